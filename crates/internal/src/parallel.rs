@@ -1,0 +1,130 @@
+//! Fork and join over columns, in the caller's rayon pool. Without the `parallel` feature, and
+//! for small jobs, everything runs on the calling thread.
+
+use std::ops::Range;
+
+/// Whether a job is spread over threads.
+#[derive(Clone, Copy, Debug)]
+pub struct Threads {
+    #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
+    many: bool,
+}
+
+impl Threads {
+    /// The calling thread alone.
+    pub const ONE: Self = Self { many: false };
+
+    /// Threads for a job over `bodies` bodies.
+    #[cfg(feature = "parallel")]
+    pub fn for_bodies(bodies: usize) -> Self {
+        // Below this, waking a thread costs more than it saves.
+        const WORTH_SHARING: usize = 2048;
+        Self { many: bodies >= WORTH_SHARING && rayon::current_num_threads() > 1 }
+    }
+
+    /// Threads for a job over `bodies` bodies.
+    #[cfg(not(feature = "parallel"))]
+    pub fn for_bodies(_bodies: usize) -> Self {
+        Self::ONE
+    }
+
+    /// Runs `job` inside the pool, so that the forks within it need not each enter it.
+    pub fn enter<R: Send>(self, job: impl FnOnce() -> R + Send) -> R {
+        self.join(job, || ()).0
+    }
+
+    /// Runs both jobs, perhaps at once.
+    pub fn join<A: Send, B: Send>(
+        self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        #[cfg(feature = "parallel")]
+        if self.many {
+            return rayon::join(first, second);
+        }
+        (first(), second())
+    }
+
+    /// Runs `job` on pieces of `rows` that start at multiples of `grain`.
+    pub fn for_each<W: Rows>(self, rows: W, grain: usize, job: impl Fn(W) + Sync) {
+        self.reduce(rows, grain, &job, &|(), ()| ());
+    }
+
+    /// Like [`for_each`](Self::for_each), and merges the results of neighbouring pieces.
+    pub fn reduce<W: Rows, R: Send>(
+        self,
+        rows: W,
+        grain: usize,
+        job: &(impl Fn(W) -> R + Sync),
+        merge: &(impl Fn(R, R) -> R + Sync),
+    ) -> R {
+        let pieces = rows.rows().div_ceil(grain);
+        if !self.many || pieces < 2 {
+            return job(rows);
+        }
+        let (left, right) = rows.split(pieces / 2 * grain);
+        let (left, right) = self.join(
+            || self.reduce(left, grain, job, merge),
+            || self.reduce(right, grain, job, merge),
+        );
+        merge(left, right)
+    }
+}
+
+/// Columns of one length that can be cut in two.
+pub trait Rows: Send + Sized {
+    /// The length.
+    fn rows(&self) -> usize;
+    /// The rows before `at`, and the rest.
+    fn split(self, at: usize) -> (Self, Self);
+}
+
+impl Rows for Range<usize> {
+    fn rows(&self) -> usize {
+        self.len()
+    }
+    fn split(self, at: usize) -> (Self, Self) {
+        (self.start..self.start + at, self.start + at..self.end)
+    }
+}
+
+impl<T: Sync> Rows for &[T] {
+    fn rows(&self) -> usize {
+        self.len()
+    }
+    fn split(self, at: usize) -> (Self, Self) {
+        self.split_at(at)
+    }
+}
+
+impl<T: Send> Rows for &mut [T] {
+    fn rows(&self) -> usize {
+        self.len()
+    }
+    fn split(self, at: usize) -> (Self, Self) {
+        self.split_at_mut(at)
+    }
+}
+
+impl<A: Rows, B: Rows> Rows for (A, B) {
+    fn rows(&self) -> usize {
+        self.0.rows()
+    }
+    fn split(self, at: usize) -> (Self, Self) {
+        let (a, b) = (self.0.split(at), self.1.split(at));
+        ((a.0, b.0), (a.1, b.1))
+    }
+}
+
+/// Rows in one piece of a job that only streams through memory.
+pub const STREAM_GRAIN: usize = 8192;
+
+/// Sets `target[i] = source[order[i]]`.
+pub fn gather<T: Copy + Send + Sync>(target: &mut [T], source: &[T], order: &[u32]) {
+    Threads::for_bodies(order.len()).for_each((target, order), STREAM_GRAIN, |(target, order)| {
+        for (value, &row) in target.iter_mut().zip(order) {
+            *value = source[row as usize];
+        }
+    });
+}

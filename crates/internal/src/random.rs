@@ -1,0 +1,87 @@
+//! Randomness drawn from (seed, tick, id), so that no result depends on who asks first.
+
+use crate::hash;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// All the randomness of one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Dice(u64);
+
+impl Dice {
+    /// The dice of `tick` in the world seeded with `seed`.
+    pub fn new(seed: u64, tick: u64) -> Self {
+        Self(hash::of_words([seed, tick]))
+    }
+
+    /// Thirty-two random bits for `id`.
+    #[inline(always)]
+    pub fn bits(self, id: u64) -> u32 {
+        (hash::mix(self.0 ^ id) >> 32) as u32
+    }
+
+    /// A stream of numbers for `id`.
+    pub fn stream(self, id: u64) -> Stream {
+        Stream::new(hash::of_words([self.0, id]))
+    }
+}
+
+/// A portable stream of random numbers.
+#[derive(Clone, Debug)]
+pub struct Stream(Xoshiro256PlusPlus);
+
+impl Stream {
+    /// The stream that `seed` names.
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// Uniform in `[0, 1)`.
+    #[inline]
+    pub fn unit(&mut self) -> f32 {
+        (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32
+    }
+
+    /// Uniform between `low` and `high`.
+    #[inline]
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.unit()
+    }
+
+    /// Uniform in `0..count`, or 0 if that is empty.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+    }
+}
+
+/// Turns random bits into a uniformly distributed direction, of length 1 to within 1e-5.
+///
+/// Branch-free and without library trigonometry, so it vectorises and is the same everywhere.
+#[inline(always)]
+pub fn direction(bits: u32) -> [f32; 2] {
+    // The top 24 bits pick an angle within 45° of +x; the lowest two pick the quarter turn.
+    let angle = (bits as i32 >> 8) as f32 * (std::f32::consts::FRAC_PI_4 / (1 << 23) as f32);
+    let square = angle * angle;
+    let sin = angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
+    let cos = 1.0 + square * (-0.5 + square * (1.0 / 24.0 - square * (1.0 / 720.0)));
+    let [x, y] = if bits & 1 == 0 { [cos, sin] } else { [-sin, cos] };
+    if bits & 2 == 0 { [x, y] } else { [-x, -y] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn directions_are_unit_and_even_around_the_circle() {
+        let dice = Dice::new(1, 2);
+        let mut sectors = [0; 16];
+        for id in 0..160_000 {
+            let [x, y] = direction(dice.bits(id));
+            assert!((x.hypot(y) - 1.0).abs() < 1e-5);
+            sectors[((y.atan2(x) / std::f32::consts::TAU + 0.5) * 16.0) as usize % 16] += 1;
+        }
+        assert!(sectors.iter().all(|count| (9_600..10_400).contains(count)), "{sectors:?}");
+    }
+}

@@ -1,0 +1,20 @@
+use crate::{Backend, Boxes, Broadphase, Query, Rect, Runs};
+
+/// Offers every item for every query.
+pub(super) struct Brute;
+
+impl Broadphase for Brute {
+    fn build(&mut self, _: Boxes<'_>, _: &mut [u32]) {}
+
+    fn candidates(&self, _: &Query, runs: &mut Runs<'_>) {
+        runs.push(0..u32::MAX);
+    }
+
+    fn insert(&mut self, _: u32, _: Rect) -> bool {
+        true
+    }
+
+    fn name(&self) -> &str {
+        Backend::Brute.name()
+    }
+}

@@ -1,0 +1,186 @@
+//! Builds the grid's levels, each by one counting sort.
+
+use super::cells::{Cells, Sample};
+use super::{Grid, Level, OVERFULL};
+use crate::broadphase::HALF_GROW;
+use crate::{Boxes, Rect};
+use clawfin_internal::dispatch;
+use clawfin_internal::parallel::{STREAM_GRAIN, Threads, gather};
+use clawfin_internal::simd::*;
+use std::ops::Range;
+
+/// Bounds the work on items that no grid can part, such as a geometric series.
+const MAX_DEPTH: u32 = 12;
+/// This many items are searched faster than they are sorted.
+const FEW: usize = 2 * LANES;
+
+/// Memory that one build leaves for the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// For each item of a level: 0 if it is too large for the cells, or else its cell plus 1.
+    buckets: Vec<i32>,
+    /// The rows, centres and half sizes of an inner level's items.
+    rows: Vec<u32>,
+    columns: [Vec<f32>; 4],
+}
+
+impl Grid {
+    pub(super) fn sort(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
+        self.levels.clear();
+        self.starts.clear();
+        self.finer.clear();
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let Scratch { buckets, rows, columns } = &mut scratch;
+
+        self.add_level(0..order.len() as u32, 0);
+        self.sort_level(0, boxes, 0.., order, buckets);
+        // Sorting a level adds its inner levels to the list.
+        let mut next = 1;
+        while let Some(Level { slots, .. }) = self.levels.get(next) {
+            rows.clear();
+            rows.extend_from_slice(&order[slots.start as usize..slots.end as usize]);
+            self.sort_level(next, subset(boxes, rows, columns), rows.iter().copied(), order, buckets);
+            next += 1;
+        }
+        self.scratch = scratch;
+    }
+
+    fn add_level(&mut self, slots: Range<u32>, depth: u32) -> usize {
+        self.levels.push(Level { slots, depth, ..Level::default() });
+        self.levels.len() - 1
+    }
+
+    /// Gives a level its cells, and writes the `rows` of its items to their slots in `order`.
+    fn sort_level(
+        &mut self,
+        id: usize,
+        boxes: Boxes<'_>,
+        rows: impl Iterator<Item = u32>,
+        order: &mut [u32],
+        buckets: &mut Vec<i32>,
+    ) {
+        let mut level = self.levels[id].clone();
+        let (bounds, largest) = measure(boxes);
+        if boxes.len() <= FEW || level.depth == MAX_DEPTH || bounds.min == bounds.max {
+            (level.cells, level.margin) = (Cells::single(bounds), largest * HALF_GROW);
+            level.starts = self.starts.len();
+            self.starts.extend([level.slots.start, level.slots.end]);
+            self.levels[id] = level;
+            return;
+        }
+
+        level.cells = Cells::fit(boxes.centres, bounds);
+        let limit = size_limit(boxes, &level.cells, largest);
+        buckets.resize(boxes.len(), 0);
+        level.margin = assign_buckets(boxes, &level.cells, limit, buckets) * HALF_GROW;
+
+        // Each bucket's cursor runs from its start to its end, which is where the next one starts.
+        // With the large items' bucket in front, the cursors finish as the starts of the cells.
+        level.starts = self.starts.len();
+        self.starts.resize(level.starts + 1 + level.cells.len(), 0);
+        let cursors = &mut self.starts[level.starts..];
+        for &bucket in buckets.iter() {
+            cursors[bucket as usize] += 1;
+        }
+        let fullest = counts_to_starts(cursors, level.slots.start);
+        for (&bucket, row) in buckets.iter().zip(rows) {
+            let cursor = &mut cursors[bucket as usize];
+            order[*cursor as usize] = row;
+            *cursor += 1;
+        }
+
+        let large = level.slots.start..cursors[0];
+        level.coarser = (!large.is_empty()).then(|| self.add_level(large, level.depth + 1));
+        level.finer = (fullest > OVERFULL).then(|| self.add_finer_levels(&level));
+        self.levels[id] = level;
+    }
+
+    /// Adds a level for each overfull cell, and returns where their table begins.
+    fn add_finer_levels(&mut self, level: &Level) -> usize {
+        let table = self.finer.len();
+        self.finer.resize(table + level.finer_entry(level.slots.end) + 1, 0);
+        for cell in self.starts[level.starts..].windows(2).filter(|cell| cell[1] - cell[0] > OVERFULL) {
+            self.finer[table + level.finer_entry(cell[0])] = self.levels.len() as u32;
+            self.levels.push(Level { slots: cell[0]..cell[1], depth: level.depth + 1, ..Level::default() });
+        }
+        table
+    }
+}
+
+/// Turns each count into the sum of `first` and those before it. Returns the largest but the first.
+fn counts_to_starts(counts: &mut [u32], first: u32) -> u32 {
+    let fullest = dispatch!(_ => counts[1..].iter().fold(0, |most, &count| most.max(count)));
+    counts.iter_mut().fold(first, |start, count| start + std::mem::replace(count, start));
+    fullest
+}
+
+/// Copies the boxes in `rows` to `columns`.
+fn subset<'a>(boxes: Boxes<'_>, rows: &[u32], columns: &'a mut [Vec<f32>; 4]) -> Boxes<'a> {
+    let Boxes { centres: [xs, ys], halves: [widths, heights] } = boxes;
+    let square = std::ptr::eq(widths, heights);
+    for (column, source) in columns.iter_mut().zip([xs, ys, widths, heights]).take(4 - usize::from(square)) {
+        column.resize(rows.len(), 0.0);
+        gather(column, source, rows);
+    }
+    let [xs, ys, widths, heights] = columns;
+    Boxes::new([xs, ys], [widths, if square { widths } else { heights }])
+}
+
+/// The largest half size that stays in these cells. Most items always do.
+fn size_limit(boxes: Boxes<'_>, cells: &Cells, largest: f32) -> f32 {
+    let fits_a_cell = cells.side() * 0.5;
+    if largest <= fits_a_cell {
+        return largest;
+    }
+    let [widths, heights] = boxes.halves;
+    let usual = Sample::of(boxes.len(), |row| widths[row].max(heights[row])).quantile(0.6);
+    fits_a_cell.max(usual * 2.0)
+}
+
+/// The bounds of the centres, and the largest half size.
+fn measure(boxes: Boxes<'_>) -> (Rect, f32) {
+    let job = |rows: Range<usize>| dispatch!(simd => measure_rows(simd, boxes, rows));
+    let merge = |a: (Rect, f32), b: (Rect, f32)| (a.0.union(&b.0), a.1.max(b.1));
+    Threads::for_bodies(boxes.len()).reduce(0..boxes.len(), 4 * STREAM_GRAIN, &job, &merge)
+}
+
+#[inline(always)]
+fn measure_rows<S: Simd>(simd: S, boxes: Boxes<'_>, rows: Range<usize>) -> (Rect, f32) {
+    let (mut min, mut max) = ([splat(simd, f32::INFINITY); 2], [splat(simd, f32::NEG_INFINITY); 2]);
+    let mut largest = splat(simd, 0.0);
+    for row in rows.step_by(LANES) {
+        let [x, y, half] = load_boxes(simd, boxes, row);
+        (min, max) = ([min[0].min(x), min[1].min(y)], [max[0].max(x), max[1].max(y)]);
+        largest = largest.max(half);
+    }
+    let min = [min[0].reduce_min(), min[1].reduce_min()];
+    (Rect::new(min, [max[0].reduce_max(), max[1].reduce_max()]), largest.reduce_max())
+}
+
+/// Fills `buckets`, and returns the largest half size within `limit`.
+fn assign_buckets(boxes: Boxes<'_>, cells: &Cells, limit: f32, buckets: &mut [i32]) -> f32 {
+    let job = |(rows, buckets): (Range<usize>, &mut [i32])| {
+        dispatch!(simd => assign_rows(simd, boxes, *cells, limit, rows.start, buckets))
+    };
+    Threads::for_bodies(boxes.len()).reduce((0..boxes.len(), buckets), 4 * STREAM_GRAIN, &job, &f32::max)
+}
+
+#[inline(always)]
+fn assign_rows<S: Simd>(simd: S, boxes: Boxes<'_>, cells: Cells, limit: f32, first: usize, buckets: &mut [i32]) -> f32 {
+    let mut largest = splat(simd, 0.0);
+    for (nth, buckets) in buckets.chunks_mut(LANES).enumerate() {
+        let [x, y, half] = load_boxes(simd, boxes, first + nth * LANES);
+        let fits = half.simd_le(splat(simd, limit));
+        largest = fits.select(largest.max(half), largest);
+        store_up_to(buckets, fits.select(cells.of(simd, x, y) + 1, i32x8::splat(simd, 0)).to_array());
+    }
+    largest.reduce_max()
+}
+
+/// The x, y and half size of eight items. Past the end, the last item repeats.
+#[inline(always)]
+fn load_boxes<S: Simd>(simd: S, boxes: Boxes<'_>, row: usize) -> [f32x8<S>; 3] {
+    let Boxes { centres: [xs, ys], halves: [widths, heights] } = boxes;
+    let half = load_repeating(simd, widths, row).max(load_repeating(simd, heights, row));
+    [load_repeating(simd, xs, row), load_repeating(simd, ys, row), half]
+}

@@ -1,0 +1,126 @@
+//! Chooses the cells of a grid from its items, and maps places to them.
+
+use crate::Rect;
+use clawfin_internal::simd::*;
+use std::ops::Range;
+
+/// The items in a cell, were they spread evenly.
+const ITEMS_PER_CELL: f64 = 2.0;
+/// A cell's height over its width. Eight items in a row then fill a roughly square patch, which
+/// is the cheapest shape to search around, whatever the reach.
+const ASPECT: f64 = 2.0;
+/// Keeps a cell's number exact in an `f32`, and a row within cache.
+const MAX_PER_SIDE: f64 = (1 << 22) as f64;
+const MAX_SAMPLE: usize = 128;
+
+/// A lattice of cells. The outermost ones also hold whatever lies beyond them.
+#[derive(Clone, Copy)]
+pub(super) struct Cells {
+    /// Around every centre.
+    bounds: Rect,
+    origin: [f32; 2],
+    per_unit: [f32; 2],
+    /// The last column and the last row.
+    last: [f32; 2],
+    counts: [u32; 2],
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Self::single(Rect::EMPTY)
+    }
+}
+
+impl Cells {
+    pub(super) fn single(bounds: Rect) -> Self {
+        Self { bounds, origin: [0.0; 2], per_unit: [0.0; 2], last: [0.0; 2], counts: [1; 2] }
+    }
+
+    /// Cells for items with these centres, which `bounds` holds.
+    pub(super) fn fit(centres: [&[f32]; 2], bounds: Rect) -> Self {
+        let spans = [0, 1].map(|axis| trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]));
+        let [width, height] = spans.map(|[low, high]| f64::from(high - low));
+        let budget = (centres[0].len() as f64 / ITEMS_PER_CELL).max(1.0);
+        let most = budget.min(MAX_PER_SIDE);
+        let rows = if height > 0.0 { (budget * height / (width * ASPECT)).sqrt().clamp(1.0, most) } else { 1.0 };
+        let columns = if width > 0.0 { (budget / rows.floor()).clamp(1.0, most) } else { 1.0 };
+        let counts = [columns as u32, rows as u32];
+        // The cap keeps a span of next to nothing from making the scale infinite.
+        let per_unit = |count: u32, span: f64| (f64::from(count) / span).min(1e20) as f32;
+        Self {
+            bounds,
+            origin: spans.map(|[low, _]| low),
+            per_unit: [per_unit(counts[0], width), per_unit(counts[1], height)],
+            last: counts.map(|count| (count - 1) as f32),
+            counts,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn columns(&self) -> usize {
+        self.counts[0] as usize
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.columns() * self.counts[1] as usize
+    }
+
+    /// The longer side of a cell.
+    pub(super) fn side(&self) -> f32 {
+        (1.0 / self.per_unit[0]).max(1.0 / self.per_unit[1])
+    }
+
+    /// The columns and rows whose items may have their centre in `area`.
+    #[inline(always)]
+    pub(super) fn under(&self, area: &Rect) -> Option<[Range<usize>; 2]> {
+        let along = |axis: usize| self.along(axis, area.min[axis])..self.along(axis, area.max[axis]) + 1;
+        area.touches(&self.bounds).then(|| [along(0), along(1)])
+    }
+
+    #[inline(always)]
+    fn along(&self, axis: usize, value: f32) -> usize {
+        let cell = (value - self.origin[axis]) * self.per_unit[axis];
+        let cell = if cell > 0.0 { cell } else { 0.0 };
+        (if cell < self.last[axis] { cell } else { self.last[axis] }) as i32 as usize
+    }
+
+    /// The cells of eight centres: the same arithmetic as [`along`](Self::along).
+    #[inline(always)]
+    pub(super) fn of<S: Simd>(&self, simd: S, x: f32x8<S>, y: f32x8<S>) -> i32x8<S> {
+        let zero = splat(simd, 0.0);
+        let column = ((x - self.origin[0]) * self.per_unit[0]).max(zero).min(splat(simd, self.last[0]));
+        let row = ((y - self.origin[1]) * self.per_unit[1]).max(zero).min(splat(simd, self.last[1]));
+        row.to_int::<i32x8<S>>() * self.counts[0] as i32 + column.to_int::<i32x8<S>>()
+    }
+}
+
+/// The part of `whole` where nearly all of `values` lie, so that strays cannot stretch the cells.
+fn trimmed_span(values: &[f32], whole: [f32; 2]) -> [f32; 2] {
+    let mut sample = Sample::of(values.len(), |row| values[row]);
+    let (low, high) = (sample.quantile(0.05), sample.quantile(0.95));
+    let allowance = (high - low) * 0.3;
+    if allowance > 0.0 { [whole[0].max(low - allowance), whole[1].min(high + allowance)] } else { whole }
+}
+
+/// A few values from all over a column.
+pub(super) struct Sample {
+    values: [f32; MAX_SAMPLE],
+    len: usize,
+}
+
+impl Sample {
+    /// `rows` must not be 0.
+    pub(super) fn of(rows: usize, value: impl Fn(usize) -> f32) -> Self {
+        let mut sample = Self { values: [0.0; MAX_SAMPLE], len: (rows / 8).clamp(8, MAX_SAMPLE) };
+        // Golden-ratio steps: a fixed stride could fall in step with the rows of sorted input.
+        for (nth, slot) in (1_u32..).zip(&mut sample.values[..sample.len]) {
+            *slot = value(((u64::from(nth.wrapping_mul(0x9e37_79b9)) * rows as u64) >> 32) as usize);
+        }
+        sample
+    }
+
+    pub(super) fn quantile(&mut self, share: f32) -> f32 {
+        let rank = (self.len as f32 * share) as usize;
+        *self.values[..self.len].select_nth_unstable_by(rank, f32::total_cmp).1
+    }
+}

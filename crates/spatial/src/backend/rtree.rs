@@ -1,0 +1,117 @@
+//! An R*-tree, on rstar.
+//!
+//! rstar allocates for every node, so a build gives it blocks of eight nearby items as leaves,
+//! not the items themselves. An item that arrives later is a leaf of its own, placed by R*
+//! insertion.
+
+use crate::{Backend, Boxes, Broadphase, Query, Rect, Runs};
+use clawfin_internal::parallel::Threads;
+use clawfin_internal::simd::LANES;
+use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
+use std::ops::Range;
+
+#[derive(Default)]
+pub(super) struct RStarTree {
+    tree: RTree<Leaf>,
+    /// The number of slots in blocks. The later ones were inserted singly.
+    built: u32,
+    inserted: Vec<Rect>,
+    centres: Vec<Centre>,
+}
+
+#[derive(PartialEq)]
+struct Leaf {
+    bounds: Rect,
+    slots: Range<u32>,
+}
+
+/// `f64`, because rstar multiplies and squares lengths, which could overflow an `f32`.
+type Envelope = AABB<[f64; 2]>;
+
+impl RTreeObject for Leaf {
+    type Envelope = Envelope;
+
+    fn envelope(&self) -> Envelope {
+        AABB::from_corners(self.bounds.min.map(f64::from), self.bounds.max.map(f64::from))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Centre {
+    at: [f32; 2],
+    row: u32,
+}
+
+impl Broadphase for RStarTree {
+    fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
+        let [xs, ys] = boxes.centres;
+        self.centres.clear();
+        self.centres.extend(xs.iter().zip(ys).zip(0..).map(|((&x, &y), row)| Centre { at: [x, y], row }));
+        sort_into_blocks(&mut self.centres);
+        order.iter_mut().zip(&self.centres).for_each(|(row, centre)| *row = centre.row);
+
+        let leaves = order.chunks(LANES).zip((0..).step_by(LANES)).map(|(rows, first)| Leaf {
+            bounds: rows.iter().fold(Rect::EMPTY, |bounds, &row| bounds.union(&boxes.get(row))),
+            slots: first..first + rows.len() as u32,
+        });
+        self.tree = RTree::bulk_load(leaves.collect());
+        self.built = order.len() as u32;
+        self.inserted.clear();
+    }
+
+    fn candidates(&self, query: &Query, runs: &mut Runs<'_>) {
+        let Rect { min, max } = query.area;
+        descend(self.tree.root(), &query.area, &[min.map(f64::from), max.map(f64::from)], runs);
+    }
+
+    fn insert(&mut self, slot: u32, bounds: Rect) -> bool {
+        self.tree.insert(Leaf { bounds, slots: slot..slot + 1 });
+        self.inserted.push(bounds);
+        true
+    }
+
+    fn remove(&mut self, slot: u32) {
+        if let Some(&bounds) = slot.checked_sub(self.built).and_then(|nth| self.inserted.get(nth as usize)) {
+            self.tree.remove(&Leaf { bounds, slots: slot..slot + 1 });
+        }
+    }
+
+    fn name(&self) -> &str {
+        Backend::RTree.name()
+    }
+}
+
+fn descend(node: &ParentNode<Leaf>, area: &Rect, wide_area: &[[f64; 2]; 2], runs: &mut Runs<'_>) {
+    let [min, max] = wide_area;
+    for child in node.children() {
+        match child {
+            RTreeNode::Leaf(leaf) if leaf.bounds.touches(area) => runs.push(leaf.slots.clone()),
+            RTreeNode::Leaf(_) => {}
+            RTreeNode::Parent(parent) => {
+                let (lower, upper) = (parent.envelope().lower(), parent.envelope().upper());
+                let touches = (lower[0] <= max[0]) & (min[0] <= upper[0]) & (lower[1] <= max[1]) & (min[1] <= upper[1]);
+                if touches && !runs.is_done() {
+                    descend(parent, area, wide_area, runs);
+                }
+            }
+        }
+    }
+}
+
+/// Halves the items across their longer side, again and again, down to blocks of eight.
+fn sort_into_blocks(centres: &mut [Centre]) {
+    if centres.len() <= LANES {
+        return;
+    }
+    let sample = centres.iter().step_by(centres.len().div_ceil(32));
+    let [width, height] = sample.fold(Rect::EMPTY, |bounds, c| bounds.union(&Rect::new(c.at, c.at))).size();
+    let middle = centres.len().div_ceil(LANES) / 2 * LANES;
+    if width >= height {
+        centres.select_nth_unstable_by(middle, |a, b| a.at[0].total_cmp(&b.at[0]));
+    } else {
+        centres.select_nth_unstable_by(middle, |a, b| a.at[1].total_cmp(&b.at[1]));
+    }
+    let threads = Threads::for_bodies(centres.len());
+    let (near, far) = centres.split_at_mut(middle);
+    threads.join(|| sort_into_blocks(near), || sort_into_blocks(far));
+}

@@ -1,0 +1,157 @@
+//! What a backend has to do: pick a storage order, and answer boxes with runs of that order.
+//!
+//! The [`Index`](crate::Index) owns the columns, the exact tests and the ties. So a backend can be
+//! slow, but short of leaving out a candidate or repeating one it cannot change an answer.
+
+use crate::Rect;
+use crate::limits::GROW;
+use std::ops::{ControlFlow, Range};
+
+/// A way to find the items near a box.
+///
+/// A *slot* is an item's position in the storage order. Queries are fastest when items that are
+/// near each other have neighbouring slots.
+pub trait Broadphase: Send + Sync {
+    /// Forgets everything, and takes in `boxes`. `order` arrives as 0, 1, 2, …; permute it so that
+    /// `order[slot]` is the row of `boxes` to store in `slot`.
+    fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32]);
+
+    /// Pushes runs of slots that include every item whose box touches the query's area. They may
+    /// include any others, but no slot twice.
+    fn candidates(&self, query: &Query, runs: &mut Runs<'_>);
+
+    /// Offers one more item, in the next unused slot. Return `false`, as the default does, to leave
+    /// it to the index, which searches such items one by one and builds again when they mount up.
+    fn insert(&mut self, slot: u32, bounds: Rect) -> bool {
+        let _ = (slot, bounds);
+        false
+    }
+
+    /// Says that a slot is now vacant. It does no harm to go on reporting it, as the default does.
+    fn remove(&mut self, slot: u32) {
+        let _ = slot;
+    }
+
+    /// A name for reports.
+    fn name(&self) -> &str {
+        std::any::type_name::<Self>()
+    }
+}
+
+/// The bounding boxes of the items, by row. Every number is finite.
+#[derive(Clone, Copy, Debug)]
+pub struct Boxes<'a> {
+    pub(crate) centres: [&'a [f32]; 2],
+    pub(crate) halves: [&'a [f32]; 2],
+}
+
+impl<'a> Boxes<'a> {
+    pub(crate) fn new(centres: [&'a [f32]; 2], halves: [&'a [f32]; 2]) -> Self {
+        Self { centres, halves }
+    }
+
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.centres[0].len()
+    }
+
+    /// Whether there are no items.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The box of the item in `row`, or [`Rect::EMPTY`] if there is no such row.
+    #[inline]
+    pub fn get(&self, row: u32) -> Rect {
+        let row = row as usize;
+        if row >= self.len() {
+            return Rect::EMPTY;
+        }
+        Rect::around(self.centres.map(|centres| centres[row]), self.halves.map(|half| half[row] * HALF_GROW))
+    }
+}
+
+/// Backends see boxes a little larger than the index's own filter does, so that they report
+/// everything that the filter would pass.
+pub(crate) const HALF_GROW: f32 = GROW * GROW;
+
+/// What the index asks a backend for. Only the area is binding; the rest allow less work.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Query {
+    /// Where to look. It is finite.
+    pub area: Rect,
+    /// Whether items whose centre is outside the area may be left out.
+    pub centres_only: bool,
+    /// Slots before this one may be left out.
+    pub first_slot: u32,
+}
+
+/// A run of slots.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Run {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Run {
+    #[inline(always)]
+    pub(crate) fn slots(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Runs are handed on in batches, to cross `dyn` and enter vector code once for many.
+const BATCH: usize = 16;
+
+/// Where a backend puts its answer.
+pub struct Runs<'a> {
+    batch: [Run; BATCH],
+    len: usize,
+    wanted: Run,
+    done: bool,
+    consume: &'a mut dyn FnMut(&[Run]) -> ControlFlow<()>,
+}
+
+impl<'a> Runs<'a> {
+    #[inline(always)]
+    pub(crate) fn new(wanted: Run, consume: &'a mut dyn FnMut(&[Run]) -> ControlFlow<()>) -> Self {
+        Self { batch: [Run::default(); BATCH], len: 0, wanted, done: false, consume }
+    }
+
+    /// Adds a run of slots. It may be empty.
+    #[inline(always)]
+    pub fn push(&mut self, slots: Range<u32>) {
+        let run = Run { start: slots.start.max(self.wanted.start), end: slots.end.min(self.wanted.end) };
+        if let Some(last) = self.batch.get_mut(self.len.wrapping_sub(1))
+            && last.end == run.start
+        {
+            last.end = last.end.max(run.end);
+            return;
+        }
+        if self.len >= BATCH {
+            let _ = self.flush();
+        }
+        self.batch[self.len % BATCH] = run;
+        self.len += usize::from(run.start < run.end);
+    }
+
+    /// Whether the caller has seen enough. Later runs are ignored, so the backend may as well stop.
+    #[inline(always)]
+    pub fn is_done(&self) -> bool {
+        self.done
+    }
+
+    #[inline]
+    pub(crate) fn flush(&mut self) -> ControlFlow<()> {
+        let batch = &self.batch[..std::mem::take(&mut self.len)];
+        self.done = self.done || (self.consume)(batch).is_break();
+        if self.done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl std::fmt::Debug for Runs<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Runs").field("done", &self.done).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,219 @@
+//! The items of an index, as columns in storage order.
+//!
+//! Every item has a centre and a bounding radius, which is all that the vector kernels read.
+//! The columns for other shapes and for layers exist only once an item needs them.
+
+use crate::broadphase::Boxes;
+use crate::items::{DEFAULT_LAYER, Geometry};
+use crate::limits::GROW;
+use crate::{Items, Shape};
+use clawfin_internal::parallel::gather;
+use clawfin_internal::simd::LANES;
+
+/// The x of a removed item, and of the padding. Every comparison with it fails.
+const VACANT: f32 = f32::NAN;
+
+/// Columns that kernels read run [`LANES`] past the last item, so that no loop has a scalar tail.
+#[derive(Clone, Debug)]
+pub(crate) struct Columns {
+    pub(crate) xs: Vec<f32>,
+    pub(crate) ys: Vec<f32>,
+    pub(crate) radii: Vec<f32>,
+    pub(crate) keys: Vec<u64>,
+    pub(crate) layers: Option<Vec<u32>>,
+    pub(crate) outlines: Option<Outlines>,
+}
+
+/// The exact geometry, when not every item is a circle.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outlines {
+    half_widths: Vec<f32>,
+    half_heights: Vec<f32>,
+    shapes: Vec<Shape>,
+}
+
+/// Columns in any order, to be sorted into an index.
+pub(crate) struct Source<'a> {
+    pub(crate) boxes: Boxes<'a>,
+    radii: &'a [f32],
+    keys: Option<&'a [u64]>,
+    layers: Option<&'a [u32]>,
+    shapes: Option<&'a [Shape]>,
+}
+
+impl Default for Columns {
+    fn default() -> Self {
+        let padding = vec![VACANT; LANES];
+        let (xs, ys, radii) = (padding.clone(), padding.clone(), padding);
+        Self { xs, ys, radii, keys: Vec::new(), layers: None, outlines: None }
+    }
+}
+
+impl Columns {
+    /// The number of slots, vacant ones included.
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_live(&self, slot: usize) -> bool {
+        !self.xs[slot].is_nan()
+    }
+
+    #[inline(always)]
+    pub(crate) fn shape(&self, slot: usize) -> Shape {
+        match &self.outlines {
+            Some(outlines) => outlines.shapes[slot],
+            None => Shape::circle([self.xs[slot], self.ys[slot]], self.radii[slot]),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn layers(&self, slot: usize) -> u32 {
+        self.layers.as_ref().map_or(DEFAULT_LAYER, |layers| layers[slot])
+    }
+
+    /// Half the width and half the height of each item's box, padding included.
+    #[inline(always)]
+    pub(crate) fn halves(&self) -> [&[f32]; 2] {
+        match &self.outlines {
+            Some(outlines) => [&outlines.half_widths, &outlines.half_heights],
+            None => [&self.radii, &self.radii],
+        }
+    }
+
+    /// Scales the reach of a test on the radii: 1 where that test is the exact one, and a little
+    /// more where it only screens for one.
+    #[inline(always)]
+    pub(crate) fn allowance(&self) -> f32 {
+        if self.outlines.is_some() { GROW } else { 1.0 }
+    }
+
+    pub(crate) fn boxes(&self) -> Boxes<'_> {
+        let len = self.len();
+        Boxes::new([&self.xs[..len], &self.ys[..len]], self.halves().map(|half| &half[..len]))
+    }
+
+    pub(crate) fn push(&mut self, key: u64, shape: Shape, layers: u32) {
+        let slot = self.len();
+        if self.outlines.is_none() && !matches!(shape, Shape::Circle { .. }) {
+            let shapes = (0..slot).map(|slot| self.shape(slot)).collect();
+            let (half_widths, half_heights) = (self.radii.clone(), self.radii.clone());
+            self.outlines = Some(Outlines { half_widths, half_heights, shapes });
+        }
+        if self.layers.is_none() && layers != DEFAULT_LAYER {
+            self.layers = Some(vec![DEFAULT_LAYER; slot + LANES]);
+        }
+        let ([x, y], ([half_width, half_height], radius)) = (shape.centre(), shape.extent());
+        push_padded(&mut self.xs, x, VACANT);
+        push_padded(&mut self.ys, y, VACANT);
+        push_padded(&mut self.radii, radius, VACANT);
+        self.keys.push(key);
+        if let Some(column) = &mut self.layers {
+            push_padded(column, layers, 0);
+        }
+        if let Some(outlines) = &mut self.outlines {
+            push_padded(&mut outlines.half_widths, half_width, VACANT);
+            push_padded(&mut outlines.half_heights, half_height, VACANT);
+            outlines.shapes.push(shape);
+        }
+    }
+
+    pub(crate) fn vacate(&mut self, slot: usize) {
+        self.xs[slot] = VACANT;
+    }
+
+    /// These columns as a source. A backend must not be given vacant slots.
+    pub(crate) fn source(&self) -> Source<'_> {
+        Source {
+            boxes: self.boxes(),
+            radii: &self.radii,
+            keys: Some(&self.keys),
+            layers: self.layers.as_deref(),
+            shapes: self.outlines.as_ref().map(|outlines| &outlines.shapes[..]),
+        }
+    }
+
+    /// Checked `items` as a source, using these columns for whatever has to be derived.
+    pub(crate) fn stage<'a>(&'a mut self, items: Items<'a>) -> Source<'a> {
+        let Items { geometry, keys, layers } = items;
+        match geometry {
+            Geometry::Circles { xs, ys, radii } => {
+                let radii = radii.unwrap_or_else(|| {
+                    self.radii.clear();
+                    self.radii.resize(xs.len(), 0.0);
+                    &self.radii
+                });
+                Source { boxes: Boxes::new([xs, ys], [radii; 2]), radii, keys, layers, shapes: None }
+            }
+            Geometry::Shapes(shapes) => {
+                let circles = shapes.iter().all(|shape| matches!(shape, Shape::Circle { .. }));
+                self.derive_from(shapes, circles);
+                Source { keys, layers, shapes: (!circles).then_some(shapes), ..self.source() }
+            }
+        }
+    }
+
+    fn derive_from(&mut self, shapes: &[Shape], circles: bool) {
+        let len = shapes.len();
+        self.keys.resize(len, 0);
+        let [xs, ys, radii] = [&mut self.xs, &mut self.ys, &mut self.radii].map(|c| sized(c, len, VACANT));
+        let mut halves = keep_if(&mut self.outlines, !circles)
+            .map(|outlines| [&mut outlines.half_widths, &mut outlines.half_heights].map(|c| sized(c, len, VACANT)));
+        for (row, shape) in shapes.iter().enumerate() {
+            let half;
+            ([xs[row], ys[row]], (half, radii[row])) = (shape.centre(), shape.extent());
+            if let Some([widths, heights]) = &mut halves {
+                [widths[row], heights[row]] = half;
+            }
+        }
+    }
+
+    /// Replaces everything with the rows of `source` that `order` lists.
+    pub(crate) fn fill(&mut self, source: &Source<'_>, order: &[u32]) {
+        let len = order.len();
+        let Boxes { centres: [xs, ys], halves } = source.boxes;
+        gather(sized(&mut self.xs, len, VACANT), xs, order);
+        gather(sized(&mut self.ys, len, VACANT), ys, order);
+        gather(sized(&mut self.radii, len, VACANT), source.radii, order);
+        if let Some(keys) = source.keys {
+            self.keys.resize(len, 0);
+            gather(&mut self.keys, keys, order);
+        } else {
+            self.keys.clear();
+            self.keys.extend(order.iter().map(|&row| u64::from(row)));
+        }
+        if let Some((column, layers)) = keep_if(&mut self.layers, source.layers.is_some()).zip(source.layers) {
+            gather(sized(column, len, 0), layers, order);
+        }
+        if let Some((outlines, shapes)) = keep_if(&mut self.outlines, source.shapes.is_some()).zip(source.shapes) {
+            gather(sized(&mut outlines.half_widths, len, VACANT), halves[0], order);
+            gather(sized(&mut outlines.half_heights, len, VACANT), halves[1], order);
+            outlines.shapes.resize(len, Shape::point([0.0; 2]));
+            gather(&mut outlines.shapes, shapes, order);
+        }
+    }
+}
+
+/// Resizes a padded column to `len` items, and returns them to be overwritten.
+fn sized<T: Copy>(column: &mut Vec<T>, len: usize, padding: T) -> &mut [T] {
+    column.resize(len + LANES, padding);
+    column[len..].fill(padding);
+    &mut column[..len]
+}
+
+fn push_padded<T: Copy>(column: &mut Vec<T>, value: T, padding: T) {
+    let slot = column.len() - LANES;
+    column[slot] = value;
+    column.push(padding);
+}
+
+/// Makes an optional column exist or not, keeping its memory if it stays.
+fn keep_if<T: Default>(column: &mut Option<T>, wanted: bool) -> Option<&mut T> {
+    if wanted {
+        return Some(column.get_or_insert_default());
+    }
+    *column = None;
+    None
+}

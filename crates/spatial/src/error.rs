@@ -1,0 +1,64 @@
+use crate::{MAX_COORDINATE, MAX_ITEMS};
+
+/// Why a call was refused. The index is as it was before the call.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An item cannot be stored.
+    #[error("item {key}: {flaw}")]
+    #[non_exhaustive]
+    BadItem {
+        /// The item's key, or its row if it has none.
+        key: u64,
+        /// What is wrong with it.
+        flaw: Flaw,
+    },
+    /// A query makes no sense.
+    #[error("query: {0}")]
+    BadQuery(Flaw),
+    /// Two columns that describe the same items differ in length.
+    #[error("`{column}` has {found} values, but there are {expected} items")]
+    #[non_exhaustive]
+    Length {
+        /// The argument's name.
+        column: &'static str,
+        /// Its length.
+        found: usize,
+        /// The length that it should have.
+        expected: usize,
+    },
+    /// There would be more than [`MAX_ITEMS`] items.
+    #[error("{0} items are too many: an index holds at most {MAX_ITEMS}")]
+    TooMany(usize),
+    /// No item has this key.
+    #[error("no item has the key {0}")]
+    UnknownKey(u64),
+    /// An item already has this key.
+    #[error("an item already has the key {0}")]
+    DuplicateKey(u64),
+    /// [`nudge`](crate::Index::nudge) needs circles alone, and no vacant slots.
+    #[error("only points and circles can be nudged, and after removals the index must be tidied first")]
+    CannotNudge,
+    /// No [`Backend`](crate::Backend) has this name.
+    #[error("there is no backend called {0:?}: choose grid, rtree or brute")]
+    UnknownBackend(String),
+}
+
+/// What is wrong with a shape.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// A coordinate is NaN or beyond [`MAX_COORDINATE`].
+    #[error("the coordinate {0:?} is not a number within ±{MAX_COORDINATE:e}")]
+    Coordinate(f32),
+    /// A radius is NaN, negative or beyond [`MAX_COORDINATE`].
+    #[error("the radius {0:?} is not a number from 0 to {MAX_COORDINATE:e}")]
+    Radius(f32),
+    /// A box's `min` is beyond its `max`.
+    #[error("the box is inverted: its min is greater than its max")]
+    Inverted,
+}
+
+pub(crate) fn check_length(column: &'static str, found: usize, expected: usize) -> Result<(), Error> {
+    if found == expected { Ok(()) } else { Err(Error::Length { column, found, expected }) }
+}

@@ -1,0 +1,179 @@
+//! The index: columns in a backend's order, and the way to that backend.
+
+use crate::backend::Guarded;
+use crate::broadphase::{Query, Run, Runs};
+use crate::columns::{Columns, Source};
+use crate::{Backend, Broadphase, Error, Item, Items, Rect};
+use clawfin_internal::lookup::Lookup;
+use clawfin_internal::parallel::Threads;
+use std::fmt;
+use std::ops::ControlFlow;
+
+/// A set of shapes that can be searched by place.
+///
+/// Items live in *slots*, in an order that the backend picks. A slot names an item only until the
+/// next change to the index; its key names it for good.
+pub struct Index {
+    pub(crate) backend: Box<dyn Broadphase>,
+    pub(crate) columns: Columns,
+    /// The backend knows the slots before this one. The rest are an unsorted tail.
+    pub(crate) sorted: usize,
+    pub(crate) vacant: usize,
+    /// How far an item may have been nudged from where the backend saw it.
+    pub(crate) drift: f32,
+    pub(crate) lookup: Lookup,
+    order: Vec<u32>,
+    spare: Columns,
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Self::new(Backend::default())
+    }
+}
+
+impl Index {
+    /// An empty index on a built-in backend. [`Index::default`] uses the grid.
+    pub fn new(backend: Backend) -> Self {
+        Self::on(backend.create())
+    }
+
+    /// An empty index on a backend of your own.
+    pub fn with_broadphase(backend: impl Broadphase + 'static) -> Self {
+        let mut index = Self::on(Box::new(Guarded::new(backend)));
+        index.clear();
+        index
+    }
+
+    fn on(backend: Box<dyn Broadphase>) -> Self {
+        Self {
+            backend,
+            columns: Columns::default(),
+            sorted: 0,
+            vacant: 0,
+            drift: 0.0,
+            lookup: Lookup::default(),
+            order: Vec::new(),
+            spare: Columns::default(),
+        }
+    }
+
+    /// Replaces every item. This is the way to update when most things move. It reuses its memory,
+    /// and is faster still if the rows are nearly in storage order.
+    ///
+    /// Returns the row that each slot was filled from, to put columns of your own in the same order.
+    pub fn rebuild(&mut self, items: Items<'_>) -> Result<&[u32], Error> {
+        items.check()?;
+        let source = self.spare.stage(items);
+        sort(&mut *self.backend, &source, &mut self.order, &mut self.columns);
+        self.forget_edits();
+        Ok(&self.order)
+    }
+
+    /// Removes every item.
+    pub fn clear(&mut self) {
+        let source = self.spare.stage(Items::points(&[], &[]));
+        sort(&mut *self.backend, &source, &mut self.order, &mut self.columns);
+        self.forget_edits();
+    }
+
+    /// Sorts the edits since the last build into place. The index does this itself when they mount
+    /// up; do it sooner to make a pass over all items as fast as after a rebuild.
+    pub fn tidy(&mut self) {
+        self.order.clear();
+        self.order.extend((0..self.columns.len() as u32).filter(|&slot| self.columns.is_live(slot as usize)));
+        self.spare.fill(&self.columns.source(), &self.order);
+        sort(&mut *self.backend, &self.spare.source(), &mut self.order, &mut self.columns);
+        self.forget_edits();
+    }
+
+    fn forget_edits(&mut self) {
+        (self.sorted, self.vacant, self.drift) = (self.columns.len(), 0, 0.0);
+        self.lookup.reset();
+    }
+
+    /// The number of items.
+    pub fn len(&self) -> usize {
+        self.columns.len() - self.vacant
+    }
+
+    /// Whether there are no items.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The backend's name.
+    pub fn backend_name(&self) -> &str {
+        self.backend.name()
+    }
+
+    /// The item with this key.
+    pub fn get(&self, key: u64) -> Option<Item<'_>> {
+        let slot = self.lookup.find(key, &self.columns.keys, |slot| self.columns.is_live(slot))?;
+        Some(self.item(slot))
+    }
+
+    /// Every item, in storage order.
+    pub fn iter(&self) -> impl Iterator<Item = Item<'_>> {
+        (0..self.columns.len()).filter(|&slot| self.columns.is_live(slot)).map(|slot| self.item(slot))
+    }
+
+    /// The x of each slot's centre. It is NaN where an item was removed.
+    pub fn xs(&self) -> &[f32] {
+        &self.columns.xs[..self.columns.len()]
+    }
+
+    /// The y of each slot's centre.
+    pub fn ys(&self) -> &[f32] {
+        &self.columns.ys[..self.columns.len()]
+    }
+
+    /// The radius in each slot: for a box or a segment, that of a circle around it.
+    pub fn radii(&self) -> &[f32] {
+        &self.columns.radii[..self.columns.len()]
+    }
+
+    /// The key in each slot.
+    pub fn keys(&self) -> &[u64] {
+        &self.columns.keys
+    }
+
+    #[inline(always)]
+    pub(crate) fn item(&self, slot: usize) -> Item<'_> {
+        Item::new(&self.columns, slot)
+    }
+
+    /// Hands `consume` batches of runs that hold every item, from `first_slot` on, that a box test
+    /// against `area` would pass.
+    #[inline(always)]
+    pub(crate) fn runs(
+        &self,
+        area: &Rect,
+        centres_only: bool,
+        first_slot: u32,
+        consume: &mut dyn FnMut(&[Run]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let query = Query { area: area.widened(self.drift), centres_only, first_slot };
+        let mut runs = Runs::new(Run { start: first_slot, end: self.sorted as u32 }, consume);
+        self.backend.candidates(&query, &mut runs);
+        runs.flush()?;
+        let tail = Run { start: first_slot.max(self.sorted as u32), end: self.columns.len() as u32 };
+        if tail.start < tail.end { consume(&[tail]) } else { ControlFlow::Continue(()) }
+    }
+}
+
+fn sort(backend: &mut dyn Broadphase, source: &Source<'_>, order: &mut Vec<u32>, columns: &mut Columns) {
+    order.clear();
+    order.extend(0..source.boxes.len() as u32);
+    Threads::for_bodies(order.len()).enter(|| {
+        backend.build(source.boxes, order);
+        columns.fill(source, order);
+    });
+}
+
+impl fmt::Debug for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Index");
+        fields.field("backend", &self.backend_name()).field("len", &self.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,59 @@
+use crate::Shape;
+use crate::columns::Columns;
+use std::fmt;
+
+/// An item in an index, as queries report it.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    columns: &'a Columns,
+    slot: usize,
+}
+
+impl<'a> Item<'a> {
+    #[inline(always)]
+    pub(crate) fn new(columns: &'a Columns, slot: usize) -> Self {
+        Self { columns, slot }
+    }
+
+    /// The key that it was given, or else the row that it was built from.
+    #[inline(always)]
+    pub fn key(self) -> u64 {
+        self.columns.keys[self.slot]
+    }
+
+    /// Its place in the index's columns, until the index next changes.
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        self.slot
+    }
+
+    /// Its middle.
+    #[inline(always)]
+    pub fn centre(self) -> [f32; 2] {
+        [self.columns.xs[self.slot], self.columns.ys[self.slot]]
+    }
+
+    /// Its radius: for a box or a segment, that of a circle around it.
+    #[inline(always)]
+    pub fn radius(self) -> f32 {
+        self.columns.radii[self.slot]
+    }
+
+    /// Its shape.
+    #[inline(always)]
+    pub fn shape(self) -> Shape {
+        self.columns.shape(self.slot)
+    }
+
+    /// The layers that it is in, one a bit.
+    #[inline(always)]
+    pub fn layers(self) -> u32 {
+        self.columns.layers(self.slot)
+    }
+}
+
+impl fmt::Debug for Item<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Item").field("key", &self.key()).field("shape", &self.shape()).finish()
+    }
+}

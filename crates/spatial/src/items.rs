@@ -1,0 +1,105 @@
+//! The caller's arrays, as an index is built from them.
+
+use crate::error::check_length;
+use crate::shape::{is_coordinate, is_radius};
+use crate::{Error, MAX_ITEMS, Shape};
+use clawfin_internal::dispatch;
+
+/// The layers of an item that was given none: the first alone.
+pub const DEFAULT_LAYER: u32 = 1;
+
+/// Borrowed columns to [`rebuild`](crate::Index::rebuild) an index from, one row an item.
+#[derive(Clone, Copy, Debug)]
+pub struct Items<'a> {
+    pub(crate) geometry: Geometry<'a>,
+    pub(crate) keys: Option<&'a [u64]>,
+    pub(crate) layers: Option<&'a [u32]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Geometry<'a> {
+    Circles { xs: &'a [f32], ys: &'a [f32], radii: Option<&'a [f32]> },
+    Shapes(&'a [Shape]),
+}
+
+impl<'a> Items<'a> {
+    /// Points.
+    pub fn points(xs: &'a [f32], ys: &'a [f32]) -> Self {
+        Self::of(Geometry::Circles { xs, ys, radii: None })
+    }
+
+    /// Circles.
+    pub fn circles(xs: &'a [f32], ys: &'a [f32], radii: &'a [f32]) -> Self {
+        Self::of(Geometry::Circles { xs, ys, radii: Some(radii) })
+    }
+
+    /// Any mix of points, circles, boxes and segments.
+    pub fn shapes(shapes: &'a [Shape]) -> Self {
+        Self::of(Geometry::Shapes(shapes))
+    }
+
+    /// Names each item by a key of yours instead of its row number.
+    ///
+    /// Keys should differ. That is not checked, as it would cost more than the rebuild: queries
+    /// report every item that shares a key, and an edit by that key reaches only one of them.
+    #[must_use]
+    pub fn keys(self, keys: &'a [u64]) -> Self {
+        Self { keys: Some(keys), ..self }
+    }
+
+    /// Puts each item in layers, one a bit, instead of [`DEFAULT_LAYER`].
+    #[must_use]
+    pub fn layers(self, layers: &'a [u32]) -> Self {
+        Self { layers: Some(layers), ..self }
+    }
+
+    fn of(geometry: Geometry<'a>) -> Self {
+        Self { geometry, keys: None, layers: None }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match self.geometry {
+            Geometry::Circles { xs, .. } => xs.len(),
+            Geometry::Shapes(shapes) => shapes.len(),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let len = self.len();
+        if len > MAX_ITEMS {
+            return Err(Error::TooMany(len));
+        }
+        check_length("keys", self.keys.map_or(len, <[_]>::len), len)?;
+        check_length("layers", self.layers.map_or(len, <[_]>::len), len)?;
+        if let Geometry::Circles { xs, ys, radii } = self.geometry {
+            check_length("ys", ys.len(), len)?;
+            check_length("radii", radii.map_or(len, <[_]>::len), len)?;
+            let radii = radii.unwrap_or_default();
+            if dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate) & all(radii, is_radius)) {
+                return Ok(());
+            }
+        }
+        (0..len).try_for_each(|row| {
+            self.shape(row).check().map_err(|flaw| Error::BadItem { key: self.key(row), flaw })
+        })
+    }
+
+    pub(crate) fn key(&self, row: usize) -> u64 {
+        self.keys.map_or(row as u64, |keys| keys[row])
+    }
+
+    fn shape(&self, row: usize) -> Shape {
+        match self.geometry {
+            Geometry::Circles { xs, ys, radii } => {
+                Shape::circle([xs[row], ys[row]], radii.map_or(0.0, |radii| radii[row]))
+            }
+            Geometry::Shapes(shapes) => shapes[row],
+        }
+    }
+}
+
+/// `Iterator::all` without the early exit, which would keep it from vectorising.
+#[inline(always)]
+fn all(column: &[f32], test: impl Fn(f32) -> bool) -> bool {
+    column.iter().fold(0_u32, |failed, &value| failed | u32::from(!test(value))) == 0
+}

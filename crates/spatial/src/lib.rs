@@ -1,0 +1,48 @@
+//! A 2D spatial index for things that move.
+//!
+//! ```
+//! use clawfin_spatial::{Index, Items, Shape};
+//!
+//! let (xs, ys, radii) = ([0.0, 3.0, 50.0], [0.0, 4.0, 0.0], [2.0, 3.0, 1.0]);
+//! let mut index = Index::default();
+//! index.rebuild(Items::circles(&xs, &ys, &radii))?;
+//!
+//! assert_eq!(index.pairs().keys(), [[0, 1]]);
+//! assert_eq!(index.touching(Shape::circle([45.0, 0.0], 4.0))?.keys(), [2]);
+//! # Ok::<(), clawfin_spatial::Error>(())
+//! ```
+//!
+//! Touching counts as overlapping. Every [`Backend`] gives exactly the same answers.
+
+mod backend;
+mod block;
+mod broadphase;
+mod columns;
+mod edit;
+mod error;
+mod fold;
+mod index;
+mod item;
+mod items;
+mod lanes;
+mod limits;
+mod overlap;
+mod pairs;
+mod rect;
+mod scan;
+mod search;
+mod shape;
+
+pub use backend::Backend;
+pub use block::{Block, LANES, Near};
+pub use broadphase::{Boxes, Broadphase, Query, Runs};
+pub use error::{Error, Flaw};
+pub use fold::{Best, Sum};
+pub use index::Index;
+pub use item::Item;
+pub use items::{DEFAULT_LAYER, Items};
+pub use limits::{MAX_COORDINATE, MAX_ITEMS};
+pub use pairs::Pairs;
+pub use rect::Rect;
+pub use search::Search;
+pub use shape::Shape;

@@ -1,0 +1,90 @@
+//! Exact overlap tests between two shapes.
+//!
+//! Two circles are compared in `f32`, exactly as the vector kernels compare them. The rest use
+//! `f64`, in which differences and cross products of nearby `f32` values lose next to nothing.
+
+use crate::{Rect, Shape};
+
+pub(crate) type Point = [f64; 2];
+
+impl Shape {
+    /// Whether the two shapes share a point. Every query of the index agrees with this.
+    #[inline]
+    pub fn touches(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Circle { centre: a, radius: r }, Self::Circle { centre: b, radius: s }) => {
+                let (dx, dy, reach) = (b[0] - a[0], b[1] - a[1], r + s);
+                dx * dx + dy * dy <= reach * reach
+            }
+            (Self::Rect(a), Self::Rect(b)) => a.touches(&b),
+            (Self::Circle { centre, radius }, shape) | (shape, Self::Circle { centre, radius }) => {
+                // The box test keeps the rounding of a very long segment from reaching outside it.
+                shape.bounds().touches(&Rect::around(centre, [radius; 2]))
+                    && shape.gap_squared(wide(centre)) <= f64::from(radius) * f64::from(radius)
+            }
+            (Self::Segment(from, to), Self::Rect(rect)) | (Self::Rect(rect), Self::Segment(from, to)) => {
+                let Rect { min, max } = rect;
+                let corners = [min, [max[0], min[1]], max, [min[0], max[1]]];
+                self.bounds().touches(&other.bounds()) && line_meets(from, to, &corners)
+            }
+            (Self::Segment(a, b), Self::Segment(c, d)) => {
+                self.bounds().touches(&other.bounds()) && line_meets(a, b, &[c, d]) && line_meets(c, d, &[a, b])
+            }
+        }
+    }
+
+    /// The squared distance from `point` to the nearest point of the shape.
+    pub(crate) fn gap_squared(&self, point: Point) -> f64 {
+        match *self {
+            Self::Circle { centre, radius } => {
+                let offset = sub(point, wide(centre));
+                let gap = (dot(offset, offset).sqrt() - f64::from(radius)).max(0.0);
+                gap * gap
+            }
+            Self::Rect(Rect { min, max }) => {
+                let (below, above) = (sub(wide(min), point), sub(point, wide(max)));
+                let gap = [0, 1].map(|axis| below[axis].max(above[axis]).max(0.0));
+                dot(gap, gap)
+            }
+            Self::Segment(from, to) => {
+                let along = sub(wide(to), wide(from));
+                let (past_start, past_end) = (sub(point, wide(from)), sub(point, wide(to)));
+                if dot(past_start, along) <= 0.0 {
+                    dot(past_start, past_start)
+                } else if dot(past_end, along) >= 0.0 {
+                    dot(past_end, past_end)
+                } else {
+                    let side = cross(along, past_start);
+                    side * side / dot(along, along)
+                }
+            }
+        }
+    }
+}
+
+/// Whether the endless line through `from` and `to` has `points` on both sides, or on it.
+fn line_meets(from: [f32; 2], to: [f32; 2], points: &[[f32; 2]]) -> bool {
+    let along = sub(wide(to), wide(from));
+    let sides = points.iter().map(|&point| cross(along, sub(wide(point), wide(from))));
+    sides.clone().any(|side| side >= 0.0) && sides.clone().any(|side| side <= 0.0)
+}
+
+#[inline]
+pub(crate) fn wide(point: [f32; 2]) -> Point {
+    point.map(f64::from)
+}
+
+#[inline]
+pub(crate) fn sub(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+#[inline]
+pub(crate) fn dot(a: Point, b: Point) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+#[inline]
+pub(crate) fn cross(a: Point, b: Point) -> f64 {
+    a[0] * b[1] - a[1] * b[0]
+}

@@ -1,0 +1,152 @@
+//! The shapes that items and queries have.
+
+use crate::limits::{FARTHEST, GROW, MAX_COORDINATE, TINY};
+use crate::{Flaw, Rect};
+
+/// A filled shape, edge included. A point is a circle of radius 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A disc.
+    Circle {
+        /// Its middle.
+        centre: [f32; 2],
+        /// Its radius, 0 or more.
+        radius: f32,
+    },
+    /// An axis-aligned box.
+    Rect(Rect),
+    /// The straight line between two points.
+    Segment([f32; 2], [f32; 2]),
+}
+
+impl Shape {
+    /// A single point.
+    #[inline]
+    pub fn point(at: impl Into<[f32; 2]>) -> Self {
+        Self::circle(at, 0.0)
+    }
+
+    /// A disc.
+    #[inline]
+    pub fn circle(centre: impl Into<[f32; 2]>, radius: f32) -> Self {
+        Self::Circle { centre: centre.into(), radius }
+    }
+
+    /// An axis-aligned box.
+    #[inline]
+    pub fn rect(min: impl Into<[f32; 2]>, max: impl Into<[f32; 2]>) -> Self {
+        Self::Rect(Rect::new(min, max))
+    }
+
+    /// The straight line between two points.
+    #[inline]
+    pub fn segment(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Self {
+        Self::Segment(from.into(), to.into())
+    }
+
+    /// The middle of the shape.
+    #[inline]
+    pub fn centre(&self) -> [f32; 2] {
+        match *self {
+            Self::Circle { centre, .. } => centre,
+            _ => self.bounds().centre(),
+        }
+    }
+
+    /// The least box around the shape.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        match *self {
+            Self::Circle { centre, radius } => Rect::around(centre, [radius; 2]),
+            Self::Rect(rect) => rect,
+            Self::Segment(from, to) => Rect::new(from, from).union(&Rect::new(to, to)),
+        }
+    }
+
+    /// A box that every shape that [`touches`](Self::touches) this one reaches.
+    #[inline]
+    pub(crate) fn reach(&self) -> Rect {
+        match *self {
+            Self::Circle { centre, radius } => Rect::around(centre, [radius * GROW + TINY; 2]),
+            _ => self.bounds(),
+        }
+    }
+
+    /// Half the width and height of a box around [`centre`](Self::centre) that holds the shape,
+    /// and the radius of a circle that does.
+    pub(crate) fn extent(&self) -> ([f32; 2], f32) {
+        if let Self::Circle { radius, .. } = *self {
+            return ([radius; 2], radius);
+        }
+        let (Rect { min, max }, centre) = (self.bounds(), self.centre());
+        let [x, y] = [0, 1].map(|axis| (max[axis] - centre[axis]).max(centre[axis] - min[axis]));
+        ([x, y], (x * x + y * y).sqrt() * GROW + TINY)
+    }
+
+    /// Whether an index can store this shape, and if not, why.
+    #[inline]
+    pub fn check(&self) -> Result<(), Flaw> {
+        match *self {
+            Self::Circle { centre, radius } => check_point(centre).and(check_radius(radius)),
+            Self::Segment(from, to) => check_point(from).and(check_point(to)),
+            Self::Rect(rect) => check_point(rect.min).and(check_point(rect.max)).and(check_order(rect)),
+        }
+    }
+
+    /// Checks a shape to search with, which may be infinite, and makes it finite.
+    #[inline]
+    pub(crate) fn for_query(self) -> Result<Self, Flaw> {
+        match self {
+            Self::Circle { centre, radius } => {
+                check_point(centre)?;
+                Ok(Self::Circle { centre, radius: check_reach(radius)? })
+            }
+            Self::Rect(rect) => {
+                if let Some(&nan) = rect.min.iter().chain(&rect.max).find(|edge| edge.is_nan()) {
+                    return Err(Flaw::Coordinate(nan));
+                }
+                check_order(rect)?;
+                let finite = |corner: [f32; 2]| corner.map(|edge| edge.clamp(-FARTHEST, FARTHEST));
+                Ok(Self::rect(finite(rect.min), finite(rect.max)))
+            }
+            Self::Segment(..) => self.check().map(|()| self),
+        }
+    }
+}
+
+impl From<Rect> for Shape {
+    fn from(rect: Rect) -> Self {
+        Self::Rect(rect)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn is_coordinate(value: f32) -> bool {
+    value.abs() <= MAX_COORDINATE
+}
+
+#[inline(always)]
+pub(crate) fn is_radius(value: f32) -> bool {
+    (0.0..=MAX_COORDINATE).contains(&value)
+}
+
+#[inline]
+pub(crate) fn check_point(point: [f32; 2]) -> Result<(), Flaw> {
+    point.into_iter().find(|&value| !is_coordinate(value)).map_or(Ok(()), |bad| Err(Flaw::Coordinate(bad)))
+}
+
+#[inline]
+pub(crate) fn check_radius(radius: f32) -> Result<(), Flaw> {
+    if is_radius(radius) { Ok(()) } else { Err(Flaw::Radius(radius)) }
+}
+
+/// Checks a distance to search, which may be infinite, and makes it finite.
+#[inline]
+pub(crate) fn check_reach(reach: f32) -> Result<f32, Flaw> {
+    if reach >= 0.0 { Ok(reach.min(FARTHEST)) } else { Err(Flaw::Radius(reach)) }
+}
+
+fn check_order(Rect { min, max }: Rect) -> Result<(), Flaw> {
+    if min[0] <= max[0] && min[1] <= max[1] { Ok(()) } else { Err(Flaw::Inverted) }
+}
