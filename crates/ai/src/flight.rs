@@ -25,11 +25,19 @@ impl Flight {
     /// Classic fish use a range of 120 and a ratio of 1.05. With a ratio of 0, anything with a
     /// radius is a threat, which makes this separation.
     pub fn new(range: f32, threat_ratio: f32) -> Result<Self, Error> {
-        Ok(Self { range: weight("range", range, LENGTH)?, threat_ratio: weight("threat_ratio", threat_ratio, FACTOR)? })
+        Ok(Self {
+            range: weight("range", range, LENGTH)?,
+            threat_ratio: weight("threat_ratio", threat_ratio, FACTOR)?,
+        })
     }
 
     /// The sum of the pushes on one agent. It is zero when there is no threat, or they cancel.
-    pub fn direction(&self, index: &Index, centre: impl Into<[f32; 2]>, radius: f32) -> Result<[f32; 2], Error> {
+    pub fn direction(
+        &self,
+        index: &Index,
+        centre: impl Into<[f32; 2]>,
+        radius: f32,
+    ) -> Result<[f32; 2], Error> {
         let (centre, mut sums) = (centre.into(), [Sum::default(); 2]);
         around(index, centre, radius, self.range)?.for_each(|other| {
             let [dx, dy] = [0, 1].map(|axis| centre[axis] - other.centre()[axis]);
@@ -49,12 +57,21 @@ impl Flight {
     pub fn directions(&self, block: &mut Block<'_>) -> [[f32; LANES]; 2] {
         let agents = [block.xs(), block.ys(), block.radii()];
         let mut sums = [LaneSum::default(); 2];
-        block.scan([self.range; LANES], |near| dispatch!(simd => self.add_pushes(simd, agents, near, &mut sums)));
+        block.scan(
+            [self.range; LANES],
+            |near| dispatch!(simd => self.add_pushes(simd, agents, near, &mut sums)),
+        );
         sums.map(LaneSum::values)
     }
 
     #[inline(always)]
-    fn add_pushes<S: Simd>(&self, simd: S, [xs, ys, radii]: [&[f32; LANES]; 3], near: Near<'_>, sums: &mut [LaneSum; 2]) {
+    fn add_pushes<S: Simd>(
+        &self,
+        simd: S,
+        [xs, ys, radii]: [&[f32; LANES]; 3],
+        near: Near<'_>,
+        sums: &mut [LaneSum; 2],
+    ) {
         let (x, y) = (load(simd, xs, 0), load(simd, ys, 0));
         let feared_above = load(simd, radii, 0) * self.threat_ratio;
         let (range, zero) = (splat(simd, self.range), splat(simd, 0.0));
@@ -64,7 +81,9 @@ impl Flight {
         let range_squared = present.select(range * range, zero);
         let range_in_steps = range * Sum::STEP;
         let (mut sum_x, mut sum_y) = (BatchSum::new(simd), BatchSum::new(simd));
-        for ((&other_x, &other_y), &other_radius) in near.xs().iter().zip(near.ys()).zip(near.radii()) {
+        for ((&other_x, &other_y), &other_radius) in
+            near.xs().iter().zip(near.ys()).zip(near.radii())
+        {
             let (dx, dy) = (x - other_x, y - other_y);
             let squared = dx * dx + dy * dy;
             let threat = squared.simd_lt(range_squared)

@@ -46,14 +46,23 @@ impl Hunt {
     }
 
     /// The best prey for one hunter.
-    pub fn target(&self, index: &Index, centre: impl Into<[f32; 2]>, radius: f32) -> Result<Option<Target>, Error> {
+    pub fn target(
+        &self,
+        index: &Index,
+        centre: impl Into<[f32; 2]>,
+        radius: f32,
+    ) -> Result<Option<Target>, Error> {
         let (centre, mut best) = (centre.into(), Best::default());
         around(index, centre, radius, self.sight)?.for_each(|prey| {
             if prey.radius() < radius * self.prey_ratio {
                 let [dx, dy] = [0, 1].map(|axis| prey.centre()[axis] - centre[axis]);
                 let (gain, distance) = (radius - prey.radius(), (dx * dx + dy * dy).sqrt());
                 let appeal = gain / (distance * self.per_falloff + 1.0);
-                best.offer(appeal, prey.key(), Target { key: prey.key(), centre: prey.centre(), gain, distance, appeal });
+                best.offer(
+                    appeal,
+                    prey.key(),
+                    Target { key: prey.key(), centre: prey.centre(), gain, distance, appeal },
+                );
             }
         });
         Ok(best.into_value())
@@ -69,7 +78,9 @@ impl Hunt {
                 dispatch!(simd => self.consider(simd, agents, hunters, near, keys, &mut choices));
             });
         }
-        std::array::from_fn(|lane| (hunting[lane] & (choices.appeals[lane] > NO_PREY)).then_some(choices.slots[lane]))
+        std::array::from_fn(|lane| {
+            (hunting[lane] & (choices.appeals[lane] > NO_PREY)).then_some(choices.slots[lane])
+        })
     }
 
     /// Raises each hunter's choice to the best of one batch.
@@ -89,7 +100,8 @@ impl Hunt {
         let mut best_slot = u32x8::from_slice(simd, &choices.slots);
         let candidates = near.xs().iter().zip(near.ys()).zip(near.radii()).zip(near.slots());
         for (((&x, &y), &radius), &slot) in candidates.clone() {
-            let appeal = self.appeals(simd, hunter, [splat(simd, x), splat(simd, y), splat(simd, radius)]);
+            let appeal =
+                self.appeals(simd, hunter, [splat(simd, x), splat(simd, y), splat(simd, radius)]);
             best_slot = appeal.simd_gt(best).select(u32x8::splat(simd, slot), best_slot);
             runner_up = runner_up.max(appeal.min(best));
             best = best.max(appeal);
@@ -100,7 +112,11 @@ impl Hunt {
         let tied = runner_up.simd_eq(best) & best.simd_gt(splat(simd, NO_PREY));
         if tied.any_true() {
             for (((&x, &y), &radius), &slot) in candidates {
-                let appeal = self.appeals(simd, hunter, [splat(simd, x), splat(simd, y), splat(simd, radius)]);
+                let appeal = self.appeals(
+                    simd,
+                    hunter,
+                    [splat(simd, x), splat(simd, y), splat(simd, radius)],
+                );
                 for lane in set_bits((appeal.simd_eq(best) & tied).to_bitmask()) {
                     if keys[slot as usize] < keys[choices.slots[lane] as usize] {
                         choices.slots[lane] = slot;
@@ -114,8 +130,12 @@ impl Hunt {
     fn appeals<S: Simd>(&self, simd: S, hunter: [f32x8<S>; 3], prey: [f32x8<S>; 3]) -> f32x8<S> {
         let (dx, dy) = (prey[0] - hunter[0], prey[1] - hunter[1]);
         let squared = dx * dx + dy * dy;
-        let is_prey = squared.simd_le(splat(simd, self.sight * self.sight)) & prey[2].simd_lt(hunter[2] * self.prey_ratio);
-        is_prey.select((hunter[2] - prey[2]) / (squared.sqrt() * self.per_falloff + 1.0), splat(simd, NO_PREY))
+        let is_prey = squared.simd_le(splat(simd, self.sight * self.sight))
+            & prey[2].simd_lt(hunter[2] * self.prey_ratio);
+        is_prey.select(
+            (hunter[2] - prey[2]) / (squared.sqrt() * self.per_falloff + 1.0),
+            splat(simd, NO_PREY),
+        )
     }
 }
 

@@ -35,8 +35,10 @@ impl LaneSum {
     #[inline(always)]
     pub(crate) fn add<S: Simd>(&mut self, batch: BatchSum<S>) {
         let lost = batch.rough - batch.wrapped.to_float::<f32x8<S>>();
-        let wraps = (lost * (1.0 / (1_u64 << 32) as f32)).round_ties_even().to_int::<i32x8<S>>().to_array();
-        for ((total, wrapped), wraps) in self.0.iter_mut().zip(batch.wrapped.to_array()).zip(wraps) {
+        let wraps =
+            (lost * (1.0 / (1_u64 << 32) as f32)).round_ties_even().to_int::<i32x8<S>>().to_array();
+        for ((total, wrapped), wraps) in self.0.iter_mut().zip(batch.wrapped.to_array()).zip(wraps)
+        {
             *total += i64::from(wrapped) + (i64::from(wraps) << 32);
         }
     }

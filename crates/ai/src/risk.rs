@@ -40,7 +40,12 @@ impl Risk {
     }
 
     /// The risk to an agent of this radius at `centre`.
-    pub fn at(&self, index: &Index, centre: impl Into<[f32; 2]>, radius: f32) -> Result<f32, Error> {
+    pub fn at(
+        &self,
+        index: &Index,
+        centre: impl Into<[f32; 2]>,
+        radius: f32,
+    ) -> Result<f32, Error> {
         let (centre, mut risk) = (centre.into(), Sum::default());
         around(index, centre, radius, self.range)?.for_each(|threat| {
             let [dx, dy] = [0, 1].map(|axis| threat.centre()[axis] - centre[axis]);

@@ -24,10 +24,12 @@ pub(crate) struct Mind {
 
 impl Mind {
     pub(crate) fn new(rules: &Rules) -> Result<Self, Error> {
-        let refused = |error: clawfin_ai::Error| Error::value("rules", error.to_string(), "within range");
+        let refused =
+            |error: clawfin_ai::Error| Error::value("rules", error.to_string(), "within range");
         Ok(Self {
             flight: Flight::new(rules.flee_range, rules.threat_ratio).map_err(refused)?,
-            hunt: Hunt::new(rules.sight, rules.prey_ratio, rules.distance_falloff).map_err(refused)?,
+            hunt: Hunt::new(rules.sight, rules.prey_ratio, rules.distance_falloff)
+                .map_err(refused)?,
             wander_share: rules.wander_share,
         })
     }
@@ -58,7 +60,8 @@ impl Mind {
             [random_x[lane], random_y[lane]] = random::direction(bits[lane]);
         }
         let aims = (x * x + y * y).simd_gt(splat(simd, NO_DIRECTION_SQUARED));
-        let direction = [aims.select(x, load(simd, &random_x, 0)), aims.select(y, load(simd, &random_y, 0))];
+        let direction =
+            [aims.select(x, load(simd, &random_x, 0)), aims.select(y, load(simd, &random_y, 0))];
         scaled(direction, aims.select(splat(simd, 1.0), splat(simd, self.wander_share)))
     }
 }

@@ -17,7 +17,9 @@ impl Feast<'_> {
     pub(crate) fn run(mut self, index: &Index, overlaps: &mut Overlaps) {
         overlaps.for_each(index, |first, mut partners| {
             // Where nobody eats, the order does not matter: a crowd of equals is not worth sorting.
-            if self.eaten[first] || partners.unordered().all(|second| self.meal(first, second).is_none()) {
+            if self.eaten[first]
+                || partners.unordered().all(|second| self.meal(first, second).is_none())
+            {
                 return;
             }
             for second in partners.by_key() {
@@ -37,14 +39,20 @@ impl Feast<'_> {
         let outsizes = |[eater, prey]: &[usize; 2]| {
             self.fish.radii()[*eater] > self.rules.eat_ratio * self.fish.radii()[*prey]
         };
-        [[first, second], [second, first]].into_iter().find(outsizes).filter(|_| !self.eaten[second])
+        [[first, second], [second, first]]
+            .into_iter()
+            .find(outsizes)
+            .filter(|_| !self.eaten[second])
     }
 
     fn eat(&mut self, eater: usize, prey: usize) {
         self.eaten[prey] = true;
-        self.events.extend(self.fish.at(prey).map(|prey| Event::Ate { eater: self.fish.ids()[eater], prey }));
+        self.events.extend(
+            self.fish.at(prey).map(|prey| Event::Ate { eater: self.fish.ids()[eater], prey }),
+        );
         let [_, _, radii] = self.fish.columns_mut();
-        let grown = (radii[eater] * radii[eater] + self.rules.growth * (radii[prey] * radii[prey])).sqrt();
+        let grown =
+            (radii[eater] * radii[eater] + self.rules.growth * (radii[prey] * radii[prey])).sqrt();
         radii[eater] = grown.min(MAX_COORDINATE);
     }
 }

@@ -38,12 +38,20 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn value(name: &'static str, value: impl std::fmt::Debug, expected: impl Into<String>) -> Self {
+    pub(crate) fn value(
+        name: &'static str,
+        value: impl std::fmt::Debug,
+        expected: impl Into<String>,
+    ) -> Self {
         Self::Value { name, value: format!("{value:?}"), expected: expected.into() }
     }
 }
 
-pub(crate) fn check(name: &'static str, value: f32, allowed: RangeInclusive<f32>) -> Result<(), Error> {
+pub(crate) fn check(
+    name: &'static str,
+    value: f32,
+    allowed: RangeInclusive<f32>,
+) -> Result<(), Error> {
     if allowed.contains(&value) {
         return Ok(());
     }

@@ -77,16 +77,28 @@ impl Ocean {
     }
 
     /// Adds a fish, and returns its id. The `tag` is yours; newcomers have 0.
-    pub fn spawn(&mut self, position: impl Into<[f32; 2]>, radius: f32, tag: u64) -> Result<u64, Error> {
+    pub fn spawn(
+        &mut self,
+        position: impl Into<[f32; 2]>,
+        radius: f32,
+        tag: u64,
+    ) -> Result<u64, Error> {
         let position = position.into();
         let id = self.add_row(position, radius, tag)?;
-        self.index.insert(id, Shape::circle(position, radius)).expect("the row was checked, and its id is new");
+        self.index
+            .insert(id, Shape::circle(position, radius))
+            .expect("the row was checked, and its id is new");
         self.edited = true;
         Ok(id)
     }
 
     /// Adds a fish that follows [`steer`](Self::steer) instead of deciding. It starts idle.
-    pub fn spawn_player(&mut self, position: impl Into<[f32; 2]>, radius: f32, tag: u64) -> Result<u64, Error> {
+    pub fn spawn_player(
+        &mut self,
+        position: impl Into<[f32; 2]>,
+        radius: f32,
+        tag: u64,
+    ) -> Result<u64, Error> {
         let id = self.spawn(position, radius, tag)?;
         self.players.add(id);
         self.players.update_reference(&self.fish);
@@ -123,11 +135,20 @@ impl Ocean {
 
     /// Sets a player's input, which holds until the next: a direction of any length, and a share of
     /// full speed that is capped at 1. With either zero, the player idles.
-    pub fn steer(&mut self, player: u64, direction: impl Into<[f32; 2]>, share: f32) -> Result<(), Error> {
+    pub fn steer(
+        &mut self,
+        player: u64,
+        direction: impl Into<[f32; 2]>,
+        share: f32,
+    ) -> Result<(), Error> {
         if self.players.steer(player, players::heading(direction.into(), share)?) {
             return Ok(());
         }
-        Err(if self.fish.get(player).is_some() { Error::NotAPlayer(player) } else { Error::UnknownId(player) })
+        Err(if self.fish.get(player).is_some() {
+            Error::NotAPlayer(player)
+        } else {
+            Error::UnknownId(player)
+        })
     }
 
     /// The fish: columns to draw from, and lookup by id.

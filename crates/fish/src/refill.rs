@@ -16,11 +16,21 @@ pub(crate) fn refill(
     for row in fish.len()..*population {
         let mut random = dice.stream(fish.next_id());
         let radius = reference_radius * size_factor(rules, &mut random);
-        let radius = if radius > rules.min_newcomer_radius { radius.min(MAX_COORDINATE) } else { rules.min_newcomer_radius };
+        let radius = if radius > rules.min_newcomer_radius {
+            radius.min(MAX_COORDINATE)
+        } else {
+            rules.min_newcomer_radius
+        };
         let position = [0, 1].map(|axis| {
             let (low, high) = (bounds.min[axis] + radius, bounds.max[axis] - radius);
             let place = random.between(low, high);
-            if low > high { bounds.centre()[axis] } else if place > high { high } else { place }
+            if low > high {
+                bounds.centre()[axis]
+            } else if place > high {
+                high
+            } else {
+                place
+            }
         });
         if let Some(newcomer) = fish.spawn(position, radius, 0).ok().and_then(|_| fish.at(row)) {
             appeared(newcomer);

@@ -76,7 +76,11 @@ impl Rules {
             growth: 0.15,
             reference_radius: 10.0,
             min_newcomer_radius: 3.0,
-            newcomers: vec![SizeBand::new(0.5, 0.2, 0.6), SizeBand::new(0.3, 0.8, 1.2), SizeBand::new(0.2, 1.3, 2.3)],
+            newcomers: vec![
+                SizeBand::new(0.5, 0.2, 0.6),
+                SizeBand::new(0.3, 0.8, 1.2),
+                SizeBand::new(0.2, 1.3, 2.3),
+            ],
         }
     }
 
@@ -101,7 +105,11 @@ impl Rules {
             check("newcomers.to", band.to, band.from..=*factor.end())?;
         }
         if !self.newcomers.iter().any(|band| band.share > 0.0) {
-            return Err(Error::value("newcomers", &self.newcomers, "a list with at least one share above 0"));
+            return Err(Error::value(
+                "newcomers",
+                &self.newcomers,
+                "a list with at least one share above 0",
+            ));
         }
         Ok(())
     }

@@ -30,7 +30,10 @@ impl Settings {
     #[must_use]
     pub fn with_crowding(self, crowding: f32) -> Self {
         let scale = (self.population.max(1) as f64 / (15.0 * f64::from(crowding))).sqrt();
-        Self { bounds: Rect::new([0.0; 2], [800.0, 600.0].map(|side: f64| (side * scale) as f32)), ..self }
+        Self {
+            bounds: Rect::new([0.0; 2], [800.0, 600.0].map(|side: f64| (side * scale) as f32)),
+            ..self
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -38,7 +41,8 @@ impl Settings {
             return Err(Error::value("population", self.population, format!("at most {MAX_FISH}")));
         }
         if Shape::Rect(self.bounds).check().is_err() {
-            let expected = format!("a box within ±{MAX_COORDINATE:e} whose min is not beyond its max");
+            let expected =
+                format!("a box within ±{MAX_COORDINATE:e} whose min is not beyond its max");
             return Err(Error::value("bounds", self.bounds, expected));
         }
         self.rules.check()

@@ -27,12 +27,18 @@ fn swim_rows<S: Simd>(
     let centre = bounds.centre();
     for (row, heading) in (0..radii.len()).step_by(LANES).zip(headings) {
         let radius = load_repeating(simd, radii, row);
-        let speed = at_least(splat(simd, rules.top_speed) / (radius * rules.drag + 1.0), splat(simd, rules.min_speed));
+        let speed = at_least(
+            splat(simd, rules.top_speed) / (radius * rules.drag + 1.0),
+            splat(simd, rules.min_speed),
+        );
         for (axis, column) in positions.iter_mut().enumerate() {
             let moved = load_repeating(simd, column, row) + load(simd, &heading[axis], 0) * speed;
             let (low, high) = (radius + bounds.min[axis], splat(simd, bounds.max[axis]) - radius);
             let inside = at_least(moved.simd_gt(high).select(high, moved), low);
-            store_up_to(&mut column[row..], low.simd_le(high).select(inside, splat(simd, centre[axis])).to_array());
+            store_up_to(
+                &mut column[row..],
+                low.simd_le(high).select(inside, splat(simd, centre[axis])).to_array(),
+            );
         }
     }
 }

@@ -54,7 +54,8 @@ impl Ocean {
 
     /// Like [`step`](Self::step), and calls `finished` after each phase: the place to read a clock.
     pub fn step_observed(&mut self, mut finished: impl FnMut(Phase) + Send) {
-        let mut scratch = std::mem::take(self.scratch.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let mut scratch =
+            std::mem::take(self.scratch.get_mut().unwrap_or_else(PoisonError::into_inner));
         scratch.reset();
         let bump = &mut scratch;
         Threads::for_bodies(self.fish.len()).enter(|| {
@@ -83,8 +84,11 @@ impl Ocean {
     }
 
     fn decide<'a>(&self, scratch: &'a Bump) -> &'a [Headings] {
-        let (headings, dice) = (scratch.alloc_slice_fill_default(self.index.block_count()), self.dice());
-        self.index.map_blocks(headings, |block| self.mind.decide(block, dice)).expect("one result a block");
+        let (headings, dice) =
+            (scratch.alloc_slice_fill_default(self.index.block_count()), self.dice());
+        self.index
+            .map_blocks(headings, |block| self.mind.decide(block, dice))
+            .expect("one result a block");
         for player in self.players.iter() {
             if let Some(row) = self.fish.row_of(player.id) {
                 let [xs, ys] = &mut headings[row / LANES];
@@ -99,11 +103,20 @@ impl Ocean {
         // a wall threw far would widen every search, and then a rebuild is cheaper.
         let rules = &self.settings.rules;
         let farthest_swim = rules.top_speed.max(rules.min_speed);
-        if !self.index.nudge(self.fish.xs(), self.fish.ys()).is_ok_and(|drift| drift <= 3.0 * farthest_swim) {
+        if !self
+            .index
+            .nudge(self.fish.xs(), self.fish.ys())
+            .is_ok_and(|drift| drift <= 3.0 * farthest_swim)
+        {
             self.reindex();
         }
         let eaten = scratch.alloc_slice_fill_copy(self.fish.len(), false);
-        let feast = Feast { rules: &self.settings.rules, fish: &mut self.fish, eaten, events: &mut self.events };
+        let feast = Feast {
+            rules: &self.settings.rules,
+            fish: &mut self.fish,
+            eaten,
+            events: &mut self.events,
+        };
         feast.run(&self.index, &mut self.overlaps);
         self.meals += self.events.len() as u64;
     }

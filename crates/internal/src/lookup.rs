@@ -28,7 +28,8 @@ struct Map {
 impl Lookup {
     /// The position of `key` among the `live` positions of `keys`.
     pub fn find(&self, key: u64, keys: &[u64], live: impl Fn(usize) -> bool) -> Option<usize> {
-        if self.map.get().is_none() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_MAP {
+        if self.map.get().is_none() && self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_MAP
+        {
             return (0..keys.len()).rfind(|&at| keys[at] == key && live(at));
         }
         self.map.get_or_init(|| Map::of(keys, live)).get(key)

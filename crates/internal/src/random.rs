@@ -63,7 +63,8 @@ pub fn direction(bits: u32) -> [f32; 2] {
     // The top 24 bits pick an angle within 45° of +x; the lowest two pick the quarter turn.
     let angle = (bits as i32 >> 8) as f32 * (std::f32::consts::FRAC_PI_4 / (1 << 23) as f32);
     let square = angle * angle;
-    let sin = angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
+    let sin =
+        angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
     let cos = 1.0 + square * (-0.5 + square * (1.0 / 24.0 - square * (1.0 / 720.0)));
     let [x, y] = if bits & 1 == 0 { [cos, sin] } else { [-sin, cos] };
     if bits & 2 == 0 { [x, y] } else { [-x, -y] }

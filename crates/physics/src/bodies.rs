@@ -39,7 +39,12 @@ pub struct Bodies {
 impl Bodies {
     /// Adds a body, and returns its id.
     #[inline]
-    pub fn spawn(&mut self, position: impl Into<[f32; 2]>, radius: f32, tag: u64) -> Result<u64, Error> {
+    pub fn spawn(
+        &mut self,
+        position: impl Into<[f32; 2]>,
+        radius: f32,
+        tag: u64,
+    ) -> Result<u64, Error> {
         let [x, y] = position.into();
         Shape::circle([x, y], radius).check()?;
         if self.len() == MAX_ITEMS {
@@ -66,7 +71,9 @@ impl Bodies {
     /// Removes the bodies whose rows are marked.
     pub fn despawn_rows(&mut self, marked: &[bool]) {
         // From the end, so that the row moved into a gap has already been looked at.
-        for (row, _) in marked.iter().take(self.len()).enumerate().rev().filter(|&(_, &marked)| marked) {
+        for (row, _) in
+            marked.iter().take(self.len()).enumerate().rev().filter(|&(_, &marked)| marked)
+        {
             self.swap_remove(row);
         }
     }
@@ -85,7 +92,8 @@ impl Bodies {
     /// Rebuilds `index` from the bodies, with their ids for keys, and puts the rows in its order:
     /// row `n` is then slot `n`. Staying in that order makes the next rebuild nearly sequential.
     pub fn sort_into(&mut self, index: &mut Index) -> Result<(), Error> {
-        let order = index.rebuild(Items::circles(&self.xs, &self.ys, &self.radii).keys(&self.ids))?;
+        let order =
+            index.rebuild(Items::circles(&self.xs, &self.ys, &self.radii).keys(&self.ids))?;
         self.spare_tags.resize(order.len(), 0);
         gather(&mut self.spare_tags, &self.tags, order);
         std::mem::swap(&mut self.tags, &mut self.spare_tags);
@@ -181,7 +189,12 @@ impl Bodies {
     /// on the order of the rows.
     pub fn hash(&self) -> u64 {
         let of_body = |body: Body| {
-            hash::of_words([body.id, hash::pack(body.position), body.radius.to_bits().into(), body.tag])
+            hash::of_words([
+                body.id,
+                hash::pack(body.position),
+                body.radius.to_bits().into(),
+                body.tag,
+            ])
         };
         hash::of_words([self.last_id, self.iter().map(of_body).fold(0, u64::wrapping_add)])
     }

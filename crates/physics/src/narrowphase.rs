@@ -31,7 +31,13 @@ impl<'a> Circles<'a> {
     /// Visits, in order, those of `rows` that overlap or touch the given circle. Boxes are compared
     /// first, and circles only where boxes meet.
     #[inline]
-    pub fn touching(&self, rows: Range<usize>, centre: impl Into<[f32; 2]>, radius: f32, mut visit: impl FnMut(usize)) {
+    pub fn touching(
+        &self,
+        rows: Range<usize>,
+        centre: impl Into<[f32; 2]>,
+        radius: f32,
+        mut visit: impl FnMut(usize),
+    ) {
         let (centre, end) = (centre.into(), rows.end.min(self.xs.len()));
         for first in (rows.start..end).step_by(u64::BITS as usize) {
             let rows = first..end.min(first + u64::BITS as usize);
@@ -42,10 +48,17 @@ impl<'a> Circles<'a> {
 
     /// One bit for each of 1 to 64 rows.
     #[inline(always)]
-    fn touching_bits<S: Simd>(&self, simd: S, rows: Range<usize>, [x, y]: [f32; 2], radius: f32) -> u64 {
+    fn touching_bits<S: Simd>(
+        &self,
+        simd: S,
+        rows: Range<usize>,
+        [x, y]: [f32; 2],
+        radius: f32,
+    ) -> u64 {
         let mut hits = 0;
         for row in rows.clone().step_by(LANES) {
-            let (dx, dy) = (load_repeating(simd, self.xs, row) - x, load_repeating(simd, self.ys, row) - y);
+            let (dx, dy) =
+                (load_repeating(simd, self.xs, row) - x, load_repeating(simd, self.ys, row) - y);
             let reach = load_repeating(simd, self.radii, row) + radius;
             let boxes_meet = dx.abs().simd_le(reach) & dy.abs().simd_le(reach);
             if boxes_meet.any_true() {

@@ -33,13 +33,20 @@ impl Overlaps {
     pub fn for_each(&mut self, index: &Index, mut visit: impl FnMut(usize, Partners<'_>)) {
         self.note_partners(index);
         self.turns.clear();
-        let noted = self.notes.iter_mut().zip(0..).filter_map(|(note, slot)| (*note.get_mut() != NONE).then_some(slot));
+        let noted = self
+            .notes
+            .iter_mut()
+            .zip(0..)
+            .filter_map(|(note, slot)| (*note.get_mut() != NONE).then_some(slot));
         self.turns.extend(noted.map(|slot| Keyed { key: index.keys()[slot as usize], slot }));
         self.turns.sort_unstable_by_key(|turn| turn.key);
         for &turn in &self.turns {
             let note = *self.notes[turn.slot as usize].get_mut();
             self.partners.clear();
-            visit(turn.slot as usize, Partners { index, of: turn, note, found: &mut self.partners });
+            visit(
+                turn.slot as usize,
+                Partners { index, of: turn, note, found: &mut self.partners },
+            );
         }
     }
 

@@ -51,13 +51,17 @@ impl Index {
         kernel: impl Fn(&mut Block<'_>) -> T + Sync,
     ) -> Result<(), Error> {
         check_length("results", results.len(), self.block_count())?;
-        Threads::for_bodies(self.len()).for_each((0..results.len(), results), GRAIN, |(blocks, results)| {
-            let mut block = Block::new(self);
-            for (nth, result) in blocks.zip(results) {
-                block.first = nth * LANES;
-                *result = kernel(&mut block);
-            }
-        });
+        Threads::for_bodies(self.len()).for_each(
+            (0..results.len(), results),
+            GRAIN,
+            |(blocks, results)| {
+                let mut block = Block::new(self);
+                for (nth, result) in blocks.zip(results) {
+                    block.first = nth * LANES;
+                    *result = kernel(&mut block);
+                }
+            },
+        );
         Ok(())
     }
 }
@@ -129,7 +133,12 @@ impl<'a> Block<'a> {
     }
 
     #[inline]
-    fn scan_for(&mut self, reach: [f32; LANES], layers: Option<u32>, mut visit: impl FnMut(Near<'_>)) {
+    fn scan_for(
+        &mut self,
+        reach: [f32; LANES],
+        layers: Option<u32>,
+        mut visit: impl FnMut(Near<'_>),
+    ) {
         let boxes = LaneBoxes::new([self.xs(), self.ys()], [&reach; 2]);
         let wanted = Wanted { centres_only: true, first_slot: 0, layers };
         let _ = scan(self.index, &boxes, wanted, &mut self.gathered, &mut |gathered| {

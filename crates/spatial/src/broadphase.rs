@@ -67,7 +67,10 @@ impl<'a> Boxes<'a> {
         if row >= self.len() {
             return Rect::EMPTY;
         }
-        Rect::around(self.centres.map(|centres| centres[row]), self.halves.map(|half| half[row] * HALF_GROW))
+        Rect::around(
+            self.centres.map(|centres| centres[row]),
+            self.halves.map(|half| half[row] * HALF_GROW),
+        )
     }
 }
 
@@ -122,7 +125,8 @@ impl<'a> Runs<'a> {
     /// Adds a run of slots. It may be empty.
     #[inline(always)]
     pub fn push(&mut self, slots: Range<u32>) {
-        let run = Run { start: slots.start.max(self.wanted.start), end: slots.end.min(self.wanted.end) };
+        let run =
+            Run { start: slots.start.max(self.wanted.start), end: slots.end.min(self.wanted.end) };
         if let Some(last) = self.batch.get_mut(self.len.wrapping_sub(1))
             && last.end == run.start
         {

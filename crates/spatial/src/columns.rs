@@ -145,7 +145,13 @@ impl Columns {
                     self.radii.resize(xs.len(), 0.0);
                     &self.radii
                 });
-                Source { boxes: Boxes::new([xs, ys], [radii; 2]), radii, keys, layers, shapes: None }
+                Source {
+                    boxes: Boxes::new([xs, ys], [radii; 2]),
+                    radii,
+                    keys,
+                    layers,
+                    shapes: None,
+                }
             }
             Geometry::Shapes(shapes) => {
                 let circles = shapes.iter().all(|shape| matches!(shape, Shape::Circle { .. }));
@@ -158,9 +164,11 @@ impl Columns {
     fn derive_from(&mut self, shapes: &[Shape], circles: bool) {
         let len = shapes.len();
         self.keys.resize(len, 0);
-        let [xs, ys, radii] = [&mut self.xs, &mut self.ys, &mut self.radii].map(|c| sized(c, len, VACANT));
-        let mut halves = keep_if(&mut self.outlines, !circles)
-            .map(|outlines| [&mut outlines.half_widths, &mut outlines.half_heights].map(|c| sized(c, len, VACANT)));
+        let [xs, ys, radii] =
+            [&mut self.xs, &mut self.ys, &mut self.radii].map(|c| sized(c, len, VACANT));
+        let mut halves = keep_if(&mut self.outlines, !circles).map(|outlines| {
+            [&mut outlines.half_widths, &mut outlines.half_heights].map(|c| sized(c, len, VACANT))
+        });
         for (row, shape) in shapes.iter().enumerate() {
             let half;
             ([xs[row], ys[row]], (half, radii[row])) = (shape.centre(), shape.extent());
@@ -184,10 +192,14 @@ impl Columns {
             self.keys.clear();
             self.keys.extend(order.iter().map(|&row| u64::from(row)));
         }
-        if let Some((column, layers)) = keep_if(&mut self.layers, source.layers.is_some()).zip(source.layers) {
+        if let Some((column, layers)) =
+            keep_if(&mut self.layers, source.layers.is_some()).zip(source.layers)
+        {
             gather(sized(column, len, 0), layers, order);
         }
-        if let Some((outlines, shapes)) = keep_if(&mut self.outlines, source.shapes.is_some()).zip(source.shapes) {
+        if let Some((outlines, shapes)) =
+            keep_if(&mut self.outlines, source.shapes.is_some()).zip(source.shapes)
+        {
             gather(sized(&mut outlines.half_widths, len, VACANT), halves[0], order);
             gather(sized(&mut outlines.half_heights, len, VACANT), halves[1], order);
             outlines.shapes.resize(len, Shape::point([0.0; 2]));

@@ -74,7 +74,9 @@ impl Index {
         let slot = self.columns.len();
         self.columns.push(key, shape, layers);
         self.lookup.set(key, Some(slot));
-        if slot == self.sorted && self.backend.insert(slot as u32, self.columns.boxes().get(slot as u32)) {
+        if slot == self.sorted
+            && self.backend.insert(slot as u32, self.columns.boxes().get(slot as u32))
+        {
             self.sorted += 1;
         }
     }
@@ -101,7 +103,8 @@ impl Index {
 fn replace<S: Simd>(simd: S, old: &mut [f32], new: &[f32]) -> f32 {
     let mut longest = splat(simd, 0.0);
     for at in (0..new.len()).step_by(LANES) {
-        longest = longest.max((load_repeating(simd, new, at) - load_repeating(simd, old, at)).abs());
+        longest =
+            longest.max((load_repeating(simd, new, at) - load_repeating(simd, old, at)).abs());
     }
     old.copy_from_slice(new);
     longest.reduce_max()

@@ -37,7 +37,9 @@ pub enum Error {
     #[error("an item already has the key {0}")]
     DuplicateKey(u64),
     /// [`nudge`](crate::Index::nudge) needs circles alone, and no vacant slots.
-    #[error("only points and circles can be nudged, and after removals the index must be tidied first")]
+    #[error(
+        "only points and circles can be nudged, and after removals the index must be tidied first"
+    )]
     CannotNudge,
     /// No [`Backend`](crate::Backend) has this name.
     #[error("there is no backend called {0:?}: choose grid, rtree or brute")]
@@ -59,6 +61,10 @@ pub enum Flaw {
     Inverted,
 }
 
-pub(crate) fn check_length(column: &'static str, found: usize, expected: usize) -> Result<(), Error> {
+pub(crate) fn check_length(
+    column: &'static str,
+    found: usize,
+    expected: usize,
+) -> Result<(), Error> {
     if found == expected { Ok(()) } else { Err(Error::Length { column, found, expected }) }
 }

@@ -81,7 +81,9 @@ impl Index {
     /// up; do it sooner to make a pass over all items as fast as after a rebuild.
     pub fn tidy(&mut self) {
         self.order.clear();
-        self.order.extend((0..self.columns.len() as u32).filter(|&slot| self.columns.is_live(slot as usize)));
+        self.order.extend(
+            (0..self.columns.len() as u32).filter(|&slot| self.columns.is_live(slot as usize)),
+        );
         self.spare.fill(&self.columns.source(), &self.order);
         sort(&mut *self.backend, &self.spare.source(), &mut self.order, &mut self.columns);
         self.forget_edits();
@@ -115,7 +117,9 @@ impl Index {
 
     /// Every item, in storage order.
     pub fn iter(&self) -> impl Iterator<Item = Item<'_>> {
-        (0..self.columns.len()).filter(|&slot| self.columns.is_live(slot)).map(|slot| self.item(slot))
+        (0..self.columns.len())
+            .filter(|&slot| self.columns.is_live(slot))
+            .map(|slot| self.item(slot))
     }
 
     /// The x of each slot's centre. It is NaN where an item was removed.
@@ -157,12 +161,18 @@ impl Index {
         let mut runs = Runs::new(Run { start: first_slot, end: self.sorted as u32 }, consume);
         self.backend.candidates(&query, &mut runs);
         runs.flush()?;
-        let tail = Run { start: first_slot.max(self.sorted as u32), end: self.columns.len() as u32 };
+        let tail =
+            Run { start: first_slot.max(self.sorted as u32), end: self.columns.len() as u32 };
         if tail.start < tail.end { consume(&[tail]) } else { ControlFlow::Continue(()) }
     }
 }
 
-fn sort(backend: &mut dyn Broadphase, source: &Source<'_>, order: &mut Vec<u32>, columns: &mut Columns) {
+fn sort(
+    backend: &mut dyn Broadphase,
+    source: &Source<'_>,
+    order: &mut Vec<u32>,
+    columns: &mut Columns,
+) {
     order.clear();
     order.extend(0..source.boxes.len() as u32);
     Threads::for_bodies(order.len()).enter(|| {
@@ -174,6 +184,9 @@ fn sort(backend: &mut dyn Broadphase, source: &Source<'_>, order: &mut Vec<u32>,
 impl fmt::Debug for Index {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Index");
-        fields.field("backend", &self.backend_name()).field("len", &self.len()).finish_non_exhaustive()
+        fields
+            .field("backend", &self.backend_name())
+            .field("len", &self.len())
+            .finish_non_exhaustive()
     }
 }

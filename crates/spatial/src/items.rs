@@ -75,7 +75,8 @@ impl<'a> Items<'a> {
             check_length("ys", ys.len(), len)?;
             check_length("radii", radii.map_or(len, <[_]>::len), len)?;
             let radii = radii.unwrap_or_default();
-            if dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate) & all(radii, is_radius)) {
+            if dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate) & all(radii, is_radius))
+            {
                 return Ok(());
             }
         }

@@ -34,13 +34,20 @@ impl<'a> Lanes<'a> {
     /// The items from slot `at` on. With `centres_only`, their boxes shrink to points.
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&self, simd: S, at: usize, centres_only: bool) -> Eight<S> {
-        let (x, y, radius) = (load(simd, self.xs, at), load(simd, self.ys, at), load(simd, self.radii, at));
+        let (x, y, radius) =
+            (load(simd, self.xs, at), load(simd, self.ys, at), load(simd, self.radii, at));
         if centres_only {
             return Eight { x, y, radius, min: [x, y], max: [x, y] };
         }
         let half_width = load(simd, self.halves[0], at) * GROW;
         let half_height = load(simd, self.halves[1], at) * GROW;
-        Eight { x, y, radius, min: [x - half_width, y - half_height], max: [x + half_width, y + half_height] }
+        Eight {
+            x,
+            y,
+            radius,
+            min: [x - half_width, y - half_height],
+            max: [x + half_width, y + half_height],
+        }
     }
 }
 

@@ -22,13 +22,16 @@ impl Shape {
                 shape.bounds().touches(&Rect::around(centre, [radius; 2]))
                     && shape.gap_squared(wide(centre)) <= f64::from(radius) * f64::from(radius)
             }
-            (Self::Segment(from, to), Self::Rect(rect)) | (Self::Rect(rect), Self::Segment(from, to)) => {
+            (Self::Segment(from, to), Self::Rect(rect))
+            | (Self::Rect(rect), Self::Segment(from, to)) => {
                 let Rect { min, max } = rect;
                 let corners = [min, [max[0], min[1]], max, [min[0], max[1]]];
                 self.bounds().touches(&other.bounds()) && line_meets(from, to, &corners)
             }
             (Self::Segment(a, b), Self::Segment(c, d)) => {
-                self.bounds().touches(&other.bounds()) && line_meets(a, b, &[c, d]) && line_meets(c, d, &[a, b])
+                self.bounds().touches(&other.bounds())
+                    && line_meets(a, b, &[c, d])
+                    && line_meets(c, d, &[a, b])
             }
         }
     }

@@ -48,7 +48,10 @@ impl<'a> Pairs<'a> {
     }
 
     /// Like [`for_each`](Self::for_each), until the visitor breaks.
-    pub fn try_for_each<B>(self, mut visit: impl FnMut(Item<'a>, Item<'a>) -> ControlFlow<B>) -> ControlFlow<B> {
+    pub fn try_for_each<B>(
+        self,
+        mut visit: impl FnMut(Item<'a>, Item<'a>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let mut outcome = ControlFlow::Continue(());
         let _ = self.run(0..self.outer().block_count(), |a, b| {
             visit(a, b).map_break(|value| outcome = ControlFlow::Break(value))
@@ -95,7 +98,8 @@ impl<'a> Pairs<'a> {
 
     #[inline]
     fn accepts(&self, a: Item<'_>, b: Item<'_>) -> bool {
-        self.layers.is_none_or(|[first, second]| a.layers() & first != 0 && b.layers() & second != 0)
+        self.layers
+            .is_none_or(|[first, second]| a.layers() & first != 0 && b.layers() & second != 0)
     }
 
     /// Whether the blocks come from the second index. It is cheaper to walk the smaller one.
@@ -126,7 +130,8 @@ impl<'a> Pairs<'a> {
         find(outer, inner, alone, [outer_layers, inner_layers], blocks, &mut |first_slot, hits| {
             for hit in hits {
                 for lane in set_bits(hit.lanes.into()) {
-                    let (mut a, mut b) = (outer.item(first_slot + lane), inner.item(hit.slot as usize));
+                    let (mut a, mut b) =
+                        (outer.item(first_slot + lane), inner.item(hit.slot as usize));
                     if !plain {
                         if flipped || (alone && !self.accepts(a, b)) {
                             (a, b) = (b, a);
@@ -177,7 +182,8 @@ fn find(
         let wanted = Wanted { centres_only: false, first_slot, layers: inner_layers };
         scan(inner, &boxes, wanted, &mut block.gathered, &mut |near| {
             let own_slots = if alone { first as i32 } else { -(LANES as i32) };
-            match dispatch!(simd => touching(simd, circles, own_slots, allowance, near, &mut hits)) {
+            match dispatch!(simd => touching(simd, circles, own_slots, allowance, near, &mut hits))
+            {
                 0 => ControlFlow::Continue(()),
                 len => report(first, &hits[..len]),
             }
@@ -200,7 +206,8 @@ fn touching<S: Simd>(
     let own_slots = counting_from(simd, 0) + first_slot;
     let mut len = 0;
     for nth in 0..near.len.min(BATCH) {
-        let (dx, dy, reach) = (x - near.xs[nth], y - near.ys[nth], (radius + near.radii[nth]) * allowance);
+        let (dx, dy, reach) =
+            (x - near.xs[nth], y - near.ys[nth], (radius + near.radii[nth]) * allowance);
         let earlier = own_slots.simd_lt(i32x8::splat(simd, near.slots[nth] as i32));
         let lanes = ((dx * dx + dy * dy).simd_le(reach * reach) & earlier).to_bitmask() as u32;
         hits[len % BATCH] = Hit { slot: near.slots[nth], lanes };

@@ -95,7 +95,8 @@ pub(crate) fn scan(
     visit: &mut dyn FnMut(&Gathered) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     gathered.len = 0;
-    let mut scan = Scan { index, wanted, gathered, visit, covered: [Rect::EMPTY; LANES], covered_len: 0 };
+    let mut scan =
+        Scan { index, wanted, gathered, visit, covered: [Rect::EMPTY; LANES], covered_len: 0 };
     scan.cover(boxes, 0..LANES, &boxes.union)?;
     scan.hand_over()
 }
@@ -122,7 +123,11 @@ impl Scan<'_> {
             split = std::mem::take(&mut first_batch)
                 && runs.iter().map(|run| run.end - run.start).sum::<u32>() > WORTH_SPLITTING
                 && boxes.are_scattered(lanes.clone(), area);
-            if split { ControlFlow::Break(()) } else { dispatch!(simd => self.gather(simd, runs, area)) }
+            if split {
+                ControlFlow::Break(())
+            } else {
+                dispatch!(simd => self.gather(simd, runs, area))
+            }
         });
         if !split {
             self.covered[self.covered_len] = *area;
@@ -180,7 +185,10 @@ impl Scan<'_> {
                 items.x.compress(keep).store_slice(&mut self.gathered.xs[packed.clone()]);
                 items.y.compress(keep).store_slice(&mut self.gathered.ys[packed.clone()]);
                 items.radius.compress(keep).store_slice(&mut self.gathered.radii[packed.clone()]);
-                slots.bitcast::<u32x8<S>>().compress(keep).store_slice(&mut self.gathered.slots[packed]);
+                slots
+                    .bitcast::<u32x8<S>>()
+                    .compress(keep)
+                    .store_slice(&mut self.gathered.slots[packed]);
                 len += keep.to_bitmask().count_ones() as usize;
                 at += LANES;
             }

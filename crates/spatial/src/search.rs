@@ -23,7 +23,11 @@ impl Index {
 
     /// The bare broadphase, for a narrowphase of your own: visits runs of slots that hold, once
     /// each, every item that touches `shape`, along with other items and vacant slots.
-    pub fn candidates(&self, shape: Shape, mut visit: impl FnMut(Range<usize>)) -> Result<(), Error> {
+    pub fn candidates(
+        &self,
+        shape: Shape,
+        mut visit: impl FnMut(Range<usize>),
+    ) -> Result<(), Error> {
         let area = shape.for_query().map_err(Error::BadQuery)?.reach();
         let _ = self.runs(&area, false, 0, &mut |runs| {
             runs.iter().for_each(|run| visit(run.slots()));
@@ -63,11 +67,15 @@ impl<'a> Search<'a> {
 
     /// Like [`for_each`](Self::for_each), until the visitor breaks.
     #[inline]
-    pub fn try_for_each<B>(self, mut visit: impl FnMut(Item<'a>) -> ControlFlow<B>) -> ControlFlow<B> {
+    pub fn try_for_each<B>(
+        self,
+        mut visit: impl FnMut(Item<'a>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let mut outcome = ControlFlow::Continue(());
         let _ = self.run(&mut |slots| {
             slots.iter().try_for_each(|&slot| {
-                visit(self.index.item(slot as usize)).map_break(|value| outcome = ControlFlow::Break(value))
+                visit(self.index.item(slot as usize))
+                    .map_break(|value| outcome = ControlFlow::Break(value))
             })
         });
         outcome
@@ -89,9 +97,12 @@ impl<'a> Search<'a> {
     /// Reports the slots of the hits, in batches.
     fn run(&self, report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>) -> ControlFlow<()> {
         let area = self.shape.reach();
-        self.index.runs(&area, self.centres_only, 0, &mut |runs| {
-            dispatch!(simd => self.filter(simd, runs, &area, report))
-        })
+        self.index.runs(
+            &area,
+            self.centres_only,
+            0,
+            &mut |runs| dispatch!(simd => self.filter(simd, runs, &area, report)),
+        )
     }
 
     #[inline(always)]
@@ -116,7 +127,11 @@ impl<'a> Search<'a> {
                 if let Shape::Circle { centre, radius } = self.shape {
                     let items = lanes.load(simd, at, true);
                     let (dx, dy) = (items.x - centre[0], items.y - centre[1]);
-                    let reach = if self.centres_only { splat(simd, radius) } else { (items.radius + radius) * allowance };
+                    let reach = if self.centres_only {
+                        splat(simd, radius)
+                    } else {
+                        (items.radius + radius) * allowance
+                    };
                     keep &= (dx * dx + dy * dy).simd_le(reach * reach);
                 } else {
                     keep &= lanes.load(simd, at, self.centres_only).touch(area);
@@ -133,7 +148,11 @@ impl<'a> Search<'a> {
 
     /// Reports the `hits` of the vector filter, after an exact test where that was not one.
     #[inline]
-    fn confirm(&self, hits: &mut [u32], report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn confirm(
+        &self,
+        hits: &mut [u32],
+        report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let exact = match self.shape {
             Shape::Circle { .. } => self.centres_only || self.index.columns.outlines.is_none(),
             Shape::Rect(_) => self.centres_only,

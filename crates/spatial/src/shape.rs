@@ -90,7 +90,9 @@ impl Shape {
         match *self {
             Self::Circle { centre, radius } => check_point(centre).and(check_radius(radius)),
             Self::Segment(from, to) => check_point(from).and(check_point(to)),
-            Self::Rect(rect) => check_point(rect.min).and(check_point(rect.max)).and(check_order(rect)),
+            Self::Rect(rect) => {
+                check_point(rect.min).and(check_point(rect.max)).and(check_order(rect))
+            }
         }
     }
 
@@ -133,7 +135,10 @@ pub(crate) fn is_radius(value: f32) -> bool {
 
 #[inline]
 pub(crate) fn check_point(point: [f32; 2]) -> Result<(), Flaw> {
-    point.into_iter().find(|&value| !is_coordinate(value)).map_or(Ok(()), |bad| Err(Flaw::Coordinate(bad)))
+    point
+        .into_iter()
+        .find(|&value| !is_coordinate(value))
+        .map_or(Ok(()), |bad| Err(Flaw::Coordinate(bad)))
 }
 
 #[inline]

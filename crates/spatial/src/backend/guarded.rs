@@ -20,7 +20,8 @@ impl<B: Broadphase> Broadphase for Guarded<B> {
         self.seen.clear();
         self.seen.resize(order.len(), false);
         let first_sight = |seen: &mut bool| !std::mem::replace(seen, true);
-        self.sound = order.iter().all(|&row| self.seen.get_mut(row as usize).is_some_and(first_sight));
+        self.sound =
+            order.iter().all(|&row| self.seen.get_mut(row as usize).is_some_and(first_sight));
         if !self.sound {
             order.iter_mut().zip(0..).for_each(|(row, slot)| *row = slot);
         }

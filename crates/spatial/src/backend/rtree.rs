@@ -46,7 +46,8 @@ impl Broadphase for RStarTree {
     fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
         let [xs, ys] = boxes.centres;
         self.centres.clear();
-        self.centres.extend(xs.iter().zip(ys).zip(0..).map(|((&x, &y), row)| Centre { at: [x, y], row }));
+        self.centres
+            .extend(xs.iter().zip(ys).zip(0..).map(|((&x, &y), row)| Centre { at: [x, y], row }));
         sort_into_blocks(&mut self.centres);
         order.iter_mut().zip(&self.centres).for_each(|(row, centre)| *row = centre.row);
 
@@ -71,7 +72,9 @@ impl Broadphase for RStarTree {
     }
 
     fn remove(&mut self, slot: u32) {
-        if let Some(&bounds) = slot.checked_sub(self.built).and_then(|nth| self.inserted.get(nth as usize)) {
+        if let Some(&bounds) =
+            slot.checked_sub(self.built).and_then(|nth| self.inserted.get(nth as usize))
+        {
             self.tree.remove(&Leaf { bounds, slots: slot..slot + 1 });
         }
     }
@@ -89,7 +92,10 @@ fn descend(node: &ParentNode<Leaf>, area: &Rect, wide_area: &[[f64; 2]; 2], runs
             RTreeNode::Leaf(_) => {}
             RTreeNode::Parent(parent) => {
                 let (lower, upper) = (parent.envelope().lower(), parent.envelope().upper());
-                let touches = (lower[0] <= max[0]) & (min[0] <= upper[0]) & (lower[1] <= max[1]) & (min[1] <= upper[1]);
+                let touches = (lower[0] <= max[0])
+                    & (min[0] <= upper[0])
+                    & (lower[1] <= max[1])
+                    & (min[1] <= upper[1]);
                 if touches && !runs.is_done() {
                     descend(parent, area, wide_area, runs);
                 }
@@ -104,7 +110,8 @@ fn sort_into_blocks(centres: &mut [Centre]) {
         return;
     }
     let sample = centres.iter().step_by(centres.len().div_ceil(32));
-    let [width, height] = sample.fold(Rect::EMPTY, |bounds, c| bounds.union(&Rect::new(c.at, c.at))).size();
+    let [width, height] =
+        sample.fold(Rect::EMPTY, |bounds, c| bounds.union(&Rect::new(c.at, c.at))).size();
     let middle = centres.len().div_ceil(LANES) / 2 * LANES;
     if width >= height {
         centres.select_nth_unstable_by(middle, |a, b| a.at[0].total_cmp(&b.at[0]));

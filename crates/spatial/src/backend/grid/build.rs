@@ -39,7 +39,13 @@ impl Grid {
         while let Some(Level { slots, .. }) = self.levels.get(next) {
             rows.clear();
             rows.extend_from_slice(&order[slots.start as usize..slots.end as usize]);
-            self.sort_level(next, subset(boxes, rows, columns), rows.iter().copied(), order, buckets);
+            self.sort_level(
+                next,
+                subset(boxes, rows, columns),
+                rows.iter().copied(),
+                order,
+                buckets,
+            );
             next += 1;
         }
         self.scratch = scratch;
@@ -99,9 +105,15 @@ impl Grid {
     fn add_finer_levels(&mut self, level: &Level) -> usize {
         let table = self.finer.len();
         self.finer.resize(table + level.finer_entry(level.slots.end) + 1, 0);
-        for cell in self.starts[level.starts..].windows(2).filter(|cell| cell[1] - cell[0] > OVERFULL) {
+        for cell in
+            self.starts[level.starts..].windows(2).filter(|cell| cell[1] - cell[0] > OVERFULL)
+        {
             self.finer[table + level.finer_entry(cell[0])] = self.levels.len() as u32;
-            self.levels.push(Level { slots: cell[0]..cell[1], depth: level.depth + 1, ..Level::default() });
+            self.levels.push(Level {
+                slots: cell[0]..cell[1],
+                depth: level.depth + 1,
+                ..Level::default()
+            });
         }
         table
     }
@@ -118,7 +130,9 @@ fn counts_to_starts(counts: &mut [u32], first: u32) -> u32 {
 fn subset<'a>(boxes: Boxes<'_>, rows: &[u32], columns: &'a mut [Vec<f32>; 4]) -> Boxes<'a> {
     let Boxes { centres: [xs, ys], halves: [widths, heights] } = boxes;
     let square = std::ptr::eq(widths, heights);
-    for (column, source) in columns.iter_mut().zip([xs, ys, widths, heights]).take(4 - usize::from(square)) {
+    for (column, source) in
+        columns.iter_mut().zip([xs, ys, widths, heights]).take(4 - usize::from(square))
+    {
         column.resize(rows.len(), 0.0);
         gather(column, source, rows);
     }
@@ -159,20 +173,33 @@ fn measure_rows<S: Simd>(simd: S, boxes: Boxes<'_>, rows: Range<usize>) -> (Rect
 
 /// Fills `buckets`, and returns the largest half size within `limit`.
 fn assign_buckets(boxes: Boxes<'_>, cells: &Cells, limit: f32, buckets: &mut [i32]) -> f32 {
-    let job = |(rows, buckets): (Range<usize>, &mut [i32])| {
-        dispatch!(simd => assign_rows(simd, boxes, *cells, limit, rows.start, buckets))
-    };
-    Threads::for_bodies(boxes.len()).reduce((0..boxes.len(), buckets), 4 * STREAM_GRAIN, &job, &f32::max)
+    let job = |(rows, buckets): (Range<usize>, &mut [i32])| dispatch!(simd => assign_rows(simd, boxes, *cells, limit, rows.start, buckets));
+    Threads::for_bodies(boxes.len()).reduce(
+        (0..boxes.len(), buckets),
+        4 * STREAM_GRAIN,
+        &job,
+        &f32::max,
+    )
 }
 
 #[inline(always)]
-fn assign_rows<S: Simd>(simd: S, boxes: Boxes<'_>, cells: Cells, limit: f32, first: usize, buckets: &mut [i32]) -> f32 {
+fn assign_rows<S: Simd>(
+    simd: S,
+    boxes: Boxes<'_>,
+    cells: Cells,
+    limit: f32,
+    first: usize,
+    buckets: &mut [i32],
+) -> f32 {
     let mut largest = splat(simd, 0.0);
     for (nth, buckets) in buckets.chunks_mut(LANES).enumerate() {
         let [x, y, half] = load_boxes(simd, boxes, first + nth * LANES);
         let fits = half.simd_le(splat(simd, limit));
         largest = fits.select(largest.max(half), largest);
-        store_up_to(buckets, fits.select(cells.of(simd, x, y) + 1, i32x8::splat(simd, 0)).to_array());
+        store_up_to(
+            buckets,
+            fits.select(cells.of(simd, x, y) + 1, i32x8::splat(simd, 0)).to_array(),
+        );
     }
     largest.reduce_max()
 }

@@ -38,11 +38,16 @@ impl Cells {
 
     /// Cells for items with these centres, which `bounds` holds.
     pub(super) fn fit(centres: [&[f32]; 2], bounds: Rect) -> Self {
-        let spans = [0, 1].map(|axis| trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]));
+        let spans =
+            [0, 1].map(|axis| trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]));
         let [width, height] = spans.map(|[low, high]| f64::from(high - low));
         let budget = (centres[0].len() as f64 / ITEMS_PER_CELL).max(1.0);
         let most = budget.min(MAX_PER_SIDE);
-        let rows = if height > 0.0 { (budget * height / (width * ASPECT)).sqrt().clamp(1.0, most) } else { 1.0 };
+        let rows = if height > 0.0 {
+            (budget * height / (width * ASPECT)).sqrt().clamp(1.0, most)
+        } else {
+            1.0
+        };
         let columns = if width > 0.0 { (budget / rows.floor()).clamp(1.0, most) } else { 1.0 };
         let counts = [columns as u32, rows as u32];
         // The cap keeps a span of next to nothing from making the scale infinite.
@@ -73,7 +78,8 @@ impl Cells {
     /// The columns and rows whose items may have their centre in `area`.
     #[inline(always)]
     pub(super) fn under(&self, area: &Rect) -> Option<[Range<usize>; 2]> {
-        let along = |axis: usize| self.along(axis, area.min[axis])..self.along(axis, area.max[axis]) + 1;
+        let along =
+            |axis: usize| self.along(axis, area.min[axis])..self.along(axis, area.max[axis]) + 1;
         area.touches(&self.bounds).then(|| [along(0), along(1)])
     }
 
@@ -88,8 +94,10 @@ impl Cells {
     #[inline(always)]
     pub(super) fn of<S: Simd>(&self, simd: S, x: f32x8<S>, y: f32x8<S>) -> i32x8<S> {
         let zero = splat(simd, 0.0);
-        let column = ((x - self.origin[0]) * self.per_unit[0]).max(zero).min(splat(simd, self.last[0]));
-        let row = ((y - self.origin[1]) * self.per_unit[1]).max(zero).min(splat(simd, self.last[1]));
+        let column =
+            ((x - self.origin[0]) * self.per_unit[0]).max(zero).min(splat(simd, self.last[0]));
+        let row =
+            ((y - self.origin[1]) * self.per_unit[1]).max(zero).min(splat(simd, self.last[1]));
         row.to_int::<i32x8<S>>() * self.counts[0] as i32 + column.to_int::<i32x8<S>>()
     }
 }
@@ -99,7 +107,11 @@ fn trimmed_span(values: &[f32], whole: [f32; 2]) -> [f32; 2] {
     let mut sample = Sample::of(values.len(), |row| values[row]);
     let (low, high) = (sample.quantile(0.05), sample.quantile(0.95));
     let allowance = (high - low) * 0.3;
-    if allowance > 0.0 { [whole[0].max(low - allowance), whole[1].min(high + allowance)] } else { whole }
+    if allowance > 0.0 {
+        [whole[0].max(low - allowance), whole[1].min(high + allowance)]
+    } else {
+        whole
+    }
 }
 
 /// A few values from all over a column.
@@ -114,7 +126,8 @@ impl Sample {
         let mut sample = Self { values: [0.0; MAX_SAMPLE], len: (rows / 8).clamp(8, MAX_SAMPLE) };
         // Golden-ratio steps: a fixed stride could fall in step with the rows of sorted input.
         for (nth, slot) in (1_u32..).zip(&mut sample.values[..sample.len]) {
-            *slot = value(((u64::from(nth.wrapping_mul(0x9e37_79b9)) * rows as u64) >> 32) as usize);
+            *slot =
+                value(((u64::from(nth.wrapping_mul(0x9e37_79b9)) * rows as u64) >> 32) as usize);
         }
         sample
     }

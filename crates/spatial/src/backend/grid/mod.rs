@@ -74,7 +74,8 @@ impl Grid {
         {
             self.search(coarser, query, runs);
         }
-        let area: Rect = if query.centres_only { query.area } else { query.area.widened(level.margin) };
+        let area: Rect =
+            if query.centres_only { query.area } else { query.area.widened(level.margin) };
         let Some([columns, rows]) = level.cells.under(&area) else { return };
         let starts = &self.starts[level.starts..];
         for row in rows.clone() {
@@ -94,7 +95,14 @@ impl Grid {
     }
 
     /// Reports the cells between `starts`, looking inside the overfull ones.
-    fn refine(&self, level: &Level, table: usize, starts: &[u32], query: &Query, runs: &mut Runs<'_>) {
+    fn refine(
+        &self,
+        level: &Level,
+        table: usize,
+        starts: &[u32],
+        query: &Query,
+        runs: &mut Runs<'_>,
+    ) {
         let mut reported = starts[0];
         for cell in starts.windows(2).filter(|cell| cell[1] - cell[0] > OVERFULL) {
             runs.push(reported..cell[0]);

@@ -1,0 +1,57 @@
+//! Draws the whole ocean.
+
+use anyhow::{Context, Result};
+use clawfin::fish::Ocean;
+use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pixmap, Transform};
+
+const LONG_SIDE: f32 = 1600.0;
+const SHORT_SIDE_AT_LEAST: f32 = 16.0;
+/// In pixels. Smaller fish are drawn this large, or they would not show.
+const LEAST_RADIUS: f32 = 0.6;
+
+const WATER: [u8; 3] = [8, 28, 48];
+const PLAYER: [u8; 3] = [255, 255, 255];
+/// Colours by radius, as a multiple of the reference radius.
+const SIZES: [(f32, [u8; 3]); 4] = [
+    (0.7, [90, 200, 210]),
+    (1.25, [240, 215, 110]),
+    (2.5, [245, 140, 70]),
+    (f32::INFINITY, [220, 70, 90]),
+];
+
+/// The ocean as a PNG file.
+pub(super) fn draw(ocean: &Ocean) -> Result<Vec<u8>> {
+    let (bounds, fish) = (ocean.settings().bounds, ocean.fish());
+    let scale = LONG_SIDE / bounds.size()[0].max(bounds.size()[1]).max(1e-6);
+    let size = bounds.size().map(|side| (side * scale).round().max(SHORT_SIDE_AT_LEAST));
+    let mut picture = Pixmap::new(size[0] as u32, size[1] as u32)
+        .context("cannot make a picture of this size")?;
+    picture.fill(colour(WATER));
+
+    // Large fish go behind small ones, and ids settle the rest, so every backend draws one picture.
+    let mut rows: Vec<usize> = (0..fish.len()).collect();
+    rows.sort_unstable_by(|&a, &b| {
+        fish.radii()[b].total_cmp(&fish.radii()[a]).then(fish.ids()[a].cmp(&fish.ids()[b]))
+    });
+    let players: Vec<u64> = ocean.players().collect();
+    let mut paint = Paint::default();
+    for fish in rows.into_iter().filter_map(|row| fish.at(row)) {
+        let relative = fish.radius / ocean.settings().rules.reference_radius;
+        let by_size = SIZES.iter().find(|(below, _)| relative < *below).unwrap_or(&SIZES[0]).1;
+        paint.set_color(colour(if players.contains(&fish.id) { PLAYER } else { by_size }));
+        let [x, y] = [0, 1]
+            .map(|axis| (fish.position[axis] - bounds.centre()[axis]) * scale + size[axis] / 2.0);
+        if let Some(disc) = PathBuilder::from_circle(
+            x,
+            y,
+            (fish.radius * scale).clamp(LEAST_RADIUS, 4.0 * LONG_SIDE),
+        ) {
+            picture.fill_path(&disc, &paint, FillRule::Winding, Transform::identity(), None);
+        }
+    }
+    Ok(picture.encode_png()?)
+}
+
+fn colour([red, green, blue]: [u8; 3]) -> Color {
+    Color::from_rgba8(red, green, blue, 255)
+}

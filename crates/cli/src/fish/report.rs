@@ -1,0 +1,74 @@
+//! What a run tells people and programs.
+
+use super::timing::{TickTimes, Timing};
+use crate::text::{counted, grouped, rounded};
+use clawfin::fish::Ocean;
+use clawfin_internal::simd::Level;
+use serde_json::{Map, Value, json};
+use std::io::{self, Write};
+
+pub(super) fn trace(ocean: &Ocean, player: Option<u64>) -> String {
+    let player = match player.map(|id| ocean.fish().get(id)) {
+        Some(Some(fish)) => format!("player radius {:.2}, ", fish.radius),
+        Some(None) => "player eaten, ".to_owned(),
+        None => String::new(),
+    };
+    format!("tick {}: {player}population {}", ocean.ticks(), ocean.fish().len())
+}
+
+pub(super) fn summary(ocean: &Ocean, timing: &Timing, out: &mut dyn Write) -> io::Result<()> {
+    let [width, height] = ocean.settings().bounds.size().map(|side| rounded(side.into()));
+    let (fish, ticks) = (grouped(ocean.fish().len() as u64), counted(ocean.ticks(), "tick"));
+    writeln!(out, "{fish} fish in {width} × {height}, {ticks}")?;
+    let threads = counted(rayon::current_num_threads() as u64, "thread");
+    writeln!(
+        out,
+        "engine   {}, {threads}, {}",
+        ocean.index().backend_name(),
+        Level::current().name()
+    )?;
+    if ocean.ticks() > 0 {
+        let TickTimes { median, p99, max } = timing.ticks();
+        writeln!(
+            out,
+            "tick     median {} ms, p99 {} ms, max {} ms",
+            rounded(median),
+            rounded(p99),
+            rounded(max)
+        )?;
+        let phases: Vec<String> = timing
+            .phases()
+            .map(|(phase, ms)| format!("{} {}", phase.name(), rounded(ms)))
+            .collect();
+        writeln!(out, "phases   {} (mean ms)", phases.join(", "))?;
+    }
+    writeln!(out, "meals    {}", grouped(ocean.meals()))?;
+    writeln!(out, "largest  radius {}", rounded(max_radius(ocean).into()))?;
+    writeln!(out, "hash     {:016x}", ocean.hash())
+}
+
+pub(super) fn json(ocean: &Ocean, timing: &Timing) -> Value {
+    let to_nanoseconds = |ms: f64| (ms * 1e6).round() / 1e6;
+    let TickTimes { median, p99, max } = timing.ticks();
+    let phases: Map<String, Value> = timing
+        .phases()
+        .map(|(phase, ms)| (phase.name().to_owned(), to_nanoseconds(ms).into()))
+        .collect();
+    json!({
+        "fish": ocean.fish().len(),
+        "ticks": ocean.ticks(),
+        "meals": ocean.meals(),
+        "max_radius": max_radius(ocean),
+        // As text: many JSON readers round a 64-bit number.
+        "hash": format!("{:016x}", ocean.hash()),
+        "tick_ms": { "median": to_nanoseconds(median), "p99": to_nanoseconds(p99), "max": to_nanoseconds(max) },
+        "phase_ms": phases,
+        "backend": ocean.index().backend_name(),
+        "threads": rayon::current_num_threads(),
+        "vectors": Level::current().name(),
+    })
+}
+
+fn max_radius(ocean: &Ocean) -> f32 {
+    ocean.fish().radii().iter().copied().fold(0.0, f32::max)
+}

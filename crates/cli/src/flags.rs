@@ -1,0 +1,47 @@
+//! Readers for the values of flags. Each error says what was expected.
+
+use crate::text::grouped;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clawfin::spatial::{Backend, MAX_COORDINATE};
+use std::ops::RangeInclusive;
+
+pub(crate) fn whole(allowed: RangeInclusive<u64>) -> impl TypedValueParser<Value = u64> {
+    move |text: &str| {
+        let number = text.replace('_', "").parse().ok().filter(|number| allowed.contains(number));
+        number.ok_or_else(|| {
+            format!(
+                "expected a whole number from {} to {}",
+                allowed.start(),
+                grouped(*allowed.end())
+            )
+        })
+    }
+}
+
+pub(crate) fn number(allowed: RangeInclusive<f32>) -> impl TypedValueParser<Value = f32> {
+    move |text: &str| {
+        let number = text.parse().ok().filter(|number| allowed.contains(number));
+        number.ok_or_else(|| {
+            format!("expected a number from {:?} to {:?}", allowed.start(), allowed.end())
+        })
+    }
+}
+
+pub(crate) fn size(text: &str) -> Result<[f32; 2], String> {
+    let side = |text: &str| {
+        text.trim().parse().ok().filter(|&side: &f32| side > 0.0 && side <= MAX_COORDINATE)
+    };
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| {
+        format!(
+            "expected a width and a height above 0 and up to {MAX_COORDINATE:e}, such as 800x600"
+        )
+    })
+}
+
+pub(crate) fn backend() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name()))
+        .try_map(|name| name.parse())
+}

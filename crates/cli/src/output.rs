@@ -1,0 +1,83 @@
+//! Files that appear whole or not at all.
+
+use anyhow::{Context, Result, bail};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// Somewhere to write: a file, or standard output for `-`.
+pub(crate) struct Output<'a> {
+    path: &'a Path,
+}
+
+impl<'a> Output<'a> {
+    /// Checks now that `path` can be written, so that a long run is not wasted.
+    pub(crate) fn new(path: &'a Path) -> Result<Self> {
+        let output = Self { path };
+        if !output.is_stdout() {
+            if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+                bail!("cannot write {}: it names a folder, not a file", path.display());
+            }
+            if !output.is_device() {
+                output.draft().with_context(|| output.failure())?;
+            }
+        }
+        Ok(output)
+    }
+
+    pub(crate) fn is_stdout(&self) -> bool {
+        self.path == Path::new("-")
+    }
+
+    /// Whether both would write to one place.
+    pub(crate) fn collides_with(&self, other: &Output<'_>) -> bool {
+        !self.is_device() && self.target() == other.target()
+    }
+
+    /// Replaces the file only once `fill` has succeeded.
+    pub(crate) fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let buffered = |sink: &mut dyn Write| {
+            let mut sink = BufWriter::new(sink);
+            fill(&mut sink).and_then(|()| sink.flush())
+        };
+        let written = if self.is_stdout() {
+            buffered(&mut io::stdout().lock())
+        } else if self.is_device() {
+            File::create(self.path).and_then(|mut device| buffered(&mut device))
+        } else {
+            self.draft().and_then(|mut draft| {
+                buffered(draft.as_file_mut())?;
+                draft.as_file().sync_all()?;
+                draft.persist(self.target()).map(drop).map_err(|refusal| refusal.error)
+            })
+        };
+        written.with_context(|| self.failure())
+    }
+
+    /// A pipe or a device, which must be written to rather than replaced.
+    fn is_device(&self) -> bool {
+        !self.is_stdout() && fs::metadata(self.path).is_ok_and(|found| !found.is_file())
+    }
+
+    /// The file itself, through any links.
+    fn target(&self) -> PathBuf {
+        let resolved = fs::canonicalize(self.path).or_else(|_| std::path::absolute(self.path));
+        resolved.unwrap_or_else(|_| self.path.to_owned())
+    }
+
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let target = self.target();
+        let draft = tempfile::Builder::new()
+            .prefix(".clawfin-")
+            .make_in(target.parent().unwrap_or(Path::new(".")), |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&target) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(draft)
+    }
+
+    fn failure(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
+}

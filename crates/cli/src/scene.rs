@@ -1,0 +1,37 @@
+//! A scene file: one circle a row.
+
+use crate::table::{self, Column};
+use anyhow::Result;
+use clawfin::fish::MAX_FISH;
+use clawfin::spatial::{MAX_COORDINATE, Rect};
+use std::path::Path;
+
+pub(crate) struct Scene {
+    pub(crate) xs: Vec<f32>,
+    pub(crate) ys: Vec<f32>,
+    pub(crate) radii: Vec<f32>,
+}
+
+impl Scene {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let coordinate = |name| Column { name, allowed: -MAX_COORDINATE..=MAX_COORDINATE };
+        let radius = Column { name: "radius", allowed: 0.0..=MAX_COORDINATE };
+        let [xs, ys, radii] =
+            table::read(path, &[coordinate("x"), coordinate("y"), radius], MAX_FISH)?;
+        Ok(Self { xs, ys, radii })
+    }
+
+    pub(crate) fn circles(&self) -> impl ExactSizeIterator<Item = ([f32; 2], f32)> {
+        (0..self.xs.len()).map(|row| ([self.xs[row], self.ys[row]], self.radii[row]))
+    }
+
+    /// The box around every circle, as far as coordinates go. `None` if there are none.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let boxes = self.circles().map(|(centre, radius)| Rect::around(centre, [radius; 2]));
+        let legal =
+            |corner: [f32; 2]| corner.map(|edge| edge.clamp(-MAX_COORDINATE, MAX_COORDINATE));
+        boxes
+            .reduce(|a, b| a.union(&b))
+            .map(|bounds| Rect::new(legal(bounds.min), legal(bounds.max)))
+    }
+}
