@@ -2,7 +2,8 @@
 
 use crate::Error;
 use crate::error::{FACTOR, LENGTH, around, weight};
-use crate::lane_sum::{BatchSum, LaneSum};
+use crate::lane_sum::LaneSum;
+use crate::screen::Screen;
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
 use clawfin_spatial::{Block, Index, Near, Sum};
@@ -54,14 +55,12 @@ impl Flight {
     }
 
     /// [`direction`](Self::direction) for each lane of a block: the x parts, then the y parts.
+    #[inline(always)]
     pub fn directions(&self, block: &mut Block<'_>) -> [[f32; LANES]; 2] {
         let agents = [block.xs(), block.ys(), block.radii()];
         let mut sums = [LaneSum::default(); 2];
-        block.scan(
-            [self.range; LANES],
-            |near| dispatch!(simd => self.add_pushes(simd, agents, near, &mut sums)),
-        );
-        sums.map(LaneSum::values)
+        block.scan_within(self.range, |near| dispatch!(simd => self.add_pushes(simd, agents, near, &mut sums)));
+        [sums[0].values(), sums[1].values()]
     }
 
     #[inline(always)]
@@ -80,21 +79,21 @@ impl Flight {
         let (x, y) = (present.select(x, zero), present.select(y, zero));
         let range_squared = present.select(range * range, zero);
         let range_in_steps = range * Sum::STEP;
-        let (mut sum_x, mut sum_y) = (BatchSum::new(simd), BatchSum::new(simd));
-        for ((&other_x, &other_y), &other_radius) in
-            near.xs().iter().zip(near.ys()).zip(near.radii())
-        {
-            let (dx, dy) = (x - other_x, y - other_y);
+        let (mut sum_x, mut sum_y) = (sums[0].begin(simd), sums[1].begin(simd));
+        let radii = &feared_above.to_array();
+        let screen = Screen { centres: [xs, ys], lanes: u8::MAX, range_squared: self.range * self.range, radii, above: true };
+        screen.for_each(simd, near, #[inline(always)] |nth| {
+            let (dx, dy) = (x - near.xs()[nth], y - near.ys()[nth]);
             let squared = dx * dx + dy * dy;
             let threat = squared.simd_lt(range_squared)
                 & squared.simd_gt(splat(simd, SAME_SPOT_SQUARED))
-                & feared_above.simd_lt(splat(simd, other_radius));
+                & feared_above.simd_lt(splat(simd, near.radii()[nth]));
             let distance = squared.sqrt();
             let push = threat.select((range - distance) / (distance * range_in_steps), zero);
             sum_x.add(dx * push);
             sum_y.add(dy * push);
-        }
-        sums[0].add(sum_x);
-        sums[1].add(sum_y);
+        });
+        sums[0].end(simd, sum_x);
+        sums[1].end(simd, sum_y);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::error::{LENGTH, around, weight};
+use crate::screen::Screen;
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
 use clawfin_spatial::{Best, Block, Index, Near};
@@ -68,82 +69,82 @@ impl Hunt {
         Ok(best.into_value())
     }
 
-    /// The slot of the best prey for each lane of a block that is `hunting`.
-    pub fn targets(&self, block: &mut Block<'_>, hunting: [bool; LANES]) -> [Option<u32>; LANES] {
-        let mut choices = Choices { appeals: [NO_PREY; LANES], slots: [0; LANES] };
-        let hunters = hunting.iter().rev().fold(0, |bits, &hunting| bits << 1 | u64::from(hunting));
+    /// [`target`](Self::target) for those lanes of a block whose bit is set in `hunters`.
+    #[inline(always)]
+    pub fn targets(&self, block: &mut Block<'_>, hunters: u8) -> Targets {
+        let mut targets = Targets { appeals: [NO_PREY; LANES], slots: [0; LANES], offsets: [[0.0; LANES]; 2] };
         if hunters != 0 {
-            let (agents, keys) = ([block.xs(), block.ys(), block.radii()], block.index().keys());
-            block.scan(hunting.map(|hunting| if hunting { self.sight } else { -1.0 }), |near| {
-                dispatch!(simd => self.consider(simd, agents, hunters, near, keys, &mut choices));
+            let (agents, keys) = ([block.xs(), block.ys(), block.radii()], block.among().keys());
+            block.scan_within(self.sight, |near| {
+                dispatch!(simd => self.consider(simd, agents, hunters, near, keys, &mut targets));
             });
         }
-        std::array::from_fn(|lane| {
-            (hunting[lane] & (choices.appeals[lane] > NO_PREY)).then_some(choices.slots[lane])
-        })
+        targets
     }
 
-    /// Raises each hunter's choice to the best of one batch.
+    /// Raises each hunter's target to the best of one batch.
     #[inline(always)]
     fn consider<S: Simd>(
         &self,
         simd: S,
         [xs, ys, radii]: [&[f32; LANES]; 3],
-        hunters: u64,
+        hunters: u8,
         near: Near<'_>,
         keys: &[u64],
-        choices: &mut Choices,
+        targets: &mut Targets,
     ) {
-        let _ = hunters;
-        let hunter = [load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0)];
-        let (mut best, mut runner_up) = (load(simd, &choices.appeals, 0), splat(simd, NO_PREY));
-        let mut best_slot = u32x8::from_slice(simd, &choices.slots);
-        let candidates = near.xs().iter().zip(near.ys()).zip(near.radii()).zip(near.slots());
-        for (((&x, &y), &radius), &slot) in candidates.clone() {
-            let appeal =
-                self.appeals(simd, hunter, [splat(simd, x), splat(simd, y), splat(simd, radius)]);
-            best_slot = appeal.simd_gt(best).select(u32x8::splat(simd, slot), best_slot);
-            runner_up = runner_up.max(appeal.min(best));
-            best = best.max(appeal);
-        }
-        *choices = Choices { appeals: best.to_array(), slots: best_slot.to_array() };
-
-        // Keys are too wide for the lanes, and ties are rare: settle them in a second pass.
-        let tied = runner_up.simd_eq(best) & best.simd_gt(splat(simd, NO_PREY));
-        if tied.any_true() {
-            for (((&x, &y), &radius), &slot) in candidates {
-                let appeal = self.appeals(
-                    simd,
-                    hunter,
-                    [splat(simd, x), splat(simd, y), splat(simd, radius)],
-                );
-                for lane in set_bits((appeal.simd_eq(best) & tied).to_bitmask()) {
-                    if keys[slot as usize] < keys[choices.slots[lane] as usize] {
-                        choices.slots[lane] = slot;
-                    }
-                }
+        let (x, y, radius) = (load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0));
+        let prey_below = mask32x8::from_bitmask(simd, hunters.into()).select(radius * self.prey_ratio, splat(simd, 0.0));
+        let range_squared = self.sight * self.sight;
+        let (mut best, mut slots) = (load(simd, &targets.appeals, 0), u32x8::from_slice(simd, &targets.slots));
+        let mut offsets = [load(simd, &targets.offsets[0], 0), load(simd, &targets.offsets[1], 0)];
+        let screen = Screen { centres: [xs, ys], lanes: hunters, range_squared, radii: &prey_below.to_array(), above: false };
+        screen.for_each(simd, near, #[inline(always)] |nth| {
+            let (dx, dy) = (splat(simd, near.xs()[nth]) - x, splat(simd, near.ys()[nth]) - y);
+            let (squared, prey_radius, slot) = (dx * dx + dy * dy, splat(simd, near.radii()[nth]), near.slots()[nth]);
+            let is_prey = squared.simd_le(splat(simd, range_squared)) & prey_radius.simd_lt(prey_below);
+            let appeal = (radius - prey_radius) / (squared.sqrt() * self.per_falloff + 1.0);
+            let (mut wins, ties) = (is_prey & appeal.simd_gt(best), is_prey & appeal.simd_eq(best));
+            if ties.any_true() {
+                wins |= mask32x8::from_bitmask(simd, tie_winners(ties.to_bitmask(), slot, slots.to_array(), keys));
             }
-        }
+            (best, slots) = (wins.select(appeal, best), wins.select(u32x8::splat(simd, slot), slots));
+            offsets = [wins.select(dx, offsets[0]), wins.select(dy, offsets[1])];
+        });
+        let offsets = [offsets[0].to_array(), offsets[1].to_array()];
+        *targets = Targets { appeals: best.to_array(), slots: slots.to_array(), offsets };
     }
+}
 
-    #[inline(always)]
-    fn appeals<S: Simd>(&self, simd: S, hunter: [f32x8<S>; 3], prey: [f32x8<S>; 3]) -> f32x8<S> {
-        let (dx, dy) = (prey[0] - hunter[0], prey[1] - hunter[1]);
-        let squared = dx * dx + dy * dy;
-        let is_prey = squared.simd_le(splat(simd, self.sight * self.sight))
-            & prey[2].simd_lt(hunter[2] * self.prey_ratio);
-        is_prey.select(
-            (hunter[2] - prey[2]) / (squared.sqrt() * self.per_falloff + 1.0),
-            splat(simd, NO_PREY),
-        )
-    }
+/// Those of the `tied` lanes in which the challenger has the lower key.
+#[cold]
+fn tie_winners(tied: u64, challenger: u32, holders: [u32; LANES], keys: &[u64]) -> u64 {
+    let wins = |&lane: &usize| keys[challenger as usize] < keys[holders[lane] as usize];
+    set_bits(tied).filter(wins).map(|lane| 1 << lane).sum()
 }
 
 /// Below every real appeal.
 const NO_PREY: f32 = -1.0;
 
-#[derive(Clone, Copy)]
-struct Choices {
+/// The prey that the hunters of one block chose.
+#[derive(Clone, Copy, Debug)]
+pub struct Targets {
     appeals: [f32; LANES],
     slots: [u32; LANES],
+    offsets: [[f32; LANES]; 2],
+}
+
+impl Targets {
+    /// The slot of a lane's prey, and its [appeal](Target::appeal).
+    #[inline]
+    pub fn get(&self, lane: usize) -> Option<(usize, f32)> {
+        let appeal = *self.appeals.get(lane).filter(|&&appeal| appeal > NO_PREY)?;
+        Some((self.slots[lane] as usize, appeal))
+    }
+
+    /// From each lane to its prey, or zero if it has none: the x parts, then the y parts.
+    #[inline(always)]
+    pub fn offsets(&self) -> &[[f32; LANES]; 2] {
+        &self.offsets
+    }
 }

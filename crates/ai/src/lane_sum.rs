@@ -1,4 +1,4 @@
-//! [`Sum`](clawfin_spatial::Sum) for eight lanes at once, with the same bits, for terms within ±2.
+//! [`Sum`] for eight lanes at once, with the same bits, for terms within ±2.
 //!
 //! Lanes of 64-bit integers would halve the speed. So a batch adds its terms twice: as 32-bit
 //! integers, which wrap but are exact, and as floats, which are rough but show how often they
@@ -7,18 +7,22 @@
 use clawfin_internal::simd::*;
 use clawfin_spatial::Sum;
 
-/// The sums of one batch of at most a few hundred terms a lane.
-pub(crate) struct BatchSum<S: Simd> {
+const WRAP: f32 = (1_u64 << 32) as f32;
+
+/// Each lane is `high × 2³² + low` steps.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LaneSum {
+    high: [f32; LANES],
+    low: [i32; LANES],
+}
+
+/// At most a few thousand terms a lane, on their way into a [`LaneSum`].
+pub(crate) struct Batch<S: Simd> {
     wrapped: i32x8<S>,
     rough: f32x8<S>,
 }
 
-impl<S: Simd> BatchSum<S> {
-    #[inline(always)]
-    pub(crate) fn new(simd: S) -> Self {
-        Self { wrapped: i32x8::splat(simd, 0), rough: splat(simd, 0.0) }
-    }
-
+impl<S: Simd> Batch<S> {
     /// Adds terms that are already in units of [`Sum::STEP`].
     #[inline(always)]
     pub(crate) fn add(&mut self, steps: f32x8<S>) {
@@ -27,24 +31,23 @@ impl<S: Simd> BatchSum<S> {
     }
 }
 
-/// The sums of any number of batches.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct LaneSum([i64; LANES]);
-
 impl LaneSum {
     #[inline(always)]
-    pub(crate) fn add<S: Simd>(&mut self, batch: BatchSum<S>) {
-        let lost = batch.rough - batch.wrapped.to_float::<f32x8<S>>();
-        let wraps =
-            (lost * (1.0 / (1_u64 << 32) as f32)).round_ties_even().to_int::<i32x8<S>>().to_array();
-        for ((total, wrapped), wraps) in self.0.iter_mut().zip(batch.wrapped.to_array()).zip(wraps)
-        {
-            *total += i64::from(wrapped) + (i64::from(wraps) << 32);
-        }
+    pub(crate) fn begin<S: Simd>(&self, simd: S) -> Batch<S> {
+        let wrapped = i32x8::from_slice(simd, &self.low);
+        Batch { wrapped, rough: wrapped.to_float() }
     }
 
     #[inline(always)]
-    pub(crate) fn values(self) -> [f32; LANES] {
-        self.0.map(|steps| steps as f32 * Sum::STEP)
+    pub(crate) fn end<S: Simd>(&mut self, simd: S, batch: Batch<S>) {
+        let wraps = ((batch.rough - batch.wrapped.to_float::<f32x8<S>>()) * (1.0 / WRAP)).round_ties_even();
+        self.high = (load(simd, &self.high, 0) + wraps).to_array();
+        self.low = batch.wrapped.to_array();
+    }
+
+    #[inline(always)]
+    pub(crate) fn values(&self) -> [f32; LANES] {
+        let steps = |lane: usize| f64::from(self.high[lane] * WRAP) + f64::from(self.low[lane]);
+        std::array::from_fn(|lane| steps(lane) as f32 * Sum::STEP)
     }
 }

@@ -22,8 +22,9 @@ mod flight;
 mod hunt;
 mod lane_sum;
 mod risk;
+mod screen;
 
 pub use error::Error;
 pub use flight::Flight;
-pub use hunt::{Hunt, Target};
+pub use hunt::{Hunt, Target, Targets};
 pub use risk::Risk;

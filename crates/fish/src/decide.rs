@@ -3,7 +3,7 @@
 use crate::{Error, Rules};
 use clawfin_ai::{Flight, Hunt};
 use clawfin_internal::dispatch;
-use clawfin_internal::random::{self, Dice};
+use clawfin_internal::random::Dice;
 use clawfin_internal::simd::*;
 use clawfin_spatial::Block;
 
@@ -34,40 +34,52 @@ impl Mind {
         })
     }
 
-    /// Flee, else chase, else wander.
     pub(crate) fn decide(&self, block: &mut Block<'_>, dice: Dice) -> Headings {
-        let [mut xs, mut ys] = self.flight.directions(block);
-        let calm = std::array::from_fn(|lane| (xs[lane] == 0.0) & (ys[lane] == 0.0));
-        if !calm.contains(&true) {
-            return dispatch!(simd => scaled([load(simd, &xs, 0), load(simd, &ys, 0)], splat(simd, 1.0)));
-        }
-        let (index, targets) = (block.index(), self.hunt.targets(block, calm));
-        let mut bits = [0; LANES];
-        for (lane, slot) in block.slots().enumerate() {
-            // Without prey a fish aims at itself, which adds nothing.
-            let prey = targets[lane].map_or(slot, |prey| prey as usize);
-            xs[lane] += index.xs()[prey] - block.xs()[lane];
-            ys[lane] += index.ys()[prey] - block.ys()[lane];
-            bits[lane] = dice.bits(index.keys()[slot]);
-        }
-        dispatch!(simd => self.or_wander(simd, [load(simd, &xs, 0), load(simd, &ys, 0)], bits))
+        dispatch!(simd => self.flee_chase_or_wander(simd, block, dice))
     }
 
     #[inline(always)]
-    fn or_wander<S: Simd>(&self, simd: S, [x, y]: [f32x8<S>; 2], bits: [u32; LANES]) -> Headings {
-        let (mut random_x, mut random_y) = ([0.0; LANES], [0.0; LANES]);
-        for lane in 0..LANES {
-            [random_x[lane], random_y[lane]] = random::direction(bits[lane]);
+    fn flee_chase_or_wander<S: Simd>(&self, simd: S, block: &mut Block<'_>, dice: Dice) -> Headings {
+        let full_speed = splat(simd, 1.0);
+        let away = Directions::load(simd, &self.flight.directions(block));
+        let flees = away.exist();
+        if flees.all_true() {
+            return away.scaled_to(full_speed);
         }
-        let aims = (x * x + y * y).simd_gt(splat(simd, NO_DIRECTION_SQUARED));
-        let direction =
-            [aims.select(x, load(simd, &random_x, 0)), aims.select(y, load(simd, &random_y, 0))];
-        scaled(direction, aims.select(splat(simd, 1.0), splat(simd, self.wander_share)))
+        let to_prey = Directions::load(simd, self.hunt.targets(block, (!flees).to_bitmask() as u8).offsets());
+        let aim = away.or(flees, to_prey);
+        let aims = aim.exist();
+        let wander = Directions::load(simd, &dice.directions(&block.keys()));
+        aim.or(aims, wander).scaled_to(aims.select(full_speed, splat(simd, self.wander_share)))
     }
 }
 
-#[inline(always)]
-fn scaled<S: Simd>([x, y]: [f32x8<S>; 2], length: f32x8<S>) -> Headings {
-    let present_length = (x * x + y * y).sqrt();
-    [(x / present_length * length).to_array(), (y / present_length * length).to_array()]
+#[derive(Clone, Copy)]
+struct Directions<S: Simd> {
+    x: f32x8<S>,
+    y: f32x8<S>,
+}
+
+impl<S: Simd> Directions<S> {
+    #[inline(always)]
+    fn load(simd: S, [xs, ys]: &[[f32; LANES]; 2]) -> Self {
+        Self { x: load(simd, xs, 0), y: load(simd, ys, 0) }
+    }
+
+    #[inline(always)]
+    fn exist(self) -> mask32x8<S> {
+        (self.x * self.x + self.y * self.y).simd_gt(splat(self.x.simd, NO_DIRECTION_SQUARED))
+    }
+
+    /// These where `keep` is set, and `others` elsewhere.
+    #[inline(always)]
+    fn or(self, keep: mask32x8<S>, others: Self) -> Self {
+        Self { x: keep.select(self.x, others.x), y: keep.select(self.y, others.y) }
+    }
+
+    #[inline(always)]
+    fn scaled_to(self, length: f32x8<S>) -> Headings {
+        let present_length = (self.x * self.x + self.y * self.y).sqrt();
+        [(self.x / present_length * length).to_array(), (self.y / present_length * length).to_array()]
+    }
 }

@@ -61,7 +61,7 @@ impl Threads {
     ) -> R {
         let pieces = rows.rows().div_ceil(grain);
         if !self.many || pieces < 2 {
-            return job(rows);
+            return out_of_line(job, rows);
         }
         let (left, right) = rows.split(pieces / 2 * grain);
         let (left, right) = self.join(
@@ -70,6 +70,12 @@ impl Threads {
         );
         merge(left, right)
     }
+}
+
+/// Keeps a job's buffers out of the stack frames of the recursion above it.
+#[inline(never)]
+fn out_of_line<W, R>(job: &impl Fn(W) -> R, rows: W) -> R {
+    job(rows)
 }
 
 /// Columns of one length that can be cut in two.

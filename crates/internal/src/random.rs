@@ -14,10 +14,22 @@ impl Dice {
         Self(hash::of_words([seed, tick]))
     }
 
-    /// Thirty-two random bits for `id`.
+    /// A random direction for `id`, of length 1 to within 1e-5.
     #[inline(always)]
-    pub fn bits(self, id: u64) -> u32 {
-        (hash::mix(self.0 ^ id) >> 32) as u32
+    pub fn direction(self, id: u64) -> [f32; 2] {
+        // In halves, because vector units multiply only 32 bits at a time.
+        let low = scramble(id as u32 ^ self.0 as u32);
+        direction(scramble(low.wrapping_add(((id ^ self.0) >> 32) as u32)))
+    }
+
+    /// [`direction`](Self::direction) for several ids: the x parts, then the y parts.
+    #[inline(always)]
+    pub fn directions<const N: usize>(self, ids: &[u64; N]) -> [[f32; N]; 2] {
+        let (mut xs, mut ys) = ([0.0; N], [0.0; N]);
+        for lane in 0..N {
+            [xs[lane], ys[lane]] = self.direction(ids[lane]);
+        }
+        [xs, ys]
     }
 
     /// A stream of numbers for `id`.
@@ -55,11 +67,19 @@ impl Stream {
     }
 }
 
-/// Turns random bits into a uniformly distributed direction, of length 1 to within 1e-5.
+/// The MurmurHash3 finaliser.
+#[inline(always)]
+fn scramble(word: u32) -> u32 {
+    let word = (word ^ (word >> 16)).wrapping_mul(0x85eb_ca6b);
+    let word = (word ^ (word >> 13)).wrapping_mul(0xc2b2_ae35);
+    word ^ (word >> 16)
+}
+
+/// Turns random bits into a uniformly distributed direction.
 ///
 /// Branch-free and without library trigonometry, so it vectorises and is the same everywhere.
 #[inline(always)]
-pub fn direction(bits: u32) -> [f32; 2] {
+fn direction(bits: u32) -> [f32; 2] {
     // The top 24 bits pick an angle within 45° of +x; the lowest two pick the quarter turn.
     let angle = (bits as i32 >> 8) as f32 * (std::f32::consts::FRAC_PI_4 / (1 << 23) as f32);
     let square = angle * angle;
@@ -79,7 +99,7 @@ mod tests {
         let dice = Dice::new(1, 2);
         let mut sectors = [0; 16];
         for id in 0..160_000 {
-            let [x, y] = direction(dice.bits(id));
+            let [x, y] = dice.direction(id);
             assert!((x.hypot(y) - 1.0).abs() < 1e-5);
             sectors[((y.atan2(x) / std::f32::consts::TAU + 0.5) * 16.0) as usize % 16] += 1;
         }

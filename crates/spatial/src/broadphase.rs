@@ -105,7 +105,7 @@ impl Run {
 }
 
 /// Runs are handed on in batches, to cross `dyn` and enter vector code once for many.
-const BATCH: usize = 16;
+const BATCH: usize = 64;
 
 /// Where a backend puts its answer.
 pub struct Runs<'a> {
@@ -113,31 +113,37 @@ pub struct Runs<'a> {
     len: usize,
     wanted: Run,
     done: bool,
-    consume: &'a mut dyn FnMut(&[Run]) -> ControlFlow<()>,
+    /// Takes a batch that has filled up.
+    overflow: &'a mut dyn FnMut(&[Run]) -> ControlFlow<()>,
 }
 
 impl<'a> Runs<'a> {
     #[inline(always)]
-    pub(crate) fn new(wanted: Run, consume: &'a mut dyn FnMut(&[Run]) -> ControlFlow<()>) -> Self {
-        Self { batch: [Run::default(); BATCH], len: 0, wanted, done: false, consume }
+    pub(crate) fn new(overflow: &'a mut dyn FnMut(&[Run]) -> ControlFlow<()>) -> Self {
+        Self { batch: [Run::default(); BATCH], len: 0, wanted: Run::default(), done: false, overflow }
+    }
+
+    /// Empties the batch, for an answer that is cut to `wanted`.
+    #[inline(always)]
+    pub(crate) fn begin(&mut self, wanted: Run) {
+        (self.len, self.wanted, self.done) = (0, wanted, false);
     }
 
     /// Adds a run of slots. It may be empty.
     #[inline(always)]
     pub fn push(&mut self, slots: Range<u32>) {
-        let run =
-            Run { start: slots.start.max(self.wanted.start), end: slots.end.min(self.wanted.end) };
-        if let Some(last) = self.batch.get_mut(self.len.wrapping_sub(1))
-            && last.end == run.start
-        {
-            last.end = last.end.max(run.end);
-            return;
-        }
         if self.len >= BATCH {
             let _ = self.flush();
         }
+        let run = Run { start: slots.start.max(self.wanted.start), end: slots.end.min(self.wanted.end) };
         self.batch[self.len % BATCH] = run;
         self.len += usize::from(run.start < run.end);
+    }
+
+    /// Adds the slots that the backend does not know.
+    pub(crate) fn push_tail(&mut self, slots: Range<u32>) {
+        self.wanted.end = slots.end;
+        self.push(slots);
     }
 
     /// Whether the caller has seen enough. Later runs are ignored, so the backend may as well stop.
@@ -146,10 +152,16 @@ impl<'a> Runs<'a> {
         self.done
     }
 
-    #[inline]
+    /// The runs that have not been handed on.
+    #[inline(always)]
+    pub(crate) fn pending(&self) -> &[Run] {
+        &self.batch[..self.len]
+    }
+
+    #[inline(never)]
     pub(crate) fn flush(&mut self) -> ControlFlow<()> {
         let batch = &self.batch[..std::mem::take(&mut self.len)];
-        self.done = self.done || (self.consume)(batch).is_break();
+        self.done = self.done || (self.overflow)(batch).is_break();
         if self.done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }

@@ -157,13 +157,24 @@ impl Index {
         first_slot: u32,
         consume: &mut dyn FnMut(&[Run]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let query = Query { area: area.widened(self.drift), centres_only, first_slot };
-        let mut runs = Runs::new(Run { start: first_slot, end: self.sorted as u32 }, consume);
-        self.backend.candidates(&query, &mut runs);
-        runs.flush()?;
-        let tail =
-            Run { start: first_slot.max(self.sorted as u32), end: self.columns.len() as u32 };
-        if tail.start < tail.end { consume(&[tail]) } else { ControlFlow::Continue(()) }
+        let mut runs = Runs::new(consume);
+        self.ask(&self.query(area, centres_only, first_slot), &mut runs);
+        runs.flush()
+    }
+
+    #[inline(always)]
+    pub(crate) fn query(&self, area: &Rect, centres_only: bool, first_slot: u32) -> Query {
+        Query { area: area.widened(self.drift), centres_only, first_slot }
+    }
+
+    /// Fills `runs` with the backend's answer, and the unsorted tail.
+    #[inline(always)]
+    pub(crate) fn ask(&self, query: &Query, runs: &mut Runs<'_>) {
+        runs.begin(Run { start: query.first_slot, end: self.sorted as u32 });
+        self.backend.candidates(query, runs);
+        if self.sorted < self.columns.len() {
+            runs.push_tail(self.sorted as u32..self.columns.len() as u32);
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) struct Lanes<'a> {
 }
 
 pub(crate) struct Eight<S: Simd> {
+    pub(crate) slots: i32x8<S>,
     pub(crate) x: f32x8<S>,
     pub(crate) y: f32x8<S>,
     pub(crate) radius: f32x8<S>,
@@ -36,22 +37,24 @@ impl<'a> Lanes<'a> {
     pub(crate) fn load<S: Simd>(&self, simd: S, at: usize, centres_only: bool) -> Eight<S> {
         let (x, y, radius) =
             (load(simd, self.xs, at), load(simd, self.ys, at), load(simd, self.radii, at));
+        let slots = counting_from(simd, at);
         if centres_only {
-            return Eight { x, y, radius, min: [x, y], max: [x, y] };
+            return Eight { slots, x, y, radius, min: [x, y], max: [x, y] };
         }
         let half_width = load(simd, self.halves[0], at) * GROW;
         let half_height = load(simd, self.halves[1], at) * GROW;
-        Eight {
-            x,
-            y,
-            radius,
-            min: [x - half_width, y - half_height],
-            max: [x + half_width, y + half_height],
-        }
+        let (min, max) = ([x - half_width, y - half_height], [x + half_width, y + half_height]);
+        Eight { slots, x, y, radius, min, max }
     }
 }
 
 impl<S: Simd> Eight<S> {
+    /// The items in slots before `end`.
+    #[inline(always)]
+    pub(crate) fn before(&self, end: i32) -> mask32x8<S> {
+        self.slots.simd_lt(i32x8::splat(self.x.simd, end))
+    }
+
     /// The items whose box touches `area`. Vacant slots never do.
     #[inline(always)]
     pub(crate) fn touch(&self, area: &Rect) -> mask32x8<S> {

@@ -15,7 +15,6 @@
 //! Touching counts as overlapping. Every [`Backend`] gives exactly the same answers.
 
 mod backend;
-mod block;
 mod broadphase;
 mod columns;
 mod edit;
@@ -27,14 +26,12 @@ mod items;
 mod lanes;
 mod limits;
 mod overlap;
-mod pairs;
+mod pass;
 mod rect;
-mod scan;
 mod search;
 mod shape;
 
 pub use backend::Backend;
-pub use block::{Block, LANES, Near};
 pub use broadphase::{Boxes, Broadphase, Query, Runs};
 pub use error::{Error, Flaw};
 pub use fold::{Best, Sum};
@@ -42,7 +39,7 @@ pub use index::Index;
 pub use item::Item;
 pub use items::{DEFAULT_LAYER, Items};
 pub use limits::{MAX_COORDINATE, MAX_ITEMS};
-pub use pairs::Pairs;
+pub use pass::{Block, LANES, Near, Neighbours, Pairs};
 pub use rect::Rect;
 pub use search::Search;
 pub use shape::Shape;

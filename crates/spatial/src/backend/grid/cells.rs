@@ -11,6 +11,8 @@ const ITEMS_PER_CELL: f64 = 2.0;
 const ASPECT: f64 = 2.0;
 /// Keeps a cell's number exact in an `f32`, and a row within cache.
 const MAX_PER_SIDE: f64 = (1 << 22) as f64;
+/// Adding this leaves the nearest whole number in a float's low bits: cheaper than a cast.
+const ROUNDER: f32 = (1 << 23) as f32;
 const MAX_SAMPLE: usize = 128;
 
 /// A lattice of cells. The outermost ones also hold whatever lies beyond them.
@@ -18,6 +20,7 @@ const MAX_SAMPLE: usize = 128;
 pub(super) struct Cells {
     /// Around every centre.
     bounds: Rect,
+    /// The middle of the first cell.
     origin: [f32; 2],
     per_unit: [f32; 2],
     /// The last column and the last row.
@@ -54,7 +57,7 @@ impl Cells {
         let per_unit = |count: u32, span: f64| (f64::from(count) / span).min(1e20) as f32;
         Self {
             bounds,
-            origin: spans.map(|[low, _]| low),
+            origin: [0, 1].map(|axis| spans[axis][0] + (spans[axis][1] - spans[axis][0]) / (2 * counts[axis]) as f32),
             per_unit: [per_unit(counts[0], width), per_unit(counts[1], height)],
             last: counts.map(|count| (count - 1) as f32),
             counts,
@@ -78,27 +81,27 @@ impl Cells {
     /// The columns and rows whose items may have their centre in `area`.
     #[inline(always)]
     pub(super) fn under(&self, area: &Rect) -> Option<[Range<usize>; 2]> {
-        let along =
-            |axis: usize| self.along(axis, area.min[axis])..self.along(axis, area.max[axis]) + 1;
-        area.touches(&self.bounds).then(|| [along(0), along(1)])
+        let edges = [area.min[0], area.min[1], area.max[0], area.max[1]];
+        let [left, top, right, bottom] = std::array::from_fn(|nth| {
+            let cell = (edges[nth] - self.origin[nth % 2]) * self.per_unit[nth % 2];
+            let cell = if cell > 0.0 { cell } else { 0.0 };
+            let cell = if cell < self.last[nth % 2] { cell } else { self.last[nth % 2] };
+            ((cell + ROUNDER).to_bits() - ROUNDER.to_bits()) as usize
+        });
+        area.touches(&self.bounds).then_some([left..right + 1, top..bottom + 1])
     }
 
-    #[inline(always)]
-    fn along(&self, axis: usize, value: f32) -> usize {
-        let cell = (value - self.origin[axis]) * self.per_unit[axis];
-        let cell = if cell > 0.0 { cell } else { 0.0 };
-        (if cell < self.last[axis] { cell } else { self.last[axis] }) as i32 as usize
-    }
-
-    /// The cells of eight centres: the same arithmetic as [`along`](Self::along).
+    /// The cells of eight centres, by the same arithmetic as [`under`](Self::under).
     #[inline(always)]
     pub(super) fn of<S: Simd>(&self, simd: S, x: f32x8<S>, y: f32x8<S>) -> i32x8<S> {
-        let zero = splat(simd, 0.0);
-        let column =
-            ((x - self.origin[0]) * self.per_unit[0]).max(zero).min(splat(simd, self.last[0]));
-        let row =
-            ((y - self.origin[1]) * self.per_unit[1]).max(zero).min(splat(simd, self.last[1]));
-        row.to_int::<i32x8<S>>() * self.counts[0] as i32 + column.to_int::<i32x8<S>>()
+        self.along(simd, 1, y) * self.counts[0] as i32 + self.along(simd, 0, x)
+    }
+
+    #[inline(always)]
+    fn along<S: Simd>(&self, simd: S, axis: usize, values: f32x8<S>) -> i32x8<S> {
+        let cells = (values - self.origin[axis]) * self.per_unit[axis];
+        let cells = cells.max(splat(simd, 0.0)).min(splat(simd, self.last[axis]));
+        (cells + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
     }
 }
 

@@ -1,8 +1,8 @@
 //! All the pairs of items that overlap.
 
-use crate::block::GRAIN;
-use crate::scan::{BATCH, Gathered, LaneBoxes, Wanted, scan};
-use crate::{Block, Index, Item};
+use super::reach::{Plan, Reach};
+use super::{Block, GRAIN, Near};
+use crate::{Index, Item};
 use clawfin_internal::dispatch;
 use clawfin_internal::parallel::Threads;
 use clawfin_internal::simd::*;
@@ -121,17 +121,19 @@ impl<'a> Pairs<'a> {
         let inner = self.second.filter(|_| !flipped).unwrap_or(self.first);
         let circles = outer.columns.outlines.is_none() && inner.columns.outlines.is_none();
         let plain = circles && self.layers.is_none() && !flipped;
-        let [outer_layers, inner_layers] = match self.layers {
+        let [seeker_layers, layers] = match self.layers {
             Some([first, second]) if alone => [Some(first | second); 2],
             Some([first, second]) if flipped => [Some(second), Some(first)],
             Some([first, second]) => [Some(first), Some(second)],
             None => [None; 2],
         };
-        find(outer, inner, alone, [outer_layers, inner_layers], blocks, &mut |first_slot, hits| {
+        // Within one index, each pair is found from its earlier slot.
+        let plan = Plan { seekers: outer, among: inner, reach: Reach::Touching, seeker_layers, layers, later_only: alone };
+        find(plan, blocks, &mut |hits| {
             for hit in hits {
                 for lane in set_bits(hit.lanes.into()) {
                     let (mut a, mut b) =
-                        (outer.item(first_slot + lane), inner.item(hit.slot as usize));
+                        (outer.item(hit.first as usize + lane), inner.item(hit.slot as usize));
                     if !plain {
                         if flipped || (alone && !self.accepts(a, b)) {
                             (a, b) = (b, a);
@@ -148,70 +150,60 @@ impl<'a> Pairs<'a> {
     }
 }
 
-/// A candidate, and the lanes of the block whose bounding circles it touches.
+/// A candidate, and the lanes of one block whose bounding circles it touches.
 #[derive(Clone, Copy, Default)]
 struct Hit {
     slot: u32,
+    /// The block's first slot.
+    first: u32,
     lanes: u32,
 }
 
-/// Calls `report` with the first slot of a block of `outer`, and its hits in `inner`.
-fn find(
-    outer: &Index,
-    inner: &Index,
-    alone: bool,
-    [outer_layers, inner_layers]: [Option<u32>; 2],
-    blocks: Range<usize>,
-    report: &mut dyn FnMut(usize, &[Hit]) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let mut block = Block::new(outer);
-    let mut hits = [Hit::default(); BATCH];
-    let allowance = outer.columns.allowance().max(inner.columns.allowance());
-    for first in blocks.map(|nth| nth * LANES) {
-        block.first = first;
-        let circles = [block.xs(), block.ys(), block.radii()];
-        let [mut half_widths, half_heights] = outer.columns.halves().map(|half| *block.lanes(half));
-        if let Some(layers) = outer_layers {
-            for slot in block.slots().filter(|&slot| outer.columns.layers(slot) & layers == 0) {
-                half_widths[slot - first] = f32::NAN;
-            }
-        }
-        let boxes = LaneBoxes::new([circles[0], circles[1]], [&half_widths, &half_heights]);
-        // Within one index, each pair is found from its earlier slot.
-        let first_slot = if alone { first as u32 + 1 } else { 0 };
-        let wanted = Wanted { centres_only: false, first_slot, layers: inner_layers };
-        scan(inner, &boxes, wanted, &mut block.gathered, &mut |near| {
-            let own_slots = if alone { first as i32 } else { -(LANES as i32) };
-            match dispatch!(simd => touching(simd, circles, own_slots, allowance, near, &mut hits))
-            {
-                0 => ControlFlow::Continue(()),
-                len => report(first, &hits[..len]),
-            }
-        })?;
-    }
-    ControlFlow::Continue(())
+/// Hits are collected without branches, and reported once there are this many.
+const REPORT_AT: usize = 128;
+
+struct Hits {
+    list: [Hit; REPORT_AT + Near::MAX],
+    len: usize,
 }
 
-/// Lists the candidates that touch a lane in an earlier slot, and returns how many.
-#[inline(always)]
-fn touching<S: Simd>(
-    simd: S,
-    [xs, ys, radii]: [&[f32; LANES]; 3],
-    first_slot: i32,
-    allowance: f32,
-    near: &Gathered,
-    hits: &mut [Hit; BATCH],
-) -> usize {
-    let (x, y, radius) = (load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0));
-    let own_slots = counting_from(simd, 0) + first_slot;
-    let mut len = 0;
-    for nth in 0..near.len.min(BATCH) {
-        let (dx, dy, reach) =
-            (x - near.xs[nth], y - near.ys[nth], (radius + near.radii[nth]) * allowance);
-        let earlier = own_slots.simd_lt(i32x8::splat(simd, near.slots[nth] as i32));
-        let lanes = ((dx * dx + dy * dy).simd_le(reach * reach) & earlier).to_bitmask() as u32;
-        hits[len % BATCH] = Hit { slot: near.slots[nth], lanes };
-        len += usize::from(lanes != 0);
+fn find(plan: Plan<'_>, blocks: Range<usize>, report: &mut dyn FnMut(&[Hit]) -> ControlFlow<()>) -> ControlFlow<()> {
+    let mut hits = Hits { list: [Hit::default(); _], len: 0 };
+    let allowance = plan.seekers.columns.allowance().max(plan.among.columns.allowance());
+    Block::each(plan, blocks, |block| {
+        let (circles, first) = ([block.xs(), block.ys(), block.radii()], block.slots().start as u32);
+        block.try_scan(|near| {
+            dispatch!(simd => hits.add(simd, circles, first, plan.later_only, allowance, near));
+            if hits.len < REPORT_AT {
+                return ControlFlow::Continue(());
+            }
+            report(&hits.list[..std::mem::take(&mut hits.len)])
+        })
+    })?;
+    report(&hits.list[..hits.len])
+}
+
+impl Hits {
+    #[inline(always)]
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        [xs, ys, radii]: [&[f32; LANES]; 3],
+        first: u32,
+        later_only: bool,
+        allowance: f32,
+        near: Near<'_>,
+    ) {
+        let (x, y, radius) = (load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0));
+        let own_slots = if later_only { counting_from(simd, first as usize) } else { i32x8::splat(simd, -1) };
+        let mut len = self.len;
+        for (((&other_x, &other_y), &other_radius), &slot) in near.xs().iter().zip(near.ys()).zip(near.radii()).zip(near.slots()) {
+            let (dx, dy, reach) = (x - other_x, y - other_y, (radius + other_radius) * allowance);
+            let earlier = own_slots.simd_lt(i32x8::splat(simd, slot as i32));
+            let lanes = ((dx * dx + dy * dy).simd_le(reach * reach) & earlier).to_bitmask() as u32;
+            self.list[len] = Hit { slot, first, lanes };
+            len += usize::from(lanes != 0);
+        }
+        self.len = len;
     }
-    len
 }

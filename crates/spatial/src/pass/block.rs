@@ -1,0 +1,133 @@
+//! Eight items in the lanes of a kernel.
+
+use super::ahead::Ahead;
+use super::packed::Near;
+use super::reach::Plan;
+use super::scan::{Buffer, scan};
+use crate::Index;
+use clawfin_internal::dispatch;
+use std::fmt;
+use std::ops::{ControlFlow, Range};
+
+/// The number of items in a [`Block`].
+pub const LANES: usize = clawfin_internal::simd::LANES;
+
+impl Index {
+    /// The number of [`Block`]s that the slots divide into.
+    pub fn block_count(&self) -> usize {
+        self.columns.len().div_ceil(LANES)
+    }
+}
+
+/// Eight items in neighbouring slots, one a lane. They are usually close together.
+///
+/// A lane with no item, past the last slot or in a vacant one, has NaN for its x. So it fails
+/// every test of distance.
+pub struct Block<'a> {
+    pub(super) plan: Plan<'a>,
+    nth: usize,
+    ahead: Ahead,
+    scanned: Buffer,
+}
+
+impl<'a> Block<'a> {
+    /// Visits each of `blocks` in turn.
+    #[inline(always)]
+    pub(super) fn each(
+        plan: Plan<'a>,
+        blocks: Range<usize>,
+        mut visit: impl FnMut(&mut Self) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut block = Self { plan, nth: 0, ahead: Ahead::new(), scanned: Buffer::new() };
+        for nth in blocks.clone() {
+            block.nth = nth;
+            block.ahead.reach(&plan, nth..blocks.end);
+            visit(&mut block)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The index that the candidates are in.
+    #[inline(always)]
+    pub fn among(&self) -> &'a Index {
+        self.plan.among
+    }
+
+    /// The block's slots. The last block may have fewer than [`LANES`].
+    #[inline(always)]
+    pub fn slots(&self) -> Range<usize> {
+        self.nth * LANES..((self.nth + 1) * LANES).min(self.plan.seekers.columns.len())
+    }
+
+    /// The x of each lane's centre.
+    #[inline(always)]
+    pub fn xs(&self) -> &'a [f32; LANES] {
+        &self.plan.seekers.columns.xs.as_chunks().0[self.nth]
+    }
+
+    /// The y of each lane's centre.
+    #[inline(always)]
+    pub fn ys(&self) -> &'a [f32; LANES] {
+        &self.plan.seekers.columns.ys.as_chunks().0[self.nth]
+    }
+
+    /// Each lane's radius.
+    #[inline(always)]
+    pub fn radii(&self) -> &'a [f32; LANES] {
+        &self.plan.seekers.columns.radii.as_chunks().0[self.nth]
+    }
+
+    /// Each lane's key, or 0 past the last slot.
+    #[inline(always)]
+    pub fn keys(&self) -> [u64; LANES] {
+        let keys = &self.plan.seekers.columns.keys[self.nth * LANES..];
+        keys.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|lane| keys.get(lane).copied().unwrap_or(0)))
+    }
+
+    /// Calls `visit` with batches of candidates, in no promised order. Every item whose centre is
+    /// within the pass's radius of any lane's comes up exactly once. So do others, and the block's
+    /// own items: test each candidate against each lane.
+    #[inline(always)]
+    pub fn scan(&mut self, mut visit: impl FnMut(Near<'_>)) {
+        let _ = self.try_scan(|near| {
+            visit(near);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// Like [`scan`](Self::scan), with another radius. It is slower if that is larger than the
+    /// pass's. A radius that is negative or NaN finds nothing.
+    #[inline(always)]
+    pub fn scan_within(&mut self, radius: f32, mut visit: impl FnMut(Near<'_>)) {
+        match self.ahead.near(self.nth) {
+            Some(near) if self.plan.covers(radius) => visit(near),
+            _ => {
+                let _ = self.scan_alone(Some(radius), &mut |near| {
+                    visit(near);
+                    ControlFlow::Continue(())
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_scan(&mut self, mut visit: impl FnMut(Near<'_>) -> ControlFlow<()>) -> ControlFlow<()> {
+        match self.ahead.near(self.nth) {
+            Some(near) => visit(near),
+            None => self.scan_alone(None, &mut visit),
+        }
+    }
+
+    #[inline(never)]
+    fn scan_alone(&mut self, radius: Option<f32>, visit: &mut dyn FnMut(Near<'_>) -> ControlFlow<()>) -> ControlFlow<()> {
+        let (plan, first) = (radius.map_or(self.plan, |radius| self.plan.within(radius)), self.nth * LANES);
+        let boxes = dispatch!(simd => plan.boxes(simd, first, plan.reaches(simd, first)).each());
+        scan(&plan, plan.first_wanted(first), &boxes, &mut self.scanned, visit)
+    }
+}
+
+impl fmt::Debug for Block<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Block").field("slots", &self.slots()).finish_non_exhaustive()
+    }
+}

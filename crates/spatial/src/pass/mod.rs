@@ -1,0 +1,25 @@
+//! Passes over every item, eight at a time.
+//!
+//! Neighbouring slots are neighbours in space, so one backend query serves a whole block of eight.
+//! A vector filter packs the candidates inside the block's box into short contiguous columns. A
+//! kernel then holds the eight items in its lanes and takes the candidates one by one, so it needs
+//! no lane masks, no scalar tail and no horizontal sums.
+//!
+//! `ahead` fetches the candidates of many blocks at once. `scan` serves the blocks that do not fit
+//! there, one at a time.
+
+mod ahead;
+mod block;
+mod neighbours;
+mod packed;
+mod pairs;
+mod reach;
+mod scan;
+
+pub use block::{Block, LANES};
+pub use neighbours::Neighbours;
+pub use packed::Near;
+pub use pairs::Pairs;
+
+/// Blocks in one thread's piece of a pass.
+const GRAIN: usize = 256;

@@ -1,0 +1,110 @@
+//! What a pass searches for.
+
+use crate::limits::{FARTHEST, GROW, TINY};
+use crate::{Index, Rect};
+use clawfin_internal::simd::*;
+
+/// One pass: the items of `seekers` look for the items of `among`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan<'a> {
+    pub(super) seekers: &'a Index,
+    pub(super) among: &'a Index,
+    pub(super) reach: Reach<'a>,
+    /// Only the seekers in these layers look.
+    pub(super) seeker_layers: Option<u32>,
+    /// Only the items in these layers are found.
+    pub(super) layers: Option<u32>,
+    /// Whether a block looks only at the slots after its first.
+    pub(super) later_only: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Reach<'a> {
+    /// The centres within one distance.
+    Uniform(f32),
+    /// The centres within a distance for each key. Every key is in range.
+    ByKey(&'a [f32]),
+    /// The boxes that touch the seeker's own.
+    Touching,
+}
+
+impl Plan<'_> {
+    #[inline(always)]
+    pub(super) fn centres_only(&self) -> bool {
+        !matches!(self.reach, Reach::Touching)
+    }
+
+    /// Whether this plan finds every centre within `radius`.
+    #[inline(always)]
+    pub(super) fn covers(&self, radius: f32) -> bool {
+        matches!(self.reach, Reach::Uniform(reach) if (0.0..=reach).contains(&radius))
+    }
+
+    pub(super) fn within(self, radius: f32) -> Self {
+        Self { reach: Reach::Uniform(radius), ..self }
+    }
+
+    /// The first slot that the block starting at `first` can want.
+    #[inline(always)]
+    pub(super) fn first_wanted(&self, first: usize) -> u32 {
+        if self.later_only { first as u32 + 1 } else { 0 }
+    }
+
+    /// How far along x and along y each lane of the block starting at `first` looks.
+    #[inline(always)]
+    pub(super) fn reaches<S: Simd>(&self, simd: S, first: usize) -> [f32x8<S>; 2] {
+        let columns = &self.seekers.columns;
+        let [x, y] = match self.reach {
+            Reach::Uniform(reach) => [splat(simd, reach); 2],
+            Reach::ByKey(reaches) => {
+                let mut lanes = [0.0; LANES];
+                for (lane, &key) in lanes.iter_mut().zip(&columns.keys[first..]) {
+                    *lane = reaches.get(key as usize).copied().unwrap_or(0.0);
+                }
+                [load(simd, &lanes, 0); 2]
+            }
+            Reach::Touching => [load(simd, columns.halves()[0], first), load(simd, columns.halves()[1], first)],
+        };
+        match self.seeker_layers {
+            Some(layers) => [columns.in_layers(simd, first, layers).select(x, splat(simd, f32::NAN)), y],
+            None => [x, y],
+        }
+    }
+
+    /// The box that each lane searches. A lane sits out, with an empty box, if it has no item or
+    /// its reach is negative or NaN.
+    #[inline(always)]
+    pub(super) fn boxes<S: Simd>(&self, simd: S, first: usize, reaches: [f32x8<S>; 2]) -> LaneBoxes<S> {
+        let columns = &self.seekers.columns;
+        let (x, y) = (load(simd, &columns.xs, first), load(simd, &columns.ys, first));
+        let active = x.simd_eq(x) & reaches[0].simd_ge(splat(simd, 0.0));
+        let reach_x = reaches[0].min(splat(simd, FARTHEST)) * GROW + TINY;
+        let reach_y = reaches[1].min(splat(simd, FARTHEST)) * GROW + TINY;
+        let (no_min, no_max) = (splat(simd, f32::INFINITY), splat(simd, f32::NEG_INFINITY));
+        LaneBoxes {
+            min: [active.select(x - reach_x, no_min), active.select(y - reach_y, no_min)],
+            max: [active.select(x + reach_x, no_max), active.select(y + reach_y, no_max)],
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct LaneBoxes<S: Simd> {
+    min: [f32x8<S>; 2],
+    max: [f32x8<S>; 2],
+}
+
+impl<S: Simd> LaneBoxes<S> {
+    #[inline(always)]
+    pub(super) fn union(self) -> Rect {
+        let min = [self.min[0].reduce_min(), self.min[1].reduce_min()];
+        Rect { min, max: [self.max[0].reduce_max(), self.max[1].reduce_max()] }
+    }
+
+    #[inline(always)]
+    pub(super) fn each(self) -> [Rect; LANES] {
+        std::array::from_fn(|lane| {
+            Rect::new([self.min[0][lane], self.min[1][lane]], [self.max[0][lane], self.max[1][lane]])
+        })
+    }
+}

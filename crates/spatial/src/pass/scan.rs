@@ -1,0 +1,109 @@
+//! Gathers the candidates of one block, however many they are and however its lanes are scattered.
+
+use super::packed::{Near, Packed};
+use super::reach::Plan;
+use crate::Rect;
+use crate::broadphase::Run;
+use crate::lanes::Lanes;
+use clawfin_internal::dispatch;
+use clawfin_internal::simd::*;
+use std::ops::ControlFlow;
+
+/// With more candidates than this, a box much larger than its lanes need is cut in two.
+const WORTH_SPLITTING: u32 = 192;
+
+pub(super) type Buffer = Packed<{ Near::MAX + LANES }>;
+
+/// Calls `visit` with batches that hold, once each, every wanted item in any of `boxes`.
+pub(super) fn scan(
+    plan: &Plan<'_>,
+    first_slot: u32,
+    boxes: &[Rect; LANES],
+    packed: &mut Buffer,
+    visit: &mut dyn FnMut(Near<'_>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut scan = Scan { plan, first_slot, packed, len: 0, visit, covered: [Rect::EMPTY; LANES], covered_len: 0 };
+    scan.cover(boxes)?;
+    scan.hand_over()
+}
+
+struct Scan<'a> {
+    plan: &'a Plan<'a>,
+    first_slot: u32,
+    packed: &'a mut Buffer,
+    len: usize,
+    visit: &'a mut dyn FnMut(Near<'_>) -> ControlFlow<()>,
+    /// The areas already searched, whose items must not be gathered again.
+    covered: [Rect; LANES],
+    covered_len: usize,
+}
+
+impl Scan<'_> {
+    fn cover(&mut self, boxes: &[Rect]) -> ControlFlow<()> {
+        let area = boxes.iter().fold(Rect::EMPTY, |area, lane| area.union(lane));
+        if area.min[0] > area.max[0] {
+            return ControlFlow::Continue(());
+        }
+        let (mut first_batch, mut split) = (true, false);
+        let flow = self.plan.among.runs(&area, self.plan.centres_only(), self.first_slot, &mut |runs| {
+            split = std::mem::take(&mut first_batch)
+                && runs.iter().map(|run| run.end - run.start).sum::<u32>() > WORTH_SPLITTING
+                && are_scattered(boxes, &area);
+            if split { ControlFlow::Break(()) } else { dispatch!(simd => self.filter(simd, runs, area)) }
+        });
+        if split {
+            let (left, right) = boxes.split_at(widest_gap(boxes));
+            self.cover(left)?;
+            return self.cover(right);
+        }
+        self.covered[self.covered_len] = area;
+        self.covered_len += 1;
+        flow
+    }
+
+    #[inline(always)]
+    fn filter<S: Simd>(&mut self, simd: S, runs: &[Run], area: Rect) -> ControlFlow<()> {
+        let (columns, centres_only, layers) = (&self.plan.among.columns, self.plan.centres_only(), self.plan.layers);
+        let lanes = Lanes::of(columns);
+        for run in runs {
+            for at in run.slots().step_by(LANES) {
+                if self.len > Near::MAX - LANES {
+                    self.hand_over()?;
+                }
+                let items = lanes.load(simd, at, centres_only);
+                let mut keep = items.before(run.end as i32) & items.touch(&area);
+                if !keep.any_true() {
+                    continue;
+                }
+                if let Some(layers) = layers {
+                    keep &= columns.in_layers(simd, at, layers);
+                }
+                for covered in &self.covered[..self.covered_len] {
+                    keep &= !items.touch(covered);
+                }
+                self.len = self.packed.append(self.len, &items, keep);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn hand_over(&mut self) -> ControlFlow<()> {
+        (self.visit)(self.packed.near(0..std::mem::take(&mut self.len)))
+    }
+}
+
+/// Whether `union` is far larger than any of the boxes in it, as when a block straddles the end of
+/// a row. One box alone never is.
+fn are_scattered(boxes: &[Rect], union: &Rect) -> bool {
+    boxes.iter().all(|lane| girth(lane) * 3.0 < girth(union))
+}
+
+/// Where two or more boxes part best: between the neighbours whose union is largest.
+fn widest_gap(boxes: &[Rect]) -> usize {
+    let gap = |&at: &usize| girth(&boxes[at - 1].union(&boxes[at]));
+    (1..boxes.len()).max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(1)
+}
+
+fn girth(rect: &Rect) -> f32 {
+    rect.size()[0] + rect.size()[1]
+}
