@@ -59,7 +59,10 @@ impl Flight {
     pub fn directions(&self, block: &mut Block<'_>) -> [[f32; LANES]; 2] {
         let agents = [block.xs(), block.ys(), block.radii()];
         let mut sums = [LaneSum::default(); 2];
-        block.scan_within(self.range, |near| dispatch!(simd => self.add_pushes(simd, agents, near, &mut sums)));
+        block.scan_within(
+            self.range,
+            |near| dispatch!(simd => self.add_pushes(simd, agents, near, &mut sums)),
+        );
         [sums[0].values(), sums[1].values()]
     }
 
@@ -81,18 +84,29 @@ impl Flight {
         let range_in_steps = range * Sum::STEP;
         let (mut sum_x, mut sum_y) = (sums[0].begin(simd), sums[1].begin(simd));
         let radii = &feared_above.to_array();
-        let screen = Screen { centres: [xs, ys], lanes: u8::MAX, range_squared: self.range * self.range, radii, above: true };
-        screen.for_each(simd, near, #[inline(always)] |nth| {
-            let (dx, dy) = (x - near.xs()[nth], y - near.ys()[nth]);
-            let squared = dx * dx + dy * dy;
-            let threat = squared.simd_lt(range_squared)
-                & squared.simd_gt(splat(simd, SAME_SPOT_SQUARED))
-                & feared_above.simd_lt(splat(simd, near.radii()[nth]));
-            let distance = squared.sqrt();
-            let push = threat.select((range - distance) / (distance * range_in_steps), zero);
-            sum_x.add(dx * push);
-            sum_y.add(dy * push);
-        });
+        let screen = Screen {
+            centres: [xs, ys],
+            lanes: u8::MAX,
+            range_squared: self.range * self.range,
+            radii,
+            above: true,
+        };
+        screen.for_each(
+            simd,
+            near,
+            #[inline(always)]
+            |nth| {
+                let (dx, dy) = (x - near.xs()[nth], y - near.ys()[nth]);
+                let squared = dx * dx + dy * dy;
+                let threat = squared.simd_lt(range_squared)
+                    & squared.simd_gt(splat(simd, SAME_SPOT_SQUARED))
+                    & feared_above.simd_lt(splat(simd, near.radii()[nth]));
+                let distance = squared.sqrt();
+                let push = threat.select((range - distance) / (distance * range_in_steps), zero);
+                sum_x.add(dx * push);
+                sum_y.add(dy * push);
+            },
+        );
         sums[0].end(simd, sum_x);
         sums[1].end(simd, sum_y);
     }

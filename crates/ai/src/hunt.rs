@@ -72,7 +72,8 @@ impl Hunt {
     /// [`target`](Self::target) for those lanes of a block whose bit is set in `hunters`.
     #[inline(always)]
     pub fn targets(&self, block: &mut Block<'_>, hunters: u8) -> Targets {
-        let mut targets = Targets { appeals: [NO_PREY; LANES], slots: [0; LANES], offsets: [[0.0; LANES]; 2] };
+        let mut targets =
+            Targets { appeals: [NO_PREY; LANES], slots: [0; LANES], offsets: [[0.0; LANES]; 2] };
         if hunters != 0 {
             let (agents, keys) = ([block.xs(), block.ys(), block.radii()], block.among().keys());
             block.scan_within(self.sight, |near| {
@@ -94,23 +95,43 @@ impl Hunt {
         targets: &mut Targets,
     ) {
         let (x, y, radius) = (load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0));
-        let prey_below = mask32x8::from_bitmask(simd, hunters.into()).select(radius * self.prey_ratio, splat(simd, 0.0));
+        let prey_below = mask32x8::from_bitmask(simd, hunters.into())
+            .select(radius * self.prey_ratio, splat(simd, 0.0));
         let range_squared = self.sight * self.sight;
-        let (mut best, mut slots) = (load(simd, &targets.appeals, 0), u32x8::from_slice(simd, &targets.slots));
+        let (mut best, mut slots) =
+            (load(simd, &targets.appeals, 0), u32x8::from_slice(simd, &targets.slots));
         let mut offsets = [load(simd, &targets.offsets[0], 0), load(simd, &targets.offsets[1], 0)];
-        let screen = Screen { centres: [xs, ys], lanes: hunters, range_squared, radii: &prey_below.to_array(), above: false };
-        screen.for_each(simd, near, #[inline(always)] |nth| {
-            let (dx, dy) = (splat(simd, near.xs()[nth]) - x, splat(simd, near.ys()[nth]) - y);
-            let (squared, prey_radius, slot) = (dx * dx + dy * dy, splat(simd, near.radii()[nth]), near.slots()[nth]);
-            let is_prey = squared.simd_le(splat(simd, range_squared)) & prey_radius.simd_lt(prey_below);
-            let appeal = (radius - prey_radius) / (squared.sqrt() * self.per_falloff + 1.0);
-            let (mut wins, ties) = (is_prey & appeal.simd_gt(best), is_prey & appeal.simd_eq(best));
-            if ties.any_true() {
-                wins |= mask32x8::from_bitmask(simd, tie_winners(ties.to_bitmask(), slot, slots.to_array(), keys));
-            }
-            (best, slots) = (wins.select(appeal, best), wins.select(u32x8::splat(simd, slot), slots));
-            offsets = [wins.select(dx, offsets[0]), wins.select(dy, offsets[1])];
-        });
+        let screen = Screen {
+            centres: [xs, ys],
+            lanes: hunters,
+            range_squared,
+            radii: &prey_below.to_array(),
+            above: false,
+        };
+        screen.for_each(
+            simd,
+            near,
+            #[inline(always)]
+            |nth| {
+                let (dx, dy) = (splat(simd, near.xs()[nth]) - x, splat(simd, near.ys()[nth]) - y);
+                let (squared, prey_radius, slot) =
+                    (dx * dx + dy * dy, splat(simd, near.radii()[nth]), near.slots()[nth]);
+                let is_prey =
+                    squared.simd_le(splat(simd, range_squared)) & prey_radius.simd_lt(prey_below);
+                let appeal = (radius - prey_radius) / (squared.sqrt() * self.per_falloff + 1.0);
+                let (mut wins, ties) =
+                    (is_prey & appeal.simd_gt(best), is_prey & appeal.simd_eq(best));
+                if ties.any_true() {
+                    wins |= mask32x8::from_bitmask(
+                        simd,
+                        tie_winners(ties.to_bitmask(), slot, slots.to_array(), keys),
+                    );
+                }
+                (best, slots) =
+                    (wins.select(appeal, best), wins.select(u32x8::splat(simd, slot), slots));
+                offsets = [wins.select(dx, offsets[0]), wins.select(dy, offsets[1])];
+            },
+        );
         let offsets = [offsets[0].to_array(), offsets[1].to_array()];
         *targets = Targets { appeals: best.to_array(), slots: slots.to_array(), offsets };
     }

@@ -40,7 +40,8 @@ impl LaneSum {
 
     #[inline(always)]
     pub(crate) fn end<S: Simd>(&mut self, simd: S, batch: Batch<S>) {
-        let wraps = ((batch.rough - batch.wrapped.to_float::<f32x8<S>>()) * (1.0 / WRAP)).round_ties_even();
+        let wraps =
+            ((batch.rough - batch.wrapped.to_float::<f32x8<S>>()) * (1.0 / WRAP)).round_ties_even();
         self.high = (load(simd, &self.high, 0) + wraps).to_array();
         self.low = batch.wrapped.to_array();
     }

@@ -43,7 +43,8 @@ impl Screen<'_> {
         for lane in set_bits(self.lanes.into()) {
             let (dx, dy) = (x - self.centres[0][lane % LANES], y - self.centres[1][lane % LANES]);
             let threshold = splat(simd, self.radii[lane % LANES]);
-            let sized = if self.above { radius.simd_gt(threshold) } else { radius.simd_lt(threshold) };
+            let sized =
+                if self.above { radius.simd_gt(threshold) } else { radius.simd_lt(threshold) };
             matters |= sized & (dx * dx + dy * dy).simd_le(splat(simd, self.range_squared));
         }
         matters.to_bitmask()

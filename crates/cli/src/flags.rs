@@ -1,6 +1,6 @@
 //! Readers for the values of flags. Each error says what was expected.
 
-use crate::text::grouped;
+use crate::text::{grouped, span};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clawfin::spatial::{Backend, MAX_COORDINATE};
 use std::ops::RangeInclusive;
@@ -21,9 +21,7 @@ pub(crate) fn whole(allowed: RangeInclusive<u64>) -> impl TypedValueParser<Value
 pub(crate) fn number(allowed: RangeInclusive<f32>) -> impl TypedValueParser<Value = f32> {
     move |text: &str| {
         let number = text.parse().ok().filter(|number| allowed.contains(number));
-        number.ok_or_else(|| {
-            format!("expected a number from {:?} to {:?}", allowed.start(), allowed.end())
-        })
+        number.ok_or_else(|| format!("expected a number {}", span(&allowed)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads columns of numbers from a CSV file, as people and spreadsheets save them.
 
+use crate::text::span;
 use anyhow::{Context, Result, anyhow, bail};
 use csv::{ByteRecord, Reader, ReaderBuilder};
 use std::fs::File;
@@ -122,10 +123,10 @@ fn parse<const N: usize>(
             let field = bare(&field);
             let value = marks.read(field, start).filter(|value| column.allowed.contains(value));
             values.push(value.with_context(|| {
-                let (least, most) = (column.allowed.start(), column.allowed.end());
                 let place = format!("line {}, column {} ({})", line_at(start), at + 1, column.name);
                 format!(
-                    "{place}: expected a number from {least:?} to {most:?}, but found {}",
+                    "{place}: expected a number {}, but found {}",
+                    span(&column.allowed),
                     quoted(field)
                 )
             })?);

@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use std::ops::RangeInclusive;
+
 /// `1,234,567`.
 pub(crate) fn grouped(number: u64) -> String {
     match number {
@@ -21,4 +23,13 @@ pub(crate) fn rounded(number: f64) -> String {
     } else {
         format!("{number:.*}", decimals as usize)
     }
+}
+
+/// `from 0 to 1e15`.
+pub(crate) fn span(allowed: &RangeInclusive<f32>) -> String {
+    let shortest = |number: &f32| {
+        let (plain, scientific) = (number.to_string(), format!("{number:e}"));
+        if plain.len() > 6 && scientific.len() < plain.len() { scientific } else { plain }
+    };
+    format!("from {} to {}", shortest(allowed.start()), shortest(allowed.end()))
 }

@@ -39,14 +39,20 @@ impl Mind {
     }
 
     #[inline(always)]
-    fn flee_chase_or_wander<S: Simd>(&self, simd: S, block: &mut Block<'_>, dice: Dice) -> Headings {
+    fn flee_chase_or_wander<S: Simd>(
+        &self,
+        simd: S,
+        block: &mut Block<'_>,
+        dice: Dice,
+    ) -> Headings {
         let full_speed = splat(simd, 1.0);
         let away = Directions::load(simd, &self.flight.directions(block));
         let flees = away.exist();
         if flees.all_true() {
             return away.scaled_to(full_speed);
         }
-        let to_prey = Directions::load(simd, self.hunt.targets(block, (!flees).to_bitmask() as u8).offsets());
+        let to_prey =
+            Directions::load(simd, self.hunt.targets(block, (!flees).to_bitmask() as u8).offsets());
         let aim = away.or(flees, to_prey);
         let aims = aim.exist();
         let wander = Directions::load(simd, &dice.directions(&block.keys()));
@@ -80,6 +86,9 @@ impl<S: Simd> Directions<S> {
     #[inline(always)]
     fn scaled_to(self, length: f32x8<S>) -> Headings {
         let present_length = (self.x * self.x + self.y * self.y).sqrt();
-        [(self.x / present_length * length).to_array(), (self.y / present_length * length).to_array()]
+        [
+            (self.x / present_length * length).to_array(),
+            (self.y / present_length * length).to_array(),
+        ]
     }
 }

@@ -78,6 +78,8 @@ impl Ocean {
     fn begin_tick(&mut self) {
         self.ticks += 1;
         self.events.clear();
+        // Room for a busier tick than any but a giant makes, so that a steady game never allocates.
+        self.events.reserve(64 + self.fish.len() / 4);
         if self.edited {
             self.reindex();
         }

@@ -33,6 +33,10 @@ impl Overlaps {
     pub fn for_each(&mut self, index: &Index, mut visit: impl FnMut(usize, Partners<'_>)) {
         self.note_partners(index);
         self.turns.clear();
+        self.partners.clear();
+        // Room to spare, so that a somewhat busier tick does not allocate.
+        self.turns.reserve(64 + index.len() / 2);
+        self.partners.reserve(1024);
         let noted = self
             .notes
             .iter_mut()
@@ -95,14 +99,15 @@ impl<'a> Partners<'a> {
             SEVERAL => {
                 let slot = self.of.slot as usize;
                 let (centre, radius) = ([index.xs()[slot], index.ys()[slot]], index.radii()[slot]);
-                let searched = index.candidates(Shape::circle(centre, radius), |run| {
-                    Circles::of(index).touching(run, centre, radius, |slot| {
-                        if keys[slot] > self.of.key {
-                            self.found.push(Keyed { key: keys[slot], slot: slot as u32 });
-                        }
-                    });
-                });
-                debug_assert!(searched.is_ok(), "an item's own shape is a valid query");
+                index
+                    .candidates(Shape::circle(centre, radius), |run| {
+                        Circles::of(index).touching(run, centre, radius, |slot| {
+                            if keys[slot] > self.of.key {
+                                self.found.push(Keyed { key: keys[slot], slot: slot as u32 });
+                            }
+                        });
+                    })
+                    .expect("an item's own shape is a valid query");
             }
             slot => self.found.push(Keyed { key: keys[slot as usize], slot }),
         }

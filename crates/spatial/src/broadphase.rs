@@ -120,7 +120,13 @@ pub struct Runs<'a> {
 impl<'a> Runs<'a> {
     #[inline(always)]
     pub(crate) fn new(overflow: &'a mut dyn FnMut(&[Run]) -> ControlFlow<()>) -> Self {
-        Self { batch: [Run::default(); BATCH], len: 0, wanted: Run::default(), done: false, overflow }
+        Self {
+            batch: [Run::default(); BATCH],
+            len: 0,
+            wanted: Run::default(),
+            done: false,
+            overflow,
+        }
     }
 
     /// Empties the batch, for an answer that is cut to `wanted`.
@@ -135,7 +141,8 @@ impl<'a> Runs<'a> {
         if self.len >= BATCH {
             let _ = self.flush();
         }
-        let run = Run { start: slots.start.max(self.wanted.start), end: slots.end.min(self.wanted.end) };
+        let run =
+            Run { start: slots.start.max(self.wanted.start), end: slots.end.min(self.wanted.end) };
         self.batch[self.len % BATCH] = run;
         self.len += usize::from(run.start < run.end);
     }

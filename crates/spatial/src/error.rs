@@ -27,6 +27,17 @@ pub enum Error {
         /// The length that it should have.
         expected: usize,
     },
+    /// A column that is read or written by key is too short for some item's.
+    #[error("`{column}` is indexed by key and has {len} values, but an item has the key {key}")]
+    #[non_exhaustive]
+    NoRow {
+        /// The argument's name.
+        column: &'static str,
+        /// Its length.
+        len: usize,
+        /// The highest key.
+        key: u64,
+    },
     /// There would be more than [`MAX_ITEMS`] items.
     #[error("{0} items are too many: an index holds at most {MAX_ITEMS}")]
     TooMany(usize),

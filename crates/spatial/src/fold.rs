@@ -28,8 +28,14 @@ impl Sum {
 impl AddAssign<f32> for Sum {
     #[inline]
     fn add_assign(&mut self, term: f32) {
-        self.0 = self.0.wrapping_add(i128::from((term / Self::STEP) as i64));
+        self.0 = self.0.wrapping_add(steps(term));
     }
+}
+
+/// The cast saturates, and turns NaN into 0.
+#[inline]
+fn steps(term: f32) -> i128 {
+    i128::from((term / Sum::STEP) as i64)
 }
 
 impl Add for Sum {

@@ -9,14 +9,14 @@ const SHORT_SIDE_AT_LEAST: f32 = 16.0;
 /// In pixels. Smaller fish are drawn this large, or they would not show.
 const LEAST_RADIUS: f32 = 0.6;
 
-const WATER: [u8; 3] = [8, 28, 48];
-const PLAYER: [u8; 3] = [255, 255, 255];
-/// Colours by radius, as a multiple of the reference radius.
-const SIZES: [(f32, [u8; 3]); 4] = [
-    (0.7, [90, 200, 210]),
-    (1.25, [240, 215, 110]),
-    (2.5, [245, 140, 70]),
-    (f32::INFINITY, [220, 70, 90]),
+const WATER: [u8; 4] = [8, 28, 48, 255];
+const PLAYER: [u8; 4] = [255; 4];
+/// Colours by radius, as a multiple of the reference radius. Giants let the water show through.
+const SIZES: [(f32, [u8; 4]); 4] = [
+    (0.7, [90, 200, 210, 255]),
+    (1.25, [240, 215, 110, 255]),
+    (2.5, [245, 140, 70, 255]),
+    (f32::INFINITY, [230, 60, 90, 120]),
 ];
 
 /// The ocean as a PNG file.
@@ -52,6 +52,6 @@ pub(super) fn draw(ocean: &Ocean) -> Result<Vec<u8>> {
     Ok(picture.encode_png()?)
 }
 
-fn colour([red, green, blue]: [u8; 3]) -> Color {
-    Color::from_rgba8(red, green, blue, 255)
+fn colour([red, green, blue, alpha]: [u8; 4]) -> Color {
+    Color::from_rgba8(red, green, blue, alpha)
 }

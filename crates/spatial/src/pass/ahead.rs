@@ -66,7 +66,10 @@ impl Ahead {
     #[inline(always)]
     pub(super) fn near(&self, block: usize) -> Option<Near<'_>> {
         let [first, end] = self.fetched[(block - self.blocks.start) % BLOCKS]?;
-        Some(self.packed.near(self.offsets[first as usize] as usize..self.offsets[end as usize] as usize))
+        Some(
+            self.packed
+                .near(self.offsets[first as usize] as usize..self.offsets[end as usize] as usize),
+        )
     }
 
     #[inline(never)]
@@ -87,7 +90,9 @@ impl Ahead {
 
     #[inline(always)]
     fn measure<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) {
-        for ((block, area), query) in self.blocks.clone().zip(&mut self.areas).zip(&mut self.queries) {
+        for ((block, area), query) in
+            self.blocks.clone().zip(&mut self.areas).zip(&mut self.queries)
+        {
             let first = block * LANES;
             *area = plan.boxes(simd, first, plan.reaches(simd, first)).union();
             *query = plan.among.query(area, plan.centres_only(), plan.first_wanted(first));
@@ -112,7 +117,8 @@ impl Ahead {
                 continue;
             }
             index.ask(query, &mut runs);
-            let end = if runs.is_done() { None } else { self.loads.list(simd, runs.pending(), nth, len) };
+            let end =
+                if runs.is_done() { None } else { self.loads.list(simd, runs.pending(), nth, len) };
             self.fetched[nth] = end.map(|end| [len as u16, end as u16]);
             len = end.unwrap_or(len);
         }
@@ -120,13 +126,21 @@ impl Ahead {
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&mut self, simd: S, plan: &Plan<'_>, loads: usize, centres_only: bool, layers: Option<u32>) {
+    fn filter<S: Simd>(
+        &mut self,
+        simd: S,
+        plan: &Plan<'_>,
+        loads: usize,
+        centres_only: bool,
+        layers: Option<u32>,
+    ) {
         let columns = &plan.among.columns;
         let (lanes, mut len) = (Lanes::of(columns), 0);
         for load in 0..loads.min(LOADS) {
             let at = self.loads.starts[load] as u32 as usize;
             let items = lanes.load(simd, at, centres_only);
-            let mut keep = items.before(self.loads.ends[load]) & items.touch(&self.areas[self.loads.blocks[load] as usize % BLOCKS]);
+            let mut keep = items.before(self.loads.ends[load])
+                & items.touch(&self.areas[self.loads.blocks[load] as usize % BLOCKS]);
             if let Some(layers) = layers {
                 keep &= columns.in_layers(simd, at, layers);
             }
@@ -139,7 +153,13 @@ impl Ahead {
 impl Loads {
     /// Lists the loads that cover `runs`, from `first` on. Returns their end, unless they are too many.
     #[inline(always)]
-    fn list<S: Simd>(&mut self, simd: S, runs: &[Run], block: usize, first: usize) -> Option<usize> {
+    fn list<S: Simd>(
+        &mut self,
+        simd: S,
+        runs: &[Run],
+        block: usize,
+        first: usize,
+    ) -> Option<usize> {
         let strides = counting_from(simd, 0) * LANES as i32;
         let mut len = first;
         for run in runs {

@@ -81,7 +81,9 @@ impl<'a> Block<'a> {
     #[inline(always)]
     pub fn keys(&self) -> [u64; LANES] {
         let keys = &self.plan.seekers.columns.keys[self.nth * LANES..];
-        keys.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|lane| keys.get(lane).copied().unwrap_or(0)))
+        keys.first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|lane| keys.get(lane).copied().unwrap_or(0)))
     }
 
     /// Calls `visit` with batches of candidates, in no promised order. Every item whose centre is
@@ -111,7 +113,10 @@ impl<'a> Block<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn try_scan(&mut self, mut visit: impl FnMut(Near<'_>) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub(super) fn try_scan(
+        &mut self,
+        mut visit: impl FnMut(Near<'_>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         match self.ahead.near(self.nth) {
             Some(near) => visit(near),
             None => self.scan_alone(None, &mut visit),
@@ -119,8 +124,13 @@ impl<'a> Block<'a> {
     }
 
     #[inline(never)]
-    fn scan_alone(&mut self, radius: Option<f32>, visit: &mut dyn FnMut(Near<'_>) -> ControlFlow<()>) -> ControlFlow<()> {
-        let (plan, first) = (radius.map_or(self.plan, |radius| self.plan.within(radius)), self.nth * LANES);
+    fn scan_alone(
+        &mut self,
+        radius: Option<f32>,
+        visit: &mut dyn FnMut(Near<'_>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (plan, first) =
+            (radius.map_or(self.plan, |radius| self.plan.within(radius)), self.nth * LANES);
         let boxes = dispatch!(simd => plan.boxes(simd, first, plan.reaches(simd, first)).each());
         scan(&plan, plan.first_wanted(first), &boxes, &mut self.scanned, visit)
     }

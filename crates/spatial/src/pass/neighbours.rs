@@ -4,7 +4,7 @@ use super::reach::{Plan, Reach};
 use super::{Block, GRAIN};
 use crate::error::check_length;
 use crate::shape::check_reach;
-use crate::{Error, Index};
+use crate::{Error, Index, Item};
 use clawfin_internal::parallel::Threads;
 use std::ops::ControlFlow;
 
@@ -12,6 +12,28 @@ impl Index {
     /// For every item, the other items whose centres are within `radius` of its own.
     pub fn neighbours(&self, radius: f32) -> Result<Neighbours<'_>, Error> {
         Ok(Neighbours::new(self, Reach::Uniform(check_reach(radius).map_err(Error::BadQuery)?)))
+    }
+
+    /// Like [`neighbours`](Self::neighbours), where the item with key `k` looks as far as `radii[k]`.
+    pub fn neighbours_each<'a>(&'a self, radii: &'a [f32]) -> Result<Neighbours<'a>, Error> {
+        self.check_keys_within("radii", radii.len())?;
+        for (key, &radius) in (0..).zip(radii) {
+            check_reach(radius).map_err(|flaw| Error::BadItem { key, flaw })?;
+        }
+        Ok(Neighbours::new(self, Reach::ByKey(radii)))
+    }
+
+    /// Checks that every key is a row of a column of this length.
+    pub(crate) fn check_keys_within(&self, column: &'static str, len: usize) -> Result<(), Error> {
+        let highest = if self.vacant == 0 {
+            self.keys().iter().copied().max()
+        } else {
+            self.iter().map(Item::key).max()
+        };
+        match highest {
+            Some(key) if key >= len as u64 => Err(Error::NoRow { column, len, key }),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -24,7 +46,14 @@ pub struct Neighbours<'a> {
 
 impl<'a> Neighbours<'a> {
     fn new(index: &'a Index, reach: Reach<'a>) -> Self {
-        let plan = Plan { seekers: index, among: index, reach, seeker_layers: None, layers: None, later_only: false };
+        let plan = Plan {
+            seekers: index,
+            among: index,
+            reach,
+            seeker_layers: None,
+            layers: None,
+            later_only: false,
+        };
         Self { plan }
     }
 
@@ -59,17 +88,25 @@ impl<'a> Neighbours<'a> {
     /// assert_eq!(counts.as_flattened()[slot], 2);
     /// # Ok::<(), clawfin_spatial::Error>(())
     /// ```
-    pub fn map_blocks<T: Send>(self, results: &mut [T], kernel: impl Fn(&mut Block<'a>) -> T + Sync) -> Result<(), Error> {
+    pub fn map_blocks<T: Send>(
+        self,
+        results: &mut [T],
+        kernel: impl Fn(&mut Block<'a>) -> T + Sync,
+    ) -> Result<(), Error> {
         check_length("results", results.len(), self.plan.seekers.block_count())?;
-        Threads::for_bodies(self.plan.seekers.len()).for_each((0..results.len(), results), GRAIN, |(blocks, results)| {
-            let mut results = results.iter_mut();
-            let _ = Block::each(self.plan, blocks, |block| {
-                if let Some(result) = results.next() {
-                    *result = kernel(block);
-                }
-                ControlFlow::Continue(())
-            });
-        });
+        Threads::for_bodies(self.plan.seekers.len()).for_each(
+            (0..results.len(), results),
+            GRAIN,
+            |(blocks, results)| {
+                let mut results = results.iter_mut();
+                let _ = Block::each(self.plan, blocks, |block| {
+                    if let Some(result) = results.next() {
+                        *result = kernel(block);
+                    }
+                    ControlFlow::Continue(())
+                });
+            },
+        );
         Ok(())
     }
 }

@@ -20,7 +20,12 @@ impl<const N: usize> Packed<N> {
 
     /// Appends those of `items` to `keep` after the first `len` candidates. Returns the new length.
     #[inline(always)]
-    pub(super) fn append<S: Simd>(&mut self, len: usize, items: &Eight<S>, keep: mask32x8<S>) -> usize {
+    pub(super) fn append<S: Simd>(
+        &mut self,
+        len: usize,
+        items: &Eight<S>,
+        keep: mask32x8<S>,
+    ) -> usize {
         let room = len..len + LANES;
         items.x.compress(keep).store_slice(&mut self.xs[room.clone()]);
         items.y.compress(keep).store_slice(&mut self.ys[room.clone()]);

@@ -128,7 +128,14 @@ impl<'a> Pairs<'a> {
             None => [None; 2],
         };
         // Within one index, each pair is found from its earlier slot.
-        let plan = Plan { seekers: outer, among: inner, reach: Reach::Touching, seeker_layers, layers, later_only: alone };
+        let plan = Plan {
+            seekers: outer,
+            among: inner,
+            reach: Reach::Touching,
+            seeker_layers,
+            layers,
+            later_only: alone,
+        };
         find(plan, blocks, &mut |hits| {
             for hit in hits {
                 for lane in set_bits(hit.lanes.into()) {
@@ -167,11 +174,16 @@ struct Hits {
     len: usize,
 }
 
-fn find(plan: Plan<'_>, blocks: Range<usize>, report: &mut dyn FnMut(&[Hit]) -> ControlFlow<()>) -> ControlFlow<()> {
+fn find(
+    plan: Plan<'_>,
+    blocks: Range<usize>,
+    report: &mut dyn FnMut(&[Hit]) -> ControlFlow<()>,
+) -> ControlFlow<()> {
     let mut hits = Hits { list: [Hit::default(); _], len: 0 };
     let allowance = plan.seekers.columns.allowance().max(plan.among.columns.allowance());
     Block::each(plan, blocks, |block| {
-        let (circles, first) = ([block.xs(), block.ys(), block.radii()], block.slots().start as u32);
+        let (circles, first) =
+            ([block.xs(), block.ys(), block.radii()], block.slots().start as u32);
         block.try_scan(|near| {
             dispatch!(simd => hits.add(simd, circles, first, plan.later_only, allowance, near));
             if hits.len < REPORT_AT {
@@ -195,9 +207,12 @@ impl Hits {
         near: Near<'_>,
     ) {
         let (x, y, radius) = (load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0));
-        let own_slots = if later_only { counting_from(simd, first as usize) } else { i32x8::splat(simd, -1) };
+        let own_slots =
+            if later_only { counting_from(simd, first as usize) } else { i32x8::splat(simd, -1) };
         let mut len = self.len;
-        for (((&other_x, &other_y), &other_radius), &slot) in near.xs().iter().zip(near.ys()).zip(near.radii()).zip(near.slots()) {
+        for (((&other_x, &other_y), &other_radius), &slot) in
+            near.xs().iter().zip(near.ys()).zip(near.radii()).zip(near.slots())
+        {
             let (dx, dy, reach) = (x - other_x, y - other_y, (radius + other_radius) * allowance);
             let earlier = own_slots.simd_lt(i32x8::splat(simd, slot as i32));
             let lanes = ((dx * dx + dy * dy).simd_le(reach * reach) & earlier).to_bitmask() as u32;

@@ -63,10 +63,14 @@ impl Plan<'_> {
                 }
                 [load(simd, &lanes, 0); 2]
             }
-            Reach::Touching => [load(simd, columns.halves()[0], first), load(simd, columns.halves()[1], first)],
+            Reach::Touching => {
+                [load(simd, columns.halves()[0], first), load(simd, columns.halves()[1], first)]
+            }
         };
         match self.seeker_layers {
-            Some(layers) => [columns.in_layers(simd, first, layers).select(x, splat(simd, f32::NAN)), y],
+            Some(layers) => {
+                [columns.in_layers(simd, first, layers).select(x, splat(simd, f32::NAN)), y]
+            }
             None => [x, y],
         }
     }
@@ -74,7 +78,12 @@ impl Plan<'_> {
     /// The box that each lane searches. A lane sits out, with an empty box, if it has no item or
     /// its reach is negative or NaN.
     #[inline(always)]
-    pub(super) fn boxes<S: Simd>(&self, simd: S, first: usize, reaches: [f32x8<S>; 2]) -> LaneBoxes<S> {
+    pub(super) fn boxes<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        reaches: [f32x8<S>; 2],
+    ) -> LaneBoxes<S> {
         let columns = &self.seekers.columns;
         let (x, y) = (load(simd, &columns.xs, first), load(simd, &columns.ys, first));
         let active = x.simd_eq(x) & reaches[0].simd_ge(splat(simd, 0.0));
@@ -104,7 +113,10 @@ impl<S: Simd> LaneBoxes<S> {
     #[inline(always)]
     pub(super) fn each(self) -> [Rect; LANES] {
         std::array::from_fn(|lane| {
-            Rect::new([self.min[0][lane], self.min[1][lane]], [self.max[0][lane], self.max[1][lane]])
+            Rect::new(
+                [self.min[0][lane], self.min[1][lane]],
+                [self.max[0][lane], self.max[1][lane]],
+            )
         })
     }
 }

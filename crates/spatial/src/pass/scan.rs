@@ -22,7 +22,15 @@ pub(super) fn scan(
     packed: &mut Buffer,
     visit: &mut dyn FnMut(Near<'_>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut scan = Scan { plan, first_slot, packed, len: 0, visit, covered: [Rect::EMPTY; LANES], covered_len: 0 };
+    let mut scan = Scan {
+        plan,
+        first_slot,
+        packed,
+        len: 0,
+        visit,
+        covered: [Rect::EMPTY; LANES],
+        covered_len: 0,
+    };
     scan.cover(boxes)?;
     scan.hand_over()
 }
@@ -45,12 +53,17 @@ impl Scan<'_> {
             return ControlFlow::Continue(());
         }
         let (mut first_batch, mut split) = (true, false);
-        let flow = self.plan.among.runs(&area, self.plan.centres_only(), self.first_slot, &mut |runs| {
-            split = std::mem::take(&mut first_batch)
-                && runs.iter().map(|run| run.end - run.start).sum::<u32>() > WORTH_SPLITTING
-                && are_scattered(boxes, &area);
-            if split { ControlFlow::Break(()) } else { dispatch!(simd => self.filter(simd, runs, area)) }
-        });
+        let flow =
+            self.plan.among.runs(&area, self.plan.centres_only(), self.first_slot, &mut |runs| {
+                split = std::mem::take(&mut first_batch)
+                    && runs.iter().map(|run| run.end - run.start).sum::<u32>() > WORTH_SPLITTING
+                    && are_scattered(boxes, &area);
+                if split {
+                    ControlFlow::Break(())
+                } else {
+                    dispatch!(simd => self.filter(simd, runs, area))
+                }
+            });
         if split {
             let (left, right) = boxes.split_at(widest_gap(boxes));
             self.cover(left)?;
@@ -63,7 +76,8 @@ impl Scan<'_> {
 
     #[inline(always)]
     fn filter<S: Simd>(&mut self, simd: S, runs: &[Run], area: Rect) -> ControlFlow<()> {
-        let (columns, centres_only, layers) = (&self.plan.among.columns, self.plan.centres_only(), self.plan.layers);
+        let (columns, centres_only, layers) =
+            (&self.plan.among.columns, self.plan.centres_only(), self.plan.layers);
         let lanes = Lanes::of(columns);
         for run in runs {
             for at in run.slots().step_by(LANES) {

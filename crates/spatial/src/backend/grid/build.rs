@@ -26,11 +26,15 @@ pub(super) struct Scratch {
 
 impl Grid {
     pub(super) fn sort(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
-        self.levels.clear();
-        self.starts.clear();
-        self.finer.clear();
         let mut scratch = std::mem::take(&mut self.scratch);
         let Scratch { buckets, rows, columns } = &mut scratch;
+        // With room for some inner levels, the first giant or crowd does not allocate.
+        let spare = order.len() / 16;
+        empty_with_room(&mut self.levels, 4 + spare / OVERFULL as usize);
+        empty_with_room(&mut self.starts, order.len());
+        empty_with_room(&mut self.finer, spare);
+        empty_with_room(rows, spare);
+        columns.iter_mut().for_each(|column| empty_with_room(column, spare));
 
         self.add_level(0..order.len() as u32, 0);
         self.sort_level(0, boxes, 0.., order, buckets);
@@ -117,6 +121,11 @@ impl Grid {
         }
         table
     }
+}
+
+fn empty_with_room<T>(list: &mut Vec<T>, room: usize) {
+    list.clear();
+    list.reserve(room);
 }
 
 /// Turns each count into the sum of `first` and those before it. Returns the largest but the first.

@@ -57,7 +57,9 @@ impl Cells {
         let per_unit = |count: u32, span: f64| (f64::from(count) / span).min(1e20) as f32;
         Self {
             bounds,
-            origin: [0, 1].map(|axis| spans[axis][0] + (spans[axis][1] - spans[axis][0]) / (2 * counts[axis]) as f32),
+            origin: [0, 1].map(|axis| {
+                spans[axis][0] + (spans[axis][1] - spans[axis][0]) / (2 * counts[axis]) as f32
+            }),
             per_unit: [per_unit(counts[0], width), per_unit(counts[1], height)],
             last: counts.map(|count| (count - 1) as f32),
             counts,

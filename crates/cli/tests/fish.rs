@@ -1,0 +1,152 @@
+//! `clawfin fish`, run as a user runs it.
+
+use serde_json::Value;
+use std::fs;
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+/// A folder to run the command in.
+struct Shell(TempDir);
+
+impl Shell {
+    fn with_scene(scene: impl AsRef<[u8]>) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("in.csv"), scene).unwrap();
+        Self(folder)
+    }
+
+    fn run(&self, flags: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_clawfin"));
+        command
+            .current_dir(self.0.path())
+            .arg("fish")
+            .args(flags.split_whitespace())
+            .output()
+            .unwrap()
+    }
+
+    fn stdout(&self, flags: &str) -> String {
+        let output = self.run(flags);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, flags: &str) -> Value {
+        serde_json::from_str(&self.stdout(&format!("{flags} --json"))).unwrap()
+    }
+
+    /// Checks that the command fails with one line and writes nothing, and returns the line.
+    fn refusal(&self, flags: &str) -> String {
+        let output = self.run(&format!("{flags} --dump out.csv"));
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && output.stdout.is_empty(), "{flags}");
+        assert_eq!(
+            (message.lines().count(), fs::read_dir(self.0.path()).unwrap().count()),
+            (1, 1),
+            "{message}"
+        );
+        message
+    }
+}
+
+const SCENE: &str = "x,y,radius\n-100.5,20,5\n300,-40.25,12\n";
+const DUMP: &str = "id,x,y,radius\n1,-100.5,20,5\n2,300,-40.25,12\n";
+
+#[test]
+fn json_reports_the_run_and_only_the_seed_changes_the_hash() {
+    let (shell, run) =
+        (Shell::with_scene(""), "--count 3000 --crowding 10 --ticks 20 --rules classic");
+    let report = shell.json(run);
+    assert_eq!((&report["fish"], &report["ticks"]), (&3000.into(), &20.into()));
+    assert!(report["meals"].as_u64() > Some(100) && report["max_radius"].as_f64() > Some(20.0));
+    let times = ["median", "p99", "max"].map(|name| report["tick_ms"][name].as_f64().unwrap());
+    assert!(times[0] > 0.0 && times.is_sorted());
+    assert_eq!(
+        shell.json(&format!("{run} --backend rtree --threads 3 --vectors portable"))["hash"],
+        report["hash"]
+    );
+    assert_ne!(shell.json(&format!("{run} --seed 2"))["hash"], report["hash"]);
+}
+
+#[test]
+fn the_classic_demo_traces_each_tick() {
+    let output = Shell::with_scene("").stdout("--count 15 --ticks 20 --player --trace");
+    assert!(output.starts_with("tick 1: player radius 10.00, population 15\n"), "{output}");
+    assert_eq!(output.lines().filter(|line| line.ends_with("population 15")).count(), 20);
+    assert!(output.contains("15 fish in 800 × 600, 20 ticks"));
+}
+
+#[test]
+fn a_scene_keeps_its_places_and_sets_the_walls() {
+    let shell = Shell::with_scene(SCENE);
+    assert_eq!(shell.stdout("--scene in.csv --ticks 0 --size 50x50 --dump -"), DUMP);
+    assert!(
+        shell
+            .stdout("--scene in.csv --ticks 1 --dump out.csv --png out.png")
+            .starts_with("2 fish in 418 × 77.2")
+    );
+    assert!(fs::read_to_string(shell.0.path().join("out.csv")).unwrap().contains("\n1,-"));
+    assert!(fs::read(shell.0.path().join("out.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn scenes_are_read_as_people_save_them() {
+    let utf16: Vec<u8> =
+        format!("\u{feff}{SCENE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms: [&[u8]; _] = [
+        &utf16,
+        b"\xef\xbb\xbfx,y,radius\r\n-100.5,20,5\r\n\r\n300,-40.25,12\r\n,,\r\n",
+        b"My fish\n\nRadius;name; Y ;X\r5;caf\xe9;20;-100,5\r12;\"a;b\";-40,25;300",
+        b"x\ty\tradius\n\"-100.5\"\t 20\t5\n3e2\t-40.25\t+12\n",
+    ];
+    for form in forms {
+        assert_eq!(Shell::with_scene(form).stdout("--scene in.csv --ticks 0 --dump -"), DUMP);
+    }
+}
+
+#[test]
+fn a_bad_row_is_named_by_file_line_and_column() {
+    for (scene, expected) in [
+        ("x,y,radius\n1,2,3\n\n4,five,6\n", "in.csv: line 4, column 2 (y): expected a number"),
+        (
+            "x,y,radius\r\n1,2,3\r\n1,2,-3\r\n",
+            "line 3, column 3 (radius): expected a number from 0 to",
+        ),
+        ("x,y,radius\nNaN,2,3\n", "line 2, column 1 (x)"),
+        (
+            "x,y,radius\n1,2\n",
+            "column 3 (radius): expected a number from 0 to 1e15, but found nothing",
+        ),
+        ("x,y,radius\n1,5,2,5,3\n", "line 2: expected 3 fields"),
+        ("x,y,radius\n\"1,234\",2,3\n", "line 2: a comma could be"),
+        ("x;y;radius\n1,5;2;3\n1.5;2;3\n", "line 2: a number has a comma, but line 3"),
+        ("x,y,radius,name\n1,2,3,\"open\n4,5,6,next\n", "line 2: a quotation mark is never closed"),
+        ("x,y,size\n1,2,3\n", "line 1: the header has no column radius"),
+        ("x,y,radius,X\n1,2,3,4\n", "more than one column is called x"),
+        ("x,y,radius\n", "expected at least one row"),
+        ("", "the file is empty"),
+    ] {
+        let message = Shell::with_scene(scene).refusal("--scene in.csv");
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_bad_flag_is_named() {
+    let shell = Shell::with_scene(SCENE);
+    for (flags, expected) in [
+        ("--count 99999999999", "from 0 to 20,000,000"),
+        ("--count -1", "--count"),
+        ("--crowding 0", "--crowding"),
+        ("--size 800", "such as 800x600"),
+        ("--threads 0", "--threads"),
+        ("--backend tree", "grid, rtree, brute"),
+        ("--scene in.csv --count 5", "cannot be used with"),
+        ("--scene missing.csv", "cannot read missing.csv"),
+        ("--png nowhere/out.png", "cannot write nowhere/out.png"),
+        ("--png out.csv", "the same file"),
+    ] {
+        let message = shell.refusal(flags);
+        assert!(message.contains(expected), "{message}");
+    }
+}

@@ -1,0 +1,43 @@
+//! What the tests and the benchmarks share.
+
+pub mod plain;
+pub mod scenes;
+
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+
+/// Runs `job` in a pool of exactly this many threads.
+pub fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .expect("threads can be started")
+        .install(job)
+}
+
+/// Settings for property tests: the same cases on every run, and no files written.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Panics unless `found` is within `tolerance` of `expected`.
+#[track_caller]
+pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
+}
+
+/// The manual's examples, as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/determinism.md")]
+    struct Determinism;
+    #[doc = include_str!("../../docs/embedding.md")]
+    struct Embedding;
+}

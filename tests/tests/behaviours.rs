@@ -1,0 +1,119 @@
+//! `ai` and `physics` on their own, with a caller's weights.
+
+use clawfin::ai::{Flight, Hunt, Risk};
+use clawfin::physics::{Circles, Overlaps};
+use clawfin::spatial::{Backend, Best, Index, Items, LANES, Shape, Sum};
+use clawfin_tests::scenes::Scene;
+use clawfin_tests::{assert_near, seeded};
+use proptest::prelude::*;
+
+fn index_of(scene: &Scene, backend: Backend) -> Index {
+    let mut index = Index::new(backend);
+    index.rebuild(scene.items()).unwrap();
+    index
+}
+
+fn any_scene() -> impl Strategy<Value = Scene> {
+    let coordinate = || prop_oneof![0.0_f32..300.0, (0..10).prop_map(|step| step as f32 * 30.0)];
+    let radius = prop_oneof![0.0_f32..25.0, (1..4).prop_map(|step| step as f32 * 5.0)];
+    prop::collection::vec(([coordinate(), coordinate()], radius), 0..900)
+        .prop_map(|all| Scene::of("random", all))
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn blocks_and_single_agents_give_the_same_bits(
+        scene in any_scene(),
+        [range, sight, pass] in [1.0_f32..400.0, 0.0_f32..400.0, 0.0_f32..400.0],
+        [threat_ratio, prey_ratio] in [0.0_f32..2.0, 0.0_f32..1.0],
+        hunters: u8,
+    ) {
+        let (flight, hunt) = (Flight::new(range, threat_ratio)?, Hunt::new(sight, prey_ratio, 33.0)?);
+        for &backend in Backend::ALL {
+            let index = index_of(&scene, backend);
+            let mut blocks = vec![None; index.block_count()];
+            index.neighbours(pass)?.map_blocks(&mut blocks, |block| Some((flight.directions(block), hunt.targets(block, hunters))))?;
+            for item in index.iter() {
+                let (([xs, ys], targets), lane) = (blocks[item.slot() / LANES].unwrap(), item.slot() % LANES);
+                prop_assert_eq!([xs[lane], ys[lane]], flight.direction(&index, item.centre(), item.radius())?);
+                let single = hunt.target(&index, item.centre(), item.radius())?.filter(|_| hunters >> lane & 1 == 1);
+                let in_block = targets.get(lane).map(|(slot, appeal)| (index.keys()[slot], appeal));
+                prop_assert_eq!(in_block, single.map(|target| (target.key, target.appeal)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_narrowphase_agrees_with_one_test_at_a_time(scene in any_scene(), rows in (0_usize..50, 0_usize..1000), radius in 0.0_f32..90.0) {
+        let (probe, mut found) = (Shape::circle([150.0, 120.0], radius), Vec::new());
+        Circles::new(&scene.xs, &scene.ys, &scene.radii)?.touching(rows.0..rows.1, probe.centre(), radius, |row| found.push(row));
+        let touching = scene.circles().enumerate().filter(|&(_, (at, radius))| probe.touches(&Shape::circle(at, radius)));
+        prop_assert_eq!(found, touching.map(|(row, _)| row).filter(|row| (rows.0..rows.1).contains(row)).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn overlaps_come_in_order_of_keys(scene in any_scene()) {
+        for &backend in Backend::ALL {
+            let (index, mut found) = (index_of(&scene, backend), Vec::new());
+            Overlaps::default().for_each(&index, |slot, partners| {
+                found.extend(partners.by_key().map(|other| [index.keys()[slot], index.keys()[other]]));
+            });
+            prop_assert_eq!(found, index.pairs().keys());
+        }
+    }
+}
+
+#[test]
+fn risk_sums_larger_neighbours_and_panics_above_a_threshold() {
+    let mut index = Index::default();
+    index
+        .rebuild(Items::circles(
+            &[30.0, 0.0, 200.0, 5.0],
+            &[0.0, 90.0, 0.0, 0.0],
+            &[20.0, 50.0, 99.0, 10.0],
+        ))
+        .unwrap();
+    let risk = Risk::new(200.0, 30.0, 0.5).unwrap().with_panic(2.0, 10.0).unwrap();
+    assert_near(risk.at(&index, [0.0; 2], 10.0).unwrap(), 10.0 / 2.0 + 40.0 / 4.0, 1e-5);
+    assert_eq!((risk.penalty(20.0, 10.0), risk.penalty(22.0, 10.0)), (10.0, 231.0));
+}
+
+#[test]
+fn bad_weights_and_agents_are_named() {
+    assert!(Flight::new(0.0, 1.0).unwrap_err().to_string().contains("`range` is 0.0"));
+    assert!(
+        Hunt::new(10.0, f32::NAN, 1.0).unwrap_err().to_string().contains("`prey_ratio` is NaN")
+    );
+    let refusal =
+        Flight::new(1.0, 1.0).unwrap().direction(&Index::default(), [0.0; 2], -2.0).unwrap_err();
+    assert!(refusal.to_string().contains("radius -2.0"));
+}
+
+#[test]
+fn sums_ignore_order_and_survive_any_term() {
+    let sum = |terms: &[f32]| {
+        let mut sum = Sum::default();
+        terms.iter().for_each(|&term| sum += term);
+        sum.value()
+    };
+    assert_eq!(
+        [sum(&[1e9, 0.25, -1e9]), sum(&[1e9, -1e9, 0.25]), sum(&[f32::NAN, 0.25])],
+        [0.25; 3]
+    );
+    assert_eq!(sum(&[f32::INFINITY; 4]), 4.0 * (1_u64 << 33) as f32);
+}
+
+#[test]
+fn the_best_is_by_score_then_key_and_never_nan() {
+    let mut best = Best::default();
+    best.offer(f32::NAN, 0, ());
+    assert_eq!(best.key(), None);
+    for (score, key) in
+        [(f32::NEG_INFINITY, 1), (2.0, 9), (2.0, 4), (f32::NAN, 2), (2.0, 7), (1.0, 3)]
+    {
+        best.offer(score, key, ());
+    }
+    assert_eq!((best.score(), best.key()), (Some(2.0), Some(4)));
+}

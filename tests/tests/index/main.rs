@@ -1,0 +1,3 @@
+//! The index, on every backend.
+
+mod against_brute_force;
