@@ -13,6 +13,14 @@ fn index_of(scene: &Scene, backend: Backend) -> Index {
     index
 }
 
+fn overlaps(index: &Index) -> Vec<[u64; 2]> {
+    let mut found = Vec::new();
+    Overlaps::default().for_each(index, |slot, partners| {
+        found.extend(partners.by_key().map(|other| [index.keys()[slot], index.keys()[other]]));
+    });
+    found
+}
+
 fn any_scene() -> impl Strategy<Value = Scene> {
     let coordinate = || prop_oneof![0.0_f32..300.0, (0..10).prop_map(|step| step as f32 * 30.0)];
     let radius = prop_oneof![0.0_f32..25.0, (1..4).prop_map(|step| step as f32 * 5.0)];
@@ -56,11 +64,8 @@ proptest! {
     #[test]
     fn overlaps_come_in_order_of_keys(scene in any_scene()) {
         for &backend in Backend::ALL {
-            let (index, mut found) = (index_of(&scene, backend), Vec::new());
-            Overlaps::default().for_each(&index, |slot, partners| {
-                found.extend(partners.by_key().map(|other| [index.keys()[slot], index.keys()[other]]));
-            });
-            prop_assert_eq!(found, index.pairs().keys());
+            let index = index_of(&scene, backend);
+            prop_assert_eq!(overlaps(&index), index.pairs().keys());
         }
     }
 }
@@ -116,4 +121,22 @@ fn the_best_is_by_score_then_key_and_never_nan() {
         best.offer(score, key, ());
     }
     assert_eq!((best.score(), best.key()), (Some(2.0), Some(4)));
+}
+
+#[test]
+fn overlaps_agree_with_pairs_for_tiny_gaps_and_other_shapes() {
+    let tiny = [0.0, 1e-25, 2e-25].map(|x| Shape::point([x, 0.0]));
+    let mixed = [
+        Shape::rect([0.0; 2], [100.0, 1.0]),
+        Shape::point([1.0, 0.5]),
+        Shape::point([2.0, 0.5]),
+        Shape::point([50.0, 40.0]),
+    ];
+    for (shapes, expected) in
+        [(&tiny[..], &[[0, 1], [0, 2], [1, 2]][..]), (&mixed, &[[0, 1], [0, 2]])]
+    {
+        let mut index = Index::default();
+        index.rebuild(Items::shapes(shapes)).unwrap();
+        assert_eq!([overlaps(&index), index.pairs().keys()], [expected; 2]);
+    }
 }

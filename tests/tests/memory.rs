@@ -1,6 +1,7 @@
 //! Allocations, seen through a counting allocator.
 
 use clawfin::fish::{Ocean, Settings};
+use clawfin::spatial::{Backend, Index, Items, Ray, Shape};
 use clawfin_tests::scenes::Scene;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -70,7 +71,9 @@ fn a_steady_tick_allocates_nothing() {
     for (threads, crowding) in [(1, 1.0), (1, 10.0), (2, 1.0), (2, 10.0)] {
         Meter::on_threads(threads, |meter| {
             let mut ocean = Ocean::new(Settings::classic(10_000).with_crowding(crowding)).unwrap();
-            ocean.spawn_player([0.0; 2], 10.0, 0).unwrap();
+            for nth in 0..40 {
+                ocean.spawn_player([100.0 * nth as f32, 0.0], 10.0, 0).unwrap();
+            }
             assert!(
                 meter.allocations_in(|| (0..50).for_each(|_| ocean.step())) > 0,
                 "the meter works"
@@ -105,5 +108,48 @@ fn eating_on_one_spot_takes_linear_memory() {
         let bytes = meter.peak_bytes_in(|| ocean.step());
         assert!(ocean.meals() > 19_000);
         assert!(bytes < 400 * 20_000, "{bytes}");
+    });
+}
+
+#[test]
+fn an_index_takes_memory_for_its_items_alone() {
+    Meter::on_threads(1, |meter| {
+        for &backend in Backend::ALL {
+            let bytes = meter.peak_bytes_in(|| {
+                let mut index = Index::new(backend);
+                let far: Vec<f32> = (0..40)
+                    .map(|i| if i < 38 { i as f32 } else { (i - 38) as f32 * 2e12 - 1e12 })
+                    .collect();
+                index.rebuild(Items::points(&far, &far)).unwrap();
+                index.insert(4_000_000_000, Shape::point([0.0; 2])).unwrap();
+                for step in 0..1_000_000 {
+                    index.update(4_000_000_000, Shape::point([step as f32, 0.0])).unwrap();
+                }
+                assert_eq!(
+                    index.touching(Shape::point([999_999.0, 0.0])).unwrap().keys(),
+                    [4_000_000_000]
+                );
+            });
+            assert!(bytes < 40_000, "{backend}: {bytes}");
+        }
+    });
+}
+
+#[test]
+fn visitors_allocate_nothing() {
+    Meter::on_threads(1, |meter| {
+        let scene = Scene::named("schools", 5000);
+        for &backend in Backend::ALL {
+            let (mut index, mut hits) = (Index::new(backend), 0);
+            index.rebuild(scene.items()).unwrap();
+            let at = [scene.xs[0], scene.ys[0]];
+            let allocations = meter.allocations_in(|| {
+                index.touching(Shape::circle(at, 900.0)).unwrap().for_each(|_| hits += 1);
+                index.pairs().for_each(|_, _| hits += 1);
+                assert!(index.nearest(at, f32::INFINITY).unwrap().first().is_some());
+                assert!(index.cast(Ray::new(at, [1.0, 2.0])).unwrap().first().is_some());
+            });
+            assert!(allocations == 0 && hits > 1000, "{backend}: {allocations}");
+        }
     });
 }

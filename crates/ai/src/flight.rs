@@ -1,7 +1,7 @@
 //! Which way to run.
 
 use crate::Error;
-use crate::error::{FACTOR, LENGTH, around, weight};
+use crate::check::{FACTOR, LENGTH, around, weight};
 use crate::lane_sum::LaneSum;
 use crate::screen::Screen;
 use clawfin_internal::dispatch;

@@ -1,7 +1,7 @@
 //! What to go for.
 
 use crate::Error;
-use crate::error::{LENGTH, around, weight};
+use crate::check::{LENGTH, around, weight};
 use crate::screen::Screen;
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;

@@ -1,7 +1,8 @@
 //! Greedy choices from neighbour queries: what to run from, what to go for, and at what risk.
 //!
-//! Each behaviour holds your weights, and comes in two forms that give the same bits: one answers
-//! for a single agent, and one for a whole [`Block`](clawfin_spatial::Block) with vector code.
+//! Each behaviour holds your weights, and answers for a single agent. [`Flight`] and [`Hunt`] also
+//! answer for a whole [`Block`](clawfin_spatial::Block) with vector code, and give the same bits.
+//! They look as far as their own range, and are fastest when the pass's radius is at least that.
 //!
 //! ```
 //! use clawfin_ai::{Flight, Hunt};
@@ -17,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod error;
 mod flight;
 mod hunt;

@@ -1,7 +1,7 @@
 //! How dangerous a place is.
 
 use crate::Error;
-use crate::error::{FACTOR, LENGTH, around, weight};
+use crate::check::{FACTOR, LENGTH, around, weight};
 use clawfin_spatial::{Index, Sum};
 
 /// The danger from larger neighbours, and what it takes off a score.

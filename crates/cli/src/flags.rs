@@ -1,6 +1,6 @@
 //! Readers for the values of flags. Each error says what was expected.
 
-use crate::text::{grouped, span};
+use crate::text::span;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clawfin::spatial::{Backend, MAX_COORDINATE};
 use std::ops::RangeInclusive;
@@ -9,11 +9,7 @@ pub(crate) fn whole(allowed: RangeInclusive<u64>) -> impl TypedValueParser<Value
     move |text: &str| {
         let number = text.replace('_', "").parse().ok().filter(|number| allowed.contains(number));
         number.ok_or_else(|| {
-            format!(
-                "expected a whole number from {} to {}",
-                allowed.start(),
-                grouped(*allowed.end())
-            )
+            format!("expected a whole number from {} to {}", allowed.start(), allowed.end())
         })
     }
 }

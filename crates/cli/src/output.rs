@@ -27,12 +27,15 @@ impl<'a> Output<'a> {
     }
 
     pub(crate) fn is_stdout(&self) -> bool {
-        self.path == Path::new("-")
+        ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
+            .iter()
+            .any(|name| self.path == Path::new(name))
     }
 
     /// Whether both would write to one place.
     pub(crate) fn collides_with(&self, other: &Output<'_>) -> bool {
-        !self.is_device() && self.target() == other.target()
+        (self.is_stdout() && other.is_stdout())
+            || (!self.is_device() && self.target() == other.target())
     }
 
     /// Replaces the file only once `fill` has succeeded.
@@ -44,7 +47,10 @@ impl<'a> Output<'a> {
         let written = if self.is_stdout() {
             buffered(&mut io::stdout().lock())
         } else if self.is_device() {
-            File::create(self.path).and_then(|mut device| buffered(&mut device))
+            File::options()
+                .append(true)
+                .open(self.path)
+                .and_then(|mut device| buffered(&mut device))
         } else {
             self.draft().and_then(|mut draft| {
                 buffered(draft.as_file_mut())?;
@@ -57,7 +63,8 @@ impl<'a> Output<'a> {
 
     /// A pipe or a device, which must be written to rather than replaced.
     fn is_device(&self) -> bool {
-        !self.is_stdout() && fs::metadata(self.path).is_ok_and(|found| !found.is_file())
+        let descriptor = self.path == Path::new("/dev/stderr") || self.path.starts_with("/dev/fd");
+        descriptor || fs::metadata(self.path).is_ok_and(|found| !found.is_file())
     }
 
     /// The file itself, through any links.

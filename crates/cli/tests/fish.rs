@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use std::fs;
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 /// A folder to run the command in.
@@ -15,14 +15,14 @@ impl Shell {
         Self(folder)
     }
 
-    fn run(&self, flags: &str) -> Output {
+    fn command(&self, flags: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_clawfin"));
+        command.current_dir(self.0.path()).arg("fish").args(flags.split_whitespace());
         command
-            .current_dir(self.0.path())
-            .arg("fish")
-            .args(flags.split_whitespace())
-            .output()
-            .unwrap()
+    }
+
+    fn run(&self, flags: &str) -> Output {
+        self.command(flags).output().unwrap()
     }
 
     fn stdout(&self, flags: &str) -> String {
@@ -135,7 +135,7 @@ fn a_bad_row_is_named_by_file_line_and_column() {
 fn a_bad_flag_is_named() {
     let shell = Shell::with_scene(SCENE);
     for (flags, expected) in [
-        ("--count 99999999999", "from 0 to 20,000,000"),
+        ("--count 99999999999", "from 0 to 20000000"),
         ("--count -1", "--count"),
         ("--crowding 0", "--crowding"),
         ("--size 800", "such as 800x600"),
@@ -149,4 +149,17 @@ fn a_bad_flag_is_named() {
         let message = shell.refusal(flags);
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn files_are_written_even_if_the_reader_of_the_trace_leaves() {
+    let shell = Shell::with_scene("");
+    let mut child = shell
+        .command("--count 15 --ticks 5000 --trace --dump out.csv")
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    assert_eq!(fs::read_to_string(shell.0.path().join("out.csv")).unwrap().lines().count(), 16);
 }

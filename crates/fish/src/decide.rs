@@ -1,7 +1,7 @@
 //! Phase 1: every fish picks a heading, from the state at the start of the tick.
 
-use crate::{Error, Rules};
-use clawfin_ai::{Flight, Hunt};
+use crate::Rules;
+use clawfin_ai::{Error, Flight, Hunt};
 use clawfin_internal::dispatch;
 use clawfin_internal::random::Dice;
 use clawfin_internal::simd::*;
@@ -24,12 +24,9 @@ pub(crate) struct Mind {
 
 impl Mind {
     pub(crate) fn new(rules: &Rules) -> Result<Self, Error> {
-        let refused =
-            |error: clawfin_ai::Error| Error::value("rules", error.to_string(), "within range");
         Ok(Self {
-            flight: Flight::new(rules.flee_range, rules.threat_ratio).map_err(refused)?,
-            hunt: Hunt::new(rules.sight, rules.prey_ratio, rules.distance_falloff)
-                .map_err(refused)?,
+            flight: Flight::new(rules.flee_range, rules.threat_ratio)?,
+            hunt: Hunt::new(rules.sight, rules.prey_ratio, rules.distance_falloff)?,
             wander_share: rules.wander_share,
         })
     }

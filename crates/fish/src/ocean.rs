@@ -22,7 +22,7 @@ pub struct Ocean {
 
     pub(crate) mind: Mind,
     pub(crate) index: Index,
-    /// Whether a spawn or a despawn has put the rows out of step with the index's slots.
+    /// Whether the rows may be out of step with the index's slots.
     pub(crate) edited: bool,
     pub(crate) overlaps: Overlaps,
     /// Never locked: the mutex only makes the ocean `Sync`, which a bare `Bump` is not.
@@ -46,7 +46,7 @@ impl Ocean {
             ticks: 0,
             meals: 0,
             events: Vec::new(),
-            mind: Mind::new(&settings.rules)?,
+            mind: Mind::new(&settings.rules).expect("the rules were checked"),
             index: Index::default(),
             edited: false,
             overlaps: Overlaps::default(),

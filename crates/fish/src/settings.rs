@@ -41,8 +41,9 @@ impl Settings {
             return Err(Error::value("population", self.population, format!("at most {MAX_FISH}")));
         }
         if Shape::Rect(self.bounds).check().is_err() {
-            let expected =
-                format!("a box within ±{MAX_COORDINATE:e} whose min is not beyond its max");
+            let expected = format!(
+                "a box within ±{MAX_COORDINATE:e} whose min is not beyond its max, as any crowding above 0 gives"
+            );
             return Err(Error::value("bounds", self.bounds, expected));
         }
         self.rules.check()

@@ -53,6 +53,7 @@ impl Ocean {
     }
 
     /// Like [`step`](Self::step), and calls `finished` after each phase: the place to read a clock.
+    /// It may be called on one of the pool's threads.
     pub fn step_observed(&mut self, mut finished: impl FnMut(Phase) + Send) {
         let mut scratch =
             std::mem::take(self.scratch.get_mut().unwrap_or_else(PoisonError::into_inner));
@@ -83,6 +84,8 @@ impl Ocean {
         if self.edited {
             self.reindex();
         }
+        // Until the last phase, in case an observer panics.
+        self.edited = true;
     }
 
     fn decide<'a>(&self, scratch: &'a Bump) -> &'a [Headings] {
@@ -113,6 +116,7 @@ impl Ocean {
             .is_ok_and(|drift| drift <= 3.0 * farthest_swim)
         {
             self.reindex();
+            self.edited = true;
         }
         let eaten = scratch.alloc_slice_fill_copy(self.fish.len(), false);
         let feast = Feast {

@@ -4,8 +4,8 @@
 //! after a reorder scan the column, and only a caller who keeps asking pays for a map.
 
 use rustc_hash::FxHashMap;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 /// Building a map costs about as much as this many scans.
 const SCANS_BEFORE_MAP: u32 = 16;
@@ -16,10 +16,12 @@ const ABSENT: u32 = u32::MAX;
 pub struct Lookup {
     scans: AtomicU32,
     map: OnceLock<Map>,
+    /// The last map, for its memory.
+    spare: Mutex<Map>,
 }
 
 /// Small keys, such as row numbers, index a table; the others are hashed.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Map {
     small: Vec<u32>,
     large: FxHashMap<u64, u32>,
@@ -32,7 +34,9 @@ impl Lookup {
         {
             return (0..keys.len()).rfind(|&at| keys[at] == key && live(at));
         }
-        self.map.get_or_init(|| Map::of(keys, live)).get(key)
+        let spare =
+            || self.spare.lock().map(|mut spare| std::mem::take(&mut *spare)).unwrap_or_default();
+        self.map.get_or_init(|| spare().refilled(keys, live)).get(key)
     }
 
     /// Records that `key` is now at `position`, or gone.
@@ -44,20 +48,23 @@ impl Lookup {
 
     /// Forgets every position, after the column was reordered.
     pub fn reset(&mut self) {
-        *self = Self::default();
+        *self.scans.get_mut() = 0;
+        if let Some(map) = self.map.take() {
+            self.spare = map.into();
+        }
     }
 }
 
 impl Map {
-    fn of(keys: &[u64], live: impl Fn(usize) -> bool) -> Self {
-        let small = vec![ABSENT; keys.len() * 2];
-        let mut large = FxHashMap::default();
-        large.reserve(keys.iter().filter(|&&key| key >= small.len() as u64).count());
-        let mut map = Self { small, large };
+    fn refilled(mut self, keys: &[u64], live: impl Fn(usize) -> bool) -> Self {
+        self.small.clear();
+        self.small.resize(keys.len() * 2, ABSENT);
+        self.large.clear();
+        self.large.reserve(keys.iter().filter(|&&key| key >= self.small.len() as u64).count());
         for (at, &key) in keys.iter().enumerate().filter(|&(at, _)| live(at)) {
-            map.set(key, Some(at));
+            self.set(key, Some(at));
         }
-        map
+        self
     }
 
     fn get(&self, key: u64) -> Option<usize> {

@@ -6,6 +6,9 @@ use clawfin_internal::simd::*;
 use clawfin_spatial::Index;
 use std::ops::Range;
 
+/// The circle test cannot tell a distance below this from zero, so the box test must not either.
+const SQUARES_TO_ZERO: f32 = 1e-18;
+
 /// Borrowed columns of circles to test against.
 #[derive(Clone, Copy, Debug)]
 pub struct Circles<'a> {
@@ -23,9 +26,14 @@ impl<'a> Circles<'a> {
         Ok(Self { xs, ys, radii })
     }
 
-    /// The circles of an index, by slot: the runs of [`Index::candidates`] are rows of these.
-    pub fn of(index: &'a Index) -> Self {
-        Self { xs: index.xs(), ys: index.ys(), radii: index.radii() }
+    /// The circles of an index, by slot: the runs of [`Index::candidates`] are rows of these. `None`
+    /// if it holds other shapes.
+    pub fn of(index: &'a Index) -> Option<Self> {
+        index.has_only_circles().then(|| Self {
+            xs: index.xs(),
+            ys: index.ys(),
+            radii: index.radii(),
+        })
     }
 
     /// Visits, in order, those of `rows` that overlap or touch the given circle. Boxes are compared
@@ -60,7 +68,7 @@ impl<'a> Circles<'a> {
             let (dx, dy) =
                 (load_repeating(simd, self.xs, row) - x, load_repeating(simd, self.ys, row) - y);
             let reach = load_repeating(simd, self.radii, row) + radius;
-            let boxes_meet = dx.abs().simd_le(reach) & dy.abs().simd_le(reach);
+            let boxes_meet = dx.abs().max(dy.abs()).simd_le(reach + SQUARES_TO_ZERO);
             if boxes_meet.any_true() {
                 let circles_meet = boxes_meet & (dx * dx + dy * dy).simd_le(reach * reach);
                 hits |= circles_meet.to_bitmask() << (row - rows.start);

@@ -5,7 +5,7 @@
 //! turns by key, and one with several partners looks them up when its turn comes.
 
 use crate::Circles;
-use clawfin_spatial::{Index, Item, Shape};
+use clawfin_spatial::{Index, Item};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 const NONE: u32 = u32::MAX;
@@ -29,7 +29,7 @@ struct Keyed {
 
 impl Overlaps {
     /// Visits, by rising key, the slot of each circle that overlaps one with a higher key, along
-    /// with those partners. The index should hold only points and circles.
+    /// with those partners.
     pub fn for_each(&mut self, index: &Index, mut visit: impl FnMut(usize, Partners<'_>)) {
         self.note_partners(index);
         self.turns.clear();
@@ -93,23 +93,28 @@ impl<'a> Partners<'a> {
     }
 
     fn find(&mut self) {
-        let (index, keys) = (self.index, self.index.keys());
         match std::mem::replace(&mut self.note, NONE) {
             NONE => {}
-            SEVERAL => {
-                let slot = self.of.slot as usize;
-                let (centre, radius) = ([index.xs()[slot], index.ys()[slot]], index.radii()[slot]);
-                index
-                    .candidates(Shape::circle(centre, radius), |run| {
-                        Circles::of(index).touching(run, centre, radius, |slot| {
-                            if keys[slot] > self.of.key {
-                                self.found.push(Keyed { key: keys[slot], slot: slot as u32 });
-                            }
-                        });
-                    })
-                    .expect("an item's own shape is a valid query");
+            SEVERAL => self.search().expect("an item's own shape is a valid query"),
+            slot => self.found.push(Keyed { key: self.index.keys()[slot as usize], slot }),
+        }
+    }
+
+    fn search(&mut self) -> Result<(), clawfin_spatial::Error> {
+        let (index, keys) = (self.index, self.index.keys());
+        let Some(own) = index.at(self.of.slot as usize) else { return Ok(()) };
+        let mut note = |slot: usize| {
+            if keys[slot] > self.of.key {
+                self.found.push(Keyed { key: keys[slot], slot: slot as u32 });
             }
-            slot => self.found.push(Keyed { key: keys[slot as usize], slot }),
+        };
+        match Circles::of(index) {
+            Some(circles) => index.candidates(own.shape(), |run| {
+                circles.touching(run, own.centre(), own.radius(), &mut note)
+            }),
+            None => {
+                index.touching(own.shape()).map(|found| found.for_each(|item| note(item.slot())))
+            }
         }
     }
 }

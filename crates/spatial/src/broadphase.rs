@@ -3,8 +3,8 @@
 //! The [`Index`](crate::Index) owns the columns, the exact tests and the ties. So a backend can be
 //! slow, but short of leaving out a candidate or repeating one it cannot change an answer.
 
-use crate::Rect;
 use crate::limits::GROW;
+use crate::{Path, Rect};
 use std::ops::{ControlFlow, Range};
 
 /// A way to find the items near a box.
@@ -30,6 +30,21 @@ pub trait Broadphase: Send + Sync {
     /// Says that a slot is now vacant. It does no harm to go on reporting it, as the default does.
     fn remove(&mut self, slot: u32) {
         let _ = slot;
+    }
+
+    /// Pushes onto `path` runs of slots that include every item whose box it touches, no slot twice,
+    /// and the nearer ones first where that is cheap. Return `false`, as the default does, to have
+    /// the index ask for the candidates in the ray's bounding box instead.
+    fn follow(&self, path: &mut Path<'_>) -> bool {
+        let _ = path;
+        false
+    }
+
+    /// Guesses the radius around `point` that holds `count` items, to start a search for the nearest
+    /// from. A poor guess, or the default of none, costs only time.
+    fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {
+        let _ = (point, count);
+        None
     }
 
     /// A name for reports.

@@ -120,6 +120,10 @@ impl Columns {
         }
     }
 
+    pub(crate) fn drop_needless_outlines(&mut self) {
+        self.outlines.take_if(|outlines| are_circles(&outlines.shapes));
+    }
+
     pub(crate) fn vacate(&mut self, slot: usize) {
         self.xs[slot] = VACANT;
     }
@@ -154,7 +158,7 @@ impl Columns {
                 }
             }
             Geometry::Shapes(shapes) => {
-                let circles = shapes.iter().all(|shape| matches!(shape, Shape::Circle { .. }));
+                let circles = are_circles(shapes);
                 self.derive_from(shapes, circles);
                 Source { keys, layers, shapes: (!circles).then_some(shapes), ..self.source() }
             }
@@ -206,6 +210,10 @@ impl Columns {
             gather(&mut outlines.shapes, shapes, order);
         }
     }
+}
+
+fn are_circles(shapes: &[Shape]) -> bool {
+    shapes.iter().all(|shape| matches!(shape, Shape::Circle { .. }))
 }
 
 /// Resizes a padded column to `len` items, and returns them to be overwritten.

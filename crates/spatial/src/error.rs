@@ -57,7 +57,7 @@ pub enum Error {
     UnknownBackend(String),
 }
 
-/// What is wrong with a shape.
+/// What is wrong with a shape or a query.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Flaw {
@@ -67,6 +67,12 @@ pub enum Flaw {
     /// A radius is NaN, negative or beyond [`MAX_COORDINATE`].
     #[error("the radius {0:?} is not a number from 0 to {MAX_COORDINATE:e}")]
     Radius(f32),
+    /// A limit on distance is NaN or negative.
+    #[error("the distance {0:?} is not a number of 0 or more")]
+    Distance(f32),
+    /// A direction is not finite.
+    #[error("the direction {0:?} is not finite")]
+    Direction([f32; 2]),
     /// A box's `min` is beyond its `max`.
     #[error("the box is inverted: its min is greater than its max")]
     Inverted,

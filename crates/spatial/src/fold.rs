@@ -72,6 +72,16 @@ impl<T> Best<T> {
         }
     }
 
+    /// The better of two, for joining the shares of a parallel fold.
+    #[inline]
+    #[must_use]
+    pub fn merge(mut self, other: Self) -> Self {
+        if let Some((score, key, value)) = other.0 {
+            self.offer(score, key, value);
+        }
+        self
+    }
+
     /// The winner's score.
     #[inline]
     pub fn score(&self) -> Option<f32> {

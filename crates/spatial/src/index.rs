@@ -1,8 +1,7 @@
 //! The index: columns in a backend's order, and the way to that backend.
 
-use crate::backend::Guarded;
 use crate::broadphase::{Query, Run, Runs};
-use crate::columns::{Columns, Source};
+use crate::columns::Columns;
 use crate::{Backend, Broadphase, Error, Item, Items, Rect};
 use clawfin_internal::lookup::Lookup;
 use clawfin_internal::parallel::Threads;
@@ -24,6 +23,8 @@ pub struct Index {
     pub(crate) lookup: Lookup,
     order: Vec<u32>,
     spare: Columns,
+    /// Whether the backend is from outside the crate, so that its order has to be checked.
+    foreign: bool,
 }
 
 impl Default for Index {
@@ -40,7 +41,7 @@ impl Index {
 
     /// An empty index on a backend of your own.
     pub fn with_broadphase(backend: impl Broadphase + 'static) -> Self {
-        let mut index = Self::on(Box::new(Guarded::new(backend)));
+        let mut index = Self { foreign: true, ..Self::on(Box::new(backend)) };
         index.clear();
         index
     }
@@ -55,6 +56,7 @@ impl Index {
             lookup: Lookup::default(),
             order: Vec::new(),
             spare: Columns::default(),
+            foreign: false,
         }
     }
 
@@ -64,17 +66,13 @@ impl Index {
     /// Returns the row that each slot was filled from, to put columns of your own in the same order.
     pub fn rebuild(&mut self, items: Items<'_>) -> Result<&[u32], Error> {
         items.check()?;
-        let source = self.spare.stage(items);
-        sort(&mut *self.backend, &source, &mut self.order, &mut self.columns);
-        self.forget_edits();
+        self.sort_in(Some(items));
         Ok(&self.order)
     }
 
     /// Removes every item.
     pub fn clear(&mut self) {
-        let source = self.spare.stage(Items::points(&[], &[]));
-        sort(&mut *self.backend, &source, &mut self.order, &mut self.columns);
-        self.forget_edits();
+        self.sort_in(Some(Items::points(&[], &[])));
     }
 
     /// Sorts the edits since the last build into place. The index does this itself when they mount
@@ -85,12 +83,31 @@ impl Index {
             (0..self.columns.len() as u32).filter(|&slot| self.columns.is_live(slot as usize)),
         );
         self.spare.fill(&self.columns.source(), &self.order);
-        sort(&mut *self.backend, &self.spare.source(), &mut self.order, &mut self.columns);
-        self.forget_edits();
+        self.spare.drop_needless_outlines();
+        self.sort_in(None);
     }
 
-    fn forget_edits(&mut self) {
-        (self.sorted, self.vacant, self.drift) = (self.columns.len(), 0, 0.0);
+    /// Builds from checked `items`, or else from the spare columns.
+    fn sort_in(&mut self, items: Option<Items<'_>>) {
+        let Self { backend, columns, order, spare, foreign, .. } = self;
+        let source = match items {
+            Some(items) => spare.stage(items),
+            None => spare.source(),
+        };
+        let unsorted = 0..source.boxes.len() as u32;
+        order.clear();
+        order.extend(unsorted.clone());
+        self.sorted = Threads::for_bodies(order.len()).enter(|| {
+            backend.build(source.boxes, order);
+            // An order that would lose items is set aside, and everything is the unsorted tail.
+            let sound = !*foreign || is_permutation(order);
+            if !sound {
+                order.splice(.., unsorted);
+            }
+            columns.fill(&source, order);
+            if sound { order.len() } else { 0 }
+        });
+        (self.vacant, self.drift) = (0, 0.0);
         self.lookup.reset();
     }
 
@@ -115,6 +132,19 @@ impl Index {
         Some(self.item(slot))
     }
 
+    /// The item in this slot.
+    #[inline]
+    pub fn at(&self, slot: usize) -> Option<Item<'_>> {
+        (slot < self.columns.len() && self.columns.is_live(slot)).then(|| self.item(slot))
+    }
+
+    /// Whether every item is a point or a circle. A box or a segment that was removed counts until
+    /// the index is next [tidied](Self::tidy).
+    #[inline]
+    pub fn has_only_circles(&self) -> bool {
+        self.columns.outlines.is_none()
+    }
+
     /// Every item, in storage order.
     pub fn iter(&self) -> impl Iterator<Item = Item<'_>> {
         (0..self.columns.len())
@@ -137,7 +167,7 @@ impl Index {
         &self.columns.radii[..self.columns.len()]
     }
 
-    /// The key in each slot.
+    /// The key in each slot. A removed item's stays in its vacant slot; [`iter`](Self::iter) skips those.
     pub fn keys(&self) -> &[u64] {
         &self.columns.keys
     }
@@ -178,18 +208,11 @@ impl Index {
     }
 }
 
-fn sort(
-    backend: &mut dyn Broadphase,
-    source: &Source<'_>,
-    order: &mut Vec<u32>,
-    columns: &mut Columns,
-) {
-    order.clear();
-    order.extend(0..source.boxes.len() as u32);
-    Threads::for_bodies(order.len()).enter(|| {
-        backend.build(source.boxes, order);
-        columns.fill(source, order);
-    });
+fn is_permutation(order: &[u32]) -> bool {
+    let mut seen = vec![false; order.len()];
+    order
+        .iter()
+        .all(|&row| seen.get_mut(row as usize).is_some_and(|seen| !std::mem::replace(seen, true)))
 }
 
 impl fmt::Debug for Index {

@@ -40,8 +40,8 @@ impl<'a> Items<'a> {
 
     /// Names each item by a key of yours instead of its row number.
     ///
-    /// Keys should differ. That is not checked, as it would cost more than the rebuild: queries
-    /// report every item that shares a key, and an edit by that key reaches only one of them.
+    /// Keys must differ. That is not checked, as it would cost more than the rebuild. Queries report
+    /// every item that shares a key, but ties and edits among them may differ between backends.
     #[must_use]
     pub fn keys(self, keys: &'a [u64]) -> Self {
         Self { keys: Some(keys), ..self }

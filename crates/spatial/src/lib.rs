@@ -16,7 +16,9 @@
 
 mod backend;
 mod broadphase;
+mod cast;
 mod columns;
+pub mod conformance;
 mod edit;
 mod error;
 mod fold;
@@ -25,7 +27,9 @@ mod item;
 mod items;
 mod lanes;
 mod limits;
+mod nearest;
 mod overlap;
+mod own_columns;
 mod pass;
 mod rect;
 mod search;
@@ -33,13 +37,15 @@ mod shape;
 
 pub use backend::Backend;
 pub use broadphase::{Boxes, Broadphase, Query, Runs};
+pub use cast::{Cast, Path, Ray, RayHit};
 pub use error::{Error, Flaw};
 pub use fold::{Best, Sum};
 pub use index::Index;
 pub use item::Item;
 pub use items::{DEFAULT_LAYER, Items};
 pub use limits::{MAX_COORDINATE, MAX_ITEMS};
-pub use pass::{Block, LANES, Near, Neighbours, Pairs};
+pub use nearest::{Nearby, Nearest};
+pub use pass::{Block, LANES, Near, Neighbourhood, Neighbours, Pairs};
 pub use rect::Rect;
 pub use search::Search;
 pub use shape::Shape;

@@ -17,10 +17,16 @@ impl Shape {
                 dx * dx + dy * dy <= reach * reach
             }
             (Self::Rect(a), Self::Rect(b)) => a.touches(&b),
-            (Self::Circle { centre, radius }, shape) | (shape, Self::Circle { centre, radius }) => {
+            (Self::Circle { centre, radius }, Self::Rect(rect))
+            | (Self::Rect(rect), Self::Circle { centre, radius }) => {
+                rect_gap_squared(rect, wide(centre)) <= f64::from(radius) * f64::from(radius)
+            }
+            (Self::Circle { centre, radius }, Self::Segment(from, to))
+            | (Self::Segment(from, to), Self::Circle { centre, radius }) => {
                 // The box test keeps the rounding of a very long segment from reaching outside it.
-                shape.bounds().touches(&Rect::around(centre, [radius; 2]))
-                    && shape.gap_squared(wide(centre)) <= f64::from(radius) * f64::from(radius)
+                self.bounds().touches(&other.bounds())
+                    && segment_gap_squared(from, to, wide(centre))
+                        <= f64::from(radius) * f64::from(radius)
             }
             (Self::Segment(from, to), Self::Rect(rect))
             | (Self::Rect(rect), Self::Segment(from, to)) => {
@@ -36,32 +42,37 @@ impl Shape {
         }
     }
 
-    /// The squared distance from `point` to the nearest point of the shape.
-    pub(crate) fn gap_squared(&self, point: Point) -> f64 {
+    /// The distance from `point` to the shape's edge, or 0 from inside it.
+    pub fn distance_to(&self, point: impl Into<[f32; 2]>) -> f32 {
+        let point = point.into();
         match *self {
             Self::Circle { centre, radius } => {
-                let offset = sub(point, wide(centre));
-                let gap = (dot(offset, offset).sqrt() - f64::from(radius)).max(0.0);
-                gap * gap
+                let (dx, dy) = (centre[0] - point[0], centre[1] - point[1]);
+                let gap = (dx * dx + dy * dy).sqrt() - radius;
+                if gap < 0.0 { 0.0 } else { gap }
             }
-            Self::Rect(Rect { min, max }) => {
-                let (below, above) = (sub(wide(min), point), sub(point, wide(max)));
-                let gap = [0, 1].map(|axis| below[axis].max(above[axis]).max(0.0));
-                dot(gap, gap)
-            }
-            Self::Segment(from, to) => {
-                let along = sub(wide(to), wide(from));
-                let (past_start, past_end) = (sub(point, wide(from)), sub(point, wide(to)));
-                if dot(past_start, along) <= 0.0 {
-                    dot(past_start, past_start)
-                } else if dot(past_end, along) >= 0.0 {
-                    dot(past_end, past_end)
-                } else {
-                    let side = cross(along, past_start);
-                    side * side / dot(along, along)
-                }
-            }
+            Self::Rect(rect) => rect_gap_squared(rect, wide(point)).sqrt() as f32,
+            Self::Segment(from, to) => segment_gap_squared(from, to, wide(point)).sqrt() as f32,
         }
+    }
+}
+
+fn rect_gap_squared(Rect { min, max }: Rect, point: Point) -> f64 {
+    let (below, above) = (sub(wide(min), point), sub(point, wide(max)));
+    let gap = [0, 1].map(|axis| below[axis].max(above[axis]).max(0.0));
+    dot(gap, gap)
+}
+
+fn segment_gap_squared(from: [f32; 2], to: [f32; 2], point: Point) -> f64 {
+    let along = sub(wide(to), wide(from));
+    let (past_start, past_end) = (sub(point, wide(from)), sub(point, wide(to)));
+    if dot(past_start, along) <= 0.0 {
+        dot(past_start, past_start)
+    } else if dot(past_end, along) >= 0.0 {
+        dot(past_end, past_end)
+    } else {
+        let side = cross(along, past_start);
+        side * side / dot(along, along)
     }
 }
 

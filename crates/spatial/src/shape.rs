@@ -149,7 +149,7 @@ pub(crate) fn check_radius(radius: f32) -> Result<(), Flaw> {
 /// Checks a distance to search, which may be infinite, and makes it finite.
 #[inline]
 pub(crate) fn check_reach(reach: f32) -> Result<f32, Flaw> {
-    if reach >= 0.0 { Ok(reach.min(FARTHEST)) } else { Err(Flaw::Radius(reach)) }
+    if reach >= 0.0 { Ok(reach.min(FARTHEST)) } else { Err(Flaw::Distance(reach)) }
 }
 
 fn check_order(Rect { min, max }: Rect) -> Result<(), Flaw> {

@@ -1,6 +1,6 @@
 //! Every query against a test of each item in turn, after random edits.
 
-use clawfin::spatial::{Backend, Index, Items, LANES, Shape};
+use clawfin::spatial::{Backend, Index, Item, Items, LANES, Neighbourhood, Ray, Shape};
 use clawfin_tests::seeded;
 use proptest::prelude::*;
 use proptest::sample::Index as Pick;
@@ -155,6 +155,97 @@ proptest! {
         for (first, second) in firsts.iter().zip(&seconds) {
             prop_assert!(first.pairs_with(second).keys().iter().eq(all.iter().map(|pair| &pair.0)));
             prop_assert!(first.pairs_with(second).layers(masks[0], masks[1]).keys() == layered);
+        }
+    }
+
+    #[test]
+    fn nearest(history in any_history(), probes in prop::collection::vec((any_point(), any_length(), 0_usize..70, 0_u32..8), 12)) {
+        let (indexes, model) = history.on_each_backend();
+        for (point, cap, count, mask) in probes {
+            let ranked = |distance: &dyn Fn(Shape) -> f32, keep: &dyn Fn(u64, u32, f32) -> bool| {
+                let all = model.iter().map(|(&key, &(shape, layers))| (distance(shape), key, layers));
+                let mut kept: Vec<_> = all.filter(|&(distance, key, layers)| keep(key, layers, distance)).map(|(d, key, _)| (d, key)).collect();
+                kept.sort_by(|a, b| a.partial_cmp(b).unwrap());
+                kept
+            };
+            let to_edges = ranked(&|shape| shape.distance_to(point), &|key, _, _| key % 3 != 0);
+            let to_centres = ranked(&|shape| Shape::point(shape.centre()).distance_to(point), &|_, layers, d| layers & mask != 0 && d <= cap * 9.0);
+            for index in &indexes {
+                let filtered = || index.nearest(point, f32::INFINITY).unwrap().filter(|item| item.key() % 3 != 0);
+                prop_assert!(filtered().take(count).iter().map(|near| (near.distance, near.key)).eq(to_edges.iter().copied().take(count)));
+                prop_assert_eq!(filtered().first().map(|near| (near.distance, near.key)), to_edges.first().copied());
+                let capped = index.nearest(point, cap * 9.0)?.by_centres().layers(mask).take(count);
+                prop_assert!(capped.iter().map(|near| (near.distance, near.key)).eq(to_centres.iter().copied().take(count)));
+            }
+        }
+    }
+
+    #[test]
+    fn casts(history in any_history(), probes in prop::collection::vec((any_point(), any_point(), any_length(), any::<bool>(), 0_u32..8), 30)) {
+        let (indexes, model) = history.on_each_backend();
+        for (from, to, radius, endless, mask) in probes {
+            let ray = if endless { Ray::new(from, to) } else { Ray::between(from, to) }.radius(radius);
+            let wanted = model.iter().filter(|(key, item)| *key % 5 != 0 && item.1 & mask != 0);
+            let mut expected: Vec<_> = wanted.filter_map(|(&key, item)| ray.hit(&item.0).unwrap().map(|hit| (hit.distance, key))).collect();
+            expected.sort_by(|a, b| a.partial_cmp(b).unwrap());
+            for index in &indexes {
+                let cast = || index.cast(ray).unwrap().layers(mask).filter(|item| item.key() % 5 != 0);
+                prop_assert_eq!(&cast().all().iter().map(|hit| (hit.distance, hit.key)).collect::<Vec<_>>(), &expected);
+                prop_assert_eq!(cast().first().map(|hit| (hit.distance, hit.key)), expected.first().copied());
+            }
+        }
+    }
+
+    #[test]
+    fn neighbour_lists(history in any_history(), others in any_history(), radii in prop::collection::vec(any_length(), 1500), mask in 0_u32..8) {
+        let ((indexes, model), (other_indexes, others)) = (history.on_each_backend(), others.on_each_backend());
+        let sorted = |_: Item<'_>, near: Neighbourhood<'_>| {
+            let mut keys: Vec<u64> = near.map(Item::key).collect();
+            keys.sort_unstable();
+            keys
+        };
+        let within = |model: &Model, shape: &Shape, radius, mask: Option<u32>| {
+            let sight = Shape::circle(shape.centre(), radius);
+            keys_where(model, |other, layers| mask.is_none_or(|mask| layers & mask != 0) && sight.touches(&Shape::point(other.centre())))
+        };
+        let (mut own, mut across) = (vec![Vec::new(); 1500], vec![Vec::new(); 1500]);
+        for (&key, (shape, _)) in &model {
+            own[key as usize] = within(&model, shape, radii[key as usize], None);
+            own[key as usize].retain(|&other| other != key);
+            across[key as usize] = within(&others, shape, radii[0] * 9.0, Some(mask));
+        }
+        for (index, other_index) in indexes.iter().zip(&other_indexes) {
+            let mut found = vec![Vec::new(); 1500];
+            index.neighbours_each(&radii)?.map(&mut found, sorted)?;
+            prop_assert!(found == own, "{}", index.backend_name());
+            index.neighbours(radii[0] * 9.0)?.among(other_index).layers(mask).map(&mut found, sorted)?;
+            prop_assert!(found == across, "{}", index.backend_name());
+        }
+    }
+
+    /// The exact cast against the overlap tests, which share none of its arithmetic.
+    #[test]
+    fn a_swept_circle_stops_where_it_first_touches(
+        shapes in prop::collection::vec(([-9.0_f32..9.0, -9.0_f32..9.0], [-9.0_f32..9.0, -9.0_f32..9.0]), 60),
+        from in [-20.0_f32..20.0, -20.0_f32..20.0],
+        radius in prop_oneof![Just(0.0), 0.0_f32..4.0],
+    ) {
+        let to = [-from[0], 3.0 - from[1]];
+        let length = (to[0] - from[0]).hypot(to[1] - from[1]);
+        let at = |distance: f32| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * distance / length);
+        for (a, b) in shapes {
+            for shape in [Shape::segment(a, b), Shape::segment(a, b).bounds().into(), Shape::circle(a, b[0].abs())] {
+                let hit = Ray::between(from, to).radius(radius).hit(&shape)?;
+                let clear = hit.map_or(length, |hit| hit.distance);
+                prop_assert!(clear < 0.01 || !shape.touches(&Shape::segment(from, at(clear - 0.01))));
+                prop_assert!(clear == 0.0 || (0..50).all(|step| shape.distance_to(at(clear * step as f32 / 50.0)) > radius - 1e-3));
+                if let Some(hit) = hit.filter(|hit| hit.distance > 0.0) {
+                    prop_assert!((shape.distance_to(at(hit.distance)) - radius).abs() < 1e-3 && shape.distance_to(hit.point) < 1e-3);
+                    let off = [0, 1].map(|axis| hit.point[axis] + hit.normal[axis]);
+                    prop_assert!((shape.distance_to(off) - 1.0).abs() < 1e-3);
+                    prop_assert!(hit.normal[0] * (to[0] - from[0]) + hit.normal[1] * (to[1] - from[1]) <= 0.0);
+                }
+            }
         }
     }
 

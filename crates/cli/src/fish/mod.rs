@@ -39,9 +39,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             png.write(|file| file.write_all(&picture))?;
         }
         if args.json {
-            writeln!(io::stdout(), "{}", report::json(&ocean, &timing))?;
+            writeln!(io::stdout(), "{}", report::json(&ocean, player, &timing))?;
         } else {
-            report::summary(&ocean, &timing, &mut people)?;
+            report::summary(&ocean, player, &timing, &mut people)?;
         }
         Ok(())
     })
@@ -62,7 +62,13 @@ fn simulate(
         timing.step(ocean);
         progress.inc(1);
         if args.trace {
-            writeln!(trace, "{}", report::trace(ocean, player))?;
+            match writeln!(trace, "{}", report::trace(ocean, player)) {
+                // The trace's reader has left, but there are still files to write.
+                Err(error)
+                    if error.kind() == io::ErrorKind::BrokenPipe
+                        && (args.dump.is_some() || args.png.is_some()) => {}
+                written => written?,
+            }
         }
     }
     progress.finish_and_clear();

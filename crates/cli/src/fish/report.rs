@@ -16,7 +16,12 @@ pub(super) fn trace(ocean: &Ocean, player: Option<u64>) -> String {
     format!("tick {}: {player}population {}", ocean.ticks(), ocean.fish().len())
 }
 
-pub(super) fn summary(ocean: &Ocean, timing: &Timing, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn summary(
+    ocean: &Ocean,
+    player: Option<u64>,
+    timing: &Timing,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let [width, height] = ocean.settings().bounds.size().map(|side| rounded(side.into()));
     let (fish, ticks) = (grouped(ocean.fish().len() as u64), counted(ocean.ticks(), "tick"));
     writeln!(out, "{fish} fish in {width} × {height}, {ticks}")?;
@@ -44,10 +49,15 @@ pub(super) fn summary(ocean: &Ocean, timing: &Timing, out: &mut dyn Write) -> io
     }
     writeln!(out, "meals    {}", grouped(ocean.meals()))?;
     writeln!(out, "largest  radius {}", rounded(max_radius(ocean).into()))?;
+    match player.map(|id| ocean.fish().get(id)) {
+        Some(Some(fish)) => writeln!(out, "player   radius {}", rounded(fish.radius.into()))?,
+        Some(None) => writeln!(out, "player   eaten")?,
+        None => {}
+    }
     writeln!(out, "hash     {:016x}", ocean.hash())
 }
 
-pub(super) fn json(ocean: &Ocean, timing: &Timing) -> Value {
+pub(super) fn json(ocean: &Ocean, player: Option<u64>, timing: &Timing) -> Value {
     let to_nanoseconds = |ms: f64| (ms * 1e6).round() / 1e6;
     let TickTimes { median, p99, max } = timing.ticks();
     let phases: Map<String, Value> = timing
@@ -58,7 +68,8 @@ pub(super) fn json(ocean: &Ocean, timing: &Timing) -> Value {
         "fish": ocean.fish().len(),
         "ticks": ocean.ticks(),
         "meals": ocean.meals(),
-        "max_radius": max_radius(ocean),
+        "max_radius": shortest(max_radius(ocean)),
+        "player_radius": player.and_then(|id| ocean.fish().get(id)).map(|fish| shortest(fish.radius)),
         // As text: many JSON readers round a 64-bit number.
         "hash": format!("{:016x}", ocean.hash()),
         "tick_ms": { "median": to_nanoseconds(median), "p99": to_nanoseconds(p99), "max": to_nanoseconds(max) },
@@ -71,4 +82,9 @@ pub(super) fn json(ocean: &Ocean, timing: &Timing) -> Value {
 
 fn max_radius(ocean: &Ocean) -> f32 {
     ocean.fish().radii().iter().copied().fold(0.0, f32::max)
+}
+
+/// The `f64` that prints as `number` does, without the noise of a plain conversion.
+fn shortest(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
 }

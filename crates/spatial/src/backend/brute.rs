@@ -14,6 +14,10 @@ impl Broadphase for Brute {
         true
     }
 
+    fn radius_holding(&self, _: [f32; 2], _: usize) -> Option<f32> {
+        Some(f32::INFINITY)
+    }
+
     fn name(&self) -> &str {
         Backend::Brute.name()
     }

@@ -2,10 +2,7 @@
 
 mod brute;
 mod grid;
-mod guarded;
 mod rtree;
-
-pub(crate) use guarded::Guarded;
 
 use crate::Broadphase;
 use std::fmt;
@@ -18,7 +15,7 @@ pub enum Backend {
     /// A uniform grid that sizes itself. The fastest when most things move.
     #[default]
     Grid,
-    /// An R*-tree. Slower to build, and it takes edits without ever pausing for long.
+    /// An R*-tree. Slower to build, but it takes edits in place, and so rebuilds far less often.
     RTree,
     /// Tests everything against everything: the oracle for the others.
     Brute,

@@ -4,7 +4,7 @@
 //! not the items themselves. An item that arrives later is a leaf of its own, placed by R*
 //! insertion.
 
-use crate::{Backend, Boxes, Broadphase, Query, Rect, Runs};
+use crate::{Backend, Boxes, Broadphase, Path, Query, Rect, Runs, Shape};
 use clawfin_internal::parallel::Threads;
 use clawfin_internal::simd::LANES;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
@@ -79,6 +79,28 @@ impl Broadphase for RStarTree {
         }
     }
 
+    fn follow(&self, path: &mut Path<'_>) -> bool {
+        follow(self.tree.root(), path);
+        true
+    }
+
+    fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {
+        let gap = |node: &RTreeNode<Leaf>| Shape::Rect(bounds_of(node)).distance_to(point);
+        let mut children = self.tree.root().children();
+        loop {
+            match children.iter().min_by_key(|child| gap(child).to_bits())? {
+                RTreeNode::Parent(parent) => children = parent.children(),
+                nearest @ RTreeNode::Leaf(leaf) => {
+                    let [width, height] = leaf.bounds.size();
+                    return Some(
+                        gap(nearest)
+                            + (width + height) * 0.3 * (count as f32 / LANES as f32).sqrt(),
+                    );
+                }
+            }
+        }
+    }
+
     fn name(&self) -> &str {
         Backend::RTree.name()
     }
@@ -100,6 +122,39 @@ fn descend(node: &ParentNode<Leaf>, area: &Rect, wide_area: &[[f64; 2]; 2], runs
                     descend(parent, area, wide_area, runs);
                 }
             }
+        }
+    }
+}
+
+/// Visits the children that the path enters, nearest first.
+fn follow(node: &ParentNode<Leaf>, path: &mut Path<'_>) {
+    // A bulk load can leave a node with more children than rstar's usual maximum.
+    for children in node.children().chunks(LANES) {
+        let (mut entered, mut len) = ([(0, 0); LANES], 0);
+        for (nth, child) in children.iter().enumerate() {
+            if let Some(distance) = path.enters(&bounds_of(child)) {
+                entered[len] = (distance.abs().to_bits(), nth);
+                len += 1;
+            }
+        }
+        entered[..len].sort_unstable();
+        for &(distance, nth) in &entered[..len] {
+            match &children[nth] {
+                _ if f64::from(f32::from_bits(distance).next_down()) > path.length() => break,
+                RTreeNode::Leaf(leaf) => path.push(leaf.slots.clone()),
+                RTreeNode::Parent(parent) => follow(parent, path),
+            }
+        }
+    }
+}
+
+#[inline]
+fn bounds_of(node: &RTreeNode<Leaf>) -> Rect {
+    let narrow = |corner: [f64; 2]| corner.map(|at| at as f32);
+    match node {
+        RTreeNode::Leaf(leaf) => leaf.bounds,
+        RTreeNode::Parent(parent) => {
+            Rect::new(narrow(parent.envelope().lower()), narrow(parent.envelope().upper()))
         }
     }
 }

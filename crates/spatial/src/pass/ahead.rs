@@ -56,7 +56,7 @@ impl Ahead {
 
     /// Makes sure that the first of `blocks` has been fetched, along with some that follow.
     #[inline(always)]
-    pub(super) fn reach(&mut self, plan: &Plan<'_>, blocks: Range<usize>) {
+    pub(super) fn ensure(&mut self, plan: &Plan<'_>, blocks: Range<usize>) {
         if !self.blocks.contains(&blocks.start) {
             self.fetch(plan, blocks);
         }

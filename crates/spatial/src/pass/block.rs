@@ -41,7 +41,7 @@ impl<'a> Block<'a> {
         let mut block = Self { plan, nth: 0, ahead: Ahead::new(), scanned: Buffer::new() };
         for nth in blocks.clone() {
             block.nth = nth;
-            block.ahead.reach(&plan, nth..blocks.end);
+            block.ahead.ensure(&plan, nth..blocks.end);
             visit(&mut block)?;
         }
         ControlFlow::Continue(())

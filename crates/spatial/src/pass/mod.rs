@@ -10,6 +10,7 @@
 
 mod ahead;
 mod block;
+mod lists;
 mod neighbours;
 mod packed;
 mod pairs;
@@ -17,6 +18,7 @@ mod reach;
 mod scan;
 
 pub use block::{Block, LANES};
+pub use lists::Neighbourhood;
 pub use neighbours::Neighbours;
 pub use packed::Near;
 pub use pairs::Pairs;

@@ -1,12 +1,15 @@
 //! The neighbours of every item.
 
+use super::lists::Lists;
 use super::reach::{Plan, Reach};
-use super::{Block, GRAIN};
+use super::{Block, GRAIN, Neighbourhood};
 use crate::error::check_length;
 use crate::shape::check_reach;
 use crate::{Error, Index, Item};
+use clawfin_internal::dispatch;
 use clawfin_internal::parallel::Threads;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+use std::sync::{Mutex, PoisonError};
 
 impl Index {
     /// For every item, the other items whose centres are within `radius` of its own.
@@ -21,19 +24,6 @@ impl Index {
             check_reach(radius).map_err(|flaw| Error::BadItem { key, flaw })?;
         }
         Ok(Neighbours::new(self, Reach::ByKey(radii)))
-    }
-
-    /// Checks that every key is a row of a column of this length.
-    pub(crate) fn check_keys_within(&self, column: &'static str, len: usize) -> Result<(), Error> {
-        let highest = if self.vacant == 0 {
-            self.keys().iter().copied().max()
-        } else {
-            self.iter().map(Item::key).max()
-        };
-        match highest {
-            Some(key) if key >= len as u64 => Err(Error::NoRow { column, len, key }),
-            _ => Ok(()),
-        }
     }
 }
 
@@ -62,8 +52,89 @@ impl<'a> Neighbours<'a> {
         Self { plan: Plan { layers: Some(layers), ..self.plan } }
     }
 
+    /// Looks for the neighbours in `other` instead: players, say, for an index of enemies.
+    pub fn among(self, other: &'a Index) -> Self {
+        Self { plan: Plan { among: other, ..self.plan } }
+    }
+
+    /// Sets `results[key]` to what `compute` makes of the item with that key and its neighbours.
+    ///
+    /// ```
+    /// # use clawfin_spatial::{Index, Items};
+    /// let mut index = Index::default();
+    /// index.rebuild(Items::points(&[0.0, 3.0, 50.0], &[0.0, 4.0, 0.0]))?;
+    ///
+    /// let (health, mut support) = ([10, 20, 30], [0; 3]);
+    /// index.neighbours(5.0)?.map(&mut support, |_, near| near.map(|ally| health[ally.key() as usize]).sum())?;
+    /// assert_eq!(support, [20, 10, 0]);
+    /// # Ok::<(), clawfin_spatial::Error>(())
+    /// ```
+    ///
+    /// It allocates only for an item with hundreds of neighbours.
+    pub fn map<T: Send>(
+        self,
+        results: &mut [T],
+        compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
+    ) -> Result<(), Error> {
+        const HELD: usize = 64;
+        self.plan.seekers.check_keys_within("results", results.len())?;
+        // Keys are scattered over `results`, so threads take turns to write what they hold.
+        let results = Mutex::new(results);
+        let write = |held: &mut [Option<(usize, T)>]| {
+            let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+            held.iter_mut()
+                .filter_map(Option::take)
+                .for_each(|(key, result)| results[key] = result);
+        };
+        self.threads().for_each(0..self.plan.seekers.block_count(), GRAIN, |blocks| {
+            let (mut held, mut len) = ([const { None }; HELD], 0);
+            self.visit(blocks, |item, near| {
+                held[len % HELD] = Some((item.key() as usize, compute(item, near)));
+                len += 1;
+                if len % HELD == 0 {
+                    write(&mut held);
+                }
+            });
+            write(&mut held);
+        });
+        Ok(())
+    }
+
+    /// Folds every item with its neighbours, whatever its key. Each share of the items is folded into
+    /// its own `start()`, and the shares are merged. For one answer everywhere, the result must not
+    /// depend on the order.
+    pub fn fold<T: Send>(
+        self,
+        start: impl Fn() -> T + Sync,
+        fold: impl Fn(&mut T, Item<'a>, Neighbourhood<'_>) + Sync,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> T {
+        let job = |blocks: Range<usize>| {
+            let mut share = start();
+            self.visit(blocks, |item, near| fold(&mut share, item, near));
+            share
+        };
+        self.threads().reduce(0..self.plan.seekers.block_count(), GRAIN, &job, &merge)
+    }
+
+    #[inline(always)]
+    fn visit(self, blocks: Range<usize>, mut visit: impl FnMut(Item<'a>, Neighbourhood<'_>)) {
+        let mut lists = Lists::new();
+        let _ = Block::each(self.plan, blocks, |block| {
+            lists.visit(block, &mut visit);
+            ControlFlow::Continue(())
+        });
+    }
+
+    fn threads(&self) -> Threads {
+        Threads::for_bodies(self.plan.seekers.len())
+    }
+
     /// The pass for vector kernels: runs `kernel` on every [`Block`], and stores what it returns for
     /// block `n` in `results[n]`. Nothing is allocated.
+    ///
+    /// Closures marked `#[inline(always)]` are compiled for each vector level, so plain loops over
+    /// the lanes use the best instructions that the processor has.
     ///
     /// ```
     /// # use clawfin_spatial::{Index, Items, LANES};
@@ -94,19 +165,15 @@ impl<'a> Neighbours<'a> {
         kernel: impl Fn(&mut Block<'a>) -> T + Sync,
     ) -> Result<(), Error> {
         check_length("results", results.len(), self.plan.seekers.block_count())?;
-        Threads::for_bodies(self.plan.seekers.len()).for_each(
-            (0..results.len(), results),
-            GRAIN,
-            |(blocks, results)| {
-                let mut results = results.iter_mut();
-                let _ = Block::each(self.plan, blocks, |block| {
-                    if let Some(result) = results.next() {
-                        *result = kernel(block);
-                    }
-                    ControlFlow::Continue(())
-                });
-            },
-        );
+        self.threads().for_each((0..results.len(), results), GRAIN, |(blocks, results)| {
+            let mut results = results.iter_mut();
+            let _ = Block::each(self.plan, blocks, |block| {
+                if let Some(result) = results.next() {
+                    *result = dispatch!(_ => kernel(block));
+                }
+                ControlFlow::Continue(())
+            });
+        });
         Ok(())
     }
 }

@@ -37,12 +37,9 @@ impl<const N: usize> Packed<N> {
     #[inline(always)]
     pub(super) fn near(&self, span: Range<usize>) -> Near<'_> {
         let padded = span.start..span.end + LANES;
-        Near {
-            xs: &self.xs[padded.clone()],
-            ys: &self.ys[padded.clone()],
-            radii: &self.radii[padded],
-            slots: &self.slots[span],
-        }
+        let (xs, ys, radii) =
+            (&self.xs[padded.clone()], &self.ys[padded.clone()], &self.radii[padded.clone()]);
+        Near { xs, ys, radii, slots: &self.slots[padded] }
     }
 }
 
@@ -62,25 +59,25 @@ impl<'a> Near<'a> {
     /// The x of each candidate's centre.
     #[inline(always)]
     pub fn xs(self) -> &'a [f32] {
-        &self.xs[..self.slots.len()]
+        &self.xs[..self.len()]
     }
 
     /// The y of each candidate's centre.
     #[inline(always)]
     pub fn ys(self) -> &'a [f32] {
-        &self.ys[..self.slots.len()]
+        &self.ys[..self.len()]
     }
 
     /// Each candidate's radius.
     #[inline(always)]
     pub fn radii(self) -> &'a [f32] {
-        &self.radii[..self.slots.len()]
+        &self.radii[..self.len()]
     }
 
     /// Each candidate's slot, to look up its key or a column of your own.
     #[inline(always)]
     pub fn slots(self) -> &'a [u32] {
-        self.slots
+        &self.slots[..self.len()]
     }
 
     /// The x, y and radius columns with [`LANES`](crate::LANES) arbitrary values after the last
@@ -88,5 +85,15 @@ impl<'a> Near<'a> {
     #[inline(always)]
     pub fn padded(self) -> [&'a [f32]; 3] {
         [self.xs, self.ys, self.radii]
+    }
+
+    #[inline(always)]
+    pub(super) fn padded_slots(self) -> &'a [u32] {
+        self.slots
+    }
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.slots.len() - LANES
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Cells {
     /// The middle of the first cell.
     origin: [f32; 2],
     per_unit: [f32; 2],
+    /// Of one cell.
+    size: [f64; 2],
     /// The last column and the last row.
     last: [f32; 2],
     counts: [u32; 2],
@@ -36,7 +38,14 @@ impl Default for Cells {
 
 impl Cells {
     pub(super) fn single(bounds: Rect) -> Self {
-        Self { bounds, origin: [0.0; 2], per_unit: [0.0; 2], last: [0.0; 2], counts: [1; 2] }
+        Self {
+            bounds,
+            origin: [0.0; 2],
+            per_unit: [0.0; 2],
+            size: [0.0; 2],
+            last: [0.0; 2],
+            counts: [1; 2],
+        }
     }
 
     /// Cells for items with these centres, which `bounds` holds.
@@ -55,12 +64,14 @@ impl Cells {
         let counts = [columns as u32, rows as u32];
         // The cap keeps a span of next to nothing from making the scale infinite.
         let per_unit = |count: u32, span: f64| (f64::from(count) / span).min(1e20) as f32;
+        let per_unit = [per_unit(counts[0], width), per_unit(counts[1], height)];
         Self {
             bounds,
             origin: [0, 1].map(|axis| {
                 spans[axis][0] + (spans[axis][1] - spans[axis][0]) / (2 * counts[axis]) as f32
             }),
-            per_unit: [per_unit(counts[0], width), per_unit(counts[1], height)],
+            per_unit,
+            size: per_unit.map(|scale| 1.0 / f64::from(scale)),
             last: counts.map(|count| (count - 1) as f32),
             counts,
         }
@@ -77,20 +88,69 @@ impl Cells {
 
     /// The longer side of a cell.
     pub(super) fn side(&self) -> f32 {
-        (1.0 / self.per_unit[0]).max(1.0 / self.per_unit[1])
+        self.size[0].max(self.size[1]) as f32
     }
 
     /// The columns and rows whose items may have their centre in `area`.
     #[inline(always)]
     pub(super) fn under(&self, area: &Rect) -> Option<[Range<usize>; 2]> {
+        let [left, top, right, bottom] = self.of_corners(area);
+        area.touches(&self.bounds).then_some([left..right + 1, top..bottom + 1])
+    }
+
+    #[inline(always)]
+    fn of_corners(&self, area: &Rect) -> [usize; 4] {
         let edges = [area.min[0], area.min[1], area.max[0], area.max[1]];
-        let [left, top, right, bottom] = std::array::from_fn(|nth| {
+        std::array::from_fn(|nth| {
             let cell = (edges[nth] - self.origin[nth % 2]) * self.per_unit[nth % 2];
             let cell = if cell > 0.0 { cell } else { 0.0 };
             let cell = if cell < self.last[nth % 2] { cell } else { self.last[nth % 2] };
             ((cell + ROUNDER).to_bits() - ROUNDER.to_bits()) as usize
-        });
-        area.touches(&self.bounds).then_some([left..right + 1, top..bottom + 1])
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    /// The least and greatest y within `margin` of a centre in `row`, with room for rounding.
+    #[inline(always)]
+    pub(super) fn row_span(&self, row: usize, margin: f32) -> [f64; 2] {
+        let (origin, height) = (f64::from(self.origin[1]), self.size[1]);
+        let (offset, last_row) = (row as f64 * height, self.counts[1] as usize - 1);
+        let reach = height * 0.5 + f64::from(margin) + (offset + height + origin.abs()) * 1e-6;
+        let low = if row == 0 { -1e30 } else { origin + offset - reach };
+        [low, if row == last_row { 1e30 } else { origin + offset + reach }]
+    }
+
+    /// The cell nearest to `point`, and the columns and rows of a few around it. `None` if there is
+    /// only one cell, which says nothing of how its items are spread.
+    #[inline(always)]
+    pub(super) fn patch_around(&self, point: [f32; 2]) -> Option<([usize; 2], [Range<usize>; 2])> {
+        let [column, row, ..] = self.of_corners(&Rect::new(point, point));
+        let around = |at: usize, reach: usize, count: u32| {
+            at.saturating_sub(reach)..(at + reach + 1).min(count as usize)
+        };
+        (self.len() > 1).then(|| {
+            ([column, row], [around(column, 2, self.counts[0]), around(row, 1, self.counts[1])])
+        })
+    }
+
+    /// The radius around `point` that covers `share` of a patch of so many columns and rows.
+    #[inline(always)]
+    pub(super) fn radius_holding(&self, point: [f32; 2], patch: [usize; 2], share: f32) -> f32 {
+        let [width, height] = [0, 1].map(|axis| patch[axis] as f32 * self.size[axis] as f32);
+        let in_plane = (width * height * share * std::f32::consts::FRAC_1_PI).sqrt();
+        let radius = match self.counts {
+            [1, _] => in_plane.max(height * share * 0.5),
+            [_, 1] => in_plane.max(width * share * 0.5),
+            _ => in_plane,
+        };
+        let outside = |axis: usize| {
+            (self.bounds.min[axis] - point[axis]).max(point[axis] - self.bounds.max[axis])
+        };
+        radius + outside(0).max(outside(1)).max(0.0)
     }
 
     /// The cells of eight centres, by the same arithmetic as [`under`](Self::under).

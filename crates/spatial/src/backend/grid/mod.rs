@@ -9,8 +9,9 @@
 
 mod build;
 mod cells;
+mod follow;
 
-use crate::{Backend, Boxes, Broadphase, Query, Rect, Runs};
+use crate::{Backend, Boxes, Broadphase, Path, Query, Rect, Runs};
 use cells::Cells;
 use std::ops::Range;
 
@@ -62,6 +63,34 @@ impl Broadphase for Grid {
         }
     }
 
+    fn follow(&self, path: &mut Path<'_>) -> bool {
+        if let Some(outermost) = self.levels.first() {
+            self.follow_level(outermost, path);
+        }
+        true
+    }
+
+    fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {
+        let mut level = self.levels.first()?;
+        let mut guess = None;
+        loop {
+            let Some(([column, row], [columns, rows])) = level.cells.patch_around(point) else {
+                return guess;
+            };
+            let items: usize =
+                rows.clone().map(|row| self.slots(level, row, columns.clone()).len()).sum();
+            guess = Some(level.cells.radius_holding(
+                point,
+                [columns.len(), rows.len()],
+                count as f32 / (items as f32 + 0.5),
+            ));
+            match self.finer(level, self.slots(level, row, column..column + 1)) {
+                Some(finer) => level = finer,
+                None => return guess,
+            }
+        }
+    }
+
     fn name(&self) -> &str {
         Backend::Grid.name()
     }
@@ -77,41 +106,57 @@ impl Grid {
         let area: Rect =
             if query.centres_only { query.area } else { query.area.widened(level.margin) };
         let Some([columns, rows]) = level.cells.under(&area) else { return };
-        let starts = &self.starts[level.starts..];
-        for row in rows.clone() {
-            let first = row * level.cells.columns();
-            let starts = &starts[first + columns.start..=first + columns.end];
-            let slots = starts[0]..starts[starts.len() - 1];
-            match level.finer {
-                Some(table) if slots.len() > OVERFULL as usize && slots.end > query.first_slot => {
-                    self.refine(level, table, starts, query, runs);
+        for row in rows {
+            self.pieces(level, row, columns.clone(), |piece| match piece {
+                Piece::Slots(slots) => runs.push(slots),
+                Piece::Finer(finer) if finer.slots.end > query.first_slot => {
+                    self.search(finer, query, runs)
                 }
-                _ => runs.push(slots),
-            }
+                Piece::Finer(_) => {}
+            });
             if runs.is_done() {
                 return;
             }
         }
     }
 
-    /// Reports the cells between `starts`, looking inside the overfull ones.
-    fn refine(
-        &self,
+    /// Visits what some cells of one row hold.
+    #[inline(always)]
+    fn pieces<'a>(
+        &'a self,
         level: &Level,
-        table: usize,
-        starts: &[u32],
-        query: &Query,
-        runs: &mut Runs<'_>,
+        row: usize,
+        columns: Range<usize>,
+        mut visit: impl FnMut(Piece<'a>),
     ) {
-        let mut reported = starts[0];
-        for cell in starts.windows(2).filter(|cell| cell[1] - cell[0] > OVERFULL) {
-            runs.push(reported..cell[0]);
-            if cell[1] > query.first_slot {
-                let finer = self.finer[table + level.finer_entry(cell[0])];
-                self.search(&self.levels[finer as usize], query, runs);
+        let mut rest = self.slots(level, row, columns.clone());
+        if level.finer.is_some() && rest.len() > OVERFULL as usize {
+            for column in columns {
+                if let Some(finer) = self.finer(level, self.slots(level, row, column..column + 1)) {
+                    visit(Piece::Slots(rest.start..finer.slots.start));
+                    visit(Piece::Finer(finer));
+                    rest.start = finer.slots.end;
+                }
             }
-            reported = cell[1];
         }
-        runs.push(reported..starts[starts.len() - 1]);
+        visit(Piece::Slots(rest));
     }
+
+    #[inline(always)]
+    fn slots(&self, level: &Level, row: usize, columns: Range<usize>) -> Range<u32> {
+        let first = level.starts + row * level.cells.columns();
+        self.starts[first + columns.start]..self.starts[first + columns.end]
+    }
+
+    /// The grid of the cell that has these slots, if it is overfull.
+    #[inline(always)]
+    fn finer(&self, level: &Level, cell: Range<u32>) -> Option<&Level> {
+        let table = level.finer.filter(|_| cell.end - cell.start > OVERFULL)?;
+        Some(&self.levels[self.finer[table + level.finer_entry(cell.start)] as usize])
+    }
+}
+
+enum Piece<'a> {
+    Slots(Range<u32>),
+    Finer(&'a Level),
 }

@@ -1,0 +1,56 @@
+//! The conformance checks pass our backends, and catch faulty ones.
+
+use clawfin::spatial::{Backend, Boxes, Broadphase, Index, Query, Rect, Runs, conformance};
+
+#[test]
+fn every_built_in_backend_conforms() {
+    for &backend in Backend::ALL {
+        conformance::check(|| Index::new(backend))
+            .unwrap_or_else(|failure| panic!("{backend}: {failure}"));
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fault {
+    None,
+    OnlyCentres,
+    OpenEdges,
+    Repeats,
+    BadOrder,
+}
+
+/// The least that a backend can be, with a fault.
+struct List(Vec<Rect>, Fault);
+
+impl Broadphase for List {
+    fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
+        order.reverse();
+        self.0 = order.iter().map(|&row| boxes.get(row)).collect();
+        if self.1 == Fault::BadOrder {
+            order.fill(u32::MAX);
+        }
+    }
+
+    fn candidates(&self, query: &Query, runs: &mut Runs<'_>) {
+        for (slot, &bounds) in (0..).zip(&self.0) {
+            let bounds = match self.1 {
+                Fault::OnlyCentres => Rect::around(bounds.centre(), [0.0; 2]),
+                Fault::OpenEdges => Rect::new(bounds.min.map(|edge| edge + 0.01), bounds.max),
+                _ => bounds,
+            };
+            if bounds.touches(&query.area) {
+                runs.push(slot..slot + 1 + u32::from(self.1 == Fault::Repeats));
+            }
+        }
+    }
+}
+
+#[test]
+fn only_a_faultless_backend_conforms() {
+    let check = |fault| conformance::check(|| Index::with_broadphase(List(Vec::new(), fault)));
+    check(Fault::None).unwrap();
+    for fault in [Fault::OnlyCentres, Fault::OpenEdges, Fault::Repeats] {
+        assert!(check(fault).unwrap_err().to_string().contains("expected"));
+    }
+    assert!(check(Fault::BadOrder).unwrap_err().to_string().contains("permutation"));
+}
