@@ -165,9 +165,7 @@ impl PlainOcean {
     }
 }
 
-/// Whether two fish overlap or touch.
-#[inline]
-pub fn overlap(a: &Fish, b: &Fish) -> bool {
+fn overlap(a: &Fish, b: &Fish) -> bool {
     let (dx, dy, reach) = (a.at[0] - b.at[0], a.at[1] - b.at[1], a.radius + b.radius);
     dx * dx + dy * dy <= reach * reach
 }

@@ -6,14 +6,16 @@ use clawfin::fish::MAX_FISH;
 use clawfin::spatial::{MAX_COORDINATE, Rect};
 use std::path::Path;
 
-pub(crate) struct Scene {
+/// The circles of a file, in its order.
+pub struct Scene {
     pub(crate) xs: Vec<f32>,
     pub(crate) ys: Vec<f32>,
     pub(crate) radii: Vec<f32>,
 }
 
 impl Scene {
-    pub(crate) fn read(path: &Path) -> Result<Self> {
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Self> {
         let coordinate = |name| Column { name, allowed: -MAX_COORDINATE..=MAX_COORDINATE };
         let radius = Column { name: "radius", allowed: 0.0..=MAX_COORDINATE };
         let [xs, ys, radii] =
@@ -21,7 +23,8 @@ impl Scene {
         Ok(Self { xs, ys, radii })
     }
 
-    pub(crate) fn circles(&self) -> impl ExactSizeIterator<Item = ([f32; 2], f32)> {
+    /// Each centre and radius.
+    pub fn circles(&self) -> impl ExactSizeIterator<Item = ([f32; 2], f32)> {
         (0..self.xs.len()).map(|row| ([self.xs[row], self.ys[row]], self.radii[row]))
     }
 

@@ -1,53 +1,8 @@
-//! `clawfin fish`, run as a user runs it.
+//! `clawfin fish`.
 
-use serde_json::Value;
+use crate::Shell;
 use std::fs;
-use std::process::{Command, Output, Stdio};
-use tempfile::TempDir;
-
-/// A folder to run the command in.
-struct Shell(TempDir);
-
-impl Shell {
-    fn with_scene(scene: impl AsRef<[u8]>) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("in.csv"), scene).unwrap();
-        Self(folder)
-    }
-
-    fn command(&self, flags: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_clawfin"));
-        command.current_dir(self.0.path()).arg("fish").args(flags.split_whitespace());
-        command
-    }
-
-    fn run(&self, flags: &str) -> Output {
-        self.command(flags).output().unwrap()
-    }
-
-    fn stdout(&self, flags: &str) -> String {
-        let output = self.run(flags);
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn json(&self, flags: &str) -> Value {
-        serde_json::from_str(&self.stdout(&format!("{flags} --json"))).unwrap()
-    }
-
-    /// Checks that the command fails with one line and writes nothing, and returns the line.
-    fn refusal(&self, flags: &str) -> String {
-        let output = self.run(&format!("{flags} --dump out.csv"));
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(!output.status.success() && output.stdout.is_empty(), "{flags}");
-        assert_eq!(
-            (message.lines().count(), fs::read_dir(self.0.path()).unwrap().count()),
-            (1, 1),
-            "{message}"
-        );
-        message
-    }
-}
+use std::process::Stdio;
 
 const SCENE: &str = "x,y,radius\n-100.5,20,5\n300,-40.25,12\n";
 const DUMP: &str = "id,x,y,radius\n1,-100.5,20,5\n2,300,-40.25,12\n";
@@ -55,7 +10,7 @@ const DUMP: &str = "id,x,y,radius\n1,-100.5,20,5\n2,300,-40.25,12\n";
 #[test]
 fn json_reports_the_run_and_only_the_seed_changes_the_hash() {
     let (shell, run) =
-        (Shell::with_scene(""), "--count 3000 --crowding 10 --ticks 20 --rules classic");
+        (Shell::new("fish", ""), "--count 3000 --crowding 10 --ticks 20 --rules classic");
     let report = shell.json(run);
     assert_eq!((&report["fish"], &report["ticks"]), (&3000.into(), &20.into()));
     assert!(report["meals"].as_u64() > Some(100) && report["max_radius"].as_f64() > Some(20.0));
@@ -70,7 +25,7 @@ fn json_reports_the_run_and_only_the_seed_changes_the_hash() {
 
 #[test]
 fn the_classic_demo_traces_each_tick() {
-    let output = Shell::with_scene("").stdout("--count 15 --ticks 20 --player --trace");
+    let output = Shell::new("fish", "").stdout("--count 15 --ticks 20 --player --trace");
     assert!(output.starts_with("tick 1: player radius 10.00, population 15\n"), "{output}");
     assert_eq!(output.lines().filter(|line| line.ends_with("population 15")).count(), 20);
     assert!(output.contains("15 fish in 800 × 600, 20 ticks"));
@@ -78,7 +33,7 @@ fn the_classic_demo_traces_each_tick() {
 
 #[test]
 fn a_scene_keeps_its_places_and_sets_the_walls() {
-    let shell = Shell::with_scene(SCENE);
+    let shell = Shell::new("fish", SCENE);
     assert_eq!(shell.stdout("--scene in.csv --ticks 0 --size 50x50 --dump -"), DUMP);
     assert!(
         shell
@@ -100,7 +55,7 @@ fn scenes_are_read_as_people_save_them() {
         b"x\ty\tradius\n\"-100.5\"\t 20\t5\n3e2\t-40.25\t+12\n",
     ];
     for form in forms {
-        assert_eq!(Shell::with_scene(form).stdout("--scene in.csv --ticks 0 --dump -"), DUMP);
+        assert_eq!(Shell::new("fish", form).stdout("--scene in.csv --ticks 0 --dump -"), DUMP);
     }
 }
 
@@ -126,14 +81,14 @@ fn a_bad_row_is_named_by_file_line_and_column() {
         ("x,y,radius\n", "expected at least one row"),
         ("", "the file is empty"),
     ] {
-        let message = Shell::with_scene(scene).refusal("--scene in.csv");
+        let message = Shell::new("fish", scene).refusal("--scene in.csv --dump out.csv");
         assert!(message.contains(expected), "{message}");
     }
 }
 
 #[test]
 fn a_bad_flag_is_named() {
-    let shell = Shell::with_scene(SCENE);
+    let shell = Shell::new("fish", SCENE);
     for (flags, expected) in [
         ("--count 99999999999", "from 0 to 20000000"),
         ("--count -1", "--count"),
@@ -146,14 +101,14 @@ fn a_bad_flag_is_named() {
         ("--png nowhere/out.png", "cannot write nowhere/out.png"),
         ("--png out.csv", "the same file"),
     ] {
-        let message = shell.refusal(flags);
+        let message = shell.refusal(&format!("{flags} --dump out.csv"));
         assert!(message.contains(expected), "{message}");
     }
 }
 
 #[test]
 fn files_are_written_even_if_the_reader_of_the_trace_leaves() {
-    let shell = Shell::with_scene("");
+    let shell = Shell::new("fish", "");
     let mut child = shell
         .command("--count 15 --ticks 5000 --trace --dump out.csv")
         .stdout(Stdio::piped())

@@ -1,0 +1,78 @@
+//! Measures everything in `docs/performance.md`, and rewrites its tables and plots.
+//!
+//! With arguments, it measures only the sections and scenes that they name, and prints the tables
+//! instead: `-- pairs neighbours open`.
+
+mod index;
+mod ocean;
+mod plot;
+mod table;
+
+use clawfin_benches::{Job, Workload};
+use clawfin_tests::scenes::{AWKWARD, USUAL};
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+use table::Table;
+
+const BODIES: usize = 100_000;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let words: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let named = |name: &str| words.iter().any(|word| word == name);
+    let generated = USUAL.iter().chain(&AWKWARD).map(|name| Workload::named(name, BODIES));
+    let mut works: Vec<Workload> = generated.chain(Workload::from_environment()).collect();
+    if works.iter().any(|work| named(&work.scene.name)) {
+        works.retain(|work| named(&work.scene.name));
+    }
+
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let plots = words.is_empty().then_some(docs.as_path());
+    type Section<'a> = (&'a str, &'a dyn Fn() -> Result<Table, Box<dyn Error>>);
+    let sections: [Section<'_>; _] = [
+        ("tick", &|| Ok(ocean::beside_peers())),
+        ("ocean", &|| Ok(ocean::large_and_late())),
+        ("pairs", &|| index::passes(Job::Pairs, &works, plots)),
+        ("neighbours", &|| index::passes(Job::Neighbours, &works, plots)),
+        ("queries", &|| Ok(index::queries(&works))),
+        ("edits", &|| Ok(index::edits())),
+        ("scaling", &|| index::scaling(plots)),
+    ];
+    let mut page = fs::read_to_string(docs.join("performance.md"))?;
+    for (name, measure) in sections.into_iter().filter(|(name, _)| words.is_empty() || named(name))
+    {
+        let table = measure()?;
+        println!("{name}\n{table}");
+        let (open, close) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
+        let (start, end) =
+            page.find(&open).zip(page.find(&close)).ok_or(format!("the page has no {open}"))?;
+        page.replace_range(start + open.len()..end, &table.to_string());
+    }
+    if words.is_empty() {
+        fs::write(docs.join("performance.md"), page)?;
+    }
+    Ok(())
+}
+
+/// The median time of each job, in ms. The jobs take turns, so that a slow spell of the machine
+/// falls on all alike. A turn is one run to warm the caches, if runs are short, and then one timed.
+fn medians<F: FnMut()>(rounds: usize, jobs: &mut [F]) -> Vec<f64> {
+    let mut times = vec![Vec::new(); jobs.len()];
+    for _ in 0..rounds {
+        for (job, times) in jobs.iter_mut().zip(&mut times) {
+            let mut time = || {
+                let start = Instant::now();
+                job();
+                start.elapsed().as_secs_f64() * 1e3
+            };
+            let first = time();
+            times.push(if first < 50.0 { time() } else { first });
+        }
+    }
+    times
+        .iter_mut()
+        .map(|times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1)
+        .collect()
+}

@@ -1,0 +1,69 @@
+use super::{Beam, Disc, note_both_neighbours, note_in_sight, note_pair};
+use crate::{Job, Probe, Runner, Tally, Workload, probing};
+use parry2d::bounding_volume::Aabb;
+use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry2d::query::Ray;
+use rayon::prelude::*;
+
+pub(super) fn prepare(job: Job, work: &Workload) -> Option<Runner<'_>> {
+    let scene = &work.scene;
+    let discs: Vec<Disc> = match job {
+        Job::Neighbours => Disc::half_sight(scene).collect(),
+        Job::Radius => Disc::points(scene).collect(),
+        _ => Disc::all(scene).collect(),
+    };
+    Some(match job {
+        Job::Nearest => return None,
+        Job::Pairs => Box::new(move || tally_pairs(&discs, note_pair)),
+        Job::Neighbours => Box::new(move || tally_pairs(&discs, note_both_neighbours)),
+        Job::Radius => probing(work, || {
+            let (tree, discs) = (build(&discs), discs.clone());
+            move |probe: &Probe, tally: &mut Tally| {
+                let sight = Disc::around(probe.at, scene.sight);
+                tree.intersect_aabb(&aabb(&sight))
+                    .for_each(|row| note_in_sight(tally, &sight, &discs[row as usize]));
+            }
+        }),
+        Job::Ray => probing(work, || {
+            let (tree, discs) = (build(&discs), discs.clone());
+            move |probe: &Probe, tally: &mut Tally| {
+                let beam = Beam::new(probe);
+                let ray = Ray::new(probe.at.into(), beam.direction.map(|part| part as f32).into());
+                if let Some((_, distance)) =
+                    tree.cast_ray(&ray, f32::MAX, |row, _| beam.distance_to(&discs[row as usize]))
+                {
+                    tally.note(distance.to_bits());
+                }
+            }
+        }),
+    })
+}
+
+fn tally_pairs(discs: &[Disc], note: impl Fn(&mut Tally, &Disc, &Disc) + Sync) -> Tally {
+    let tree = build(discs);
+    let noted = |mut tally: Tally, (a, b): (u32, u32)| {
+        note(&mut tally, &discs[a as usize], &discs[b as usize]);
+        tally
+    };
+    if rayon::current_num_threads() > 1 {
+        return tree
+            .traverse_bvtt_single_tree_parallel::<false>()
+            .into_par_iter()
+            .fold(Tally::default, noted)
+            .sum();
+    }
+    let mut tally = Tally::default();
+    tree.traverse_bvtt_single_tree::<false>(&mut BvhWorkspace::default(), &mut |a, b| {
+        tally = noted(tally, (a, b))
+    });
+    tally
+}
+
+fn build(discs: &[Disc]) -> Bvh {
+    Bvh::from_iter(BvhBuildStrategy::default(), discs.iter().map(aabb).enumerate())
+}
+
+fn aabb(disc: &Disc) -> Aabb {
+    let [min, max] = disc.corners();
+    Aabb::new(min.into(), max.into())
+}

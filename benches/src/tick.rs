@@ -1,0 +1,16 @@
+//! Ticks 1 to 20 of the classic rules, from a shuffled scene.
+
+use clawfin::fish::Ocean;
+use clawfin_tests::scenes::Scene;
+
+/// The ticks in one run.
+pub const TICKS: u32 = 20;
+/// The scenes to run.
+pub const SCENES: [&str; 3] = ["open", "dense", "schools"];
+
+/// Loading the scene is part of the job: it is where the shuffled fish are first sorted.
+pub fn run(scene: &Scene) -> Ocean {
+    let mut ocean = scene.ocean(scene.settings());
+    (0..TICKS).for_each(|_| ocean.step());
+    ocean
+}

@@ -1,0 +1,64 @@
+//! The body of the `clawfin` command. It is a library only so that the benchmarks can read the same
+//! files and time the same jobs. It is not a public API.
+
+pub mod compare;
+mod engine;
+mod fish;
+mod flags;
+mod output;
+pub mod scene;
+mod table;
+mod text;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// A 2D simulation engine for games with a hundred thousand moving things.
+#[derive(Parser)]
+#[command(name = "clawfin", version)]
+enum Command {
+    /// Run an ocean where big fish eat small fish
+    Fish(fish::Args),
+    /// Time each spatial backend on your own circles, and recommend one
+    Compare(compare::Args),
+}
+
+/// Runs the command with the process's arguments.
+pub fn run() -> ExitCode {
+    let outcome = match Command::try_parse() {
+        Ok(Command::Fish(args)) => fish::run(&args),
+        Ok(Command::Compare(args)) => compare::run(&args),
+        Err(error) => return refuse_flags(&error),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints help as it is, and a mistake as one line.
+fn refuse_flags(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    let text = error.to_string();
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let cause: Vec<&str> = lines
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"))
+        .collect();
+    let _ = writeln!(io::stderr(), "{}", cause.join(" ").replace(" tip: ", "; "));
+    ExitCode::from(2)
+}
