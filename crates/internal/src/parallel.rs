@@ -28,6 +28,15 @@ impl Threads {
         Self::ONE
     }
 
+    /// How many there are.
+    pub fn count(self) -> usize {
+        #[cfg(feature = "parallel")]
+        if self.many {
+            return rayon::current_num_threads();
+        }
+        1
+    }
+
     /// Runs `job` inside the pool, so that the forks within it need not each enter it.
     pub fn enter<R: Send>(self, job: impl FnOnce() -> R + Send) -> R {
         self.join(job, || ()).0
@@ -128,9 +137,17 @@ pub const STREAM_GRAIN: usize = 8192;
 
 /// Sets `target[i] = source[order[i]]`.
 pub fn gather<T: Copy + Send + Sync>(target: &mut [T], source: &[T], order: &[u32]) {
+    map_rows(target, order, move |row| source[row as usize]);
+}
+
+/// Sets `target[i] = value(order[i])`.
+pub fn map_rows<T: Send>(target: &mut [T], order: &[u32], value: impl Fn(u32) -> T + Sync + Copy) {
     Threads::for_bodies(order.len()).for_each((target, order), STREAM_GRAIN, |(target, order)| {
-        for (value, &row) in target.iter_mut().zip(order) {
-            *value = source[row as usize];
-        }
+        let value = value;
+        // Four at a time, as the loop's own instructions outnumber a copy's.
+        let ((targets, last_targets), (rows, last_rows)) =
+            (target.as_chunks_mut::<4>(), order.as_chunks::<4>());
+        targets.iter_mut().zip(rows).for_each(|(four, rows)| *four = rows.map(value));
+        last_targets.iter_mut().zip(last_rows).for_each(|(one, &row)| *one = value(row));
     });
 }

@@ -7,7 +7,7 @@ use crate::broadphase::Boxes;
 use crate::items::{DEFAULT_LAYER, Geometry};
 use crate::limits::GROW;
 use crate::{Items, Shape};
-use clawfin_internal::parallel::gather;
+use clawfin_internal::parallel::{gather, map_rows};
 use clawfin_internal::simd::LANES;
 
 /// The x of a removed item, and of the padding. Every comparison with it fails.
@@ -189,12 +189,10 @@ impl Columns {
         gather(sized(&mut self.xs, len, VACANT), xs, order);
         gather(sized(&mut self.ys, len, VACANT), ys, order);
         gather(sized(&mut self.radii, len, VACANT), source.radii, order);
-        if let Some(keys) = source.keys {
-            self.keys.resize(len, 0);
-            gather(&mut self.keys, keys, order);
-        } else {
-            self.keys.clear();
-            self.keys.extend(order.iter().map(|&row| u64::from(row)));
+        self.keys.resize(len, 0);
+        match source.keys {
+            Some(keys) => gather(&mut self.keys, keys, order),
+            None => map_rows(&mut self.keys, order, u64::from),
         }
         if let Some((column, layers)) =
             keep_if(&mut self.layers, source.layers.is_some()).zip(source.layers)

@@ -65,8 +65,8 @@ impl Index {
     ///
     /// Returns the row that each slot was filled from, to put columns of your own in the same order.
     pub fn rebuild(&mut self, items: Items<'_>) -> Result<&[u32], Error> {
-        items.check()?;
-        self.sort_in(Some(items));
+        Threads::for_bodies(items.len())
+            .enter(|| items.check().map(|()| self.sort_in(Some(items))))?;
         Ok(&self.order)
     }
 

@@ -4,6 +4,8 @@ use crate::error::check_length;
 use crate::shape::{is_coordinate, is_radius};
 use crate::{Error, MAX_ITEMS, Shape};
 use clawfin_internal::dispatch;
+use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
+use std::ops::Range;
 
 /// The layers of an item that was given none: the first alone.
 pub const DEFAULT_LAYER: u32 = 1;
@@ -74,8 +76,12 @@ impl<'a> Items<'a> {
         if let Geometry::Circles { xs, ys, radii } = self.geometry {
             check_length("ys", ys.len(), len)?;
             check_length("radii", radii.map_or(len, <[_]>::len), len)?;
-            let radii = radii.unwrap_or_default();
-            if dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate) & all(radii, is_radius))
+            let are_sound = |rows: Range<usize>| {
+                let radii = radii.map_or(&[][..], |radii| &radii[rows.clone()]);
+                let (xs, ys) = (&xs[rows.clone()], &ys[rows]);
+                dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate) & all(radii, is_radius))
+            };
+            if Threads::for_bodies(len).reduce(0..len, 4 * STREAM_GRAIN, &are_sound, &|a, b| a & b)
             {
                 return Ok(());
             }

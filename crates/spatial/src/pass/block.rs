@@ -91,10 +91,13 @@ impl<'a> Block<'a> {
     /// own items: test each candidate against each lane.
     #[inline(always)]
     pub fn scan(&mut self, mut visit: impl FnMut(Near<'_>)) {
-        let _ = self.try_scan(|near| {
-            visit(near);
-            ControlFlow::Continue(())
-        });
+        let _ = self.try_scan(
+            #[inline(always)]
+            |near| {
+                visit(near);
+                ControlFlow::Continue(())
+            },
+        );
     }
 
     /// Like [`scan`](Self::scan), with another radius. It is slower if that is larger than the
@@ -105,7 +108,7 @@ impl<'a> Block<'a> {
             Some(near) if self.plan.covers(radius) => visit(near),
             _ => {
                 let _ = self.scan_alone(Some(radius), &mut |near| {
-                    visit(near);
+                    dispatch!(_ => visit(near));
                     ControlFlow::Continue(())
                 });
             }
@@ -119,7 +122,7 @@ impl<'a> Block<'a> {
     ) -> ControlFlow<()> {
         match self.ahead.near(self.nth) {
             Some(near) => visit(near),
-            None => self.scan_alone(None, &mut visit),
+            None => self.scan_alone(None, &mut |near| dispatch!(_ => visit(near))),
         }
     }
 

@@ -10,6 +10,7 @@
 
 mod ahead;
 mod block;
+mod contacts;
 mod lists;
 mod neighbours;
 mod packed;

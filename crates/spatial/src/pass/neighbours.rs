@@ -167,12 +167,12 @@ impl<'a> Neighbours<'a> {
         check_length("results", results.len(), self.plan.seekers.block_count())?;
         self.threads().for_each((0..results.len(), results), GRAIN, |(blocks, results)| {
             let mut results = results.iter_mut();
-            let _ = Block::each(self.plan, blocks, |block| {
+            let _ = dispatch!(_ => Block::each(self.plan, blocks, #[inline(always)] |block| {
                 if let Some(result) = results.next() {
-                    *result = dispatch!(_ => kernel(block));
+                    *result = kernel(block);
                 }
                 ControlFlow::Continue(())
-            });
+            }));
         });
         Ok(())
     }

@@ -1,11 +1,9 @@
 //! All the pairs of items that overlap.
 
 use super::reach::{Plan, Reach};
-use super::{Block, GRAIN, Near};
+use super::{GRAIN, contacts};
 use crate::{Index, Item};
-use clawfin_internal::dispatch;
 use clawfin_internal::parallel::Threads;
-use clawfin_internal::simd::*;
 use std::ops::{ControlFlow, Range};
 
 impl Index {
@@ -127,7 +125,7 @@ impl<'a> Pairs<'a> {
             Some([first, second]) => [Some(first), Some(second)],
             None => [None; 2],
         };
-        // Within one index, each pair is found from its earlier slot.
+        // Within one index, each pair is found from its earlier block.
         let plan = Plan {
             seekers: outer,
             among: inner,
@@ -136,89 +134,20 @@ impl<'a> Pairs<'a> {
             layers,
             later_only: alone,
         };
-        find(plan, blocks, &mut |hits| {
-            for hit in hits {
-                for lane in set_bits(hit.lanes.into()) {
-                    let (mut a, mut b) =
-                        (outer.item(hit.first as usize + lane), inner.item(hit.slot as usize));
-                    if !plain {
-                        if flipped || (alone && !self.accepts(a, b)) {
-                            (a, b) = (b, a);
-                        }
-                        if !self.accepts(a, b) || !(circles || a.shape().touches(&b.shape())) {
-                            continue;
-                        }
+        contacts::find(plan, blocks, &mut |seekers, others| {
+            for (&a, &b) in seekers.iter().zip(others) {
+                let (mut a, mut b) = (outer.item(a as usize), inner.item(b as usize));
+                if !plain {
+                    if flipped || (alone && !self.accepts(a, b)) {
+                        (a, b) = (b, a);
                     }
-                    visit(a, b)?;
+                    if !self.accepts(a, b) || !(circles || a.shape().touches(&b.shape())) {
+                        continue;
+                    }
                 }
+                visit(a, b)?;
             }
             ControlFlow::Continue(())
         })
-    }
-}
-
-/// A candidate, and the lanes of one block whose bounding circles it touches.
-#[derive(Clone, Copy, Default)]
-struct Hit {
-    slot: u32,
-    /// The block's first slot.
-    first: u32,
-    lanes: u32,
-}
-
-/// Hits are collected without branches, and reported once there are this many.
-const REPORT_AT: usize = 128;
-
-struct Hits {
-    list: [Hit; REPORT_AT + Near::MAX],
-    len: usize,
-}
-
-fn find(
-    plan: Plan<'_>,
-    blocks: Range<usize>,
-    report: &mut dyn FnMut(&[Hit]) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let mut hits = Hits { list: [Hit::default(); _], len: 0 };
-    let allowance = plan.seekers.columns.allowance().max(plan.among.columns.allowance());
-    Block::each(plan, blocks, |block| {
-        let (circles, first) =
-            ([block.xs(), block.ys(), block.radii()], block.slots().start as u32);
-        block.try_scan(|near| {
-            dispatch!(simd => hits.add(simd, circles, first, plan.later_only, allowance, near));
-            if hits.len < REPORT_AT {
-                return ControlFlow::Continue(());
-            }
-            report(&hits.list[..std::mem::take(&mut hits.len)])
-        })
-    })?;
-    report(&hits.list[..hits.len])
-}
-
-impl Hits {
-    #[inline(always)]
-    fn add<S: Simd>(
-        &mut self,
-        simd: S,
-        [xs, ys, radii]: [&[f32; LANES]; 3],
-        first: u32,
-        later_only: bool,
-        allowance: f32,
-        near: Near<'_>,
-    ) {
-        let (x, y, radius) = (load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0));
-        let own_slots =
-            if later_only { counting_from(simd, first as usize) } else { i32x8::splat(simd, -1) };
-        let mut len = self.len;
-        for (((&other_x, &other_y), &other_radius), &slot) in
-            near.xs().iter().zip(near.ys()).zip(near.radii()).zip(near.slots())
-        {
-            let (dx, dy, reach) = (x - other_x, y - other_y, (radius + other_radius) * allowance);
-            let earlier = own_slots.simd_lt(i32x8::splat(simd, slot as i32));
-            let lanes = ((dx * dx + dy * dy).simd_le(reach * reach) & earlier).to_bitmask() as u32;
-            self.list[len] = Hit { slot, first, lanes };
-            len += usize::from(lanes != 0);
-        }
-        self.len = len;
     }
 }

@@ -14,7 +14,7 @@ pub(super) struct Plan<'a> {
     pub(super) seeker_layers: Option<u32>,
     /// Only the items in these layers are found.
     pub(super) layers: Option<u32>,
-    /// Whether a block looks only at the slots after its first.
+    /// Whether a block looks only at the slots after its own.
     pub(super) later_only: bool,
 }
 
@@ -47,7 +47,7 @@ impl Plan<'_> {
     /// The first slot that the block starting at `first` can want.
     #[inline(always)]
     pub(super) fn first_wanted(&self, first: usize) -> u32 {
-        if self.later_only { first as u32 + 1 } else { 0 }
+        if self.later_only { (first + LANES) as u32 } else { 0 }
     }
 
     /// How far along x and along y each lane of the block starting at `first` looks.

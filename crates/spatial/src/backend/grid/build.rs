@@ -1,6 +1,8 @@
 //! Builds the grid's levels, each by one counting sort.
 
-use super::cells::{Cells, Sample};
+use super::cells::{Cells, Grain};
+use super::counting::CountingSort;
+use super::sample::Sample;
 use super::{Grid, Level, OVERFULL};
 use crate::broadphase::HALF_GROW;
 use crate::{Boxes, Rect};
@@ -13,6 +15,8 @@ use std::ops::Range;
 const MAX_DEPTH: u32 = 12;
 /// This many items are searched faster than they are sorted.
 const FEW: usize = 2 * LANES;
+/// Cells with so many items are slow to search, and finer cells all over would part them.
+const CROWDED: Range<u32> = 12..4 * OVERFULL;
 
 /// Memory that one build leaves for the next.
 #[derive(Default)]
@@ -31,25 +35,22 @@ impl Grid {
         // With room for some inner levels, the first giant or crowd does not allocate.
         let spare = order.len() / 16;
         empty_with_room(&mut self.levels, 4 + spare / OVERFULL as usize);
-        empty_with_room(&mut self.starts, order.len());
+        empty_with_room(&mut self.starts, 3 * order.len());
         empty_with_room(&mut self.finer, spare);
         empty_with_room(rows, spare);
         columns.iter_mut().for_each(|column| empty_with_room(column, spare));
 
         self.add_level(0..order.len() as u32, 0);
-        self.sort_level(0, boxes, 0.., order, buckets);
+        self.sort_level(0, boxes, order, buckets);
         // Sorting a level adds its inner levels to the list.
         let mut next = 1;
         while let Some(Level { slots, .. }) = self.levels.get(next) {
+            let order = &mut order[slots.start as usize..slots.end as usize];
             rows.clear();
-            rows.extend_from_slice(&order[slots.start as usize..slots.end as usize]);
-            self.sort_level(
-                next,
-                subset(boxes, rows, columns),
-                rows.iter().copied(),
-                order,
-                buckets,
-            );
+            rows.extend_from_slice(order);
+            if self.sort_level(next, subset(boxes, rows, columns), order, buckets) {
+                order.iter_mut().for_each(|nth| *nth = rows[*nth as usize]);
+            }
             next += 1;
         }
         self.scratch = scratch;
@@ -60,15 +61,15 @@ impl Grid {
         self.levels.len() - 1
     }
 
-    /// Gives a level its cells, and writes the `rows` of its items to their slots in `order`.
+    /// Gives a level its cells, and writes the order of its `boxes`. Returns `false`, with `order`
+    /// as it was, if they share one cell.
     fn sort_level(
         &mut self,
         id: usize,
         boxes: Boxes<'_>,
-        rows: impl Iterator<Item = u32>,
         order: &mut [u32],
         buckets: &mut Vec<i32>,
-    ) {
+    ) -> bool {
         let mut level = self.levels[id].clone();
         let (bounds, largest) = measure(boxes);
         if boxes.len() <= FEW || level.depth == MAX_DEPTH || bounds.min == bounds.max {
@@ -76,33 +77,39 @@ impl Grid {
             level.starts = self.starts.len();
             self.starts.extend([level.slots.start, level.slots.end]);
             self.levels[id] = level;
-            return;
+            return false;
         }
 
-        level.cells = Cells::fit(boxes.centres, bounds);
-        let limit = size_limit(boxes, &level.cells, largest);
+        level.starts = self.starts.len();
         buckets.resize(boxes.len(), 0);
-        level.margin = assign_buckets(boxes, &level.cells, limit, buckets) * HALF_GROW;
+        let mut fullest = 0;
+        for grain in [Grain::EVEN, Grain::CROWDED] {
+            level.cells = Cells::fit(boxes.centres, bounds, grain);
+            let limit = size_limit(boxes, &level.cells, largest);
+            level.margin = assign_buckets(boxes, &level.cells, limit, buckets) * HALF_GROW;
+            self.starts.truncate(level.starts);
+            self.starts.resize(level.starts + 1 + level.cells.len(), 0);
+            CountingSort::new(buckets).count(&mut self.starts[level.starts..]);
+            let crowded;
+            (fullest, crowded) = dispatch!(_ => survey(&self.starts[level.starts + 1..]));
+            if (crowded as usize) < boxes.len() / 2 {
+                break;
+            }
+        }
 
         // Each bucket's cursor runs from its start to its end, which is where the next one starts.
         // With the large items' bucket in front, the cursors finish as the starts of the cells.
-        level.starts = self.starts.len();
-        self.starts.resize(level.starts + 1 + level.cells.len(), 0);
         let cursors = &mut self.starts[level.starts..];
-        for &bucket in buckets.iter() {
-            cursors[bucket as usize] += 1;
-        }
-        let fullest = counts_to_starts(cursors, level.slots.start);
-        for (&bucket, row) in buckets.iter().zip(rows) {
-            let cursor = &mut cursors[bucket as usize];
-            order[*cursor as usize] = row;
-            *cursor += 1;
-        }
+        cursors
+            .iter_mut()
+            .fold(level.slots.start, |start, count| start + std::mem::replace(count, start));
+        CountingSort::new(buckets).scatter(cursors, order);
 
         let large = level.slots.start..cursors[0];
         level.coarser = (!large.is_empty()).then(|| self.add_level(large, level.depth + 1));
         level.finer = (fullest > OVERFULL).then(|| self.add_finer_levels(&level));
         self.levels[id] = level;
+        true
     }
 
     /// Adds a level for each overfull cell, and returns where their table begins.
@@ -128,11 +135,12 @@ fn empty_with_room<T>(list: &mut Vec<T>, room: usize) {
     list.reserve(room);
 }
 
-/// Turns each count into the sum of `first` and those before it. Returns the largest but the first.
-fn counts_to_starts(counts: &mut [u32], first: u32) -> u32 {
-    let fullest = dispatch!(_ => counts[1..].iter().fold(0, |most, &count| most.max(count)));
-    counts.iter_mut().fold(first, |start, count| start + std::mem::replace(count, start));
-    fullest
+/// The count of the fullest cell, and the number of items in [`CROWDED`] ones.
+#[inline(always)]
+fn survey(counts: &[u32]) -> (u32, u32) {
+    counts.iter().fold((0, 0), |(fullest, crowded), &count| {
+        (fullest.max(count), crowded + if CROWDED.contains(&count) { count } else { 0 })
+    })
 }
 
 /// Copies the boxes in `rows` to `columns`.

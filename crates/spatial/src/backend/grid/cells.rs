@@ -1,19 +1,31 @@
 //! Chooses the cells of a grid from its items, and maps places to them.
 
+use super::sample::Sample;
 use crate::Rect;
 use clawfin_internal::simd::*;
 use std::ops::Range;
 
-/// The items in a cell, were they spread evenly.
-const ITEMS_PER_CELL: f64 = 2.0;
-/// A cell's height over its width. Eight items in a row then fill a roughly square patch, which
-/// is the cheapest shape to search around, whatever the reach.
-const ASPECT: f64 = 2.0;
+/// How finely a level is divided.
+#[derive(Clone, Copy)]
+pub(super) struct Grain {
+    /// The items in a cell, were they spread evenly.
+    items: f64,
+    /// A cell's height over its width.
+    aspect: f64,
+}
+
+impl Grain {
+    /// Eight items in a row fill a roughly square patch, which is the cheapest shape to search
+    /// around, whatever the reach.
+    pub(super) const EVEN: Self = Self { items: 2.0, aspect: 2.0 };
+    /// For items in many crowds. Any finer, and the empty cells cost more than the full ones save.
+    pub(super) const CROWDED: Self = Self { items: 0.5, aspect: 4.0 };
+}
+
 /// Keeps a cell's number exact in an `f32`, and a row within cache.
 const MAX_PER_SIDE: f64 = (1 << 22) as f64;
 /// Adding this leaves the nearest whole number in a float's low bits: cheaper than a cast.
 const ROUNDER: f32 = (1 << 23) as f32;
-const MAX_SAMPLE: usize = 128;
 
 /// A lattice of cells. The outermost ones also hold whatever lies beyond them.
 #[derive(Clone, Copy)]
@@ -49,14 +61,14 @@ impl Cells {
     }
 
     /// Cells for items with these centres, which `bounds` holds.
-    pub(super) fn fit(centres: [&[f32]; 2], bounds: Rect) -> Self {
+    pub(super) fn fit(centres: [&[f32]; 2], bounds: Rect, grain: Grain) -> Self {
         let spans =
             [0, 1].map(|axis| trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]));
         let [width, height] = spans.map(|[low, high]| f64::from(high - low));
-        let budget = (centres[0].len() as f64 / ITEMS_PER_CELL).max(1.0);
+        let budget = (centres[0].len() as f64 / grain.items).max(1.0);
         let most = budget.min(MAX_PER_SIDE);
         let rows = if height > 0.0 {
-            (budget * height / (width * ASPECT)).sqrt().clamp(1.0, most)
+            (budget * height / (width * grain.aspect)).sqrt().clamp(1.0, most)
         } else {
             1.0
         };
@@ -176,29 +188,5 @@ fn trimmed_span(values: &[f32], whole: [f32; 2]) -> [f32; 2] {
         [whole[0].max(low - allowance), whole[1].min(high + allowance)]
     } else {
         whole
-    }
-}
-
-/// A few values from all over a column.
-pub(super) struct Sample {
-    values: [f32; MAX_SAMPLE],
-    len: usize,
-}
-
-impl Sample {
-    /// `rows` must not be 0.
-    pub(super) fn of(rows: usize, value: impl Fn(usize) -> f32) -> Self {
-        let mut sample = Self { values: [0.0; MAX_SAMPLE], len: (rows / 8).clamp(8, MAX_SAMPLE) };
-        // Golden-ratio steps: a fixed stride could fall in step with the rows of sorted input.
-        for (nth, slot) in (1_u32..).zip(&mut sample.values[..sample.len]) {
-            *slot =
-                value(((u64::from(nth.wrapping_mul(0x9e37_79b9)) * rows as u64) >> 32) as usize);
-        }
-        sample
-    }
-
-    pub(super) fn quantile(&mut self, share: f32) -> f32 {
-        let rank = (self.len as f32 * share) as usize;
-        *self.values[..self.len].select_nth_unstable_by(rank, f32::total_cmp).1
     }
 }

@@ -9,7 +9,9 @@
 
 mod build;
 mod cells;
+mod counting;
 mod follow;
+mod sample;
 
 use crate::{Backend, Boxes, Broadphase, Path, Query, Rect, Runs};
 use cells::Cells;
