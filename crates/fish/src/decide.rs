@@ -3,9 +3,10 @@
 use crate::Rules;
 use clawfin_ai::{Error, Flight, Hunt};
 use clawfin_internal::dispatch;
+use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
 use clawfin_internal::random::Dice;
 use clawfin_internal::simd::*;
-use clawfin_spatial::Block;
+use clawfin_spatial::{Block, Index};
 
 /// The headings of one block of fish: the x parts, then the y parts. A heading's length is the
 /// share of its full speed at which the fish swims.
@@ -19,6 +20,8 @@ const NO_DIRECTION_SQUARED: f32 = 1e-30;
 pub(crate) struct Mind {
     flight: Flight,
     hunt: Hunt,
+    /// The farther of their ranges.
+    range: f32,
     wander_share: f32,
 }
 
@@ -27,33 +30,55 @@ impl Mind {
         Ok(Self {
             flight: Flight::new(rules.flee_range, rules.threat_ratio)?,
             hunt: Hunt::new(rules.sight, rules.prey_ratio, rules.distance_falloff)?,
+            range: rules.sight.max(rules.flee_range),
             wander_share: rules.wander_share,
         })
     }
 
-    pub(crate) fn decide(&self, block: &mut Block<'_>, dice: Dice) -> Headings {
-        dispatch!(simd => self.flee_chase_or_wander(simd, block, dice))
+    /// Sets the heading of every fish in `index`, block by block.
+    pub(crate) fn decide(&self, index: &Index, dice: Dice, headings: &mut [Headings]) {
+        index
+            .neighbours(self.range)
+            .and_then(|pass| {
+                pass.map_blocks(
+                    headings,
+                    #[inline(always)]
+                    |block| self.aim(block),
+                )
+            })
+            .expect("the ranges were checked, and there is one heading a block");
+        // A loop of its own, as each heading is a long chain of steps, which overlap only here.
+        let (blocks, threads) = ((0..headings.len(), headings), Threads::for_bodies(index.len()));
+        threads.for_each(blocks, STREAM_GRAIN / LANES, |(blocks, headings)| {
+            let ids = &index.keys()[blocks.start * LANES..];
+            dispatch!(simd => self.head_or_wander(simd, headings, ids, dice));
+        });
     }
 
+    /// Away from the threats, or else toward the prey, or else nowhere.
     #[inline(always)]
-    fn flee_chase_or_wander<S: Simd>(
-        &self,
-        simd: S,
-        block: &mut Block<'_>,
-        dice: Dice,
-    ) -> Headings {
-        let full_speed = splat(simd, 1.0);
-        let away = Directions::load(simd, &self.flight.directions(block));
-        let flees = away.exist();
-        if flees.all_true() {
-            return away.scaled_to(full_speed);
+    fn aim(&self, block: &mut Block<'_>) -> Headings {
+        let [away_xs, away_ys] = self.flight.directions(block);
+        let flees: [bool; LANES] = std::array::from_fn(|lane| {
+            away_xs[lane] * away_xs[lane] + away_ys[lane] * away_ys[lane] > NO_DIRECTION_SQUARED
+        });
+        let hunters = (0..LANES).fold(0, |bits, lane| bits | u8::from(!flees[lane]) << lane);
+        let [xs, ys] = *self.hunt.targets(block, hunters).offsets();
+        [
+            std::array::from_fn(|lane| if flees[lane] { away_xs[lane] } else { xs[lane] }),
+            std::array::from_fn(|lane| if flees[lane] { away_ys[lane] } else { ys[lane] }),
+        ]
+    }
+
+    /// Turns aims into headings. A fish with no aim wanders.
+    #[inline(always)]
+    fn head_or_wander<S: Simd>(&self, simd: S, aims: &mut [Headings], ids: &[u64], dice: Dice) {
+        for (heading, ids) in aims.iter_mut().zip(ids.chunks(LANES)) {
+            let aim = Directions::load(simd, heading);
+            let [x, y] = dice.directions(simd, ids);
+            let share = aim.exist().select(splat(simd, 1.0), splat(simd, self.wander_share));
+            *heading = aim.or(aim.exist(), Directions { x, y }).scaled_to(share);
         }
-        let to_prey =
-            Directions::load(simd, self.hunt.targets(block, (!flees).to_bitmask() as u8).offsets());
-        let aim = away.or(flees, to_prey);
-        let aims = aim.exist();
-        let wander = Directions::load(simd, &dice.directions(&block.keys()));
-        aim.or(aims, wander).scaled_to(aims.select(full_speed, splat(simd, self.wander_share)))
     }
 }
 

@@ -89,13 +89,8 @@ impl Ocean {
     }
 
     fn decide<'a>(&self, scratch: &'a Bump) -> &'a [Headings] {
-        let (headings, dice) =
-            (scratch.alloc_slice_fill_default(self.index.block_count()), self.dice());
-        let rules = &self.settings.rules;
-        self.index
-            .neighbours(rules.sight.max(rules.flee_range))
-            .and_then(|pass| pass.map_blocks(headings, |block| self.mind.decide(block, dice)))
-            .expect("the ranges were checked, and there is one heading a block");
+        let headings = scratch.alloc_slice_fill_default(self.index.block_count());
+        self.mind.decide(&self.index, self.dice(), headings);
         for player in self.players.iter() {
             if let Some(row) = self.fish.row_of(player.id) {
                 let [xs, ys] = &mut headings[row / LANES];

@@ -1,6 +1,7 @@
 //! Randomness drawn from (seed, tick, id), so that no result depends on who asks first.
 
 use crate::hash;
+use crate::simd::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -15,21 +16,21 @@ impl Dice {
     }
 
     /// A random direction for `id`, of length 1 to within 1e-5.
-    #[inline(always)]
     pub fn direction(self, id: u64) -> [f32; 2] {
-        // In halves, because vector units multiply only 32 bits at a time.
-        let low = scramble(id as u32 ^ self.0 as u32);
-        direction(scramble(low.wrapping_add(((id ^ self.0) >> 32) as u32)))
+        self.directions(fearless_simd::Fallback::new(), &[id]).map(|parts| parts[0])
     }
 
-    /// [`direction`](Self::direction) for several ids: the x parts, then the y parts.
+    /// [`direction`](Self::direction) for up to eight ids: the x parts, then the y parts.
     #[inline(always)]
-    pub fn directions<const N: usize>(self, ids: &[u64; N]) -> [[f32; N]; 2] {
-        let (mut xs, mut ys) = ([0.0; N], [0.0; N]);
-        for lane in 0..N {
-            [xs[lane], ys[lane]] = self.direction(ids[lane]);
-        }
-        [xs, ys]
+    pub fn directions<S: Simd>(self, simd: S, ids: &[u64]) -> [f32x8<S>; 2] {
+        let ids: [u64; LANES] = ids
+            .first_chunk()
+            .copied()
+            .unwrap_or_else(|| std::array::from_fn(|lane| ids.get(lane).copied().unwrap_or(0)));
+        // In halves, because vector units multiply only 32 bits at a time.
+        let low = u32x8::from_fn(simd, |lane| ids[lane] as u32) ^ self.0 as u32;
+        let high = u32x8::from_fn(simd, |lane| (ids[lane] >> 32) as u32) ^ (self.0 >> 32) as u32;
+        directions(scramble(scramble(low) + high))
     }
 
     /// A stream of numbers for `id`.
@@ -69,25 +70,27 @@ impl Stream {
 
 /// The MurmurHash3 finaliser.
 #[inline(always)]
-fn scramble(word: u32) -> u32 {
-    let word = (word ^ (word >> 16)).wrapping_mul(0x85eb_ca6b);
-    let word = (word ^ (word >> 13)).wrapping_mul(0xc2b2_ae35);
-    word ^ (word >> 16)
+fn scramble<S: Simd>(words: u32x8<S>) -> u32x8<S> {
+    let words = (words ^ (words >> 16)) * 0x85eb_ca6b;
+    let words = (words ^ (words >> 13)) * 0xc2b2_ae35;
+    words ^ (words >> 16)
 }
 
-/// Turns random bits into a uniformly distributed direction.
-///
-/// Branch-free and without library trigonometry, so it vectorises and is the same everywhere.
+/// Turns random bits into uniformly distributed directions, without library trigonometry, which
+/// differs between targets.
 #[inline(always)]
-fn direction(bits: u32) -> [f32; 2] {
+fn directions<S: Simd>(bits: u32x8<S>) -> [f32x8<S>; 2] {
     // The top 24 bits pick an angle within 45° of +x; the lowest two pick the quarter turn.
-    let angle = (bits as i32 >> 8) as f32 * (std::f32::consts::FRAC_PI_4 / (1 << 23) as f32);
+    let angle = (bits.bitcast::<i32x8<S>>() >> 8).to_float::<f32x8<S>>()
+        * (std::f32::consts::FRAC_PI_4 / (1 << 23) as f32);
     let square = angle * angle;
     let sin =
-        angle * (1.0 + square * (-1.0 / 6.0 + square * (1.0 / 120.0 - square * (1.0 / 5040.0))));
-    let cos = 1.0 + square * (-0.5 + square * (1.0 / 24.0 - square * (1.0 / 720.0)));
-    let [x, y] = if bits & 1 == 0 { [cos, sin] } else { [-sin, cos] };
-    if bits & 2 == 0 { [x, y] } else { [-x, -y] }
+        angle * (square * (square * (square * (-1.0 / 5040.0) + 1.0 / 120.0) - 1.0 / 6.0) + 1.0);
+    let cos = square * (square * (square * (-1.0 / 720.0) + 1.0 / 24.0) - 0.5) + 1.0;
+    let zero = u32x8::splat(bits.simd, 0);
+    let (unturned, unflipped) = ((bits & 1).simd_eq(zero), (bits & 2).simd_eq(zero));
+    let (x, y) = (unturned.select(cos, -sin), unturned.select(sin, cos));
+    [unflipped.select(x, -x), unflipped.select(y, -y)]
 }
 
 #[cfg(test)]

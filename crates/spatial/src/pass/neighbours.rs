@@ -11,6 +11,9 @@ use clawfin_internal::parallel::Threads;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
 
+/// Results are written this many at a time.
+const HELD: usize = 32;
+
 impl Index {
     /// For every item, the other items whose centres are within `radius` of its own.
     pub fn neighbours(&self, radius: f32) -> Result<Neighbours<'_>, Error> {
@@ -76,7 +79,6 @@ impl<'a> Neighbours<'a> {
         results: &mut [T],
         compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
     ) -> Result<(), Error> {
-        const HELD: usize = 64;
         self.plan.seekers.check_keys_within("results", results.len())?;
         // Keys are scattered over `results`, so threads take turns to write what they hold.
         let results = Mutex::new(results);
@@ -166,13 +168,24 @@ impl<'a> Neighbours<'a> {
     ) -> Result<(), Error> {
         check_length("results", results.len(), self.plan.seekers.block_count())?;
         self.threads().for_each((0..results.len(), results), GRAIN, |(blocks, results)| {
+            // Stored one at a time, each result would wait for its own cache line.
+            let (mut held, mut len) = ([const { None }; HELD], 0);
             let mut results = results.iter_mut();
+            let mut write = |held: &mut [Option<T>]| {
+                held.iter_mut()
+                    .filter_map(Option::take)
+                    .zip(&mut results)
+                    .for_each(|(new, old)| *old = new);
+            };
             let _ = dispatch!(_ => Block::each(self.plan, blocks, #[inline(always)] |block| {
-                if let Some(result) = results.next() {
-                    *result = kernel(block);
+                held[len % HELD] = Some(kernel(block));
+                len += 1;
+                if len % HELD == 0 {
+                    write(&mut held);
                 }
                 ControlFlow::Continue(())
             }));
+            write(&mut held);
         });
         Ok(())
     }
