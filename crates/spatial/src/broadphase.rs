@@ -20,10 +20,11 @@ pub trait Broadphase: Send + Sync {
     /// include any others, but no slot twice.
     fn candidates(&self, query: &Query, runs: &mut Runs<'_>);
 
-    /// Offers one more item, in the next unused slot. Return `false`, as the default does, to leave
-    /// it to the index, which searches such items one by one and builds again when they mount up.
-    fn insert(&mut self, slot: u32, bounds: Rect) -> bool {
-        let _ = (slot, bounds);
+    /// Offers one more item, in the next unused slot: its box is `boxes.get(slot)`. Return `false`, as
+    /// the default does, to leave it to the index, which searches such items one by one and builds
+    /// again when they mount up.
+    fn insert(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {
+        let _ = (slot, boxes);
         false
     }
 

@@ -74,9 +74,7 @@ impl Index {
         let slot = self.columns.len();
         self.columns.push(key, shape, layers);
         self.lookup.set(key, Some(slot));
-        if slot == self.sorted
-            && self.backend.insert(slot as u32, self.columns.boxes().get(slot as u32))
-        {
+        if slot == self.sorted && self.backend.insert(slot as u32, self.columns.boxes()) {
             self.sorted += 1;
         }
     }
@@ -92,7 +90,7 @@ impl Index {
     fn tidy_if_due(&mut self) {
         // A tail in proportion to the root of the size balances searching it against sorting it.
         let longest_tail = 64 + 16 * self.len().isqrt();
-        if self.columns.len() - self.sorted > longest_tail || self.vacant > 64 + self.len() / 2 {
+        if self.columns.len() - self.sorted > longest_tail || self.vacant > 64 + self.len() / 8 {
             self.tidy();
         }
     }

@@ -1,4 +1,4 @@
-use crate::{Backend, Boxes, Broadphase, Query, Rect, Runs};
+use crate::{Backend, Boxes, Broadphase, Query, Runs};
 
 /// Offers every item for every query.
 pub(super) struct Brute;
@@ -10,7 +10,7 @@ impl Broadphase for Brute {
         runs.push(0..u32::MAX);
     }
 
-    fn insert(&mut self, _: u32, _: Rect) -> bool {
+    fn insert(&mut self, _: u32, _: Boxes<'_>) -> bool {
         true
     }
 

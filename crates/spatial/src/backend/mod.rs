@@ -15,7 +15,7 @@ pub enum Backend {
     /// A uniform grid that sizes itself. The fastest when most things move.
     #[default]
     Grid,
-    /// An R*-tree. Slower to build, but it takes edits in place, and so rebuilds far less often.
+    /// An R*-tree. Slower to build and to search, but indifferent to how the items are spread.
     RTree,
     /// Tests everything against everything: the oracle for the others.
     Brute,

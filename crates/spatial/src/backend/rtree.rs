@@ -65,7 +65,8 @@ impl Broadphase for RStarTree {
         descend(self.tree.root(), &query.area, &[min.map(f64::from), max.map(f64::from)], runs);
     }
 
-    fn insert(&mut self, slot: u32, bounds: Rect) -> bool {
+    fn insert(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {
+        let bounds = boxes.get(slot);
         self.tree.insert(Leaf { bounds, slots: slot..slot + 1 });
         self.inserted.push(bounds);
         true

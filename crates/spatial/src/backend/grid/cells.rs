@@ -126,6 +126,14 @@ impl Cells {
         self.bounds
     }
 
+    /// Stretches the bounds to a new centre, and returns its column and row.
+    pub(super) fn admit(&mut self, centre: [f32; 2]) -> [usize; 2] {
+        let point = Rect::new(centre, centre);
+        self.bounds = self.bounds.union(&point);
+        let [column, row, ..] = self.of_corners(&point);
+        [column, row]
+    }
+
     /// The least and greatest y within `margin` of a centre in `row`, with room for rounding.
     #[inline(always)]
     pub(super) fn row_span(&self, row: usize, margin: f32) -> [f64; 2] {

@@ -11,6 +11,7 @@ mod build;
 mod cells;
 mod counting;
 mod follow;
+mod insert;
 mod sample;
 
 use crate::{Backend, Boxes, Broadphase, Path, Query, Rect, Runs};
@@ -28,6 +29,7 @@ pub(super) struct Grid {
     starts: Vec<u32>,
     /// For every level that has overfull cells, their levels: see [`Level::finer_entry`].
     finer: Vec<u32>,
+    chains: insert::Chains,
     scratch: build::Scratch,
 }
 
@@ -48,6 +50,12 @@ struct Level {
 }
 
 impl Level {
+    /// Where a row's cells begin in [`Grid::starts`].
+    #[inline(always)]
+    fn first_of(&self, row: usize) -> usize {
+        self.starts + row * self.cells.columns()
+    }
+
     /// Overfull cells start more than [`OVERFULL`] slots apart, so a short table tells them apart.
     fn finer_entry(&self, cell_start: u32) -> usize {
         ((cell_start - self.slots.start) / OVERFULL) as usize
@@ -56,7 +64,16 @@ impl Level {
 
 impl Broadphase for Grid {
     fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
+        self.chains.reset(order.len() as u32);
         self.sort(boxes, order);
+    }
+
+    fn insert(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {
+        self.hang(slot, boxes)
+    }
+
+    fn remove(&mut self, slot: u32) {
+        self.chains.remove(slot);
     }
 
     fn candidates(&self, query: &Query, runs: &mut Runs<'_>) {
@@ -100,8 +117,10 @@ impl Broadphase for Grid {
 
 impl Grid {
     fn search(&self, level: &Level, query: &Query, runs: &mut Runs<'_>) {
+        let is_wanted =
+            |inner: &Level| inner.slots.end > query.first_slot || !self.chains.is_empty();
         if let Some(coarser) = level.coarser.map(|coarser| &self.levels[coarser])
-            && coarser.slots.end > query.first_slot
+            && is_wanted(coarser)
         {
             self.search(coarser, query, runs);
         }
@@ -111,9 +130,7 @@ impl Grid {
         for row in rows {
             self.pieces(level, row, columns.clone(), |piece| match piece {
                 Piece::Slots(slots) => runs.push(slots),
-                Piece::Finer(finer) if finer.slots.end > query.first_slot => {
-                    self.search(finer, query, runs)
-                }
+                Piece::Finer(finer) if is_wanted(finer) => self.search(finer, query, runs),
                 Piece::Finer(_) => {}
             });
             if runs.is_done() {
@@ -131,6 +148,13 @@ impl Grid {
         columns: Range<usize>,
         mut visit: impl FnMut(Piece<'a>),
     ) {
+        if !self.chains.is_empty() {
+            for column in columns.clone() {
+                for slot in self.chains.of(level.first_of(row) + column) {
+                    visit(Piece::Slots(slot..slot + 1));
+                }
+            }
+        }
         let mut rest = self.slots(level, row, columns.clone());
         if level.finer.is_some() && rest.len() > OVERFULL as usize {
             for column in columns {
@@ -146,15 +170,20 @@ impl Grid {
 
     #[inline(always)]
     fn slots(&self, level: &Level, row: usize, columns: Range<usize>) -> Range<u32> {
-        let first = level.starts + row * level.cells.columns();
+        let first = level.first_of(row);
         self.starts[first + columns.start]..self.starts[first + columns.end]
     }
 
     /// The grid of the cell that has these slots, if it is overfull.
     #[inline(always)]
     fn finer(&self, level: &Level, cell: Range<u32>) -> Option<&Level> {
+        self.finer_id(level, cell).map(|id| &self.levels[id])
+    }
+
+    #[inline(always)]
+    fn finer_id(&self, level: &Level, cell: Range<u32>) -> Option<usize> {
         let table = level.finer.filter(|_| cell.end - cell.start > OVERFULL)?;
-        Some(&self.levels[self.finer[table + level.finer_entry(cell.start)] as usize])
+        Some(self.finer[table + level.finer_entry(cell.start)] as usize)
     }
 }
 
