@@ -32,7 +32,10 @@ impl<'a> Edits<'a> {
         for _ in 0..100 {
             // The scene is shuffled, so taking its rows in turn picks different items all over it.
             let row = self.moves % scene.xs.len();
-            let to = [scene.xs[row], scene.ys[row]].map(|at| at + self.random.between(-50.0, 50.0));
+            // To beside any other item: a long move is the hard kind.
+            let beside = self.random.below(scene.xs.len());
+            let to = [scene.xs[beside], scene.ys[beside]]
+                .map(|at| at + self.random.between(-50.0, 50.0));
             self.index
                 .update(row as u64, Shape::circle(to, scene.radii[row]))
                 .expect("the move is valid");

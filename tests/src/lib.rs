@@ -40,4 +40,6 @@ mod manual {
     struct Determinism;
     #[doc = include_str!("../../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../../docs/spatial.md")]
+    struct Spatial;
 }

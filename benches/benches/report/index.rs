@@ -1,12 +1,13 @@
 //! The tables about the index.
 
 use crate::table::{Table, figure, speedup};
-use crate::{BODIES, medians, plot};
+use crate::{BODIES, medians, milliseconds, plot};
 use clawfin::spatial::Backend;
 use clawfin_benches::edits::Edits;
 use clawfin_benches::{Job, OURS, PROBES, Workload, contenders};
 use clawfin_tests::on_threads;
 use std::error::Error;
+use std::hint::black_box;
 use std::path::Path;
 
 /// The time of each contender that has the job.
@@ -25,7 +26,7 @@ impl Times {
                 .iter_mut()
                 .zip(&names)
                 .map(|(run, name)| move || assert_eq!(run(), expected, "{name}, {job:?}, {scene}"));
-            let times = medians(5, &mut checked.collect::<Vec<_>>());
+            let times = medians(7, &mut checked.collect::<Vec<_>>());
             Self(names.into_iter().zip(times).collect())
         })
     }
@@ -53,7 +54,7 @@ pub(crate) fn passes(
     let mut table = Table::new(
         ["scene", "threads"]
             .into_iter()
-            .chain(names)
+            .chain(names.clone())
             .chain(["grid over best peer", "rtree over rstar"]),
     );
     for (scene, threads, times) in &rows {
@@ -64,7 +65,7 @@ pub(crate) fn passes(
         table.row(
             [scene.to_string(), threads.to_string()]
                 .into_iter()
-                .chain(times.0.iter().map(|entry| figure(entry.1)))
+                .chain(names.clone().map(|name| figure(times.get(name))))
                 .chain(ratios),
         );
     }
@@ -114,27 +115,25 @@ pub(crate) fn queries(works: &[Workload]) -> Table {
 
 pub(crate) fn edits() -> Table {
     const ROUNDS: usize = 10_000;
-    let work = Workload::named("open", BODIES);
-    let mut table = Table::new(["backend", "a round", "a rebuild", "share"]);
-    for backend in [Backend::Grid, Backend::RTree] {
-        let times = on_threads(1, || {
-            let mut rebuilt = Edits::new(backend, &work);
-            let mut jobs: [&mut dyn FnMut(); _] = [
-                &mut || {
-                    let mut edits = Edits::new(backend, &work);
-                    std::hint::black_box((0..ROUNDS).map(|_| edits.round()).sum::<u64>());
-                },
-                &mut || rebuilt.rebuild(),
-            ];
-            medians(5, &mut jobs)
-        });
-        let round = times[0] / ROUNDS as f64;
-        table.row([
-            backend.to_string(),
-            figure(round),
-            figure(times[1]),
-            format!("**{:.1}%**", round / times[1] * 100.0),
-        ]);
+    const TURNS: usize = 100;
+    let mut table = Table::new(["scene", "backend", "a round", "a rebuild", "share"]);
+    for scene in ["open", "dense", "giants"] {
+        let work = Workload::named(scene, BODIES);
+        for backend in [Backend::Grid, Backend::RTree] {
+            let [mut edited, mut rebuilt] = [(); 2].map(|()| Edits::new(backend, &work));
+            let (mut round, mut rebuild) = (0.0, 0.0);
+            // Means, as the rare round that tidies the index has to count.
+            on_threads(1, || {
+                for _ in 0..TURNS {
+                    let rounds = || (0..ROUNDS / TURNS).for_each(|_| _ = black_box(edited.round()));
+                    round += milliseconds(rounds) / ROUNDS as f64;
+                    rebuilt.rebuild();
+                    rebuild += milliseconds(|| rebuilt.rebuild()) / TURNS as f64;
+                }
+            });
+            let share = format!("**{:.1}%**", round / rebuild * 100.0);
+            table.row([scene.into(), backend.to_string(), figure(round), figure(rebuild), share]);
+        }
     }
     table
 }

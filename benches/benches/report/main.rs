@@ -58,21 +58,30 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// The median time of each job, in ms. The jobs take turns, so that a slow spell of the machine
 /// falls on all alike. A turn is one run to warm the caches, if runs are short, and then one timed.
+/// A long job that is a hundred times slower than the best gets one turn.
 fn medians<F: FnMut()>(rounds: usize, jobs: &mut [F]) -> Vec<f64> {
     let mut times = vec![Vec::new(); jobs.len()];
     for _ in 0..rounds {
-        for (job, times) in jobs.iter_mut().zip(&mut times) {
-            let mut time = || {
-                let start = Instant::now();
-                job();
-                start.elapsed().as_secs_f64() * 1e3
-            };
-            let first = time();
-            times.push(if first < 50.0 { time() } else { first });
+        let best = times.iter().flatten().copied().fold(f64::INFINITY, f64::min);
+        let is_hopeless =
+            |times: &[f64]| times.first().is_some_and(|&time| time > 500.0 && time > 100.0 * best);
+        for (job, times) in jobs.iter_mut().zip(&mut times).filter(|(_, times)| !is_hopeless(times))
+        {
+            let first = milliseconds(&mut *job);
+            times.push(if first < 50.0 { milliseconds(job) } else { first });
         }
     }
     times
         .iter_mut()
-        .map(|times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1)
+        .map(|times| {
+            times.sort_by(f64::total_cmp);
+            times[times.len() / 2]
+        })
         .collect()
+}
+
+fn milliseconds(job: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    job();
+    start.elapsed().as_secs_f64() * 1e3
 }

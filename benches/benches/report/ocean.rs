@@ -23,7 +23,7 @@ pub(crate) fn beside_peers() -> Table {
                     &mut || assert!(peer::run(&scene) == expected, "the two sides disagree"),
                     &mut || _ = black_box(states.iter().map(peer::bare_queries).sum::<usize>()),
                 ];
-                medians(3, &mut jobs)
+                medians(5, &mut jobs)
             });
             let per_tick = times.iter().map(|time| figure(time / f64::from(TICKS)));
             table.row(

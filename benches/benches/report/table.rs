@@ -26,6 +26,9 @@ impl fmt::Display for Table {
 
 /// Two or three significant digits.
 pub(crate) fn figure(value: f64) -> String {
+    if value.is_nan() {
+        return "–".to_owned();
+    }
     let decimals = match value {
         ..0.1 => 3,
         ..1.0 => 2,

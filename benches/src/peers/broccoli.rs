@@ -21,6 +21,12 @@ impl ManySwap for Boxed {}
 
 pub(super) fn prepare(job: Job, work: &Workload) -> Option<Runner<'_>> {
     let (scene, mut boxes) = (&work.scene, Vec::new());
+    // Its build takes many minutes when every box has the same edge.
+    let in_line =
+        [&scene.xs, &scene.ys].iter().any(|column| column.iter().all(|&at| at == column[0]));
+    if in_line && !matches!(job, Job::Pairs | Job::Ray) {
+        return None;
+    }
     let merge = |tally: &mut Tally, more| *tally = *tally + more;
     Some(match job {
         Job::Pairs => Box::new(move || fold_pairs(Disc::all(scene), &mut boxes, note_pair, merge)),
@@ -31,7 +37,7 @@ pub(super) fn prepare(job: Job, work: &Workload) -> Option<Runner<'_>> {
             let mut tree = lasting_tree(Disc::points(scene));
             move |probe: &Probe, tally: &mut Tally| {
                 let sight = Disc::around(probe.at, scene.sight);
-                tree.find_all_intersect_rect(AabbPin::new(&mut boxed(sight).0), |_, found| {
+                tree.find_all_in_rect(AabbPin::new(&mut boxed(sight).0), |_, found| {
                     note_in_sight(tally, &sight, &found.1)
                 });
             }
@@ -113,6 +119,11 @@ fn lasting_tree(discs: impl Iterator<Item = Disc>) -> Tree<'static, Boxed> {
     Tree::new(discs.map(boxed).collect::<Vec<_>>().leak())
 }
 
+/// broccoli's own version misses a line that the ray starts on.
 fn to_line(ray: &Ray<f32>, axis: impl Axis, line: f32) -> CastResult<f32> {
-    ray.cast_to_aaline(axis, line)
+    if *ray.point.get_axis(axis) == line {
+        CastResult::Hit(0.0)
+    } else {
+        ray.cast_to_aaline(axis, line)
+    }
 }

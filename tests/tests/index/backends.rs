@@ -1,6 +1,8 @@
 //! The conformance checks pass our backends, and catch faulty ones.
 
-use clawfin::spatial::{Backend, Boxes, Broadphase, Index, Query, Rect, Runs, conformance};
+use clawfin::spatial::{Backend, Boxes, Broadphase, Index, Query, Rect, Runs, Shape, conformance};
+use clawfin_tests::on_threads;
+use clawfin_tests::scenes::{AWKWARD, Scene, USUAL};
 
 #[test]
 fn every_built_in_backend_conforms() {
@@ -53,4 +55,26 @@ fn only_a_faultless_backend_conforms() {
         assert!(check(fault).unwrap_err().to_string().contains("expected"));
     }
     assert!(check(Fault::BadOrder).unwrap_err().to_string().contains("permutation"));
+}
+
+/// Large enough for threads to share the sort, and for every kind of inner grid.
+#[test]
+fn the_grid_agrees_with_the_tree_on_large_scenes_before_and_after_edits() {
+    for name in USUAL.iter().chain(&AWKWARD) {
+        let scene = Scene::named(name, 40_000);
+        let pairs = |backend| {
+            let mut index = Index::new(backend);
+            index.rebuild(scene.items()).unwrap();
+            let built = index.pairs().keys();
+            for (nth, (centre, radius)) in scene.circles().take(1_500).enumerate() {
+                index.update(20_000 + nth as u64 % 1_000, Shape::circle(centre, radius)).unwrap();
+            }
+            (built, index.pairs().keys())
+        };
+        let expected = pairs(Backend::RTree);
+        assert!(expected.1.len() >= 1_000);
+        for threads in [1, 2, 7] {
+            assert!(on_threads(threads, || pairs(Backend::Grid)) == expected, "{name}, {threads}");
+        }
+    }
 }
