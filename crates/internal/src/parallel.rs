@@ -142,12 +142,15 @@ pub fn gather<T: Copy + Send + Sync>(target: &mut [T], source: &[T], order: &[u3
 
 /// Sets `target[i] = value(order[i])`.
 pub fn map_rows<T: Send>(target: &mut [T], order: &[u32], value: impl Fn(u32) -> T + Sync + Copy) {
-    Threads::for_bodies(order.len()).for_each((target, order), STREAM_GRAIN, |(target, order)| {
-        let value = value;
-        // Four at a time, as the loop's own instructions outnumber a copy's.
-        let ((targets, last_targets), (rows, last_rows)) =
-            (target.as_chunks_mut::<4>(), order.as_chunks::<4>());
-        targets.iter_mut().zip(rows).for_each(|(four, rows)| *four = rows.map(value));
-        last_targets.iter_mut().zip(last_rows).for_each(|(one, &row)| *one = value(row));
-    });
+    Threads::for_bodies(order.len()).for_each(
+        (target, order),
+        STREAM_GRAIN,
+        move |(target, order)| {
+            // Four at a time, as the loop's own instructions outnumber a copy's.
+            let ((targets, last_targets), (rows, last_rows)) =
+                (target.as_chunks_mut::<4>(), order.as_chunks::<4>());
+            targets.iter_mut().zip(rows).for_each(|(four, rows)| *four = rows.map(value));
+            last_targets.iter_mut().zip(last_rows).for_each(|(one, &row)| *one = value(row));
+        },
+    );
 }
