@@ -1,7 +1,7 @@
 //! Measures everything in `docs/performance.md`, and rewrites its tables and plots.
 //!
-//! With arguments, it measures only the sections and scenes that they name, and prints the tables
-//! instead: `-- pairs neighbours open`.
+//! Arguments name the sections to measure: `-- pairs neighbours`. If they also name scenes, the tables
+//! are only printed: `-- pairs open`.
 
 mod index;
 mod ocean;
@@ -24,12 +24,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let named = |name: &str| words.iter().any(|word| word == name);
     let generated = USUAL.iter().chain(&AWKWARD).map(|name| Workload::named(name, BODIES));
     let mut works: Vec<Workload> = generated.chain(Workload::from_environment()).collect();
-    if works.iter().any(|work| named(&work.scene.name)) {
+    let prints_only = works.iter().any(|work| named(&work.scene.name));
+    if prints_only {
         works.retain(|work| named(&work.scene.name));
     }
 
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-    let plots = words.is_empty().then_some(docs.as_path());
+    let plots = (!prints_only).then_some(docs.as_path());
     type Section<'a> = (&'a str, &'a dyn Fn() -> Result<Table, Box<dyn Error>>);
     let sections: [Section<'_>; _] = [
         ("tick", &|| Ok(ocean::beside_peers())),
@@ -49,9 +50,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (start, end) =
             page.find(&open).zip(page.find(&close)).ok_or(format!("the page has no {open}"))?;
         page.replace_range(start + open.len()..end, &table.to_string());
-    }
-    if words.is_empty() {
-        fs::write(docs.join("performance.md"), page)?;
+        if !prints_only {
+            fs::write(docs.join("performance.md"), &page)?;
+        }
     }
     Ok(())
 }

@@ -22,7 +22,6 @@ mod check;
 mod error;
 mod flight;
 mod hunt;
-mod lane_sum;
 mod risk;
 mod screen;
 

@@ -34,17 +34,11 @@ fn swim_rows<S: Simd>(
         for (axis, column) in positions.iter_mut().enumerate() {
             let moved = load_repeating(simd, column, row) + load(simd, &heading[axis], 0) * speed;
             let (low, high) = (radius + bounds.min[axis], splat(simd, bounds.max[axis]) - radius);
-            let inside = at_least(moved.simd_gt(high).select(high, moved), low);
+            let inside = at_least(at_most(moved, high), low);
             store_up_to(
                 &mut column[row..],
                 low.simd_le(high).select(inside, splat(simd, centre[axis])).to_array(),
             );
         }
     }
-}
-
-/// `max`, but with the same zero on every processor.
-#[inline(always)]
-fn at_least<S: Simd>(value: f32x8<S>, least: f32x8<S>) -> f32x8<S> {
-    value.simd_lt(least).select(least, value)
 }

@@ -107,7 +107,7 @@ impl Ocean {
         let farthest_swim = rules.top_speed.max(rules.min_speed);
         if !self
             .index
-            .nudge(self.fish.xs(), self.fish.ys())
+            .nudge_slots(self.fish.xs(), self.fish.ys())
             .is_ok_and(|drift| drift <= 3.0 * farthest_swim)
         {
             self.reindex();

@@ -81,3 +81,10 @@ impl Map {
         }
     }
 }
+
+/// A copy knows nothing yet, and learns as it is asked.
+impl Clone for Lookup {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

@@ -1,7 +1,21 @@
 //! Fork and join over columns, in the caller's rayon pool. Without the `parallel` feature, and
 //! for small jobs, everything runs on the calling thread.
 
+use std::cell::Cell;
 use std::ops::Range;
+
+thread_local! {
+    static ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `job` on this thread alone, as one that holds a lock must: while it waited for a share of its
+/// work, rayon could hand it another job that wants the lock.
+pub fn alone<R>(job: impl FnOnce() -> R) -> R {
+    let before = ALONE.replace(true);
+    let result = job();
+    ALONE.set(before);
+    result
+}
 
 /// Whether a job is spread over threads.
 #[derive(Clone, Copy, Debug)]
@@ -19,7 +33,7 @@ impl Threads {
     pub fn for_bodies(bodies: usize) -> Self {
         // Below this, waking a thread costs more than it saves.
         const WORTH_SHARING: usize = 2048;
-        Self { many: bodies >= WORTH_SHARING && rayon::current_num_threads() > 1 }
+        Self { many: bodies >= WORTH_SHARING && !ALONE.get() && rayon::current_num_threads() > 1 }
     }
 
     /// Threads for a job over `bodies` bodies.

@@ -4,7 +4,7 @@
 //! slow, but short of leaving out a candidate or repeating one it cannot change an answer.
 
 use crate::limits::GROW;
-use crate::{Path, Rect};
+use crate::{Ball, Path, Rect};
 use std::ops::{ControlFlow, Range};
 
 /// A way to find the items near a box.
@@ -41,8 +41,16 @@ pub trait Broadphase: Send + Sync {
         false
     }
 
-    /// Guesses the radius around `point` that holds `count` items, to start a search for the nearest
-    /// from. A poor guess, or the default of none, costs only time.
+    /// Pushes onto `ball` runs of slots that include every item whose box it reaches, no slot twice,
+    /// and the nearer ones first. Return `false`, as the default does, to have the index ask for the
+    /// candidates in ever larger boxes instead.
+    fn approach(&self, ball: &mut Ball<'_>) -> bool {
+        let _ = ball;
+        false
+    }
+
+    /// Guesses the radius around `point` that holds `count` items, which a search for the nearest tries
+    /// first. A poor guess, or the default of none, costs only time.
     fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {
         let _ = (point, count);
         None

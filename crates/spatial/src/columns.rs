@@ -74,6 +74,11 @@ impl Columns {
         self.layers.as_ref().map_or(DEFAULT_LAYER, |layers| layers[slot])
     }
 
+    /// The column of layers, which this creates if need be.
+    pub(crate) fn layers_mut(&mut self) -> &mut [u32] {
+        self.layers.get_or_insert_with(|| vec![DEFAULT_LAYER; self.xs.len()])
+    }
+
     /// Half the width and half the height of each item's box, padding included.
     #[inline(always)]
     pub(crate) fn halves(&self) -> [&[f32]; 2] {
@@ -102,8 +107,8 @@ impl Columns {
             let (half_widths, half_heights) = (self.radii.clone(), self.radii.clone());
             self.outlines = Some(Outlines { half_widths, half_heights, shapes });
         }
-        if self.layers.is_none() && layers != DEFAULT_LAYER {
-            self.layers = Some(vec![DEFAULT_LAYER; slot + LANES]);
+        if layers != DEFAULT_LAYER {
+            self.layers_mut();
         }
         let ([x, y], ([half_width, half_height], radius)) = (shape.centre(), shape.extent());
         push_padded(&mut self.xs, x, VACANT);

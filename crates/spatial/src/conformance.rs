@@ -100,7 +100,7 @@ impl Trial {
         let shapes: Vec<Shape> = (0..count).map(|_| (self.scene)(&mut self.random)).collect();
         self.index.rebuild(Items::shapes(&shapes))?;
         self.model = (0..).zip(shapes).collect();
-        if self.index.sorted < count {
+        if self.index.known < count {
             return Err(Failure("`order` was not left as a permutation".to_owned()));
         }
         Ok(())
@@ -112,7 +112,7 @@ impl Trial {
                 column.iter().map(|at| at + self.random.below(3) as f32).collect::<Vec<f32>>()
             };
             let (xs, ys) = (shifted(self.index.xs()), shifted(self.index.ys()));
-            self.index.nudge(&xs, &ys)?;
+            self.index.nudge_slots(&xs, &ys)?;
             self.model = self.index.iter().map(|item| (item.key(), item.shape())).collect();
         }
         Ok(())

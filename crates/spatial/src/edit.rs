@@ -42,6 +42,13 @@ impl Index {
         Ok(())
     }
 
+    /// Puts an item in other layers.
+    pub fn set_layers(&mut self, key: u64, layers: u32) -> Result<(), Error> {
+        let slot = self.get(key).ok_or(Error::UnknownKey(key))?.slot();
+        self.columns.layers_mut()[slot] = layers;
+        Ok(())
+    }
+
     /// Removes an item, and returns its shape.
     pub fn remove(&mut self, key: u64) -> Result<Shape, Error> {
         let item = self.get(key).ok_or(Error::UnknownKey(key))?;
@@ -54,11 +61,11 @@ impl Index {
 
     /// Moves every item a little, keeping its slot: `xs` and `ys` are the new centres in storage
     /// order. Far cheaper than a rebuild, but every query then searches wider by the longest move,
-    /// until the next one. Returns that width.
+    /// until the next one. Returns that width: rebuild when it nears the size of your queries.
     ///
     /// The index must hold only points and circles, and have no vacant slots.
-    pub fn nudge(&mut self, xs: &[f32], ys: &[f32]) -> Result<f32, Error> {
-        if self.vacant > 0 || self.columns.outlines.is_some() {
+    pub fn nudge_slots(&mut self, xs: &[f32], ys: &[f32]) -> Result<f32, Error> {
+        if self.vacant > 0 || !self.has_only_circles() {
             return Err(Error::CannotNudge);
         }
         let len = self.len();
@@ -74,15 +81,15 @@ impl Index {
         let slot = self.columns.len();
         self.columns.push(key, shape, layers);
         self.lookup.set(key, Some(slot));
-        if slot == self.sorted && self.backend.insert(slot as u32, self.columns.boxes()) {
-            self.sorted += 1;
+        if slot == self.known && self.backend.insert(slot as u32, self.columns.boxes()) {
+            self.known += 1;
         }
     }
 
     fn vacate(&mut self, slot: usize) {
         self.columns.vacate(slot);
         self.vacant += 1;
-        if slot < self.sorted {
+        if slot < self.known {
             self.backend.remove(slot as u32);
         }
     }
@@ -90,7 +97,7 @@ impl Index {
     fn tidy_if_due(&mut self) {
         // A tail in proportion to the root of the size balances searching it against sorting it.
         let longest_tail = 64 + 16 * self.len().isqrt();
-        if self.columns.len() - self.sorted > longest_tail || self.vacant > 64 + self.len() / 8 {
+        if self.columns.len() - self.known > longest_tail || self.vacant > 64 + self.len() / 8 {
             self.tidy();
         }
     }

@@ -17,7 +17,7 @@ pub enum Error {
     #[error("query: {0}")]
     BadQuery(Flaw),
     /// Two columns that describe the same items differ in length.
-    #[error("`{column}` has {found} values, but there are {expected} items")]
+    #[error("`{column}` has {found} values, but should have {expected}")]
     #[non_exhaustive]
     Length {
         /// The argument's name.
@@ -47,9 +47,9 @@ pub enum Error {
     /// An item already has this key.
     #[error("an item already has the key {0}")]
     DuplicateKey(u64),
-    /// [`nudge`](crate::Index::nudge) needs circles alone, and no vacant slots.
+    /// [`nudge_slots`](crate::Index::nudge_slots) needs circles alone, and no vacant slots.
     #[error(
-        "only points and circles can be nudged, and after removals the index must be tidied first"
+        "only points and circles can be nudged, and after `remove` or `update` the index must be tidied first"
     )]
     CannotNudge,
     /// No [`Backend`](crate::Backend) has this name.

@@ -15,8 +15,8 @@ use std::ops::ControlFlow;
 pub struct Index {
     pub(crate) backend: Box<dyn Broadphase>,
     pub(crate) columns: Columns,
-    /// The backend knows the slots before this one. The rest are an unsorted tail.
-    pub(crate) sorted: usize,
+    /// The backend knows the slots before this one, from its build or by insertion. The rest are an unsorted tail.
+    pub(crate) known: usize,
     pub(crate) vacant: usize,
     /// How far an item may have been nudged from where the backend saw it.
     pub(crate) drift: f32,
@@ -50,7 +50,7 @@ impl Index {
         Self {
             backend,
             columns: Columns::default(),
-            sorted: 0,
+            known: 0,
             vacant: 0,
             drift: 0.0,
             lookup: Lookup::default(),
@@ -97,7 +97,7 @@ impl Index {
         let unsorted = 0..source.boxes.len() as u32;
         order.clear();
         order.extend(unsorted.clone());
-        self.sorted = Threads::for_bodies(order.len()).enter(|| {
+        self.known = Threads::for_bodies(order.len()).enter(|| {
             backend.build(source.boxes, order);
             // An order that would lose items is set aside, and everything is the unsorted tail.
             let sound = !*foreign || is_permutation(order);
@@ -200,10 +200,10 @@ impl Index {
     /// Fills `runs` with the backend's answer, and the unsorted tail.
     #[inline(always)]
     pub(crate) fn ask(&self, query: &Query, runs: &mut Runs<'_>) {
-        runs.begin(Run { start: query.first_slot, end: self.sorted as u32 });
+        runs.begin(Run { start: query.first_slot, end: self.known as u32 });
         self.backend.candidates(query, runs);
-        if self.sorted < self.columns.len() {
-            runs.push_tail(self.sorted as u32..self.columns.len() as u32);
+        if self.known < self.columns.len() {
+            runs.push_tail(self.known as u32..self.columns.len() as u32);
         }
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Items<'a> {
     /// Names each item by a key of yours instead of its row number.
     ///
     /// Keys must differ. That is not checked, as it would cost more than the rebuild. Queries report
-    /// every item that shares a key, but ties and edits among them may differ between backends.
+    /// every item that shares a key, but nothing is promised of ties among them, or of `get` and edits by that key.
     #[must_use]
     pub fn keys(self, keys: &'a [u64]) -> Self {
         Self { keys: Some(keys), ..self }

@@ -44,7 +44,7 @@ pub use index::Index;
 pub use item::Item;
 pub use items::{DEFAULT_LAYER, Items};
 pub use limits::{MAX_COORDINATE, MAX_ITEMS};
-pub use nearest::{Nearby, Nearest};
+pub use nearest::{Ball, Nearby, Nearest};
 pub use pass::{Block, LANES, Near, Neighbourhood, Neighbours, Pairs};
 pub use rect::Rect;
 pub use search::Search;

@@ -30,8 +30,7 @@ impl Shape {
             }
             (Self::Segment(from, to), Self::Rect(rect))
             | (Self::Rect(rect), Self::Segment(from, to)) => {
-                let Rect { min, max } = rect;
-                let corners = [min, [max[0], min[1]], max, [min[0], max[1]]];
+                let corners = Self::Rect(rect).corners();
                 self.bounds().touches(&other.bounds()) && line_meets(from, to, &corners)
             }
             (Self::Segment(a, b), Self::Segment(c, d)) => {
@@ -39,6 +38,44 @@ impl Shape {
                     && line_meets(a, b, &[c, d])
                     && line_meets(c, d, &[a, b])
             }
+            (Self::Capsule(..), _) | (_, Self::Capsule(..)) => {
+                let [(a, r), (b, s)] = [self.core(), other.core()];
+                let reach = f64::from(r) + f64::from(s);
+                let is_near = |from: &Self, to: &Self| {
+                    from.corners()
+                        .iter()
+                        .any(|&corner| to.gap_squared(wide(corner)) <= reach * reach)
+                };
+                // Where two cores do not cross, they are nearest at a corner of one of them.
+                self.bounds().touches(&other.bounds())
+                    && (a.touches(&b) || is_near(&a, &b) || is_near(&b, &a))
+            }
+        }
+    }
+
+    /// A box or a segment, and the radius that grows it to this shape.
+    fn core(&self) -> (Self, f32) {
+        match *self {
+            Self::Circle { centre, radius } => (Self::Segment(centre, centre), radius),
+            Self::Capsule(from, to, radius) => (Self::Segment(from, to), radius),
+            _ => (*self, 0.0),
+        }
+    }
+
+    /// The corners of the core, in order. Some may repeat.
+    fn corners(&self) -> [[f32; 2]; 4] {
+        match *self {
+            Self::Circle { centre, .. } => [centre; 4],
+            Self::Segment(from, to) | Self::Capsule(from, to, _) => [from, to, to, from],
+            Self::Rect(Rect { min, max }) => [min, [max[0], min[1]], max, [min[0], max[1]]],
+        }
+    }
+
+    /// From `point` to the core.
+    fn gap_squared(&self, point: Point) -> f64 {
+        match *self {
+            Self::Rect(rect) => rect_gap_squared(rect, point),
+            _ => segment_gap_squared(self.corners()[0], self.corners()[1], point),
         }
     }
 
@@ -51,8 +88,7 @@ impl Shape {
                 let gap = (dx * dx + dy * dy).sqrt() - radius;
                 if gap < 0.0 { 0.0 } else { gap }
             }
-            Self::Rect(rect) => rect_gap_squared(rect, wide(point)).sqrt() as f32,
-            Self::Segment(from, to) => segment_gap_squared(from, to, wide(point)).sqrt() as f32,
+            _ => (self.gap_squared(wide(point)).sqrt() - f64::from(self.core().1)).max(0.0) as f32,
         }
     }
 }

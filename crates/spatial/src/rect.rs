@@ -11,7 +11,7 @@ impl Rect {
     /// Holds nothing, and leaves any box unchanged in a [`union`](Self::union).
     pub const EMPTY: Self = Self { min: [f32::INFINITY; 2], max: [f32::NEG_INFINITY; 2] };
 
-    /// The box between two corners.
+    /// The box from its least corner to its greatest. To span any two, use a [`union`](Self::union).
     #[inline]
     pub fn new(min: impl Into<[f32; 2]>, max: impl Into<[f32; 2]>) -> Self {
         Self { min: min.into(), max: max.into() }

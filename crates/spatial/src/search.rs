@@ -154,9 +154,9 @@ impl<'a> Search<'a> {
         report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let exact = match self.shape {
-            Shape::Circle { .. } => self.centres_only || self.index.columns.outlines.is_none(),
+            Shape::Circle { .. } => self.centres_only || self.index.has_only_circles(),
             Shape::Rect(_) => self.centres_only,
-            Shape::Segment(..) => false,
+            Shape::Segment(..) | Shape::Capsule(..) => false,
         };
         if exact {
             return report(hits);

@@ -18,6 +18,8 @@ pub enum Shape {
     Rect(Rect),
     /// The straight line between two points.
     Segment([f32; 2], [f32; 2]),
+    /// Everything within a radius of the straight line between two points.
+    Capsule([f32; 2], [f32; 2], f32),
 }
 
 impl Shape {
@@ -45,6 +47,12 @@ impl Shape {
         Self::Segment(from.into(), to.into())
     }
 
+    /// A segment with thickness and round ends.
+    #[inline]
+    pub fn capsule(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, radius: f32) -> Self {
+        Self::Capsule(from.into(), to.into(), radius)
+    }
+
     /// The middle of the shape.
     #[inline]
     pub fn centre(&self) -> [f32; 2] {
@@ -61,6 +69,9 @@ impl Shape {
             Self::Circle { centre, radius } => Rect::around(centre, [radius; 2]),
             Self::Rect(rect) => rect,
             Self::Segment(from, to) => Rect::new(from, from).union(&Rect::new(to, to)),
+            Self::Capsule(from, to, radius) => {
+                Rect::around(from, [radius; 2]).union(&Rect::around(to, [radius; 2]))
+            }
         }
     }
 
@@ -69,6 +80,7 @@ impl Shape {
     pub(crate) fn reach(&self) -> Rect {
         match *self {
             Self::Circle { centre, radius } => Rect::around(centre, [radius * GROW + TINY; 2]),
+            Self::Capsule(..) => self.bounds().widened(TINY),
             _ => self.bounds(),
         }
     }
@@ -79,7 +91,7 @@ impl Shape {
         if let Self::Circle { radius, .. } = *self {
             return ([radius; 2], radius);
         }
-        let (Rect { min, max }, centre) = (self.bounds(), self.centre());
+        let (Rect { min, max }, centre) = (self.reach(), self.centre());
         let [x, y] = [0, 1].map(|axis| (max[axis] - centre[axis]).max(centre[axis] - min[axis]));
         ([x, y], (x * x + y * y).sqrt() * GROW + TINY)
     }
@@ -90,6 +102,9 @@ impl Shape {
         match *self {
             Self::Circle { centre, radius } => check_point(centre).and(check_radius(radius)),
             Self::Segment(from, to) => check_point(from).and(check_point(to)),
+            Self::Capsule(from, to, radius) => {
+                Self::Segment(from, to).check().and(check_radius(radius))
+            }
             Self::Rect(rect) => {
                 check_point(rect.min).and(check_point(rect.max)).and(check_order(rect))
             }
@@ -112,7 +127,7 @@ impl Shape {
                 let finite = |corner: [f32; 2]| corner.map(|edge| edge.clamp(-FARTHEST, FARTHEST));
                 Ok(Self::rect(finite(rect.min), finite(rect.max)))
             }
-            Self::Segment(..) => self.check().map(|()| self),
+            Self::Segment(..) | Self::Capsule(..) => self.check().map(|()| self),
         }
     }
 }

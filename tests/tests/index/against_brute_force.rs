@@ -30,11 +30,12 @@ fn any_circle() -> impl Strategy<Value = Shape> + Clone {
 }
 
 fn any_shape() -> impl Strategy<Value = Shape> + Clone {
-    (any_point(), any_length(), any_length(), 0..4).prop_map(|([x, y], width, height, kind)| {
+    (any_point(), any_length(), any_length(), 0..5).prop_map(|([x, y], width, height, kind)| {
         match kind {
             0 => Shape::circle([x, y], width),
             1 => Shape::rect([x, y], [x + width, y + height]),
             2 => Shape::segment([x, y], [x + width, y + height]),
+            3 => Shape::capsule([x, y], [x + width, y - height], height / 4.0),
             _ => Shape::segment([x, y], [x - width, y + height]),
         }
     })
@@ -209,7 +210,10 @@ proptest! {
             keys_where(model, |other, layers| mask.is_none_or(|mask| layers & mask != 0) && sight.touches(&Shape::point(other.centre())))
         };
         let (mut own, mut across) = (vec![Vec::new(); 1500], vec![Vec::new(); 1500]);
+        let mut touched = own.clone();
         for (&key, (shape, _)) in &model {
+            touched[key as usize] = keys_where(&model, |other, _| shape.touches(&other));
+            touched[key as usize].retain(|&other| other != key);
             own[key as usize] = within(&model, shape, radii[key as usize], None);
             own[key as usize].retain(|&other| other != key);
             across[key as usize] = within(&others, shape, radii[0] * 9.0, Some(mask));
@@ -220,6 +224,8 @@ proptest! {
             prop_assert!(found == own, "{}", index.backend_name());
             index.neighbours(radii[0] * 9.0)?.among(other_index).layers(mask).map(&mut found, sorted)?;
             prop_assert!(found == across, "{}", index.backend_name());
+            index.neighbours_touching().map(&mut found, sorted)?;
+            prop_assert!(found == touched, "{}", index.backend_name());
         }
     }
 
@@ -234,8 +240,10 @@ proptest! {
         let length = (to[0] - from[0]).hypot(to[1] - from[1]);
         let at = |distance: f32| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * distance / length);
         for (a, b) in shapes {
-            for shape in [Shape::segment(a, b), Shape::segment(a, b).bounds().into(), Shape::circle(a, b[0].abs())] {
+            for shape in [Shape::segment(a, b), Shape::segment(a, b).bounds().into(), Shape::circle(a, b[0].abs()), Shape::capsule(a, b, 1.5)] {
                 let hit = Ray::between(from, to).radius(radius).hit(&shape)?;
+                let swept = |margin: f32| shape.touches(&Shape::capsule(from, to, (radius + margin).max(0.0)));
+                prop_assert_eq!(swept(hit.map_or(-1e-3, |_| 1e-3)), hit.is_some());
                 let clear = hit.map_or(length, |hit| hit.distance);
                 prop_assert!(clear < 0.01 || !shape.touches(&Shape::segment(from, at(clear - 0.01))));
                 prop_assert!(clear == 0.0 || (0..50).all(|step| shape.distance_to(at(clear * step as f32 / 50.0)) > radius - 1e-3));

@@ -57,6 +57,30 @@ fn only_a_faultless_backend_conforms() {
     assert!(check(Fault::BadOrder).unwrap_err().to_string().contains("permutation"));
 }
 
+#[test]
+fn the_nearest_are_found_from_empty_places_and_from_far_outside() {
+    for name in USUAL.iter().chain(&AWKWARD) {
+        let scene = Scene::named(name, 5_000);
+        let bounds = scene.settings().bounds;
+        let answers = Backend::ALL.iter().map(|&backend| {
+            let mut index = Index::new(backend);
+            index.rebuild(scene.items()).unwrap();
+            index.insert(9_000, Shape::circle(bounds.min, 900.0)).unwrap();
+            index.set_layers(7, 2).unwrap();
+            let search = |nth: i16| {
+                let share = [nth % 15 - 7, nth / 15 - 7].map(|step| f32::from(step) * 0.2);
+                let at =
+                    [0, 1].map(|axis| bounds.centre()[axis] + share[axis] * bounds.size()[axis]);
+                let nearest = index.nearest(at, f32::INFINITY).unwrap();
+                assert_eq!(nearest.layers(2).first().unwrap().key, 7);
+                [nearest.take(9), nearest.by_centres().take(3)]
+            };
+            (0..225).map(search).collect::<Vec<_>>()
+        });
+        assert!(answers.collect::<Vec<_>>().windows(2).all(|two| two[0] == two[1]), "{name}");
+    }
+}
+
 /// Large enough for threads to share the sort, and for every kind of inner grid.
 #[test]
 fn the_grid_agrees_with_the_tree_on_large_scenes_before_and_after_edits() {

@@ -218,9 +218,9 @@ fn a_removed_key_reaches_nothing() {
 fn an_index_that_lost_its_boxes_can_be_nudged_again() {
     for mut index in indexes_of([Shape::point([1.0; 2]), Shape::rect([0.0; 2], [2.0; 2])]) {
         index.remove(1).unwrap();
-        assert_eq!(index.nudge(&[4.0], &[1.0]), Err(Error::CannotNudge));
+        assert_eq!(index.nudge_slots(&[4.0], &[1.0]), Err(Error::CannotNudge));
         index.tidy();
-        index.nudge(&[4.0], &[1.0]).unwrap();
+        index.nudge_slots(&[4.0], &[1.0]).unwrap();
         assert_eq!(within(&index, [4.0, 1.0], 0.0), [0]);
     }
 }

@@ -140,6 +140,7 @@ fn summary(
         counted(first.pairs.found.hits, "overlapping pair"),
         counted(first.neighbours.found.hits, "neighbour"),
     );
+    let is_empty = bodies == 0;
     let bodies = if bodies == 1 {
         "1 body".to_owned()
     } else {
@@ -160,7 +161,7 @@ fn summary(
             rounded(neighbours.median_ms)
         )?;
     }
-    if outcomes.len() > 1 {
+    if outcomes.len() > 1 && !is_empty {
         writeln!(
             out,
             "\nThe backends agree. Use {}: it is the fastest at the two jobs together.",

@@ -4,7 +4,7 @@
 //! not the items themselves. An item that arrives later is a leaf of its own, placed by R*
 //! insertion.
 
-use crate::{Backend, Boxes, Broadphase, Path, Query, Rect, Runs, Shape};
+use crate::{Backend, Ball, Boxes, Broadphase, Path, Query, Rect, Runs};
 use clawfin_internal::parallel::Threads;
 use clawfin_internal::simd::LANES;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
@@ -81,25 +81,13 @@ impl Broadphase for RStarTree {
     }
 
     fn follow(&self, path: &mut Path<'_>) -> bool {
-        follow(self.tree.root(), path);
+        nearest_first(self.tree.root(), path, &|path, bounds| path.enters(bounds), &Path::push);
         true
     }
 
-    fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {
-        let gap = |node: &RTreeNode<Leaf>| Shape::Rect(bounds_of(node)).distance_to(point);
-        let mut children = self.tree.root().children();
-        loop {
-            match children.iter().min_by_key(|child| gap(child).to_bits())? {
-                RTreeNode::Parent(parent) => children = parent.children(),
-                nearest @ RTreeNode::Leaf(leaf) => {
-                    let [width, height] = leaf.bounds.size();
-                    return Some(
-                        gap(nearest)
-                            + (width + height) * 0.3 * (count as f32 / LANES as f32).sqrt(),
-                    );
-                }
-            }
-        }
+    fn approach(&self, ball: &mut Ball<'_>) -> bool {
+        nearest_first(self.tree.root(), ball, &|ball, bounds| ball.gap_to(bounds), &Ball::push);
+        true
     }
 
     fn name(&self) -> &str {
@@ -127,23 +115,30 @@ fn descend(node: &ParentNode<Leaf>, area: &Rect, wide_area: &[[f64; 2]; 2], runs
     }
 }
 
-/// Visits the children that the path enters, nearest first.
-fn follow(node: &ParentNode<Leaf>, path: &mut Path<'_>) {
+/// Pushes the leaves that a shrinking `search` reaches, taking the nearer children first.
+fn nearest_first<T>(
+    node: &ParentNode<Leaf>,
+    search: &mut T,
+    reaches: &impl Fn(&T, &Rect) -> Option<f32>,
+    push: &impl Fn(&mut T, Range<u32>),
+) {
     // A bulk load can leave a node with more children than rstar's usual maximum.
-    for children in node.children().chunks(LANES) {
-        let (mut entered, mut len) = ([(0, 0); LANES], 0);
-        for (nth, child) in children.iter().enumerate() {
-            if let Some(distance) = path.enters(&bounds_of(child)) {
-                entered[len] = (distance.abs().to_bits(), nth);
+    for children in node.children().chunks(2 * LANES) {
+        let (mut reached, mut len) = ([0_u64; 2 * LANES], 0);
+        for (nth, child) in (0..).zip(children) {
+            if let Some(distance) = reaches(search, &bounds_of(child)) {
+                reached[len] = u64::from(distance.abs().to_bits()) << 32 | nth;
                 len += 1;
             }
         }
-        entered[..len].sort_unstable();
-        for &(distance, nth) in &entered[..len] {
-            match &children[nth] {
-                _ if f64::from(f32::from_bits(distance).next_down()) > path.length() => break,
-                RTreeNode::Leaf(leaf) => path.push(leaf.slots.clone()),
-                RTreeNode::Parent(parent) => follow(parent, path),
+        reached[..len].sort_unstable();
+        for (turn, child) in
+            reached[..len].iter().map(|&nth| &children[nth as u32 as usize]).enumerate()
+        {
+            match child {
+                _ if turn > 0 && reaches(search, &bounds_of(child)).is_none() => {}
+                RTreeNode::Leaf(leaf) => push(search, leaf.slots.clone()),
+                RTreeNode::Parent(parent) => nearest_first(parent, search, reaches, push),
             }
         }
     }

@@ -31,6 +31,9 @@ impl Line {
                 self.meet_disc(wide(centre), f64::from(own) + radius)
             }
             Shape::Segment(from, to) => self.meet_outline(&[from, to], radius),
+            Shape::Capsule(from, to, own) => {
+                self.meet_outline(&[from, to], f64::from(own) + radius)
+            }
             Shape::Rect(Rect { min, max }) => {
                 self.meet_outline(&[min, [max[0], min[1]], max, [min[0], max[1]]], radius)
             }

@@ -110,15 +110,15 @@ type Report<'r, 'a> = &'r mut dyn FnMut(Item<'a>, RayHit) -> f32;
 fn trace<'a>(index: &'a Index, line: &Line, layers: Option<u32>, report: Report<'_, 'a>) {
     let mut tracer = Tracer { index, line, layers, wanted: line.length, report };
     let mut test = |run: Run| dispatch!(simd => tracer.test(simd, run));
-    let mut path = Path::new(line, index.drift, index.sorted as u32, &mut test);
+    let mut path = Path::new(line, index.drift, index.known as u32, &mut test);
     if !index.backend.follow(&mut path) {
         let _ = index.runs(&path.bounds(), false, 0, &mut |runs| {
             runs.iter().for_each(|run| path.push(run.start..run.end));
             ControlFlow::Continue(())
         });
     }
-    if index.sorted < index.columns.len() {
-        test(Run { start: index.sorted as u32, end: index.columns.len() as u32 });
+    if index.known < index.columns.len() {
+        test(Run { start: index.known as u32, end: index.columns.len() as u32 });
     }
 }
 

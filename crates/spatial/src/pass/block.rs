@@ -87,7 +87,7 @@ impl<'a> Block<'a> {
     }
 
     /// Calls `visit` with batches of candidates, in no promised order. Every item whose centre is
-    /// within the pass's radius of any lane's comes up exactly once. So do others, and the block's
+    /// within the pass's radius of any lane's, or that touches it, comes up exactly once. So do others, and the block's
     /// own items: test each candidate against each lane.
     #[inline(always)]
     pub fn scan(&mut self, mut visit: impl FnMut(Near<'_>)) {

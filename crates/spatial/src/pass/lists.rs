@@ -66,9 +66,13 @@ impl Lists {
         }
     }
 
-    /// Returns whether the lists had room.
+    /// Returns whether the lists are complete: they had room, and circles were all there was to test.
     fn fill(&mut self, block: &mut Block<'_>) -> bool {
         let (plan, first, centres) = (block.plan, block.slots().start, [block.xs(), block.ys()]);
+        let to_edges = !plan.centres_only();
+        if to_edges && !(plan.seekers.has_only_circles() && plan.among.has_only_circles()) {
+            return false;
+        }
         // An item is not its own neighbour, but in another index its slot means nothing.
         let own_first = if std::ptr::eq(plan.seekers, plan.among) {
             first as u32
@@ -80,14 +84,21 @@ impl Lists {
             if self.lens.iter().any(|len| len + near.slots().len() > Near::MAX) {
                 return std::ops::ControlFlow::Break(());
             }
-            dispatch!(simd => self.extend(simd, centres, plan.reaches(simd, first)[0], own_first, near));
+            dispatch!(simd => {
+                let reach = plan.reaches(simd, first)[0];
+                if to_edges {
+                    self.extend::<_, true>(simd, centres, reach, own_first, near)
+                } else {
+                    self.extend::<_, false>(simd, centres, reach, own_first, near)
+                }
+            });
             std::ops::ControlFlow::Continue(())
         });
         flow.is_continue()
     }
 
     #[inline(always)]
-    fn extend<S: Simd>(
+    fn extend<S: Simd, const TO_EDGES: bool>(
         &mut self,
         simd: S,
         [xs, ys]: [&[f32; LANES]; 2],
@@ -95,8 +106,9 @@ impl Lists {
         own_first: u32,
         near: Near<'_>,
     ) {
-        let ([near_xs, near_ys, _], count) = (near.padded(), near.slots().len());
-        let (reach_squared, mut lens) = ((reach * reach).to_array(), self.lens);
+        let ([near_xs, near_ys, near_radii], count) = (near.padded(), near.slots().len());
+        let (reaches, squares) = (reach.to_array(), (reach * reach).to_array());
+        let mut lens = self.lens;
         for at in (0..count).step_by(LANES) {
             let real = counting_from(simd, at).simd_lt(i32x8::splat(simd, count as i32));
             let x = real.select(load(simd, near_xs, at), splat(simd, f32::NAN));
@@ -106,7 +118,9 @@ impl Lists {
             );
             for lane in 0..LANES {
                 let (dx, dy) = (x - xs[lane], y - ys[lane]);
-                let keep = (dx * dx + dy * dy).simd_le(splat(simd, reach_squared[lane]))
+                let to_edge = load(simd, near_radii, at) + reaches[lane];
+                let limit = if TO_EDGES { to_edge * to_edge } else { splat(simd, squares[lane]) };
+                let keep = (dx * dx + dy * dy).simd_le(limit)
                     & !slots.simd_eq(u32x8::splat(simd, own_first + lane as u32));
                 slots.compress(keep).store_slice(&mut self.slots[lane][lens[lane]..][..LANES]);
                 lens[lane] += keep.to_bitmask().count_ones() as usize;
@@ -121,9 +135,12 @@ impl Lists {
         let reach = dispatch!(simd => plan.reaches(simd, first)[0].to_array())[slot - first];
         let own_slot = std::ptr::eq(plan.seekers, plan.among).then_some(slot);
         self.long.clear();
-        if let Ok(all) =
+        let search = if plan.centres_only() {
             plan.among.centred_in(Shape::circle(plan.seekers.item(slot).centre(), reach))
-        {
+        } else {
+            plan.among.touching(plan.seekers.item(slot).shape())
+        };
+        if let Ok(all) = search {
             let others = |item: Item<'_>| {
                 self.long.extend((Some(item.slot()) != own_slot).then_some(item.slot() as u32))
             };

@@ -28,6 +28,12 @@ impl Index {
         }
         Ok(Neighbours::new(self, Reach::ByKey(radii)))
     }
+
+    /// For every item, the other items that it overlaps or touches: [`pairs`](Self::pairs), seen
+    /// from both sides.
+    pub fn neighbours_touching(&self) -> Neighbours<'_> {
+        Neighbours::new(self, Reach::Touching)
+    }
 }
 
 /// A parallel pass over the neighbours of every item. Nothing runs until you map or fold it.

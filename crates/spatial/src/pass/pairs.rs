@@ -51,7 +51,7 @@ impl<'a> Pairs<'a> {
         mut visit: impl FnMut(Item<'a>, Item<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let mut outcome = ControlFlow::Continue(());
-        let _ = self.run(0..self.outer().block_count(), |a, b| {
+        let _ = self.run(0..self.outer().block_count(), &mut visit, |visit, a, b| {
             visit(a, b).map_break(|value| outcome = ControlFlow::Break(value))
         });
         outcome
@@ -67,8 +67,8 @@ impl<'a> Pairs<'a> {
     ) -> T {
         let job = |blocks: Range<usize>| {
             let mut share = start();
-            let _ = self.run(blocks, |a, b| {
-                fold(&mut share, a, b);
+            let _ = self.run(blocks, &mut share, |share, a, b| {
+                fold(share, a, b);
                 ControlFlow::Continue(())
             });
             share
@@ -110,14 +110,16 @@ impl<'a> Pairs<'a> {
     }
 
     #[inline]
-    fn run(
+    fn run<T>(
         &self,
         blocks: Range<usize>,
-        mut visit: impl FnMut(Item<'a>, Item<'a>) -> ControlFlow<()>,
+        state: &mut T,
+        mut visit: impl FnMut(&mut T, Item<'a>, Item<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (outer, flipped, alone) = (self.outer(), self.is_flipped(), self.second.is_none());
         let inner = self.second.filter(|_| !flipped).unwrap_or(self.first);
-        let circles = outer.columns.outlines.is_none() && inner.columns.outlines.is_none();
+        let circles = outer.has_only_circles() && inner.has_only_circles();
+        // Whether every pair that the kernel finds is visited as it is.
         let plain = circles && self.layers.is_none() && !flipped;
         let [seeker_layers, layers] = match self.layers {
             Some([first, second]) if alone => [Some(first | second); 2],
@@ -135,19 +137,27 @@ impl<'a> Pairs<'a> {
             later_only: alone,
         };
         contacts::find(plan, blocks, &mut |seekers, others| {
-            for (&a, &b) in seekers.iter().zip(others) {
-                let (mut a, mut b) = (outer.item(a as usize), inner.item(b as usize));
-                if !plain {
-                    if flipped || (alone && !self.accepts(a, b)) {
-                        (a, b) = (b, a);
-                    }
-                    if !self.accepts(a, b) || !(circles || a.shape().touches(&b.shape())) {
-                        continue;
-                    }
-                }
-                visit(a, b)?;
+            let pairs = seekers.iter().zip(others);
+            let mut pairs = pairs.map(|(&a, &b)| (outer.item(a as usize), inner.item(b as usize)));
+            if plain {
+                return visit_all(pairs, state, &mut visit);
             }
-            ControlFlow::Continue(())
+            pairs.try_for_each(|(a, b)| {
+                let (a, b) =
+                    if flipped || (alone && !self.accepts(a, b)) { (b, a) } else { (a, b) };
+                let is_pair = self.accepts(a, b) && (circles || a.shape().touches(&b.shape()));
+                if is_pair { visit(state, a, b) } else { ControlFlow::Continue(()) }
+            })
         })
     }
+}
+
+/// As an argument of its own, `state` is known not to alias the columns, and stays in registers.
+#[inline(never)]
+fn visit_all<'a, T>(
+    mut pairs: impl Iterator<Item = (Item<'a>, Item<'a>)>,
+    state: &mut T,
+    visit: &mut impl FnMut(&mut T, Item<'a>, Item<'a>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    pairs.try_for_each(|(a, b)| visit(state, a, b))
 }

@@ -9,8 +9,8 @@ use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
 use std::ops::ControlFlow;
 
-/// With more candidates than this, a box much larger than its lanes need is cut in two.
-const WORTH_SPLITTING: u32 = 192;
+/// With more loads than this, a box much larger than its lanes need is cut in two.
+const WORTH_SPLITTING: usize = 24;
 
 pub(super) type Buffer = Packed<{ Near::MAX + LANES }>;
 
@@ -52,11 +52,16 @@ impl Scan<'_> {
         if area.min[0] > area.max[0] {
             return ControlFlow::Continue(());
         }
+        // Once a block has been cut, asking again only to cut again would cost more than the search.
+        if boxes.len() < LANES && are_scattered(boxes, &area) {
+            return self.cover_in_two(boxes);
+        }
         let (mut first_batch, mut split) = (true, false);
         let flow =
             self.plan.among.runs(&area, self.plan.centres_only(), self.first_slot, &mut |runs| {
                 split = std::mem::take(&mut first_batch)
-                    && runs.iter().map(|run| run.end - run.start).sum::<u32>() > WORTH_SPLITTING
+                    && runs.iter().map(|run| run.slots().len().div_ceil(LANES)).sum::<usize>()
+                        > WORTH_SPLITTING
                     && are_scattered(boxes, &area);
                 if split {
                     ControlFlow::Break(())
@@ -65,13 +70,17 @@ impl Scan<'_> {
                 }
             });
         if split {
-            let (left, right) = boxes.split_at(widest_gap(boxes));
-            self.cover(left)?;
-            return self.cover(right);
+            return self.cover_in_two(boxes);
         }
         self.covered[self.covered_len] = area;
         self.covered_len += 1;
         flow
+    }
+
+    fn cover_in_two(&mut self, boxes: &[Rect]) -> ControlFlow<()> {
+        let (left, right) = boxes.split_at(widest_gap(boxes));
+        self.cover(left)?;
+        self.cover(right)
     }
 
     #[inline(always)]

@@ -128,10 +128,8 @@ impl Cells {
 
     /// Stretches the bounds to a new centre, and returns its column and row.
     pub(super) fn admit(&mut self, centre: [f32; 2]) -> [usize; 2] {
-        let point = Rect::new(centre, centre);
-        self.bounds = self.bounds.union(&point);
-        let [column, row, ..] = self.of_corners(&point);
-        [column, row]
+        self.bounds = self.bounds.union(&Rect::new(centre, centre));
+        self.nearest_to(centre)
     }
 
     /// The least and greatest y within `margin` of a centre in `row`, with room for rounding.
@@ -148,7 +146,7 @@ impl Cells {
     /// only one cell, which says nothing of how its items are spread.
     #[inline(always)]
     pub(super) fn patch_around(&self, point: [f32; 2]) -> Option<([usize; 2], [Range<usize>; 2])> {
-        let [column, row, ..] = self.of_corners(&Rect::new(point, point));
+        let [column, row] = self.nearest_to(point);
         let around = |at: usize, reach: usize, count: u32| {
             at.saturating_sub(reach)..(at + reach + 1).min(count as usize)
         };
@@ -157,20 +155,38 @@ impl Cells {
         })
     }
 
-    /// The radius around `point` that covers `share` of a patch of so many columns and rows.
+    /// The radius that covers `share` of a patch of so many columns and rows.
     #[inline(always)]
-    pub(super) fn radius_holding(&self, point: [f32; 2], patch: [usize; 2], share: f32) -> f32 {
+    pub(super) fn radius_holding(&self, patch: [usize; 2], share: f32) -> f32 {
         let [width, height] = [0, 1].map(|axis| patch[axis] as f32 * self.size[axis] as f32);
         let in_plane = (width * height * share * std::f32::consts::FRAC_1_PI).sqrt();
-        let radius = match self.counts {
+        match self.counts {
             [1, _] => in_plane.max(height * share * 0.5),
             [_, 1] => in_plane.max(width * share * 0.5),
             _ => in_plane,
+        }
+    }
+
+    /// Whether `point` is within a cell's length of the lattice, leaving strays aside.
+    #[inline(always)]
+    pub(super) fn is_near(&self, point: [f32; 2]) -> bool {
+        let within = |axis: usize| {
+            let (offset, span) =
+                (point[axis] - self.origin[axis], self.last[axis] * self.size[axis] as f32);
+            (-2.0 * self.side()..=span + 2.0 * self.side()).contains(&offset)
         };
-        let outside = |axis: usize| {
-            (self.bounds.min[axis] - point[axis]).max(point[axis] - self.bounds.max[axis])
-        };
-        radius + outside(0).max(outside(1)).max(0.0)
+        self.len() == 1 || (within(0) && within(1))
+    }
+
+    /// The column and row nearest to `point`.
+    #[inline(always)]
+    pub(super) fn nearest_to(&self, point: [f32; 2]) -> [usize; 2] {
+        let [column, row, ..] = self.of_corners(&Rect::new(point, point));
+        [column, row]
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.counts[1] as usize
     }
 
     /// The cells of eight centres, by the same arithmetic as [`under`](Self::under).

@@ -1,16 +1,18 @@
-//! Items that arrive between builds. Each joins a chain that hangs from its cell.
+//! Items that arrive between builds. Each joins a chain that hangs from its cell. The few that
+//! are too large or too crowded for that join a *loose* chain, which every query sees.
 
 use super::Grid;
 use crate::Boxes;
 use crate::broadphase::HALF_GROW;
 
-/// A cell with a chain this long wants a new build.
-const LONGEST: usize = 24;
+/// A chain this long takes no more.
+const LONGEST: usize = 32;
 const END: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Chains {
-    /// For each entry of [`Grid::starts`], its newest slot. Empty until an item is offered.
+    /// For each entry of [`Grid::starts`], and then for the loose chain, its newest slot. Empty until
+    /// an item is offered.
     heads: Vec<u32>,
     /// For each slot from `first_slot` on.
     links: Vec<Link>,
@@ -47,6 +49,11 @@ impl Chains {
     }
 
     #[inline(always)]
+    pub(super) fn loose(&self) -> impl Iterator<Item = u32> {
+        self.heads.len().checked_sub(1).into_iter().flat_map(|last| self.of(last))
+    }
+
+    #[inline(always)]
     fn link(&self, slot: u32) -> Option<Link> {
         self.links.get(slot.wrapping_sub(self.first_slot) as usize).copied()
     }
@@ -70,12 +77,17 @@ impl Chains {
 }
 
 impl Grid {
-    /// Hangs an item from its cell in the innermost level that suits it, if there is one.
+    /// Returns whether some chain had room.
     pub(super) fn hang(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {
+        self.chains.heads.resize(self.starts.len() + 1, END);
+        self.hang_from_cell(slot, boxes) || self.chains.add(self.starts.len(), slot)
+    }
+
+    /// Hangs an item from its cell in the innermost level that suits it, if there is one.
+    fn hang_from_cell(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {
         let centre = boxes.centres.map(|column| column[slot as usize]);
         let [width, height] = boxes.halves.map(|column| column[slot as usize]);
         let half = width.max(height) * HALF_GROW;
-        self.chains.heads.resize(self.starts.len(), END);
         let mut id = 0;
         while let Some(level) = self.levels.get_mut(id) {
             if half > level.margin {

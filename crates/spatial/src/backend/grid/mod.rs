@@ -7,6 +7,7 @@
 //! large for the cells go into a coarser grid, stored first. The items of an overfull cell go into
 //! a finer one, stored in the cell's place. Either kind may have such grids in turn.
 
+mod approach;
 mod build;
 mod cells;
 mod counting;
@@ -14,7 +15,7 @@ mod follow;
 mod insert;
 mod sample;
 
-use crate::{Backend, Boxes, Broadphase, Path, Query, Rect, Runs};
+use crate::{Backend, Ball, Boxes, Broadphase, Path, Query, Runs};
 use cells::Cells;
 use std::ops::Range;
 
@@ -50,6 +51,13 @@ struct Level {
 }
 
 impl Level {
+    /// The columns and rows that a query reaches.
+    #[inline(always)]
+    fn under(&self, query: &Query) -> Option<[Range<usize>; 2]> {
+        let Query { area, centres_only, .. } = query;
+        self.cells.under(&if *centres_only { *area } else { area.widened(self.margin) })
+    }
+
     /// Where a row's cells begin in [`Grid::starts`].
     #[inline(always)]
     fn first_of(&self, row: usize) -> usize {
@@ -77,14 +85,24 @@ impl Broadphase for Grid {
     }
 
     fn candidates(&self, query: &Query, runs: &mut Runs<'_>) {
-        if let Some(outermost) = self.levels.first() {
-            self.search(outermost, query, runs);
+        match &self.levels[..] {
+            [only] if self.chains.is_empty() => self.search_plain(only, query, runs),
+            _ => self.search_all(query, runs),
         }
     }
 
     fn follow(&self, path: &mut Path<'_>) -> bool {
+        self.chains.loose().for_each(|slot| path.push(slot..slot + 1));
         if let Some(outermost) = self.levels.first() {
             self.follow_level(outermost, path);
+        }
+        true
+    }
+
+    fn approach(&self, ball: &mut Ball<'_>) -> bool {
+        self.chains.loose().for_each(|slot| ball.push(slot..slot + 1));
+        if let Some(outermost) = self.levels.first() {
+            self.approach_level(outermost, ball);
         }
         true
     }
@@ -93,16 +111,22 @@ impl Broadphase for Grid {
         let mut level = self.levels.first()?;
         let mut guess = None;
         loop {
+            if !level.cells.is_near(point) {
+                return None;
+            }
             let Some(([column, row], [columns, rows])) = level.cells.patch_around(point) else {
                 return guess;
             };
             let items: usize =
                 rows.clone().map(|row| self.slots(level, row, columns.clone()).len()).sum();
-            guess = Some(level.cells.radius_holding(
-                point,
-                [columns.len(), rows.len()],
-                count as f32 / (items as f32 + 0.5),
-            ));
+            if items < 2 {
+                return None;
+            }
+            guess =
+                Some(level.cells.radius_holding(
+                    [columns.len(), rows.len()],
+                    count as f32 / (items as f32 + 0.5),
+                ));
             match self.finer(level, self.slots(level, row, column..column + 1)) {
                 Some(finer) => level = finer,
                 None => return guess,
@@ -116,6 +140,22 @@ impl Broadphase for Grid {
 }
 
 impl Grid {
+    /// Searches a level that has no finer levels and no chains: the usual case, kept short.
+    #[inline(always)]
+    fn search_plain(&self, level: &Level, query: &Query, runs: &mut Runs<'_>) {
+        if let Some([columns, rows]) = level.under(query) {
+            rows.for_each(|row| runs.push(self.slots(level, row, columns.clone())));
+        }
+    }
+
+    #[inline(never)]
+    fn search_all(&self, query: &Query, runs: &mut Runs<'_>) {
+        self.chains.loose().for_each(|slot| runs.push(slot..slot + 1));
+        if let Some(outermost) = self.levels.first() {
+            self.search(outermost, query, runs);
+        }
+    }
+
     fn search(&self, level: &Level, query: &Query, runs: &mut Runs<'_>) {
         let is_wanted =
             |inner: &Level| inner.slots.end > query.first_slot || !self.chains.is_empty();
@@ -124,9 +164,10 @@ impl Grid {
         {
             self.search(coarser, query, runs);
         }
-        let area: Rect =
-            if query.centres_only { query.area } else { query.area.widened(level.margin) };
-        let Some([columns, rows]) = level.cells.under(&area) else { return };
+        if level.finer.is_none() && self.chains.is_empty() {
+            return self.search_plain(level, query, runs);
+        }
+        let Some([columns, rows]) = level.under(query) else { return };
         for row in rows {
             self.pieces(level, row, columns.clone(), |piece| match piece {
                 Piece::Slots(slots) => runs.push(slots),

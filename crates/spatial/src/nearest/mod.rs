@@ -1,16 +1,16 @@
 //! The nearest items to a point.
-//!
-//! The backend guesses a radius that holds enough items, and the search widens ring by ring until
-//! it does.
 
-use crate::broadphase::Run;
-use crate::lanes::Lanes;
+mod ball;
+mod probe;
+
+pub use ball::Ball;
+
 use crate::limits::FARTHEST;
 use crate::shape::{check_point, check_reach};
-use crate::{Error, Index, Item, Rect, Shape};
+use crate::{Error, Index, Item};
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
-use std::ops::ControlFlow;
+use probe::Probe;
 
 impl Index {
     /// The items nearest to `point`, no farther than `max_distance`, which may be infinite.
@@ -81,7 +81,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
     #[inline]
     pub fn first(mut self) -> Option<Nearby> {
         let (probe, mut first) = (self.probe, None::<Nearby>);
-        probe.search(1, &mut |distances, slots| {
+        probe.search(1, &mut |distances, slots, _| {
             for (&distance, &slot) in distances.iter().zip(slots) {
                 let item = probe.index.item(slot as usize);
                 let found = Nearby { key: item.key(), distance };
@@ -109,7 +109,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
             return;
         }
         let (probe, mut farthest_wanted) = (self.probe, FARTHEST);
-        probe.search(count, &mut |distances, slots| {
+        probe.search(count, &mut |distances, slots, shrinks| {
             let items = distances
                 .iter()
                 .zip(slots)
@@ -119,7 +119,12 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
                 Some(keep) => found.extend(items.filter(|&(_, item)| keep(item)).map(nearby)),
                 None => found.extend(items.map(nearby)),
             }
-            if found.len() > RANKED.max(count.saturating_mul(2)) {
+            let enough = if shrinks {
+                count.saturating_add(count / 8)
+            } else {
+                RANKED.max(count.saturating_mul(2))
+            };
+            if found.len() >= enough {
                 farthest_wanted =
                     found.select_nth_unstable_by_key(count - 1, Nearby::rank).1.distance;
                 found.truncate(count);
@@ -168,112 +173,4 @@ fn sort_by_counting<S: Simd>(simd: S, found: &mut [Nearby]) -> bool {
         }
     }
     distinct
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Probe<'a> {
-    index: &'a Index,
-    point: [f32; 2],
-    max_distance: f32,
-    by_centres: bool,
-    layers: Option<u32>,
-}
-
-/// Takes the distances and slots of some items. Returns how many it holds in all, and the distance
-/// beyond which it wants no more.
-type Collect<'c> = &'c mut dyn FnMut(&[f32], &[u32]) -> (usize, f32);
-
-/// The items farther than `inner`, and no farther than `outer`.
-struct Ring<'c> {
-    inner: f32,
-    outer: f32,
-    held: usize,
-    collect: Collect<'c>,
-}
-
-/// Items are collected this many at a time.
-const BATCH: usize = 40;
-
-impl Probe<'_> {
-    fn search(&self, count: usize, collect: Collect<'_>) {
-        let count_with_margin = count.saturating_add(count / 2).saturating_add(3);
-        let guess = self.index.backend.radius_holding(self.point, count_with_margin);
-        let mut radius = if count >= self.index.len() {
-            FARTHEST
-        } else {
-            guess.filter(|&guess| guess > 0.0).unwrap_or(1.0)
-        };
-        let mut ring = Ring { inner: -1.0, outer: 0.0, held: 0, collect };
-        for attempt in 0.. {
-            ring.outer = radius.min(self.max_distance);
-            let area = Shape::circle(self.point, ring.outer).reach();
-            let _ = self.index.runs(&area, self.by_centres, 0, &mut |runs| {
-                dispatch!(simd => self.gather(simd, runs, &area, &mut ring));
-                ControlFlow::Continue(())
-            });
-            if ring.held >= count || radius >= self.max_distance {
-                return;
-            }
-            ring.inner = radius;
-            // Gently at first, as the guess is usually close; then fast, to cross any emptiness.
-            radius *= if attempt < 8 { 1.6 } else { 4.0 };
-        }
-    }
-
-    #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, runs: &[Run], area: &Rect, ring: &mut Ring<'_>) {
-        let columns = &self.index.columns;
-        let (lanes, outlined) =
-            (Lanes::of(columns), columns.outlines.is_some() && !self.by_centres);
-        let (mut distances, mut slots, mut len) = ([0.0; BATCH + LANES], [0; BATCH + LANES], 0);
-        for run in runs {
-            for at in run.slots().step_by(LANES) {
-                if len >= BATCH {
-                    ring.hand_over(&distances[..len], &slots[..len]);
-                    len = 0;
-                }
-                let items = lanes.load(simd, at, true);
-                let mut keep = items.before(run.end as i32);
-                if let Some(layers) = self.layers {
-                    keep &= columns.in_layers(simd, at, layers);
-                }
-                let distance = if outlined {
-                    keep &= lanes.load(simd, at, false).touch(area);
-                    load(simd, &self.outline_distances(at, keep.to_bitmask()), 0)
-                } else {
-                    let (dx, dy) = (items.x - self.point[0], items.y - self.point[1]);
-                    let to_centre = (dx * dx + dy * dy).sqrt();
-                    let gap = if self.by_centres { to_centre } else { to_centre - items.radius };
-                    gap.simd_lt(splat(simd, 0.0)).select(splat(simd, 0.0), gap)
-                };
-                keep &= distance.simd_gt(splat(simd, ring.inner))
-                    & distance.simd_le(splat(simd, ring.outer));
-                distance.compress(keep).store_slice(&mut distances[len..len + LANES]);
-                items
-                    .slots
-                    .bitcast::<u32x8<S>>()
-                    .compress(keep)
-                    .store_slice(&mut slots[len..len + LANES]);
-                len += keep.to_bitmask().count_ones() as usize;
-            }
-        }
-        ring.hand_over(&distances[..len], &slots[..len]);
-    }
-
-    #[inline(never)]
-    fn outline_distances(&self, at: usize, lanes: u64) -> [f32; LANES] {
-        let mut distances = [0.0; LANES];
-        for lane in set_bits(lanes) {
-            distances[lane] = self.index.columns.shape(at + lane).distance_to(self.point);
-        }
-        distances
-    }
-}
-
-impl Ring<'_> {
-    #[inline(always)]
-    fn hand_over(&mut self, distances: &[f32], slots: &[u32]) {
-        let (held, farthest_wanted) = (self.collect)(distances, slots);
-        (self.held, self.outer) = (held, self.outer.min(farthest_wanted));
-    }
 }

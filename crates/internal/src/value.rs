@@ -1,0 +1,41 @@
+//! Checks numbers where they enter. Each crate turns a refusal into its own `Error::Value`.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+/// A setting or an argument that has an impossible value.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub struct Refusal {
+    pub name: &'static str,
+    pub value: String,
+    pub expected: String,
+}
+
+/// Refuses `value`, which should have been as `expected` says.
+#[cold]
+pub fn refuse(name: &'static str, value: impl Debug, expected: impl Into<String>) -> Refusal {
+    Refusal { name, value: format!("{value:?}"), expected: expected.into() }
+}
+
+/// Passes `value` if it is in range, which NaN never is.
+#[inline]
+pub fn check<T: PartialOrd + Debug>(
+    name: &'static str,
+    value: T,
+    allowed: RangeInclusive<T>,
+) -> Result<T, Refusal> {
+    if allowed.contains(&value) {
+        return Ok(value);
+    }
+    Err(refuse(name, value, format!("from {:?} to {:?}", allowed.start(), allowed.end())))
+}
+
+/// Passes `vector` if neither part is beyond `limit`, either way.
+#[inline]
+pub fn check_vector(name: &'static str, vector: [f32; 2], limit: f32) -> Result<[f32; 2], Refusal> {
+    if vector.iter().all(|part| part.abs() <= limit) {
+        return Ok(vector);
+    }
+    Err(refuse(name, vector, format!("two numbers within ±{limit:e}")))
+}

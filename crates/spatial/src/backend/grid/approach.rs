@@ -1,0 +1,54 @@
+//! Closes in on the items nearest to a point, row by row outward from its own.
+
+use super::{Grid, Level, Piece};
+use crate::Ball;
+use std::ops::Range;
+
+/// A longer stretch of a row is halved, so that the ball can shrink before its far half.
+const STRETCH: usize = 24;
+
+impl Grid {
+    pub(super) fn approach_level(&self, level: &Level, ball: &mut Ball<'_>) {
+        if ball.gap_to(&level.cells.bounds().widened(level.margin)).is_some() {
+            let [column, row] = level.cells.nearest_to(ball.centre());
+            let mut sweep =
+                |row| self.approach_row(level, [column, row], 0..level.cells.columns(), ball);
+            let (mut above, mut below) = (Some((0..row).rev()), Some(row..level.cells.rows()));
+            while above.is_some() || below.is_some() {
+                below.take_if(|rows| !rows.next().is_some_and(&mut sweep));
+                above.take_if(|rows| !rows.next().is_some_and(&mut sweep));
+            }
+        }
+        if let Some(coarser) = level.coarser {
+            self.approach_level(&self.levels[coarser], ball);
+        }
+    }
+
+    /// Returns whether the ball may reach this row, and so those beyond it.
+    fn approach_row(
+        &self,
+        level: &Level,
+        [nearest, row]: [usize; 2],
+        columns: Range<usize>,
+        ball: &mut Ball<'_>,
+    ) -> bool {
+        let Some(chord) = ball.chord(level.cells.row_span(row, level.margin)) else { return false };
+        let Some([reached, _]) = level.cells.under(&chord.widened(level.margin)) else {
+            return true;
+        };
+        let columns = columns.start.max(reached.start)..columns.end.min(reached.end);
+        if columns.len() > 1 && self.slots(level, row, columns.clone()).len() > STRETCH {
+            let middle = columns.start.midpoint(columns.end);
+            let (low, high) = (columns.start..middle, middle..columns.end);
+            for half in if nearest < middle { [low, high] } else { [high, low] } {
+                self.approach_row(level, [nearest, row], half, ball);
+            }
+        } else if !columns.is_empty() {
+            self.pieces(level, row, columns, |piece| match piece {
+                Piece::Slots(slots) => ball.push(slots),
+                Piece::Finer(finer) => self.approach_level(finer, ball),
+            });
+        }
+        true
+    }
+}
