@@ -9,14 +9,26 @@ use clawfin_internal::random::Stream;
 pub struct Edits<'a> {
     work: &'a Workload,
     index: Index,
-    random: Stream,
+    /// Each move's row and new shape, made beforehand so that a round times only the index.
+    plan: Vec<(u64, Shape)>,
     moves: usize,
 }
 
 impl<'a> Edits<'a> {
     /// The game before its first round.
     pub fn new(backend: Backend, work: &'a Workload) -> Self {
-        let mut edits = Self { work, index: Index::new(backend), random: Stream::new(3), moves: 0 };
+        let (scene, mut random) = (&work.scene, Stream::new(3));
+        // The scene is shuffled, so its rows in turn are different items all over it. Each goes to
+        // beside any other item: a long move is the hard kind.
+        let go = |(row, &radius): (usize, &f32)| {
+            let beside = random.below(scene.xs.len());
+            let to =
+                [scene.xs[beside], scene.ys[beside]].map(|at| at + random.between(-50.0, 50.0));
+            (row as u64, Shape::circle(to, radius))
+        };
+        let plan =
+            scene.radii.iter().enumerate().cycle().take(3 * scene.radii.len()).map(go).collect();
+        let mut edits = Self { work, index: Index::new(backend), plan, moves: 0 };
         edits.rebuild();
         edits
     }
@@ -30,15 +42,8 @@ impl<'a> Edits<'a> {
     pub fn round(&mut self) -> u64 {
         let (scene, mut checksum) = (&self.work.scene, 0);
         for _ in 0..100 {
-            // The scene is shuffled, so taking its rows in turn picks different items all over it.
-            let row = self.moves % scene.xs.len();
-            // To beside any other item: a long move is the hard kind.
-            let beside = self.random.below(scene.xs.len());
-            let to = [scene.xs[beside], scene.ys[beside]]
-                .map(|at| at + self.random.between(-50.0, 50.0));
-            self.index
-                .update(row as u64, Shape::circle(to, scene.radii[row]))
-                .expect("the move is valid");
+            let (row, shape) = self.plan[self.moves % self.plan.len()];
+            self.index.update(row, shape).expect("the move is valid");
             self.moves += 1;
         }
         for probe in self.work.probes.iter().skip(self.moves % self.work.probes.len()).take(100) {

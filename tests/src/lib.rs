@@ -1,7 +1,9 @@
 //! What the tests and the benchmarks share.
 
+pub mod piles;
 pub mod plain;
 pub mod scenes;
+pub mod tries;
 
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 

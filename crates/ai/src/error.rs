@@ -19,6 +19,9 @@ pub enum Error {
     /// An agent's position or radius is impossible.
     #[error(transparent)]
     Agent(#[from] Flaw),
+    /// An assignment would have to weigh too many pairs.
+    #[error("{0} agents and {1} targets are too many to assign: their product may be 16,777,216")]
+    TooMany(usize, usize),
     /// The index refused a query.
     #[error(transparent)]
     Index(#[from] clawfin_spatial::Error),

@@ -1,5 +1,7 @@
 //! Greedy choices from neighbour queries: what to run from, what to go for, and at what risk.
 //!
+//! [`Greedy`] weighs any terms of yours, [`assign`] shares targets out among agents, and [`Pid`] steers.
+//!
 //! Each behaviour holds your weights, and answers for a single agent. [`Flight`] and [`Hunt`] also
 //! answer for a whole [`Block`](clawfin_spatial::Block) with vector code, and give the same bits.
 //! They look as far as their own range, and are fastest when the pass's radius is at least that.
@@ -18,14 +20,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assign;
 mod check;
+mod crowding;
 mod error;
 mod flight;
+mod greedy;
 mod hunt;
+mod pid;
 mod risk;
 mod screen;
 
+pub use assign::assign;
+pub use crowding::Crowding;
 pub use error::Error;
 pub use flight::Flight;
+pub use greedy::{Choice, Greedy};
 pub use hunt::{Hunt, Target, Targets};
+pub use pid::Pid;
 pub use risk::Risk;

@@ -1,6 +1,7 @@
 //! The body of the `clawfin` command. It is a library only so that the benchmarks can read the same
 //! files and time the same jobs. It is not a public API.
 
+mod claw;
 pub mod compare;
 mod engine;
 mod fish;
@@ -21,6 +22,8 @@ use std::process::ExitCode;
 enum Command {
     /// Run an ocean where big fish eat small fish
     Fish(fish::Args),
+    /// Play a claw machine
+    Claw(claw::Args),
     /// Time each spatial backend on your own circles, and recommend one
     Compare(compare::Args),
 }
@@ -29,6 +32,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Fish(args)) => fish::run(&args),
+        Ok(Command::Claw(args)) => claw::run(&args),
         Ok(Command::Compare(args)) => compare::run(&args),
         Err(error) => return refuse_flags(&error),
     };

@@ -18,8 +18,8 @@ impl Scene {
     pub fn read(path: &Path) -> Result<Self> {
         let coordinate = |name| Column { name, allowed: -MAX_COORDINATE..=MAX_COORDINATE };
         let radius = Column { name: "radius", allowed: 0.0..=MAX_COORDINATE };
-        let [xs, ys, radii] =
-            table::read(path, &[coordinate("x"), coordinate("y"), radius], MAX_FISH)?;
+        let ([xs, ys, radii], _) =
+            table::read(path, &[coordinate("x"), coordinate("y"), radius], None, MAX_FISH)?;
         Ok(Self { xs, ys, radii })
     }
 

@@ -18,19 +18,23 @@ pub(crate) struct Column {
     pub(crate) allowed: RangeInclusive<f32>,
 }
 
-/// Reads `columns`, and ignores the others. `-` is standard input.
+/// The columns of numbers, and the column of text if it was asked for and is there.
+type Table<const N: usize> = ([Vec<f32>; N], Vec<String>);
+
+/// Reads `columns` and perhaps a `label`, and ignores the others. `-` is standard input.
 pub(crate) fn read<const N: usize>(
     path: &Path,
     columns: &[Column; N],
+    label: Option<&str>,
     max_rows: usize,
-) -> Result<[Vec<f32>; N]> {
+) -> Result<Table<N>> {
     let name = if path == Path::new("-") {
         "standard input".to_owned()
     } else {
         path.display().to_string()
     };
     let bytes = read_bytes(path).with_context(|| format!("cannot read {name}"))?;
-    parse(&normalised(bytes), columns, max_rows).map_err(|error| anyhow!("{name}: {error}"))
+    parse(&normalised(bytes), columns, label, max_rows).map_err(|error| anyhow!("{name}: {error}"))
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -85,8 +89,9 @@ fn normalised(mut bytes: Vec<u8>) -> Vec<u8> {
 fn parse<const N: usize>(
     text: &[u8],
     columns: &[Column; N],
+    label: Option<&str>,
     max_rows: usize,
-) -> Result<[Vec<f32>; N]> {
+) -> Result<Table<N>> {
     let header = Header::find(text, columns)?;
     let body = &text[header.end..];
     let mut marks = DecimalMarks::default();
@@ -97,7 +102,8 @@ fn parse<const N: usize>(
         let start = offset + body[offset..].iter().take_while(|&&byte| byte == b'\n').count();
         header.line + 1 + body[..start].iter().filter(|&&byte| byte == b'\n').count()
     };
-    let mut offset = 0;
+    let label_at = label.and_then(|label| positions_of(label, &header.names).first().copied());
+    let (mut offset, mut labels) = (0, Vec::new());
     while rows.read_byte_record(&mut row)? {
         let start = std::mem::replace(&mut offset, rows.position().byte() as usize);
         let filled =
@@ -105,11 +111,11 @@ fn parse<const N: usize>(
         if filled == 0 {
             continue;
         }
-        if filled > header.width {
+        if filled > header.names.len() {
             bail!(
                 "line {}: expected {} fields, as in the header, but found {filled}",
                 line_at(start),
-                header.width
+                header.names.len()
             );
         }
         if offset == body.len() && has_open_quote(&body[start..], &row) {
@@ -118,6 +124,11 @@ fn parse<const N: usize>(
         if values[0].len() == max_rows {
             bail!("line {}: expected at most {max_rows} rows", line_at(start));
         }
+        labels.extend(
+            label_at.map(|at| {
+                bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())).to_owned()
+            }),
+        );
         for ((column, &at), values) in columns.iter().zip(&header.positions).zip(&mut values) {
             let field = String::from_utf8_lossy(row.get(at).unwrap_or_default());
             let field = bare(&field);
@@ -133,7 +144,7 @@ fn parse<const N: usize>(
         }
     }
     marks.check(header.delimiter, line_at)?;
-    Ok(values)
+    Ok((values, labels))
 }
 
 /// Whether the last record swallowed later lines because a quoted field has no end.
@@ -159,12 +170,17 @@ fn quoted(field: &str) -> String {
     }
 }
 
+fn positions_of(name: &str, names: &ByteRecord) -> Vec<usize> {
+    let named = |&at: &usize| bare(&String::from_utf8_lossy(&names[at])).eq_ignore_ascii_case(name);
+    (0..names.len()).filter(named).collect()
+}
+
 struct Header<const N: usize> {
     line: usize,
     /// The offset of the line after it.
     end: usize,
     delimiter: u8,
-    width: usize,
+    names: ByteRecord,
     positions: [usize; N],
 }
 
@@ -180,12 +196,7 @@ impl<const N: usize> Header<N> {
                 let Some(Ok(names)) = reader(content, delimiter).into_byte_records().next() else {
                     continue;
                 };
-                let places = columns.each_ref().map(|column| {
-                    let named = |&at: &usize| {
-                        bare(&String::from_utf8_lossy(&names[at])).eq_ignore_ascii_case(column.name)
-                    };
-                    (0..names.len()).filter(named).collect::<Vec<usize>>()
-                });
+                let places = columns.each_ref().map(|column| positions_of(column.name, &names));
                 let missing: Vec<&str> =
                     (0..N).filter(|&n| places[n].is_empty()).map(|n| columns[n].name).collect();
                 if missing.is_empty() {
@@ -199,7 +210,7 @@ impl<const N: usize> Header<N> {
                         line,
                         end,
                         delimiter,
-                        width: names.len(),
+                        names,
                         positions: places.map(|found| found[0]),
                     });
                 }

@@ -1,5 +1,6 @@
-//! Numbers as people read them.
+//! Numbers and progress, as people read them.
 
+use indicatif::{ProgressBar, ProgressStyle};
 use std::ops::RangeInclusive;
 
 /// `1,234,567`.
@@ -32,4 +33,10 @@ pub(crate) fn span(allowed: &RangeInclusive<f32>) -> String {
         if plain.len() > 6 && scientific.len() < plain.len() { scientific } else { plain }
     };
     format!("from {} to {}", shortest(allowed.start()), shortest(allowed.end()))
+}
+
+/// A bar on standard error, if that is a terminal.
+pub(crate) fn progress(total: u64, things: &str) -> anyhow::Result<ProgressBar> {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{eta}} left");
+    Ok(ProgressBar::new(total).with_style(ProgressStyle::with_template(&template)?))
 }

@@ -24,7 +24,7 @@ pub struct Body {
 ///
 /// Ids count up from 1 and are never reused. The order of the rows is not promised: it changes
 /// when a body is removed, and when the bodies are [sorted](Self::sort_into).
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Bodies {
     xs: Vec<f32>,
     ys: Vec<f32>,
@@ -78,7 +78,7 @@ impl Bodies {
         }
     }
 
-    fn swap_remove(&mut self, row: usize) {
+    pub(crate) fn swap_remove(&mut self, row: usize) {
         self.lookup.set(self.ids.swap_remove(row), None);
         self.xs.swap_remove(row);
         self.ys.swap_remove(row);
@@ -103,6 +103,22 @@ impl Bodies {
         self.ids.copy_from_slice(index.keys());
         self.lookup.reset();
         Ok(())
+    }
+
+    /// Puts row `order[n]` in row `n`.
+    pub(crate) fn reorder(&mut self, order: &[u32]) {
+        for column in [&mut self.xs, &mut self.ys, &mut self.radii] {
+            reorder(column, order);
+        }
+        reorder(&mut self.ids, order);
+        reorder(&mut self.tags, order);
+        self.lookup.reset();
+    }
+
+    /// An id for something that is not a body.
+    pub(crate) fn take_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
     }
 
     /// The number of bodies.
@@ -198,4 +214,8 @@ impl Bodies {
         };
         hash::of_words([self.last_id, self.iter().map(of_body).fold(0, u64::wrapping_add)])
     }
+}
+
+pub(crate) fn reorder<T: Copy>(column: &mut Vec<T>, order: &[u32]) {
+    *column = order.iter().map(|&row| column[row as usize]).collect();
 }

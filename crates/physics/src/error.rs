@@ -1,3 +1,4 @@
+use clawfin_internal::value::Refusal;
 use clawfin_spatial::Flaw;
 
 /// Why a call was refused. Nothing has changed.
@@ -7,13 +8,40 @@ pub enum Error {
     /// A position or a radius is impossible.
     #[error(transparent)]
     Shape(#[from] Flaw),
-    /// No body has this id: it was despawned, or never existed.
-    #[error("no body has the id {0}")]
+    /// A setting or an argument has an impossible value.
+    #[error("`{name}` is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    Value {
+        /// The name of the field or the argument.
+        name: &'static str,
+        /// What it was given.
+        value: String,
+        /// What it may be.
+        expected: String,
+    },
+    /// Nothing has this id: it was despawned, or never existed.
+    #[error("nothing has the id {0}: it was despawned, or never existed")]
     UnknownId(u64),
+    /// The id names something else than the call needs.
+    #[error("the id {id} is not that of {expected}")]
+    #[non_exhaustive]
+    WrongKind {
+        /// The id.
+        id: u64,
+        /// What it should have named, such as "a hinge".
+        expected: &'static str,
+    },
     /// Columns that describe the same circles differ in length.
     #[error("the x, y and radius columns must have one length, but have {0:?}")]
     Lengths([usize; 3]),
     /// The index refused the bodies.
     #[error(transparent)]
     Index(#[from] clawfin_spatial::Error),
+}
+
+#[doc(hidden)]
+impl From<Refusal> for Error {
+    fn from(Refusal { name, value, expected }: Refusal) -> Self {
+        Self::Value { name, value, expected }
+    }
 }

@@ -3,11 +3,35 @@
 use crate::Error;
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
-use clawfin_spatial::Index;
+use clawfin_spatial::{Index, Rect, Shape};
 use std::ops::Range;
 
 /// The circle test cannot tell a distance below this from zero, so the box test must not either.
 const SQUARES_TO_ZERO: f32 = 1e-18;
+
+/// Nearer to a shape's core than the root of this, a centre is on it, and shows no direction.
+const ON_CORE_SQUARED: f32 = 1e-30;
+
+/// How a circle meets a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The unit vector from the shape toward the circle. For a centre on a segment it is the side to
+    /// the +y of one that runs along +x, and for two circles on one spot it is +y.
+    pub normal: [f32; 2],
+    /// How far the circle must move along the normal to only touch. It is negative if they are apart.
+    pub depth: f32,
+}
+
+impl Contact {
+    /// How one circle stands to `shape`, whether or not they touch.
+    #[inline]
+    pub fn between(shape: &Shape, centre: impl Into<[f32; 2]>, radius: f32) -> Self {
+        let ([x, y], simd) = (centre.into(), Fallback::new());
+        let [x, y, depth] = meet(shape, splat(simd, x), splat(simd, y), splat(simd, radius));
+        Self { normal: [x[0], y[0]], depth: depth[0] }
+    }
+}
 
 /// Borrowed columns of circles to test against.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +78,25 @@ impl<'a> Circles<'a> {
         }
     }
 
+    /// Visits, in order, those of `rows` that overlap or touch `shape`, with normal and depth.
+    #[inline]
+    pub fn contacts(
+        &self,
+        rows: Range<usize>,
+        shape: &Shape,
+        mut visit: impl FnMut(usize, Contact),
+    ) {
+        let end = rows.end.min(self.xs.len());
+        dispatch!(simd => for row in (rows.start..end).step_by(LANES) {
+            let (x, y) = (load_repeating(simd, self.xs, row), load_repeating(simd, self.ys, row));
+            let [xs, ys, depths] = meet(shape, x, y, load_repeating(simd, self.radii, row));
+            let touch = depths.simd_ge(splat(simd, 0.0)) & x.simd_eq(x);
+            for lane in set_bits(touch.to_bitmask()).take_while(|lane| row + lane < end) {
+                visit(row + lane, Contact { normal: [xs[lane], ys[lane]], depth: depths[lane] });
+            }
+        });
+    }
+
     /// One bit for each of 1 to 64 rows.
     #[inline(always)]
     fn touching_bits<S: Simd>(
@@ -76,4 +119,81 @@ impl<'a> Circles<'a> {
         }
         hits & (u64::MAX >> (u64::BITS as usize - rows.len()))
     }
+}
+
+/// The x and y of each circle's normal, and its depth.
+#[inline(always)]
+fn meet<S: Simd>(shape: &Shape, x: f32x8<S>, y: f32x8<S>, radius: f32x8<S>) -> [f32x8<S>; 3] {
+    match *shape {
+        Shape::Circle { centre, radius: own } => {
+            part([x - centre[0], y - centre[1]], radius + own, [0.0, 1.0])
+        }
+        Shape::Segment(from, to) => meet_segment(from, to, x, y, radius),
+        Shape::Capsule(from, to, own) => meet_segment(from, to, x, y, radius + own),
+        _ => meet_rect(shape.bounds(), x, y, radius),
+    }
+}
+
+/// The normal and depth of centres that are `offset` from a core, and should be `reach` from it.
+#[inline(always)]
+pub(crate) fn part<S: Simd>(
+    [dx, dy]: [f32x8<S>; 2],
+    reach: f32x8<S>,
+    on_core: [f32; 2],
+) -> [f32x8<S>; 3] {
+    let (simd, squared) = (dx.simd, dx * dx + dy * dy);
+    let (apart, distance) = (squared.simd_gt(splat(simd, ON_CORE_SQUARED)), squared.sqrt());
+    [
+        apart.select(dx / distance, splat(simd, on_core[0])),
+        apart.select(dy / distance, splat(simd, on_core[1])),
+        reach - distance,
+    ]
+}
+
+#[inline(always)]
+fn meet_segment<S: Simd>(
+    from: [f32; 2],
+    to: [f32; 2],
+    x: f32x8<S>,
+    y: f32x8<S>,
+    reach: f32x8<S>,
+) -> [f32x8<S>; 3] {
+    let [run, rise] = [to[0] - from[0], to[1] - from[1]];
+    let squared = run * run + rise * rise;
+    let length = squared.sqrt();
+    let [along_x, along_y] =
+        if squared > ON_CORE_SQUARED { [run / length, rise / length] } else { [1.0, 0.0] };
+    // Measured along and across the segment, so that beside it the normal is exactly square to it.
+    let (dx, dy) = (x - from[0], y - from[1]);
+    let (ahead, aside) = (dx * along_x + dy * along_y, dy * along_x - dx * along_y);
+    let beyond = ahead - at_most(at_least(ahead, splat(x.simd, 0.0)), splat(x.simd, length));
+    let [ahead, aside, depth] = part([beyond, aside], reach, [0.0, 1.0]);
+    [ahead * along_x - aside * along_y, ahead * along_y + aside * along_x, depth]
+}
+
+#[inline(always)]
+fn meet_rect<S: Simd>(
+    Rect { min, max }: Rect,
+    x: f32x8<S>,
+    y: f32x8<S>,
+    radius: f32x8<S>,
+) -> [f32x8<S>; 3] {
+    let zero = splat(x.simd, 0.0);
+    let ([gap_x, side_x], [gap_y, side_y]) = (gap(x, min[0], max[0]), gap(y, min[1], max[1]));
+    let beyond = [at_least(gap_x, zero), at_least(gap_y, zero)];
+    let [out_x, out_y, depth] = part(beyond, radius, [0.0; 2]);
+    // From inside, the way out is through the nearest side.
+    let (inside, sideways) = ((out_x + out_y).simd_eq(zero), gap_x.simd_gt(gap_y));
+    [
+        inside.select(sideways.select(side_x, zero), out_x * side_x + 0.0),
+        inside.select(sideways.select(zero, side_y), out_y * side_y + 0.0),
+        inside.select(radius - at_least(gap_x, gap_y), depth),
+    ]
+}
+
+/// How far outside the nearer edge each value is, and −1 or 1 for which edge that is.
+#[inline(always)]
+fn gap<S: Simd>(value: f32x8<S>, low: f32, high: f32) -> [f32x8<S>; 2] {
+    let (below, above, one) = (-value + low, value - high, splat(value.simd, 1.0));
+    [at_least(above, below), below.simd_gt(above).select(-one, one)]
 }

@@ -8,9 +8,10 @@ mod timing;
 pub(crate) use args::Args;
 
 use crate::output::Output;
+use crate::text::progress;
 use anyhow::{Result, bail};
 use clawfin::fish::Ocean;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use std::io::{self, Write};
 use timing::Timing;
 
@@ -53,10 +54,7 @@ fn simulate(
     player: Option<u64>,
     trace: &mut dyn Write,
 ) -> Result<Timing> {
-    let progress = if args.trace { ProgressBar::hidden() } else { ProgressBar::new(args.ticks) };
-    progress.set_style(ProgressStyle::with_template(
-        "{wide_bar} {human_pos}/{human_len} ticks, {eta} left",
-    )?);
+    let progress = if args.trace { ProgressBar::hidden() } else { progress(args.ticks, "ticks")? };
     let mut timing = Timing::default();
     for _ in 0..args.ticks {
         timing.step(ocean);

@@ -1,7 +1,7 @@
 //! Feeds a search for the nearest with items, until no nearer can be left.
 //!
-//! Among the items, the backend's guess of a radius that holds enough nearly always settles it in one
-//! query. Otherwise the backend closes in by itself, or else the search widens ring by ring.
+//! Among the items, the backend's guess of a radius that holds enough nearly always settles it in a
+//! query or two. Otherwise the backend closes in by itself, or else the search widens ring by ring.
 
 use super::Ball;
 use crate::broadphase::Run;
@@ -47,12 +47,11 @@ impl Probe<'_> {
             guess.filter(|&guess| guess > 0.0)
         };
         let mut ring = Ring { inner: -1.0, outer: 0.0, held: 0, shrinks: false, collect };
-        if guess.is_some_and(|radius| self.widen(&mut ring, radius, count))
-            || self.approach(&mut ring)
-        {
+        let mut tries = guess.into_iter().flat_map(|guess| [guess, 1.7 * guess, 3.0 * guess]);
+        if tries.any(|radius| self.widen(&mut ring, radius, count)) || self.approach(&mut ring) {
             return;
         }
-        let mut radius = guess.unwrap_or(1.0);
+        let mut radius = guess.map_or(1.0, |guess| 3.0 * guess);
         // Gently at first, as a guess is usually close; then fast, to cross any emptiness.
         for attempt in 0.. {
             radius *= if attempt < 8 { 1.6 } else { 4.0 };

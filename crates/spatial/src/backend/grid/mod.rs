@@ -109,18 +109,18 @@ impl Broadphase for Grid {
 
     fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {
         let mut level = self.levels.first()?;
+        if !level.cells.is_near(point) {
+            return None;
+        }
         let mut guess = None;
         loop {
-            if !level.cells.is_near(point) {
-                return None;
-            }
             let Some(([column, row], [columns, rows])) = level.cells.patch_around(point) else {
                 return guess;
             };
             let items: usize =
                 rows.clone().map(|row| self.slots(level, row, columns.clone()).len()).sum();
-            if items < 2 {
-                return None;
+            if items == 0 {
+                return guess;
             }
             guess =
                 Some(level.cells.radius_holding(
@@ -128,8 +128,8 @@ impl Broadphase for Grid {
                     count as f32 / (items as f32 + 0.5),
                 ));
             match self.finer(level, self.slots(level, row, column..column + 1)) {
-                Some(finer) => level = finer,
-                None => return guess,
+                Some(finer) if finer.cells.is_near(point) => level = finer,
+                _ => return guess,
             }
         }
     }

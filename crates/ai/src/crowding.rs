@@ -1,0 +1,56 @@
+//! How hemmed in something is.
+
+use crate::Error;
+use crate::check::{FACTOR, LENGTH, weight};
+use clawfin_spatial::{Index, Item, Shape, Sum};
+
+/// The crowding of an item: the sum of `1 / (d + softening)` over the other items whose centres are at
+/// a distance `d` below `range` times its own radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crowding {
+    range: f32,
+    softening: f32,
+}
+
+impl Crowding {
+    /// The classic claw uses a range of 4 and a softening of 1.
+    pub fn new(range: f32, softening: f32) -> Result<Self, Error> {
+        Ok(Self {
+            range: weight("range", range, FACTOR)?,
+            softening: weight("softening", softening, LENGTH)?,
+        })
+    }
+
+    /// The crowding of the item with this key.
+    pub fn of(&self, index: &Index, key: u64) -> Result<f32, Error> {
+        let own = index.get(key).ok_or(clawfin_spatial::Error::UnknownKey(key))?;
+        let mut sum = Sum::default();
+        index.centred_in(Shape::circle(own.centre(), self.range * own.radius()))?.for_each(
+            |other| {
+                if other.slot() != own.slot() {
+                    sum += self.term(own, other);
+                }
+            },
+        );
+        Ok(sum.value())
+    }
+
+    /// Sets `results[key]` to the crowding of every item, in one parallel pass.
+    pub fn of_all(&self, index: &Index, results: &mut [f32]) -> Result<(), Error> {
+        let mut ranges = vec![0.0; results.len()];
+        index.to_keys(index.radii(), &mut ranges)?;
+        ranges.iter_mut().for_each(|radius| *radius *= self.range);
+        Ok(index.neighbours_each(&ranges)?.map(results, |own, near| {
+            let mut sum = Sum::default();
+            near.for_each(|other| sum += self.term(own, other));
+            sum.value()
+        })?)
+    }
+
+    #[inline(always)]
+    fn term(&self, own: Item<'_>, other: Item<'_>) -> f32 {
+        let [dx, dy] = [0, 1].map(|axis| other.centre()[axis] - own.centre()[axis]);
+        let (squared, range) = (dx * dx + dy * dy, self.range * own.radius());
+        if squared < range * range { 1.0 / (squared.sqrt() + self.softening) } else { 0.0 }
+    }
+}

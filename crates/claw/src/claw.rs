@@ -1,0 +1,225 @@
+//! One claw: a carriage, a cable, a head and two arms, and the phases of a try.
+
+use crate::{Rules, Settings};
+use clawfin_ai::Pid;
+use clawfin_internal::hash::{self, pack};
+use clawfin_internal::vector::{Vec2, held, most};
+use clawfin_physics::{Blueprint, Error, Joint, World};
+use clawfin_spatial::Shape;
+
+pub(crate) const TICK: f32 = 1.0 / 60.0;
+/// The cable's length when it is wound in.
+const SHORTEST_CABLE: f32 = 7.0;
+const HEAD_LENGTH: f32 = 7.0;
+const HEAD_RADIUS: f32 = 2.5;
+/// With this much slack in its cable, a claw has landed.
+const LANDED_SLACK: f32 = 2.0;
+/// Opens the arms, and holds them open. Only closing uses the grip.
+const OPENING_TORQUE: f32 = 20_000.0;
+/// The share of its widest that a claw opens over a chute.
+const RELEASE_OPENING: f32 = 0.55;
+/// No phase but aiming lasts longer, even if the carriage's gains cannot settle it.
+const LONGEST_PHASE: f32 = 120.0;
+
+/// What a claw is doing. A try goes through these in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// It goes where it is [aimed](crate::Machine::aim), until it is [dropped](crate::Machine::drop).
+    Aim,
+    /// It opens and descends, until it lands or is [closed](crate::Machine::close).
+    Drop,
+    /// Its arms close.
+    Close,
+    /// It rises.
+    Lift,
+    /// It goes to a chute.
+    Carry,
+    /// It opens.
+    Release,
+}
+
+/// One claw of a machine.
+#[derive(Clone, Debug)]
+pub struct Claw {
+    pub(crate) carriage: u64,
+    head: u64,
+    arms: [u64; 2],
+    cable: u64,
+    hinges: [u64; 2],
+    pub(crate) pid: Pid,
+    pub(crate) phase: Phase,
+    ticks_in_phase: u32,
+    /// Where it wants its carriage.
+    pub(crate) goal: Option<f32>,
+    /// The tick since when it has wanted the rail. The longest wait has the right of way.
+    pub(crate) ticket: u64,
+    /// The angle that each arm should open to.
+    pub(crate) opening: f32,
+    pub(crate) prizes: u32,
+    /// From the world, after each step.
+    pub(crate) top: Vec2,
+    pub(crate) speed: f32,
+    hook: Vec2,
+    swing_speed: f32,
+}
+
+impl Claw {
+    /// Hangs a closed claw from the rail.
+    pub(crate) fn new(world: &mut World, rules: &Rules, top: Vec2) -> Result<Self, Error> {
+        let carriage = world.spawn(Blueprint::disc(top, 1.0).kinematic().layers(0))?;
+        let hook = top + Vec2::Y * SHORTEST_CABLE;
+        let base = hook + Vec2::Y * HEAD_LENGTH;
+        let head = Blueprint::arm([Shape::capsule(hook, base, HEAD_RADIUS)]).mass(rules.head_mass);
+        let head = world.spawn(
+            head.friction(rules.friction).damping(rules.swing_damping, 4.0 * rules.swing_damping),
+        )?;
+        let cable = world.join(carriage, head, Joint::cable(top, hook, SHORTEST_CABLE))?;
+        let (mut arms, mut hinges) = ([0; 2], [0; 2]);
+        for (side, outward) in [-1.0, 1.0].into_iter().enumerate() {
+            let points = rules.arm_points.map(|[x, y]| base + Vec2::new(x * outward, y));
+            let parts = points
+                .windows(2)
+                .map(|ends| Shape::capsule(ends[0], ends[1], rules.arm_thickness / 2.0));
+            arms[side] =
+                world.spawn(Blueprint::arm(parts).mass(rules.arm_mass).friction(rules.friction))?;
+            // Either way round, so that opening is a positive angle on both sides.
+            let [first, second] = if side == 0 { [head, arms[side]] } else { [arms[side], head] };
+            hinges[side] = world.join(
+                first,
+                second,
+                Joint::limited_hinge(points[0], 0.0, rules.widest_opening),
+            )?;
+        }
+        let pid =
+            Pid::new(rules.rail_gains, rules.rail_acceleration).expect("the rules were checked");
+        Ok(Self {
+            carriage,
+            head,
+            arms,
+            cable,
+            hinges,
+            pid,
+            phase: Phase::Aim,
+            ticks_in_phase: 0,
+            goal: None,
+            ticket: 0,
+            opening: 0.0,
+            prizes: 0,
+            top,
+            speed: 0.0,
+            hook,
+            swing_speed: 0.0,
+        })
+    }
+
+    /// What it is doing.
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// The two ends of its cable: at the carriage, and at the top of its head.
+    pub fn cable(&self) -> [[f32; 2]; 2] {
+        [self.top.into(), self.hook.into()]
+    }
+
+    /// The velocity along x of its carriage, and of its head.
+    pub fn speeds(&self) -> [f32; 2] {
+        [self.speed, self.swing_speed]
+    }
+
+    /// The ids of its head, its left arm and its right arm in the [world](crate::Machine::world).
+    pub fn bodies(&self) -> [u64; 3] {
+        [self.head, self.arms[0], self.arms[1]]
+    }
+
+    /// Whether its carriage may move. It may not while the claw is down or letting go.
+    pub(crate) fn can_travel(&self) -> bool {
+        matches!(self.phase, Phase::Aim | Phase::Carry)
+    }
+
+    pub(crate) fn has_arrived(&self) -> bool {
+        self.goal.is_none_or(|goal| (goal - self.top.x).abs() < 1.0 && self.speed.abs() < 4.0)
+    }
+
+    pub(crate) fn enter(&mut self, phase: Phase) {
+        (self.phase, self.ticks_in_phase) = (phase, 0);
+    }
+
+    /// Sets the winch and the arms' motors for the next step.
+    pub(crate) fn drive(&self, world: &mut World, rules: &Rules) -> Result<(), Error> {
+        let paid_out = world.cable_length(self.cable)? - SHORTEST_CABLE;
+        let eased = rules.winch_speed * held(self.ticks_in_phase as f32 * TICK * 3.0, 0.0, 1.0);
+        let winch = match self.phase {
+            Phase::Drop => eased,
+            Phase::Lift => -held(2.0 + paid_out * 6.0, 0.0, eased),
+            _ => 0.0,
+        };
+        world.set_winch(self.cable, winch)?;
+        for hinge in self.hinges {
+            let toward = |angle: f32| {
+                Ok::<_, Error>(held(
+                    (angle - world.hinge_angle(hinge)?) * 15.0,
+                    -rules.arm_speed,
+                    rules.arm_speed,
+                ))
+            };
+            let (speed, torque) = match self.phase {
+                Phase::Drop => (toward(self.opening)?, OPENING_TORQUE),
+                Phase::Release => (toward(RELEASE_OPENING * rules.widest_opening)?, OPENING_TORQUE),
+                Phase::Aim => (-rules.arm_speed, OPENING_TORQUE),
+                _ => (-rules.arm_speed, rules.grip),
+            };
+            world.set_motor(hinge, speed, torque)?;
+        }
+        Ok(())
+    }
+
+    /// Looks at the world after a step, and moves on to the next phase when it is time. Returns whether
+    /// that ends a try.
+    pub(crate) fn follow(
+        &mut self,
+        world: &World,
+        settings: &Settings,
+        number: usize,
+    ) -> Result<bool, Error> {
+        let carriage = world.bodies().get(self.carriage).ok_or(Error::UnknownId(self.carriage))?;
+        (self.top, self.swing_speed) =
+            (carriage.position.into(), world.motion(self.head)?.velocity[0]);
+        if let Some(Shape::Capsule(hook, ..)) = world.shapes(self.head).next() {
+            self.hook = hook.into();
+        }
+        self.ticks_in_phase = self.ticks_in_phase.saturating_add(1);
+        let (rules, seconds) = (&settings.rules, self.ticks_in_phase as f32 * TICK);
+        let length = world.cable_length(self.cable)?;
+        let is_down = length - self.top.distance(self.hook) > LANDED_SLACK
+            || length > settings.cabinet().size()[1];
+        let (is_done, next) = match self.phase {
+            Phase::Aim => return Ok(false),
+            Phase::Drop => (is_down, Phase::Close),
+            Phase::Close => (seconds >= rules.close_seconds, Phase::Lift),
+            Phase::Lift => (length <= SHORTEST_CABLE, Phase::Carry),
+            Phase::Carry => (
+                self.has_arrived() || seconds > most(LONGEST_PHASE, settings.bin.size()[0]),
+                Phase::Release,
+            ),
+            Phase::Release => (seconds >= rules.release_seconds, Phase::Aim),
+        };
+        if is_done {
+            self.goal = (next == Phase::Carry).then(|| settings.chute_for(number, self.top.x));
+            self.enter(next);
+        }
+        Ok(is_done && next == Phase::Aim)
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        let floats = pack([self.goal.unwrap_or(f32::INFINITY), self.opening]);
+        hash::of_words([
+            self.phase as u64,
+            self.ticks_in_phase.into(),
+            self.ticket,
+            self.prizes.into(),
+            floats,
+        ])
+    }
+}

@@ -1,0 +1,46 @@
+use crate::Phase;
+use clawfin_internal::value::Refusal;
+
+/// Why a call was refused. The machine is as it was before the call.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting or an input has an impossible value.
+    #[error("`{name}` is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    Value {
+        /// The name of the field or the argument.
+        name: &'static str,
+        /// What it was given.
+        value: String,
+        /// What it may be.
+        expected: String,
+    },
+    /// A doll's place, radius or weight is impossible.
+    #[error("doll {id}: {cause}")]
+    #[non_exhaustive]
+    BadDoll {
+        /// The id that it would have had.
+        id: u64,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// The claw takes this input only in another phase.
+    #[error("claw {claw} is in the phase {phase:?}, but takes this input only in {needed:?}")]
+    #[non_exhaustive]
+    Busy {
+        /// The claw's number.
+        claw: usize,
+        /// What it is doing.
+        phase: Phase,
+        /// What it would have to be doing.
+        needed: Phase,
+    },
+}
+
+#[doc(hidden)]
+impl From<Refusal> for Error {
+    fn from(Refusal { name, value, expected }: Refusal) -> Self {
+        Self::Value { name, value, expected }
+    }
+}

@@ -1,0 +1,227 @@
+//! The machine's state, its inputs, and one step.
+
+use crate::claw::TICK;
+use crate::stock::{self, Stock};
+use crate::{Claw, Dolls, Error, Event, MAX_DOLLS, Phase, Settings, rail};
+use clawfin_internal::hash;
+use clawfin_internal::value::check;
+use clawfin_internal::vector::{Vec2, held};
+use clawfin_physics::{Blueprint, World};
+use clawfin_spatial::Index;
+
+const SOUND: &str = "the settings were checked, and a claw's parts are never despawned";
+
+/// A claw machine.
+///
+/// A person or a [`Policy`](crate::Policy) has three inputs: [`aim`](Self::aim), [`drop`](Self::drop)
+/// and [`close`](Self::close). The claw does the rest of a try by itself.
+#[derive(Debug)]
+pub struct Machine {
+    settings: Settings,
+    world: World,
+    dolls: Dolls,
+    claws: Vec<Claw>,
+    stock: Stock,
+    events: Vec<Event>,
+    ticks: u64,
+    tries: u64,
+    wins: u64,
+    prizes: u64,
+}
+
+impl Machine {
+    /// A machine with a settled pile of random dolls in each bin.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        settings.check()?;
+        let dolls = Dolls::of(settings.loose_dolls(), MAX_DOLLS)?;
+        Ok(Self::build(settings, dolls, true))
+    }
+
+    /// A machine with these dolls, each a position, a radius and a weight, with ids 1, 2, … in order.
+    /// They fall from where they are at the first step. It restocks to `settings.dolls`.
+    pub fn with_dolls<P: Into<[f32; 2]>>(
+        settings: Settings,
+        dolls: impl IntoIterator<Item = (P, f32, f32)>,
+    ) -> Result<Self, Error> {
+        settings.check()?;
+        Ok(Self::build(settings, Dolls::of(dolls, MAX_DOLLS)?, false))
+    }
+
+    fn build(settings: Settings, mut dolls: Dolls, settles: bool) -> Self {
+        let (rules, mut physics) = (&settings.rules, clawfin_physics::Settings::default());
+        // Dolls are ten times the size that the defaults suit.
+        (physics.gravity, physics.step_seconds) = ([0.0, rules.gravity], TICK);
+        (physics.push_speed, physics.sleep_speed) =
+            (10.0 * physics.push_speed, 10.0 * physics.sleep_speed);
+        let mut world = World::new(physics).expect(SOUND);
+        dolls.iter().for_each(|doll| {
+            _ = stock::spawn(&mut world, rules, doll.position, doll.radius, doll.weight)
+        });
+        for wall in settings.walls() {
+            world.spawn(Blueprint::wall(wall).friction(rules.friction)).expect(SOUND);
+        }
+        if settles {
+            settings.settle(&mut world);
+            dolls.follow(&world);
+        }
+        let (rail, mut last) = (settings.cabinet().min[1], f32::MIN);
+        let hang = |nth| {
+            last = held(settings.home_of(nth), last + settings.claw_pitch(), f32::MAX);
+            Claw::new(&mut world, rules, Vec2::new(last, rail)).expect(SOUND)
+        };
+        let (claws, stock) =
+            ((0..settings.claws).map(hang).collect(), Stock(vec![false; settings.bins]));
+        Self {
+            settings,
+            world,
+            dolls,
+            claws,
+            stock,
+            events: Vec::new(),
+            ticks: 0,
+            tries: 0,
+            wins: 0,
+            prizes: 0,
+        }
+    }
+
+    /// Switches to another backend, at any time. No result changes.
+    pub fn set_index(&mut self, index: Index) {
+        self.world.set_index(index);
+    }
+
+    /// Sends a claw's carriage to `x`, or as near as the rail goes. It waits while another claw has the
+    /// right of way. To steer by keys, aim a little to one side of the carriage on every tick.
+    pub fn aim(&mut self, claw: usize, x: f32) -> Result<(), Error> {
+        check("x", x, f32::MIN..=f32::MAX)?;
+        self.claw_in(claw, Phase::Aim)?;
+        let [low, high] = self.settings.range_of(claw);
+        self.claws[claw].goal = Some(held(x, low, high));
+        Ok(())
+    }
+
+    /// Drops a claw now, however it is swinging. Each arm opens by `opening` radians, up to
+    /// [`widest_opening`](crate::Rules::widest_opening).
+    pub fn drop(&mut self, claw: usize, opening: f32) -> Result<(), Error> {
+        check("opening", opening, 0.0..=self.settings.rules.widest_opening)?;
+        let claw = self.claw_in(claw, Phase::Aim)?;
+        (claw.opening, claw.goal, claw.prizes) = (opening, None, 0);
+        claw.enter(Phase::Drop);
+        Ok(())
+    }
+
+    /// Closes a dropping claw now. Left alone, it closes when it lands.
+    pub fn close(&mut self, claw: usize) -> Result<(), Error> {
+        self.claw_in(claw, Phase::Drop).map(|claw| claw.enter(Phase::Close))
+    }
+
+    fn claw_in(&mut self, claw: usize, needed: Phase) -> Result<&mut Claw, Error> {
+        check("claw", claw, 0..=self.claws.len() - 1)?;
+        match self.claws[claw].phase {
+            phase if phase == needed => Ok(&mut self.claws[claw]),
+            phase => Err(Error::Busy { claw, phase, needed }),
+        }
+    }
+
+    /// Advances one tick, a sixtieth of a second.
+    pub fn step(&mut self) {
+        self.ticks += 1;
+        self.events.clear();
+        rail::drive(&mut self.claws, &self.settings, self.ticks);
+        for claw in &self.claws {
+            self.world.set_velocity(claw.carriage, [claw.speed, 0.0]).expect(SOUND);
+            claw.drive(&mut self.world, &self.settings.rules).expect(SOUND);
+        }
+        self.world.step();
+        self.dolls.follow(&self.world);
+        self.award_prizes();
+        for (number, claw) in self.claws.iter_mut().enumerate() {
+            if claw.follow(&self.world, &self.settings, number).expect(SOUND) {
+                self.tries += 1;
+                self.wins += u64::from(claw.prizes > 0);
+                self.events.push(Event::Finished { claw: number, prizes: claw.prizes });
+            }
+        }
+        let claws = self.claws.iter().map(|claw| claw.top.x);
+        for doll in
+            self.stock.restock(&self.settings, self.ticks, &mut self.world, &self.dolls, claws)
+        {
+            self.dolls.push(doll);
+            self.events.push(Event::Restocked { doll });
+        }
+    }
+
+    /// Only a chute leads below the floor.
+    fn award_prizes(&mut self) {
+        let fallen: Vec<_> =
+            self.dolls.iter().filter(|doll| doll.position[1] > self.settings.bin.max[1]).collect();
+        for doll in fallen {
+            let distance = |claw: &Claw| (claw.top.x - doll.position[0]).abs();
+            let trying =
+                self.claws.iter_mut().enumerate().filter(|(_, claw)| claw.phase != Phase::Aim);
+            let nearest = trying.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)));
+            let claw = nearest.map(|(number, claw)| {
+                claw.prizes += 1;
+                number
+            });
+            self.prizes += 1;
+            self.dolls.remove(doll.id);
+            self.world.despawn(doll.id).expect("every doll has a body");
+            self.events.push(Event::Prize { doll, claw });
+        }
+    }
+
+    /// The dolls: columns to draw from, and lookup by id.
+    pub fn dolls(&self) -> &Dolls {
+        &self.dolls
+    }
+
+    /// The claws, from the left.
+    pub fn claws(&self) -> &[Claw] {
+        &self.claws
+    }
+
+    /// The physics underneath, for the shapes of walls and claws, for contacts and for queries. A
+    /// doll's id is its body's.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What happened in the last tick: prizes by id, then the tries that ended, then new dolls.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The number of ticks so far, not counting those that settled the piles.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The number of tries that have ended.
+    pub fn tries(&self) -> u64 {
+        self.tries
+    }
+
+    /// The number of those that won anything.
+    pub fn wins(&self) -> u64 {
+        self.wins
+    }
+
+    /// The number of dolls that have fallen down a chute.
+    pub fn prizes(&self) -> u64 {
+        self.prizes
+    }
+
+    /// A hash of the state: the world's, each doll, each claw's phase and inputs, and the counts.
+    pub fn hash(&self) -> u64 {
+        let parts =
+            [self.world.hash(), self.dolls.hash(), self.ticks, self.tries, self.wins, self.prizes];
+        let filling = self.stock.0.iter().map(|&filling| u64::from(filling));
+        hash::of_words(parts.into_iter().chain(self.claws.iter().map(Claw::hash)).chain(filling))
+    }
+}

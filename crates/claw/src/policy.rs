@@ -1,0 +1,182 @@
+//! Plays a machine through the same three inputs as a person.
+
+use crate::{Claw, Error, Event, Machine, Phase, Score, Scoring};
+use clawfin_internal::random::Dice;
+use clawfin_internal::value::check;
+use clawfin_internal::vector::{held, least};
+use clawfin_spatial::{Index, Ray};
+use std::collections::VecDeque;
+
+/// The fixed opening that wins most often.
+const BEST_OPENING: f32 = 0.7;
+/// Greedy passes over this many of the dolls that it last failed on, for each claw.
+const MEMORY: usize = 8;
+/// The most ticks to wait for the swing to die, or the pile to settle.
+const PATIENCE: u32 = 420;
+/// A doll that is this far beyond the end of a claw's rail is still between its arms.
+const OVERREACH: f32 = 8.0;
+
+/// A player for a machine's claws. Call [`drive`](Self::drive) before each step.
+///
+/// It picks a place, goes there, waits for the swing to die, and drops with one fixed opening.
+#[derive(Debug)]
+pub struct Policy {
+    /// `None` aims at random.
+    scoring: Option<Scoring>,
+    opening: f32,
+    /// One bit for each claw that it leaves to others.
+    spared: u64,
+    plans: Vec<Option<Plan>>,
+    failures: VecDeque<u64>,
+    index: Index,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Plan {
+    doll: Option<u64>,
+    waited: u32,
+    is_dropped: bool,
+}
+
+impl Policy {
+    /// Goes for the doll with the best [score](Self::scores), and passes over those that it has just
+    /// failed on. Claws that are free together get the dolls with the best total.
+    pub fn greedy() -> Self {
+        Self { scoring: Some(Scoring::default()), ..Self::random() }
+    }
+
+    /// Aims anywhere in a claw's own bin, by the machine's seed.
+    pub fn random() -> Self {
+        let (plans, failures, index) = Default::default();
+        Self { scoring: None, opening: BEST_OPENING, spared: 0, plans, failures, index }
+    }
+
+    /// Makes it greedy with other weights.
+    pub fn with_scoring(self, scoring: Scoring) -> Result<Self, Error> {
+        scoring.check().map(|()| Self { scoring: Some(scoring), ..self })
+    }
+
+    /// Opens each arm by this many radians, or as far as it goes.
+    pub fn with_opening(self, opening: f32) -> Result<Self, Error> {
+        Ok(Self { opening: check("opening", opening, 0.0..=f32::MAX)?, ..self })
+    }
+
+    /// Leaves a claw to a person, or to another policy.
+    #[must_use]
+    pub fn without_claw(self, claw: usize) -> Self {
+        Self { spared: self.spared | u64::from(claw < 64) << (claw % 64), ..self }
+    }
+
+    /// Switches the backend that crowding is measured on. No result changes.
+    pub fn set_index(&mut self, index: Index) {
+        self.index = index;
+    }
+
+    /// The doll that a claw is going for, until the [`drive`](Self::drive) after its try ends. For a
+    /// random aim, it is the one on top there.
+    pub fn target(&self, claw: usize) -> Option<u64> {
+        self.plans.get(claw).copied().flatten()?.doll
+    }
+
+    /// Every doll's score for a claw, by id. Distance is from the rail, above the middle of the claw's
+    /// bin. It is empty for a claw that the machine lacks, and for the random policy.
+    pub fn scores(&mut self, machine: &Machine, claw: usize) -> Vec<Score> {
+        let Some(scoring) = self.scoring.filter(|_| claw < machine.claws().len()) else {
+            return Vec::new();
+        };
+        let crowding = scoring.crowding(machine.dolls(), &mut self.index);
+        scoring.scores(machine.dolls(), &crowding, viewpoint(machine, claw)).collect()
+    }
+
+    /// Gives the machine this tick's inputs.
+    pub fn drive(&mut self, machine: &mut Machine) {
+        self.plans.resize(machine.claws().len(), None);
+        self.learn(machine);
+        let is_free = |&claw: &usize| {
+            self.spared >> claw & 1 == 0
+                && self.plans[claw].is_none()
+                && machine.claws()[claw].phase() == Phase::Aim
+        };
+        let free: Vec<usize> = (0..self.plans.len()).filter(is_free).collect();
+        match self.scoring {
+            _ if free.is_empty() => {}
+            Some(scoring) => self.choose_greedily(machine, &scoring, &free),
+            None => free.into_iter().for_each(|claw| self.choose_at_random(machine, claw)),
+        }
+        let opening = least(self.opening, machine.settings().rules.widest_opening);
+        for (claw, plan) in self.plans.iter_mut().enumerate() {
+            let Some(plan) = plan.as_mut().filter(|plan| !plan.is_dropped) else { continue };
+            let doll = plan.doll.and_then(|id| machine.dolls().get(id));
+            if let Some(doll) = doll.filter(|_| self.scoring.is_some()) {
+                let _ = machine.aim(claw, doll.position[0]);
+            }
+            let motion = doll.and_then(|doll| machine.world().motion(doll.id).ok());
+            let is_resting =
+                motion.is_none_or(|motion| motion.velocity.iter().all(|speed| speed.abs() < 2.0));
+            let state = &machine.claws()[claw];
+            plan.waited += u32::from(state.has_arrived());
+            if state.has_arrived() && ((hangs_still(state) && is_resting) || plan.waited > PATIENCE)
+            {
+                let _ = machine.drop(claw, opening);
+                plan.is_dropped = true;
+            }
+        }
+    }
+
+    /// Forgets the plans whose tries have ended, and remembers their dolls if those are still there.
+    fn learn(&mut self, machine: &Machine) {
+        for event in machine.events() {
+            if let Event::Finished { claw, .. } = *event {
+                let doll = self.plans[claw].take().and_then(|plan| plan.doll);
+                self.failures.extend(doll.filter(|&id| machine.dolls().get(id).is_some()));
+            }
+        }
+        let room = (MEMORY * self.plans.len()).min(machine.dolls().len() / 2);
+        self.failures.drain(..self.failures.len().saturating_sub(room));
+    }
+
+    fn choose_greedily(&mut self, machine: &Machine, scoring: &Scoring, free: &[usize]) {
+        let (dolls, settings) = (machine.dolls(), machine.settings());
+        let crowding = scoring.crowding(dolls, &mut self.index);
+        let is_taken = |id: u64| self.plans.iter().flatten().any(|plan| plan.doll == Some(id));
+        let options_of = |&claw: &usize| {
+            let ([low, high], from) = (settings.range_of(claw), viewpoint(machine, claw));
+            let scored = scoring.scores(dolls, &crowding, from).zip(dolls.xs());
+            let option = |(score, &x): (Score, &f32)| {
+                let is_open = (held(x, low, high) - x).abs() <= OVERREACH && !is_taken(score.doll);
+                // A failure is a last resort, not a ban, so that a claw is never left idle.
+                let shame = if self.failures.contains(&score.doll) { 1e4 } else { 0.0 };
+                if is_open { score.score - shame } else { f32::NAN }
+            };
+            scored.map(option).collect::<Vec<f32>>()
+        };
+        let options: Vec<Vec<f32>> = free.iter().map(options_of).collect();
+        let rows = clawfin_ai::assign(free.len(), dolls.len(), |nth, row| options[nth][row]);
+        for (&claw, row) in free.iter().zip(rows.expect("claws and dolls are few enough")) {
+            self.plans[claw] =
+                row.map(|row| Plan { doll: Some(dolls.ids()[row]), waited: 0, is_dropped: false });
+        }
+    }
+
+    fn choose_at_random(&mut self, machine: &mut Machine, claw: usize) {
+        let (settings, [home, rail]) = (machine.settings(), viewpoint(machine, claw));
+        let (bin, [low, high]) = (settings.bin_at(settings.bay_of(home)), settings.range_of(claw));
+        let mut random = Dice::new(!settings.seed, machine.ticks()).stream(claw as u64);
+        let x = held(random.between(bin.min[0] + OVERREACH, bin.max[0] - OVERREACH), low, high);
+        let below = machine.world().index().cast(Ray::new([x, rail], [0.0, 1.0])).ok();
+        let on_top = below
+            .and_then(|cast| cast.filter(|item| machine.dolls().get(item.key()).is_some()).first());
+        self.plans[claw] =
+            Some(Plan { doll: on_top.map(|hit| hit.key), waited: 0, is_dropped: false });
+        let _ = machine.aim(claw, x);
+    }
+}
+
+fn viewpoint(machine: &Machine, claw: usize) -> [f32; 2] {
+    [machine.settings().home_of(claw), machine.settings().cabinet().min[1]]
+}
+
+fn hangs_still(claw: &Claw) -> bool {
+    let ([carriage, hook], [_, swing]) = (claw.cable(), claw.speeds());
+    (hook[0] - carriage[0]).abs() < 0.3 && swing.abs() < 1.0
+}

@@ -1,0 +1,124 @@
+//! Fills the bins, at the start and as they empty.
+
+use crate::{Doll, Dolls, Rules, Settings};
+use clawfin_internal::random::{Dice, Stream};
+use clawfin_internal::vector::most;
+use clawfin_physics::{Blueprint, World};
+
+/// New dolls fall in this many ticks apart.
+const RESTOCK_TICKS: u64 = 20;
+const MOST_SETTLING_TICKS: usize = 300;
+
+/// Adds a doll to the world, and returns it with its id.
+pub(crate) fn spawn(
+    world: &mut World,
+    rules: &Rules,
+    position: [f32; 2],
+    radius: f32,
+    weight: f32,
+) -> Doll {
+    // A doll may have no size or no weight, which a body must.
+    let body = Blueprint::disc(position, most(radius, 0.01)).mass(most(weight, 0.01));
+    let body = body.friction(rules.friction).rolling_resistance(rules.rolling_resistance);
+    Doll {
+        id: world.spawn(body).expect("the doll was checked"),
+        position,
+        radius,
+        weight,
+        angle: 0.0,
+    }
+}
+
+fn random_size(rules: &Rules, random: &mut Stream) -> [f32; 2] {
+    [rules.doll_radii, rules.doll_weights].map(|[least, greatest]| random.between(least, greatest))
+}
+
+impl Settings {
+    fn stock_of(&self, bin: usize) -> usize {
+        (self.dolls + self.bins - 1 - bin) / self.bins
+    }
+
+    /// The position, radius and weight of each starting doll, in loose rows that have yet to fall.
+    pub(crate) fn loose_dolls(&self) -> impl Iterator<Item = ([f32; 2], f32, f32)> {
+        let cell = 2.0 * self.rules.doll_radii[1];
+        let columns = ((self.bin.size()[0] / cell - 0.3) as usize).max(1);
+        (0..self.bins).flat_map(move |nth| {
+            let (bin, mut random) = (self.bin_at(nth), Dice::new(self.seed, 0).stream(nth as u64));
+            let mut shift = 0.0;
+            (0..self.stock_of(nth)).map(move |doll| {
+                if doll % columns == 0 {
+                    shift = random.unit() * (bin.size()[0] - columns as f32 * cell);
+                }
+                // A last row that is not full starts anywhere, so that no side is always higher.
+                let column = (doll + (shift * 1e3) as usize) % columns;
+                let [radius, weight] = random_size(&self.rules, &mut random);
+                let x = bin.min[0]
+                    + shift
+                    + column as f32 * cell
+                    + random.between(radius, cell - radius);
+                ([x, bin.max[1] - ((doll / columns) as f32 + 0.5) * cell], radius, weight)
+            })
+        })
+    }
+
+    /// Lets the dolls fall and come to rest, behind guards that keep them out of the chutes.
+    pub(crate) fn settle(&self, world: &mut World) {
+        let top = self.bin.min[1] - 1e5;
+        let sides = (0..self.bins)
+            .map(|nth| self.bin_at(nth))
+            .flat_map(|bin| [self.post(bin.min[0], top, false), self.post(bin.max[0], top, true)]);
+        let guards: Vec<u64> = sides
+            .filter_map(|side| world.spawn(Blueprint::wall(side).friction(0.0)).ok())
+            .collect();
+        for tick in 0..MOST_SETTLING_TICKS {
+            world.step();
+            if tick > 10 && world.velocities().as_flattened().iter().all(|speed| speed.abs() < 0.3)
+            {
+                break;
+            }
+        }
+        guards
+            .into_iter()
+            .rev()
+            .for_each(|guard| world.despawn(guard).expect("the guard is there"));
+    }
+}
+
+/// For each bin, whether it is being filled.
+#[derive(Clone, Debug)]
+pub(crate) struct Stock(pub(crate) Vec<bool>);
+
+impl Stock {
+    /// Drops a doll into each bin that is being filled, away from the claws at `claws`.
+    pub(crate) fn restock(
+        &mut self,
+        settings: &Settings,
+        tick: u64,
+        world: &mut World,
+        dolls: &Dolls,
+        claws: impl Iterator<Item = f32> + Clone,
+    ) -> Vec<Doll> {
+        if !tick.is_multiple_of(RESTOCK_TICKS) {
+            return Vec::new();
+        }
+        let (rules, mut counts, mut new) = (&settings.rules, vec![0; settings.bins], Vec::new());
+        dolls.xs().iter().for_each(|&x| counts[settings.bay_of(x)] += 1);
+        for (nth, (filling, count)) in self.0.iter_mut().zip(counts).enumerate() {
+            let (stock, bin) = (settings.stock_of(nth), settings.bin_at(nth));
+            *filling =
+                count < stock && (*filling || (count as f32) < stock as f32 * rules.restock_below);
+            if !*filling {
+                continue;
+            }
+            let mut random = Dice::new(settings.seed, tick).stream(nth as u64);
+            let ([radius, weight], x) = (
+                random_size(rules, &mut random),
+                bin.min[0] + random.between(0.2, 0.8) * bin.size()[0],
+            );
+            if claws.clone().all(|claw| (claw - x).abs() > rules.claw_spacing / 2.0 + radius) {
+                new.push(spawn(world, rules, [x, bin.min[1] - 2.0 * radius], radius, weight));
+            }
+        }
+        new
+    }
+}

@@ -1,0 +1,99 @@
+//! The flags of `clawfin claw`, and the dolls that they describe.
+
+use crate::engine::Engine;
+use crate::flags;
+use crate::table::{self, Column};
+use anyhow::Result;
+use clawfin::claw::{MAX_CLAWS, classic};
+use clawfin::spatial::Backend;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Args {
+    /// The rules to play by: classic has no physics, and always wins
+    #[arg(long, value_enum, default_value = "default")]
+    pub(super) rules: Preset,
+
+    /// Random dolls to start with [default: 36 for each claw, or the classic five]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=classic::MAX_DOLLS as u64))]
+    pub(super) dolls: Option<u64>,
+
+    /// Start from a CSV with the columns x, y, radius, weight and optionally name
+    #[arg(long, value_name = "FILE", conflicts_with = "dolls")]
+    pub(super) scene: Option<PathBuf>,
+
+    /// Claws on the rail [default: 1]
+    #[arg(long, value_name = "N", value_parser = flags::whole(1..=MAX_CLAWS as u64))]
+    pub(super) claws: Option<u64>,
+
+    /// Tries to play, by all claws together [default: 10, or 1 under the classic rules]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=10_000_000))]
+    pub(super) tries: Option<u64>,
+
+    /// Decides everything that is random
+    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::whole(0..=u64::MAX))]
+    pub(super) seed: u64,
+
+    /// Multiplies the torque with which the arms close [default: 1]
+    #[arg(long, value_name = "X", value_parser = flags::number(0.0..=100.0))]
+    pub(super) grip: Option<f32>,
+
+    /// Who plays
+    #[arg(long, value_enum, default_value = "greedy")]
+    pub(super) policy: Player,
+
+    /// Start every try from a new pile
+    #[arg(long, conflicts_with = "scene")]
+    pub(super) fresh: bool,
+
+    /// Draw frames from one try: the first that wins, or else the first
+    #[arg(long, value_name = "FILE")]
+    pub(super) png: Option<PathBuf>,
+
+    /// Report as one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+
+    /// The spatial index to use
+    #[arg(long, default_value = "grid", value_parser = flags::backend())]
+    pub(super) backend: Backend,
+
+    #[command(flatten)]
+    pub(super) engine: Engine,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Preset {
+    Classic,
+    Default,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Player {
+    Greedy,
+    Random,
+}
+
+/// The dolls of a file, in its order.
+pub(super) struct Scene {
+    columns: [Vec<f32>; 4],
+    /// Empty if the file has none.
+    pub(super) names: Vec<String>,
+}
+
+impl Scene {
+    pub(super) fn read(path: &Path, most: usize) -> Result<Self> {
+        let place = |name| Column { name, allowed: -1e8..=1e8 };
+        let size = |name| Column { name, allowed: 0.0..=1e6 };
+        let wanted = [place("x"), place("y"), size("radius"), size("weight")];
+        let (columns, names) = table::read(path, &wanted, Some("name"), most)?;
+        Ok(Self { columns, names })
+    }
+
+    /// Each position, radius and weight.
+    pub(super) fn dolls(&self) -> impl ExactSizeIterator<Item = ([f32; 2], f32, f32)> {
+        let [xs, ys, radii, weights] = &self.columns;
+        (0..xs.len()).map(|row| ([xs[row], ys[row]], radii[row], weights[row]))
+    }
+}

@@ -1,0 +1,205 @@
+//! What a game does to a world between steps. Each change wakes what it disturbs.
+
+use super::arm::Arm;
+use super::blueprint::{Form, check_radius};
+use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
+use super::state::{Build, Rest, Wall};
+use super::{Blueprint, Settings, World};
+use crate::Error;
+use clawfin_internal::value::{check, check_vector};
+use clawfin_internal::vector::{held, wrapped};
+use clawfin_spatial::Shape;
+
+/// Of bodies, walls and capsules together, so that one index holds them all.
+const MAX_SHAPES: usize = 1 << 24;
+
+impl World {
+    /// Adds a disc, an arm or a wall, and returns its id.
+    pub fn spawn(&mut self, blueprint: Blueprint) -> Result<u64, Error> {
+        blueprint.check()?;
+        let (state, surface) = (&mut self.state, blueprint.surface());
+        let shapes = state.bodies.len() + state.walls.len() + 256 * state.arms.len();
+        check(
+            "the number of things in the world, where an arm counts as 257",
+            shapes + 1,
+            0..=MAX_SHAPES,
+        )?;
+        self.is_still = false;
+        let (position, radius, rim) = match &blueprint.form {
+            &Form::Disc(centre, radius) => (centre, radius, radius),
+            Form::Arm(capsules) => {
+                let (arm, balance) = Arm::new(state.bodies.next_id(), capsules);
+                state.arms.push(arm);
+                (balance.centre.into(), balance.radius, balance.rim)
+            }
+            &Form::Wall(shape) => {
+                let id = state.bodies.take_id();
+                state.walls.push(Wall { id, shape, surface, tag: blueprint.tag });
+                self.view.edit(|index| index.insert_in(id, shape, surface.layers));
+                self.wall_index = None;
+                return Ok(id);
+            }
+        };
+        let id = state.bodies.spawn(position, radius, blueprint.tag).expect("the body was checked");
+        let inverse_mass = if blueprint.kinematic { 0.0 } else { 1.0 / blueprint.mass };
+        let is_arm = matches!(blueprint.form, Form::Arm(_));
+        state.builds.push(Build { inverse_mass, rim, damping: blueprint.damping, surface, is_arm });
+        state.velocities.push(blueprint.velocity);
+        state.angles.push(0.0);
+        state.spins.push(blueprint.spin);
+        state.loads.push([0.0; 3]);
+        state.rests.push(Rest::default());
+        match is_arm {
+            true => _ = self.view.forget(),
+            false => self
+                .view
+                .edit(|index| index.insert_in(id, Shape::circle(position, radius), surface.layers)),
+        }
+        Ok(id)
+    }
+
+    /// Removes a body or a wall, with its joints, or one joint. The next step reports the contacts
+    /// that this ends.
+    pub fn despawn(&mut self, id: u64) -> Result<(), Error> {
+        let state = &mut self.state;
+        if let Some(row) = state.bodies.row_of(id) {
+            match state.builds[row].is_arm {
+                true => _ = self.view.forget(),
+                false => self.view.edit(|index| index.remove(id)),
+            }
+            state.remove_row(row);
+        } else if let Some(nth) = state.wall(id) {
+            state.walls.remove(nth);
+            self.view.edit(|index| index.remove(id));
+            self.wall_index = None;
+        } else if state.joint(id).is_none() {
+            return Err(Error::UnknownId(id));
+        }
+        let cut = state.joints.extract_if(.., |link| link.id == id || link.ends.contains(&id));
+        let loose_ends: Vec<u64> = cut.flat_map(|link| link.ends).collect();
+        self.wake_all(loose_ends);
+        Ok(())
+    }
+
+    /// Changes the settings, and wakes everything.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        settings.check()?;
+        if std::mem::replace(&mut self.state.settings, settings) != settings {
+            self.state.rests.fill(Rest::default());
+            self.is_still = false;
+        }
+        Ok(())
+    }
+
+    /// Puts a body somewhere else at once, through any walls.
+    pub fn set_position(&mut self, body: u64, position: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let position = check_vector("position", position.into(), MAX_PLACE)?;
+        let row = self.disturb(body)?;
+        let [xs, ys, _] = self.state.bodies.columns_mut();
+        [xs[row], ys[row]] = position;
+        self.reshaped(row);
+        Ok(())
+    }
+
+    /// Turns a body at once.
+    pub fn set_angle(&mut self, body: u64, angle: f32) -> Result<(), Error> {
+        check("angle", angle, -MAX_PLACE..=MAX_PLACE)?;
+        let row = self.disturb(body)?;
+        self.state.angles[row] = wrapped(angle);
+        self.reshaped(row);
+        Ok(())
+    }
+
+    /// Resizes a disc. Its mass stays.
+    pub fn set_radius(&mut self, disc: u64, radius: f32) -> Result<(), Error> {
+        check_radius(radius)?;
+        if self.state.arm(disc).is_some() {
+            return Err(self.state.not(disc, "a disc"));
+        }
+        let row = self.disturb(disc)?;
+        (self.state.bodies.columns_mut()[2][row], self.state.builds[row].rim) = (radius, radius);
+        self.reshaped(row);
+        Ok(())
+    }
+
+    /// In units a second.
+    pub fn set_velocity(&mut self, body: u64, velocity: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let velocity = check_vector("velocity", velocity.into(), MAX_SPEED)?;
+        let row = self.state.row(body)?;
+        if std::mem::replace(&mut self.state.velocities[row], velocity) != velocity {
+            self.wake(row);
+        }
+        Ok(())
+    }
+
+    /// In radians a second.
+    pub fn set_spin(&mut self, body: u64, spin: f32) -> Result<(), Error> {
+        check("spin", spin, -MAX_SPEED..=MAX_SPEED)?;
+        let row = self.state.row(body)?;
+        if std::mem::replace(&mut self.state.spins[row], spin) != spin {
+            self.wake(row);
+        }
+        Ok(())
+    }
+
+    /// Pushes on a body's centre of mass throughout the next step. Forces add up.
+    pub fn apply_force(&mut self, body: u64, force: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let [x, y] = check_vector("force", force.into(), MAX_FORCE)?;
+        self.load(body, [x, y, 0.0])
+    }
+
+    /// Twists a body throughout the next step. Torques add up.
+    pub fn apply_torque(&mut self, body: u64, torque: f32) -> Result<(), Error> {
+        self.load(body, [0.0, 0.0, check("torque", torque, -MAX_FORCE..=MAX_FORCE)?])
+    }
+
+    /// Kicks a body's centre of mass: its velocity changes at once, by `impulse` over its mass.
+    pub fn apply_impulse(&mut self, body: u64, impulse: impl Into<[f32; 2]>) -> Result<(), Error> {
+        let (impulse, row) =
+            (check_vector("impulse", impulse.into(), MAX_FORCE)?, self.state.row(body)?);
+        let (velocity, inverse_mass) =
+            (self.state.velocities[row], self.state.builds[row].inverse_mass);
+        let kicked = |axis: usize| {
+            held(velocity[axis] + impulse[axis] * inverse_mass, -MAX_SPEED, MAX_SPEED)
+        };
+        self.set_velocity(body, [kicked(0), kicked(1)])
+    }
+
+    fn load(&mut self, body: u64, more: [f32; 3]) -> Result<(), Error> {
+        let row = self.state.row(body)?;
+        if more != [0.0; 3] {
+            for (load, more) in self.state.loads[row].iter_mut().zip(more) {
+                *load = held(*load + more, -MAX_FORCE, MAX_FORCE);
+            }
+            self.wake(row);
+        }
+        Ok(())
+    }
+
+    fn disturb(&mut self, body: u64) -> Result<usize, Error> {
+        self.state.row(body).inspect(|&row| self.wake(row))
+    }
+
+    fn wake(&mut self, row: usize) {
+        (self.state.rests[row], self.is_still) = (Rest::default(), false);
+    }
+
+    /// Wakes those of `ids` that are bodies.
+    pub(super) fn wake_all(&mut self, ids: impl IntoIterator<Item = u64>) {
+        self.is_still = false;
+        for id in ids {
+            if let Some(row) = self.state.bodies.row_of(id) {
+                self.wake(row);
+            }
+        }
+    }
+
+    fn reshaped(&mut self, row: usize) {
+        match self.state.bodies.at(row).filter(|_| !self.state.builds[row].is_arm) {
+            Some(disc) => self
+                .view
+                .edit(|index| index.update(disc.id, Shape::circle(disc.position, disc.radius))),
+            None => _ = self.view.forget(),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Rigid discs and jointed arms among walls.
+//!
+//! `step` is the place to start reading.
+
+mod arm;
+mod blueprint;
+mod detect;
+mod edit;
+mod joint;
+mod memory;
+mod settings;
+mod sleep;
+mod solver;
+mod state;
+mod step;
+mod view;
+
+pub use blueprint::Blueprint;
+pub use joint::Joint;
+pub use memory::Event;
+pub use settings::Settings;
+pub use state::Snapshot;
+
+use crate::{Bodies, Error};
+use clawfin_spatial::{Index, Shape};
+use state::State;
+use view::View;
+
+/// A world of rigid bodies. Bodies, walls and joints get ids from one counter, which never repeats.
+///
+/// Lengths are in any unit, times in seconds, and angles in radians from +x toward +y.
+#[derive(Debug, Default)]
+pub struct World {
+    state: State,
+    events: Vec<Event>,
+    view: View,
+    /// The walls, keyed by their place in the list. `None` when that has changed.
+    wall_index: Option<Index>,
+    /// Whether the last step moved nothing, and nothing has been changed since.
+    is_still: bool,
+    scratch: step::Scratch,
+}
+
+/// How a body is moving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// In units a second.
+    pub velocity: [f32; 2],
+    /// Within ±π.
+    pub angle: f32,
+    /// In radians a second.
+    pub spin: f32,
+    /// Whether the last step left it out, because it and all that it touches were at rest.
+    pub asleep: bool,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        let mut world = Self::default();
+        world.set_settings(settings).map(|()| world)
+    }
+
+    /// Switches to another backend, at any time. No result changes.
+    pub fn set_index(&mut self, index: Index) {
+        self.view = View::on(index);
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.state.settings
+    }
+
+    /// The discs and arms: columns to draw from, and lookup by id. An arm's radius is that of the
+    /// circle around it.
+    pub fn bodies(&self) -> &Bodies {
+        &self.state.bodies
+    }
+
+    /// The velocity in each row of [`bodies`](Self::bodies).
+    pub fn velocities(&self) -> &[[f32; 2]] {
+        &self.state.velocities
+    }
+
+    /// The angle in each row of [`bodies`](Self::bodies).
+    pub fn angles(&self) -> &[f32] {
+        &self.state.angles
+    }
+
+    /// How a body is moving.
+    pub fn motion(&self, body: u64) -> Result<Motion, Error> {
+        let (State { velocities, angles, spins, rests, .. }, row) =
+            (&self.state, self.state.row(body)?);
+        let (velocity, asleep) = (velocities[row], rests[row].asleep);
+        Ok(Motion { velocity, angle: angles[row], spin: spins[row], asleep })
+    }
+
+    /// Where a thing is now: a disc's circle, an arm's capsules or a wall's shape. Nothing for any
+    /// other id.
+    pub fn shapes(&self, id: u64) -> impl Iterator<Item = Shape> {
+        let wall = self.state.wall(id).map(|nth| self.state.walls[nth].shape);
+        let body = self.state.bodies.row_of(id).map(|row| self.state.shapes(row));
+        wall.into_iter().chain(body.into_iter().flatten())
+    }
+
+    /// The id and the tag of each wall, by id.
+    pub fn walls(&self) -> impl ExactSizeIterator<Item = (u64, u64)> {
+        self.state.walls.iter().map(|wall| (wall.id, wall.tag))
+    }
+
+    /// The bodies and walls as they are now, with their layers, for queries by place. Its keys are
+    /// their ids, and each capsule of an arm is an item. It is built when first asked for after a step.
+    pub fn index(&self) -> &Index {
+        self.view.of(&self.state)
+    }
+
+    /// What began and ended in the last step, in order of the two ids.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The ids of each two things that touched at the end of the last step, lower first. Their order
+    /// is not promised, but is the same everywhere.
+    pub fn contacts(&self) -> impl Iterator<Item = [u64; 2]> {
+        memory::touching(&self.state.pairs)
+            .chain(memory::touching(&self.state.points))
+            .map(|(ids, _)| ids)
+    }
+
+    /// The number of steps so far.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    /// A hash of the state: the steps, the next id, each body's place, radius, tag, motion, pending
+    /// forces and rest, the walls' ids, and the drives and impulses of joints and contacts. It leaves
+    /// out settings, materials and shapes, which show as soon as they matter.
+    pub fn hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// Copies the whole state, settings included.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.state.clone())
+    }
+
+    /// Becomes the world of `snapshot`, which then goes on with the same bits. The backend stays.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.state.clone_from(&snapshot.0);
+        self.events.clear();
+        self.view.forget();
+        (self.wall_index, self.is_still) = (None, false);
+    }
+}

@@ -1,0 +1,60 @@
+use crate::Error;
+use clawfin_internal::value::{check, check_vector};
+
+/// How far from the origin anything can be.
+pub(super) const MAX_PLACE: f32 = 1e9;
+/// Along each axis, and for spin.
+pub(super) const MAX_SPEED: f32 = 1e7;
+/// For torques and impulses too.
+pub(super) const MAX_FORCE: f32 = 1e18;
+
+/// What a [`World`](crate::World) is created from. The defaults suit bodies about 1 across: scale
+/// gravity and the three speeds with yours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// In units a second squared. The default is `[0, 10]`, as y points down.
+    pub gravity: [f32; 2],
+    /// The length of a step: 1/60.
+    pub step_seconds: f32,
+    /// The solver's passes in a step: 4. More make deep piles stiffer.
+    pub substeps: u32,
+    /// The greatest speed at which overlapping bodies are pushed apart: 3.
+    pub push_speed: f32,
+    /// Slower impacts do not bounce: 1.
+    pub bounce_speed: f32,
+    /// Whether resting bodies stop being simulated until something disturbs them: `true`.
+    pub sleep: bool,
+    /// A body rests while no part of it is faster than this: 0.05.
+    pub sleep_speed: f32,
+    /// Bodies that touch fall asleep together, once all have rested this long: 0.5.
+    pub sleep_seconds: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: [0.0, 10.0],
+            step_seconds: 1.0 / 60.0,
+            substeps: 4,
+            push_speed: 3.0,
+            bounce_speed: 1.0,
+            sleep: true,
+            sleep_speed: 0.05,
+            sleep_seconds: 0.5,
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn check(&self) -> Result<(), Error> {
+        check_vector("gravity", self.gravity, MAX_SPEED)?;
+        check("step_seconds", self.step_seconds, 1e-5..=1.0)?;
+        check("substeps", self.substeps, 1..=64)?;
+        check("push_speed", self.push_speed, 0.0..=MAX_SPEED)?;
+        check("bounce_speed", self.bounce_speed, 0.0..=MAX_SPEED)?;
+        check("sleep_speed", self.sleep_speed, 0.0..=MAX_SPEED)?;
+        check("sleep_seconds", self.sleep_seconds, 1e-5..=1e3)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! Decides who sleeps.
+//!
+//! Bodies in contact or joined form an island, which sleeps only if all of it has rested long enough.
+//! So to wake a pile, it is enough to reset the rest of one body in it.
+
+use super::detect::{Pairs, Points};
+use super::joint::Kind;
+use super::state::State;
+
+#[derive(Debug, Default)]
+pub(super) struct Islands {
+    /// A forest of rows, whose roots stand for the islands.
+    parents: Vec<u32>,
+    /// For each root.
+    restless: Vec<bool>,
+}
+
+impl Islands {
+    /// Marks each body as asleep or not, and returns whether any is awake.
+    pub(super) fn wake(&mut self, state: &mut State, pairs: &Pairs, points: &Points) -> bool {
+        let (rows, settings) = (state.bodies.len(), state.settings);
+        if !settings.sleep || state.rests.iter().all(|rest| rest.seconds < settings.sleep_seconds) {
+            state.rests.iter_mut().for_each(|rest| rest.asleep = false);
+            return true;
+        }
+        self.parents.clear();
+        self.parents.extend(0..rows as u32);
+        self.restless.clear();
+        self.restless.extend(state.rests.iter().map(|rest| rest.seconds < settings.sleep_seconds));
+
+        for &rows in pairs.rows() {
+            self.connect(state, rows);
+        }
+        for (point, touch) in
+            points.list().iter().zip(&state.points).filter(|(point, _)| !point.sensor)
+        {
+            self.connect(state, point.rows);
+            // A wall that is new to a sleeper.
+            if point.gap < 0.0 && !touch.touching && point.rows[0] as usize == rows {
+                self.stir(point.rows[1]);
+            }
+        }
+        for link in &state.joints {
+            let ends = link.ends.map(|id| state.sorted_row(id).unwrap_or(rows) as u32);
+            self.connect(state, ends);
+            // A stalled motor may sleep, but a winch never stalls.
+            if matches!(link.kind, Kind::Cable { speed, .. } if speed != 0.0) {
+                ends.into_iter().for_each(|row| self.stir(row));
+            }
+        }
+
+        for row in 0..rows {
+            let root = self.root(row as u32);
+            state.rests[row].asleep = !self.restless[root];
+            if state.rests[row].asleep {
+                (state.velocities[row], state.spins[row]) = ([0.0; 2], 0.0);
+            }
+        }
+        state.rests.iter().any(|rest| !rest.asleep)
+    }
+
+    /// Walls and kinematic bodies belong to no island, but a moving one keeps its neighbours awake.
+    #[inline]
+    fn connect(&mut self, state: &State, [a, b]: [u32; 2]) {
+        let is_dynamic =
+            |row: u32| state.builds.get(row as usize).is_some_and(|b| b.inverse_mass > 0.0);
+        let moves =
+            |row: u32| state.rests.get(row as usize).is_some_and(|rest| rest.seconds == 0.0);
+        match [is_dynamic(a), is_dynamic(b)] {
+            [true, true] => {
+                let (a, b) = (self.root(a), self.root(b));
+                self.parents[a.max(b)] = a.min(b) as u32;
+                self.restless[a.min(b)] |= self.restless[a.max(b)];
+            }
+            [true, false] if moves(b) => self.stir(a),
+            [false, true] if moves(a) => self.stir(b),
+            _ => {}
+        }
+    }
+
+    fn stir(&mut self, row: u32) {
+        if (row as usize) < self.parents.len() {
+            let root = self.root(row);
+            self.restless[root] = true;
+        }
+    }
+
+    #[inline]
+    fn root(&mut self, row: u32) -> usize {
+        let mut row = row as usize;
+        while self.parents[row] as usize != row {
+            self.parents[row] = self.parents[self.parents[row] as usize];
+            row = self.parents[row] as usize;
+        }
+        row
+    }
+}

@@ -1,0 +1,148 @@
+//! Soft contacts in substeps, warm-started, each followed by a pass that takes back the push-out.
+//!
+//! The solver sees spin as the speed of a body's *rim*: the edge of the disc with the same mass and
+//! inertia. Mass alone then says how any impulse moves it, so a body is four floats, and one load.
+
+mod axis;
+mod discs;
+mod joints;
+mod pass;
+mod points;
+
+use super::detect::{Pairs, Points};
+use super::settings::MAX_SPEED;
+use super::state::State;
+use clawfin_internal::dispatch;
+use clawfin_internal::vector::{Vec2, held};
+use pass::{Pass, Softness};
+
+/// x, y, rim, and for a velocity also the inverse mass.
+type Record = [f32; 4];
+
+/// Every column has one more row than there are bodies: the ground, which is every wall.
+#[derive(Debug, Default)]
+pub(super) struct Solver {
+    velocities: Vec<Record>,
+    drives: Vec<Drive>,
+    /// Added to a velocity, what contacts have done to it since the substep began. That is the next
+    /// substep's warm start, which so costs a sum a body instead of a pass over the contacts.
+    warmths: Vec<Record>,
+    /// In the last substep, and in the step.
+    strides: Vec<Record>,
+    moves: Vec<Record>,
+    discs: discs::Discs,
+    points: points::Rows,
+    joints: joints::Joints,
+}
+
+/// What one substep does to a free body's velocity.
+#[derive(Clone, Copy, Debug)]
+struct Drive {
+    gain: Record,
+    keep: Record,
+}
+
+impl Solver {
+    /// Solves the step, and leaves the impulses in `state`. The bodies' [outcomes](Self::outcome) stay here.
+    pub(super) fn run(&mut self, state: &mut State, pairs: &Pairs, points: &Points) {
+        let settings = state.settings;
+        let substep = settings.step_seconds / settings.substeps as f32;
+        let soft = |cycles, damping_ratio| Pass {
+            substep,
+            softness: Softness::new(cycles, damping_ratio, substep),
+            push_speed: settings.push_speed,
+        };
+        let (between_discs, at_points, relax) = (
+            soft(0.17, 10.0),
+            soft(0.25, 10.0),
+            Pass { softness: Softness::RIGID, ..soft(1.0, 1.0) },
+        );
+        let in_joints = Pass { push_speed: MAX_SPEED, ..soft(0.25, 2.0) };
+
+        self.load(state, substep);
+        self.discs.prepare(state, pairs.rows(), &self.velocities);
+        self.points.prepare(state, points.list(), &self.velocities);
+        self.joints.prepare(state);
+        for nth in 0..settings.substeps {
+            dispatch!(_ => self.accelerate());
+            if nth == 0 {
+                self.discs.warm_start(&mut self.velocities);
+                self.points.warm_start(&mut self.velocities);
+            }
+            self.joints.warm_start(&mut self.velocities, &mut self.warmths);
+            self.joints.solve(in_joints, &mut self.velocities, &mut self.warmths);
+            self.discs.push(between_discs, &mut self.velocities);
+            self.points.push(at_points, &mut self.velocities);
+
+            dispatch!(_ => self.travel(substep));
+            self.joints.follow(substep, &self.moves);
+            self.joints.solve(relax, &mut self.velocities, &mut self.warmths);
+            self.discs.relax(relax, &self.strides, &mut self.velocities);
+            self.points.relax(relax, &self.strides, &mut self.velocities);
+        }
+        self.discs.finish(&mut state.pairs, &mut self.velocities);
+        self.points.finish(&mut state.points, &mut self.velocities);
+        self.joints.finish(state);
+    }
+
+    /// A body's new velocity and its move; its new spin and its turn.
+    #[inline]
+    pub(super) fn outcome(&self, row: usize, rim: f32) -> ([Vec2; 2], [f32; 2]) {
+        let records = [self.velocities[row], self.moves[row]];
+        (records.map(|[x, y, ..]| Vec2::new(x, y)), records.map(|record| record[2] / rim))
+    }
+
+    /// A sleeper is as fixed as the ground.
+    fn load(&mut self, state: &State, substep: f32) {
+        const FIXED: Drive = Drive { gain: [0.0; 4], keep: [1.0; 4] };
+        self.velocities.clear();
+        self.drives.clear();
+        for (row, build) in state.builds.iter().enumerate() {
+            let mobility = if state.rests[row].asleep { 0.0 } else { build.inverse_mass };
+            let ([x, y], [force_x, force_y, torque]) = (state.velocities[row], state.loads[row]);
+            self.velocities.push([x, y, state.spins[row] * build.rim, mobility]);
+            let [down_x, down_y] = state.settings.gravity;
+            let pulls = [
+                down_x + force_x * mobility,
+                down_y + force_y * mobility,
+                2.0 * mobility * torque / build.rim,
+                0.0,
+            ];
+            let [linear, angular] = build.damping.map(|damping| 1.0 / (1.0 + substep * damping));
+            let gain = pulls.map(|pull| held(pull * substep, -MAX_SPEED, MAX_SPEED));
+            self.drives.push(if mobility > 0.0 {
+                Drive { gain, keep: [linear, linear, angular, 1.0] }
+            } else {
+                FIXED
+            });
+        }
+        self.velocities.push([0.0; 4]);
+        self.drives.push(FIXED);
+        self.warmths.clear();
+        self.warmths.extend(self.velocities.iter().map(|velocity| velocity.map(|part| -part)));
+        self.strides.resize(self.velocities.len(), [0.0; 4]);
+        self.moves.clear();
+        self.moves.resize(self.velocities.len(), [0.0; 4]);
+    }
+
+    #[inline(always)]
+    fn accelerate(&mut self) {
+        for ((velocity, warmth), drive) in
+            self.velocities.iter_mut().zip(&mut self.warmths).zip(&self.drives)
+        {
+            let free: Record =
+                std::array::from_fn(|nth| (velocity[nth] + drive.gain[nth]) * drive.keep[nth]);
+            *velocity = std::array::from_fn(|nth| free[nth] + (warmth[nth] + velocity[nth]));
+            *warmth = free.map(|part| -part);
+        }
+    }
+
+    #[inline(always)]
+    fn travel(&mut self, substep: f32) {
+        let strides = self.strides.as_flattened_mut().iter_mut().zip(self.moves.as_flattened_mut());
+        for ((stride, moved), velocity) in strides.zip(self.velocities.as_flattened()) {
+            *stride = velocity * substep;
+            *moved += *stride;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Solves the contacts of walls and arms, one at a time.
+
+use super::Record;
+use super::axis::{Axis, on_pair};
+use super::pass::Pass;
+use crate::world::detect::Point;
+use crate::world::memory::Touch;
+use crate::world::state::State;
+use clawfin_internal::vector::{Vec2, held, most};
+
+#[derive(Debug, Default)]
+pub(super) struct Rows {
+    solid: Vec<Row>,
+    /// These only follow their gaps.
+    sensors: Vec<Row>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    /// Its place in [`State::points`].
+    touch: usize,
+    rows: [u32; 2],
+    /// Along the normal, against sliding and against rolling.
+    axes: [Axis; 3],
+    masses: [f32; 3],
+    impulses: [f32; 3],
+    total: f32,
+    /// The most of the second and third impulse for each unit of the first.
+    grips: [f32; 2],
+    gap: f32,
+    slack: f32,
+    /// The speed to leave at.
+    bounce: f32,
+}
+
+impl Rows {
+    pub(super) fn prepare(&mut self, state: &State, points: &[Point], velocities: &[Record]) {
+        self.solid.clear();
+        self.sensors.clear();
+        for (touch, point) in points.iter().enumerate() {
+            let bodies = point.rows.map(|row| velocities[row as usize]);
+            if !point.sensor && bodies[0][3] + bodies[1][3] == 0.0 {
+                continue;
+            }
+            let rims = point.rows.map(|row| state.builds.get(row as usize).map(|build| build.rim));
+            let levers = [0, 1].map(|side| {
+                rims[side].map_or(Vec2::ZERO, |rim| {
+                    (point.at - state.position(point.rows[side] as usize)) / rim
+                })
+            });
+            let rolling = Axis {
+                along: Vec2::ZERO,
+                rims: [rims[0].zip(rims[1]).map_or(0.0, |(a, b)| -b / a), 1.0],
+            };
+            let axes =
+                [Axis::at(point.normal, levers), Axis::at(point.normal.perp(), levers), rolling];
+            let ([friction, rolling, restitution], approach) =
+                (point.material, -axes[0].speed(&bodies));
+            let list = if point.sensor { &mut self.sensors } else { &mut self.solid };
+            list.push(Row {
+                touch,
+                rows: point.rows,
+                axes,
+                masses: axes.map(|axis| axis.mass(&bodies)),
+                impulses: state.points[touch].impulses,
+                total: 0.0,
+                grips: [friction, rolling],
+                gap: point.gap,
+                slack: point.slack,
+                bounce: if approach > state.settings.bounce_speed {
+                    restitution * approach
+                } else {
+                    0.0
+                },
+            });
+        }
+    }
+
+    pub(super) fn warm_start(&self, velocities: &mut [Record]) {
+        for row in &self.solid {
+            on_pair(velocities, row.rows, |bodies| {
+                row.axes
+                    .iter()
+                    .zip(row.impulses)
+                    .for_each(|(axis, impulse)| axis.apply(impulse, bodies));
+            });
+        }
+    }
+
+    pub(super) fn push(&mut self, pass: Pass, velocities: &mut [Record]) {
+        for row in &mut self.solid {
+            on_pair(velocities, row.rows, |bodies| row.keep_apart(pass, bodies));
+        }
+    }
+
+    pub(super) fn relax(&mut self, pass: Pass, strides: &[Record], velocities: &mut [Record]) {
+        for row in self.solid.iter_mut().chain(&mut self.sensors) {
+            row.gap += row.axes[0].speed(&row.rows.map(|row| strides[row as usize]));
+        }
+        for row in &mut self.solid {
+            on_pair(velocities, row.rows, |bodies| {
+                row.keep_apart(pass, bodies);
+                row.total += row.impulses[0];
+                for nth in [1, 2] {
+                    let (axis, limit) = (&row.axes[nth], row.grips[nth - 1] * row.impulses[0]);
+                    if limit > 0.0 || row.impulses[nth] != 0.0 {
+                        let wanted = row.impulses[nth] - row.masses[nth] * axis.speed(bodies);
+                        axis.adjust(&mut row.impulses[nth], held(wanted, -limit, limit), bodies);
+                    }
+                }
+            });
+        }
+    }
+
+    pub(super) fn finish(&self, touches: &mut [Touch], velocities: &mut [Record]) {
+        for row in self.solid.iter().chain(&self.sensors) {
+            let mut total = row.total;
+            if row.bounce > 0.0 && total > 0.0 {
+                on_pair(velocities, row.rows, |bodies| {
+                    let kick = most(row.masses[0] * (row.bounce - row.axes[0].speed(bodies)), 0.0);
+                    row.axes[0].apply(kick, bodies);
+                    total += kick;
+                });
+            }
+            touches[row.touch].settle(row.impulses, total, row.gap, row.slack);
+        }
+    }
+}
+
+impl Row {
+    #[inline(always)]
+    fn keep_apart(&mut self, pass: Pass, bodies: &mut [Record; 2]) {
+        let new =
+            pass.keep_apart(self.gap, self.axes[0].speed(bodies), self.masses[0], self.impulses[0]);
+        self.axes[0].adjust(&mut self.impulses[0], new, bodies);
+    }
+}

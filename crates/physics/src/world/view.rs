@@ -1,0 +1,61 @@
+//! One index, which finds contacts during a step and answers the game's queries between steps.
+
+use super::state::State;
+use clawfin_spatial::{Index, Items, Shape};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// The index is in exactly one of the two places.
+#[derive(Debug, Default)]
+pub(super) struct View {
+    current: OnceLock<Index>,
+    stale: Mutex<Index>,
+}
+
+impl View {
+    pub(super) fn on(index: Index) -> Self {
+        Self { current: OnceLock::new(), stale: index.into() }
+    }
+
+    /// Gives up what the index holds, and lends it out.
+    pub(super) fn forget(&mut self) -> &mut Index {
+        let stale = self.stale.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(index) = self.current.take() {
+            *stale = index;
+        }
+        stale
+    }
+
+    /// Keeps up with a change to one item, which costs less than a rebuild for the next query.
+    pub(super) fn edit<T, E>(&mut self, edit: impl FnOnce(&mut Index) -> Result<T, E>) {
+        if self.current.get_mut().is_some_and(|index| edit(index).is_err()) {
+            self.forget();
+        }
+    }
+
+    pub(super) fn of(&self, state: &State) -> &Index {
+        self.current.get_or_init(|| {
+            let mut index =
+                std::mem::take(&mut *self.stale.lock().unwrap_or_else(PoisonError::into_inner));
+            let bodies = state.bodies.ids().iter().enumerate().flat_map(|(row, &id)| {
+                state.shapes(row).map(move |shape| (shape, id, state.builds[row].surface.layers))
+            });
+            let walls = state.walls.iter().map(|wall| (wall.shape, wall.id, wall.surface.layers));
+            let (shapes, keys, layers): (Vec<_>, Vec<_>, Vec<_>) = bodies.chain(walls).collect();
+            clawfin_internal::parallel::alone(|| {
+                index.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers)).map(drop)
+            })
+            .expect("a world's limits are within an index's");
+            index
+        })
+    }
+}
+
+impl State {
+    pub(super) fn shapes(&self, row: usize) -> impl Iterator<Item = Shape> {
+        let (position, is_arm) = (self.position(row), self.builds[row].is_arm);
+        let arm = is_arm.then(|| self.arm(self.bodies.ids()[row])).flatten();
+        let capsules = arm.map(|arm| self.arms[arm].placed(position, self.angles[row]));
+        let disc = (!is_arm).then(|| Shape::circle(position, self.bodies.radii()[row]));
+        disc.into_iter().chain(capsules.into_iter().flatten().map(|capsule| capsule.shape()))
+    }
+}

@@ -1,0 +1,104 @@
+//! The push-apart pass.
+
+use clawfin::physics::PushApart;
+use clawfin::spatial::{Backend, Index, Items, Shape};
+use clawfin_internal::random::Stream;
+use clawfin_tests::assert_near;
+use clawfin_tests::piles::worst_overlap;
+
+/// The x of discs of radius 1 along the x axis, after one pass.
+fn parted<const N: usize>(mut xs: [f32; N], weights: [f32; N], layers: [u32; N]) -> [f32; N] {
+    let (mut crowd, mut ys) = (Index::default(), [0.0; N]);
+    crowd.rebuild(Items::circles(&xs, &ys, &[1.0; N]).layers(&layers)).unwrap();
+    PushApart::default().run(&crowd, &Index::default(), Some(&weights), &mut xs, &mut ys).unwrap();
+    xs.map(|x| (x * 1e4).round() / 1e4)
+}
+
+#[test]
+fn the_lighter_gives_way_more_and_only_within_a_layer() {
+    assert_eq!(parted([0.0, 1.0], [1.0, 1.0], [1, 1]), [-0.5, 1.5]);
+    assert_eq!(parted([0.0, 1.0], [3.0, 1.0], [3, 6]), [-0.25, 1.75]);
+    assert_eq!(parted([0.0, 1.0], [1.0, f32::INFINITY], [1, 1]), [-1.0, 1.0]);
+    assert_eq!(parted([0.0, 1.0], [f32::INFINITY; 2], [1, 1]), [0.0, 1.0]);
+    assert_eq!(parted([0.0, 1.0, 2.5], [1.0; 3], [1, 2, 2]), [0.0, 0.75, 2.75]);
+}
+
+#[test]
+fn a_crowd_on_one_spot_spreads_out() {
+    let (mut xs, mut ys, mut crowd, mut pass) =
+        ([0.0; 50], [100.0; 50], Index::default(), PushApart::default());
+    for _ in 0..200 {
+        crowd.rebuild(Items::circles(&xs, &ys, &[0.5; 50])).unwrap();
+        pass.run(&crowd, &Index::default(), None, &mut xs, &mut ys).unwrap();
+    }
+    assert!(worst_overlap(&xs, &ys) < 0.01);
+}
+
+#[test]
+fn a_move_slides_along_a_wall_of_its_layer() {
+    let (mut crowd, mut walls) = (Index::default(), Index::default());
+    crowd.rebuild(Items::circles(&[0.0, 0.0], &[0.0, 50.0], &[1.0; 2]).layers(&[1, 2])).unwrap();
+    walls.insert(0, Shape::segment([5.0, -99.0], [5.0, 99.0])).unwrap();
+    let (mut xs, mut ys) = ([30.0; 2], [6.0, 56.0]);
+    PushApart::default().run(&crowd, &walls, None, &mut xs, &mut ys).unwrap();
+    assert_near(xs[0], 4.0, 0.01);
+    assert_near(ys[0], 6.0, 0.01);
+    assert_eq!([xs[1], ys[1]], [30.0, 56.0]);
+}
+
+#[test]
+fn a_horde_pressing_through_a_doorway_never_crosses_a_wall() {
+    const COUNT: usize = 2100;
+    let sides = [
+        Shape::segment([0.0, 2.0], [-30.0, 60.0]),
+        Shape::rect([0.0, -60.0], [0.2, -2.0]),
+        Shape::circle([-6.0, 1.0], 1.5),
+    ];
+    let ends = Backend::ALL.iter().map(|&backend| {
+        let (mut crowd, mut walls, mut random) =
+            (Index::new(backend), Index::new(backend), Stream::new(1));
+        walls.rebuild(Items::shapes(&sides)).unwrap();
+        let mut column =
+            |low, high| (0..COUNT).map(|_| random.between(low, high)).collect::<Vec<f32>>();
+        let (mut xs, mut ys, radii, weights) =
+            (column(-60.0, -20.0), column(-25.0, 25.0), column(0.2, 0.6), column(0.1, 30.0));
+        let mut pass = PushApart::default();
+        for _ in 0..150 {
+            crowd.rebuild(Items::circles(&xs, &ys, &radii)).unwrap();
+            // Twice their own width a tick, for the smallest.
+            for (x, y) in xs.iter_mut().zip(&mut ys) {
+                let [dx, dy] = if *x < 1.0 { [9.0 - *x, -*y] } else { [1.0, 0.0] };
+                (*x, *y) = (*x + 0.8 * dx / dx.hypot(dy), *y + 0.8 * dy / dx.hypot(dy));
+            }
+            pass.run(&crowd, &walls, Some(&weights), &mut xs, &mut ys).unwrap();
+            for disc in crowd.iter() {
+                let to = [xs[disc.key() as usize], ys[disc.key() as usize]];
+                assert!(sides.iter().all(|side| side.distance_to(to) > 0.98 * disc.radius()));
+                let passed = (disc.centre()[0] < 0.1) != (to[0] < 0.1);
+                assert!(
+                    !sides[0].touches(&Shape::segment(disc.centre(), to))
+                        && (!passed || to[1] > -3.0)
+                );
+            }
+        }
+        assert!(xs.iter().filter(|&&x| x > 1.0).count() > COUNT / 2);
+        (xs, ys)
+    });
+    assert!(ends.collect::<Vec<_>>().windows(2).all(|two| two[0] == two[1]));
+}
+
+#[test]
+fn bad_columns_are_named_and_nothing_moves() {
+    let (mut crowd, mut xs, mut ys) = (Index::default(), [0.0, 0.5], [0.0; 2]);
+    crowd.rebuild(Items::circles(&xs, &ys, &[1.0; 2])).unwrap();
+    for (weights, cause) in [
+        (&[1.0][..], "`weights` is 1 long"),
+        (&[1.0, f32::NAN], "`weights` is NaN"),
+        (&[0.0, 1.0], "is 0.0"),
+    ] {
+        let refusal =
+            PushApart::default().run(&crowd, &Index::default(), Some(weights), &mut xs, &mut ys);
+        assert!(refusal.unwrap_err().to_string().contains(cause));
+    }
+    assert_eq!(xs, [0.0, 0.5]);
+}

@@ -1,0 +1,45 @@
+//! The narrowphase, the dynamics world and the push-apart pass. Here y points up.
+
+mod crowds;
+mod driving;
+mod hard_cases;
+mod theory;
+
+use clawfin::physics::{Blueprint, World};
+use clawfin::spatial::{Backend, Index, Shape};
+use clawfin_tests::piles::upright_world;
+
+/// A world with a gravity of 10, and a floor at y = 0 whose id is 1.
+fn with_floor() -> World {
+    let mut world = upright_world(|_| {});
+    world.spawn(Blueprint::wall(Shape::rect([-500.0, -1.0], [500.0, 0.0]))).unwrap();
+    world
+}
+
+fn weightless() -> World {
+    upright_world(|settings| settings.gravity = [0.0; 2])
+}
+
+fn on_each_backend(world: impl Fn() -> World) -> impl Iterator<Item = World> {
+    Backend::ALL.iter().map(move |&backend| {
+        let mut world = world();
+        world.set_index(Index::new(backend));
+        world
+    })
+}
+
+fn run(world: &mut World, steps: usize) {
+    (0..steps).for_each(|_| world.step());
+}
+
+fn place(world: &World, id: u64) -> [f32; 2] {
+    world.bodies().get(id).unwrap().position
+}
+
+fn velocity(world: &World, id: u64) -> [f32; 2] {
+    world.motion(id).unwrap().velocity
+}
+
+fn top_speed(world: &World) -> f32 {
+    world.velocities().iter().fold(0.0, |top, [x, y]| top.max(x.hypot(*y)))
+}
