@@ -1,9 +1,11 @@
 //! The jobs that the benchmarks time, and who does them.
 
+pub mod choice;
 pub mod edits;
 mod ours;
 #[cfg(feature = "peers")]
 pub mod peers;
+pub mod physics;
 pub mod tick;
 mod workload;
 

@@ -44,4 +44,8 @@ mod manual {
     struct Embedding;
     #[doc = include_str!("../../docs/spatial.md")]
     struct Spatial;
+    #[doc = include_str!("../../docs/physics.md")]
+    struct Physics;
+    #[doc = include_str!("../../docs/claw.md")]
+    struct Claw;
 }

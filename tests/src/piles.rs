@@ -19,11 +19,12 @@ pub struct Pile {
 impl Pile {
     /// So many discs, in a bin of this width.
     pub fn new(count: usize, width: f32) -> Self {
-        let (columns, mut random) = (((width - 0.6) / 1.04) as usize, Stream::new(1));
+        let (columns, mut random) = (((width - 0.6) / 1.2) as usize, Stream::new(1));
         let centre = |nth: usize| {
-            let (column, row) = ((nth % columns) as f32, nth / columns);
-            let x = 0.53 + 1.04 * (column + 0.5 * (row % 2) as f32) + random.between(-0.02, 0.02);
-            [x - width / 2.0, RADIUS + 0.92 * row as f32]
+            // Unevenly, so that they fall into disorder and not into a crystal.
+            let (column, row) = ((nth % columns) as f32, (nth / columns) as f32);
+            let shift = 0.6 * Stream::new(row as u64).unit() + random.between(-0.1, 0.1);
+            [0.6 + 1.2 * column + shift - width / 2.0, RADIUS + row]
         };
         let ([left, right], top) =
             ([-width / 2.0, width / 2.0], 10.0 + 2.0 * (count / columns) as f32);

@@ -70,7 +70,7 @@ pub fn attempts(tries: u64) -> Vec<Attempt> {
         };
         machine.aim(0, doll.position[0]).expect("the claw is free");
         (0..360).for_each(|_| machine.step());
-        machine.drop(0, 0.7).expect("the claw is free");
+        machine.drop(0, 0.55).expect("the claw is free");
         let mut won = false;
         while machine.tries() == 0 {
             machine.step();

@@ -2,16 +2,28 @@
 //!
 //! The vector level belongs to the whole process, so this binary has a single test.
 
+use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{Ocean, Settings};
-use clawfin::spatial::{Backend, Index};
+use clawfin::physics::{Blueprint, Joint, PushApart};
+use clawfin::spatial::{Backend, Index, Items, Shape};
+use clawfin_internal::hash;
 use clawfin_internal::simd::Level;
-use clawfin_tests::on_threads;
+use clawfin_tests::piles::Pile;
+use clawfin_tests::scenes::Scene;
+use clawfin_tests::{on_threads, tries};
 
-/// An optimisation must not change this.
-const PINNED: u64 = 0xaba9_b01a_34a0_cf76;
+type Play = fn(Backend) -> u64;
+
+/// An optimisation must not change these.
+const PINNED: [(&str, Play, u64); 4] = [
+    ("ocean", ocean, 0xaba9_b01a_34a0_cf76),
+    ("pile", pile, 0x833f_4977_4743_bc6d),
+    ("crowd", crowd, 0x2e66_90a3_8bbe_7c4d),
+    ("machine", machine, 0xbf65_e992_a8c5_e010),
+];
 
 /// Enough fish that the work is shared between threads.
-fn play(backend: Backend) -> u64 {
+fn ocean(backend: Backend) -> u64 {
     let mut ocean = Ocean::new(Settings::classic(2500).with_crowding(10.0)).unwrap();
     ocean.set_index(Index::new(backend));
     let player = ocean.spawn_player([1000.0; 2], 45.0, 7).unwrap();
@@ -25,19 +37,63 @@ fn play(backend: Backend) -> u64 {
     ocean.hash()
 }
 
+/// A paddle stirs falling discs, some of which bounce or drag.
+fn pile(backend: Backend) -> u64 {
+    let mut world = Pile::new(2100, 120.0).world(true);
+    world.set_index(Index::new(backend));
+    let axle = world.spawn(Blueprint::wall(Shape::circle([0.0, 26.0], 0.2))).unwrap();
+    let paddle =
+        world.spawn(Blueprint::arm([Shape::capsule([-9.0, 26.0], [9.0, 26.0], 0.3)])).unwrap();
+    let hinge = world.join(axle, paddle, Joint::hinge([0.0, 26.0])).unwrap();
+    world.set_motor(hinge, 3.0, 1e4).unwrap();
+    for id in 1..=90 {
+        let ball = Blueprint::disc([id as f32 - 45.0, 30.0], 0.3).velocity([9.0, -90.0]);
+        world.spawn(ball.restitution(0.7).rolling_resistance(0.1)).unwrap();
+        world.despawn(7 * id).unwrap();
+        world.step();
+    }
+    world.hash()
+}
+
+fn crowd(backend: Backend) -> u64 {
+    let (Scene { mut xs, mut ys, radii, .. }, mut pass) =
+        (Scene::named("packed", 4200), PushApart::default());
+    let (mut crowd, mut walls) = (Index::new(backend), Index::new(backend));
+    walls.insert(0, Shape::segment([0.0, -20.0], [700.0, 90.0])).unwrap();
+    let weights: Vec<f32> = (1..8_u8).cycle().take(4200).map(f32::from).collect();
+    for _ in 0..20 {
+        crowd.rebuild(Items::circles(&xs, &ys, &radii)).unwrap();
+        ys.iter_mut().for_each(|y| *y -= 2.0);
+        pass.run(&crowd, &walls, Some(&weights), &mut xs, &mut ys).unwrap();
+    }
+    hash::of_words(xs.into_iter().zip(ys).map(|place| hash::pack(place.into())))
+}
+
+fn machine(backend: Backend) -> u64 {
+    let (mut machine, mut policy) =
+        (Machine::new(claw::Settings::new(72, 2)).unwrap(), Policy::greedy());
+    machine.set_index(Index::new(backend));
+    policy.set_index(Index::new(backend));
+    while machine.prizes() == 0 {
+        tries::tick(&mut machine, &mut policy);
+    }
+    machine.hash()
+}
+
 #[test]
-fn every_way_of_running_gives_the_pinned_hash() {
+fn every_way_of_running_gives_the_pinned_hashes() {
     assert!(Level::available().len() > 1, "this processor has no vector level to compare");
     for (rank, level) in Level::available().iter().enumerate() {
         level.select();
         assert_eq!(Level::current().name(), level.name());
         for &backend in Backend::ALL {
             for &threads in if rank == 0 { &[1, 2, 7][..] } else { &[2] } {
-                let hash = on_threads(threads, || play(backend));
-                assert_eq!(
-                    hash,
-                    PINNED,
-                    "{hash:#x} on {backend}, {threads} threads, {}",
+                let found =
+                    PINNED.map(|(name, play, _)| (name, on_threads(threads, || play(backend))));
+                let expected = PINNED.map(|(name, _, hash)| (name, hash));
+                assert!(
+                    found == expected,
+                    "{found:x?} on {backend}, {threads} threads, {}",
                     level.name()
                 );
             }

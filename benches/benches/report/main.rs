@@ -5,6 +5,7 @@
 
 mod index;
 mod ocean;
+mod physics;
 mod plot;
 mod table;
 
@@ -40,6 +41,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("queries", &|| Ok(index::queries(&works))),
         ("edits", &|| Ok(index::edits())),
         ("scaling", &|| index::scaling(plots)),
+        ("pile", &|| Ok(physics::pile())),
+        ("push", &|| Ok(physics::push_apart())),
+        ("choices", &|| Ok(physics::choices())),
+        ("claw", &|| Ok(physics::claw())),
     ];
     let mut page = fs::read_to_string(docs.join("performance.md"))?;
     for (name, measure) in sections.into_iter().filter(|(name, _)| words.is_empty() || named(name))

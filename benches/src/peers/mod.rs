@@ -4,6 +4,7 @@ mod broccoli;
 mod flat_spatial;
 mod kiddo;
 mod parry;
+pub mod piles;
 mod rstar;
 mod static_aabb;
 pub mod tick;

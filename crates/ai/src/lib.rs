@@ -27,6 +27,7 @@ mod error;
 mod flight;
 mod greedy;
 mod hunt;
+mod lane_sum;
 mod pid;
 mod risk;
 mod screen;

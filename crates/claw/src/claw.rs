@@ -3,7 +3,7 @@
 use crate::{Rules, Settings};
 use clawfin_ai::Pid;
 use clawfin_internal::hash::{self, pack};
-use clawfin_internal::vector::{Vec2, held, most};
+use clawfin_internal::vector::{Vec2, held, least, most};
 use clawfin_physics::{Blueprint, Error, Joint, World};
 use clawfin_spatial::Shape;
 
@@ -12,14 +12,18 @@ pub(crate) const TICK: f32 = 1.0 / 60.0;
 const SHORTEST_CABLE: f32 = 7.0;
 const HEAD_LENGTH: f32 = 7.0;
 const HEAD_RADIUS: f32 = 2.5;
-/// With this much slack in its cable, a claw has landed.
-const LANDED_SLACK: f32 = 2.0;
+/// A head resists turning this much more than moving. That stills a swing, and does not drag.
+const TILT_DAMPING: f32 = 25.0;
+/// The winch pays out no more than this, so that the cable never piles up.
+const MOST_SLACK: f32 = 2.5;
+/// A claw has landed if, after it has had these seconds to get going, it sinks slower than this.
+const LANDING: [f32; 2] = [0.4, 2.0];
 /// Opens the arms, and holds them open. Only closing uses the grip.
 const OPENING_TORQUE: f32 = 20_000.0;
 /// The share of its widest that a claw opens over a chute.
 const RELEASE_OPENING: f32 = 0.55;
-/// No phase but aiming lasts longer, even if the carriage's gains cannot settle it.
-const LONGEST_PHASE: f32 = 120.0;
+/// A claw waits this many ticks at its goal for its swing to die, and then goes on regardless.
+const PATIENCE: u32 = 300;
 
 /// What a claw is doing. A try goes through these in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +54,7 @@ pub struct Claw {
     pub(crate) pid: Pid,
     pub(crate) phase: Phase,
     ticks_in_phase: u32,
+    ticks_at_goal: u32,
     /// Where it wants its carriage.
     pub(crate) goal: Option<f32>,
     /// The tick since when it has wanted the rail. The longest wait has the right of way.
@@ -57,11 +62,13 @@ pub struct Claw {
     /// The angle that each arm should open to.
     pub(crate) opening: f32,
     pub(crate) prizes: u32,
+    /// Whether it closed because it landed, and not in mid-air.
+    has_landed: bool,
     /// From the world, after each step.
     pub(crate) top: Vec2,
     pub(crate) speed: f32,
     hook: Vec2,
-    swing_speed: f32,
+    velocity: Vec2,
 }
 
 impl Claw {
@@ -72,7 +79,8 @@ impl Claw {
         let base = hook + Vec2::Y * HEAD_LENGTH;
         let head = Blueprint::arm([Shape::capsule(hook, base, HEAD_RADIUS)]).mass(rules.head_mass);
         let head = world.spawn(
-            head.friction(rules.friction).damping(rules.swing_damping, 4.0 * rules.swing_damping),
+            head.friction(rules.friction)
+                .damping(rules.swing_damping, TILT_DAMPING * rules.swing_damping),
         )?;
         let cable = world.join(carriage, head, Joint::cable(top, hook, SHORTEST_CABLE))?;
         let (mut arms, mut hinges) = ([0; 2], [0; 2]);
@@ -102,14 +110,16 @@ impl Claw {
             pid,
             phase: Phase::Aim,
             ticks_in_phase: 0,
+            ticks_at_goal: 0,
             goal: None,
             ticket: 0,
             opening: 0.0,
             prizes: 0,
+            has_landed: false,
             top,
             speed: 0.0,
             hook,
-            swing_speed: 0.0,
+            velocity: Vec2::ZERO,
         })
     }
 
@@ -125,7 +135,7 @@ impl Claw {
 
     /// The velocity along x of its carriage, and of its head.
     pub fn speeds(&self) -> [f32; 2] {
-        [self.speed, self.swing_speed]
+        [self.speed, self.velocity.x]
     }
 
     /// The ids of its head, its left arm and its right arm in the [world](crate::Machine::world).
@@ -142,16 +152,30 @@ impl Claw {
         self.goal.is_none_or(|goal| (goal - self.top.x).abs() < 1.0 && self.speed.abs() < 4.0)
     }
 
+    /// Whether it hangs over its goal, and swings by no more than `amplitude`, or has waited enough.
+    pub(crate) fn is_steady(&self, amplitude: f32) -> bool {
+        let is_still = (self.hook.x - self.top.x).abs() < amplitude / 2.0
+            && self.velocity.x.abs() < 2.0 * amplitude;
+        (self.has_arrived() && is_still) || self.ticks_at_goal > PATIENCE
+    }
+
     pub(crate) fn enter(&mut self, phase: Phase) {
-        (self.phase, self.ticks_in_phase) = (phase, 0);
+        (self.phase, self.ticks_in_phase, self.ticks_at_goal) = (phase, 0, 0);
+    }
+
+    fn slack(&self, world: &World) -> Result<f32, Error> {
+        Ok(world.cable_length(self.cable)? - self.top.distance(self.hook))
     }
 
     /// Sets the winch and the arms' motors for the next step.
     pub(crate) fn drive(&self, world: &mut World, rules: &Rules) -> Result<(), Error> {
         let paid_out = world.cable_length(self.cable)? - SHORTEST_CABLE;
         let eased = rules.winch_speed * held(self.ticks_in_phase as f32 * TICK * 3.0, 0.0, 1.0);
+        let feed = least(rules.winch_speed, most(MOST_SLACK - self.slack(world)?, 0.0) * 30.0);
         let winch = match self.phase {
-            Phase::Drop => eased,
+            Phase::Drop => feed,
+            // The claw sinks as it closes, under its own weight.
+            Phase::Close if self.has_landed => feed,
             Phase::Lift => -held(2.0 + paid_out * 6.0, 0.0, eased),
             _ => 0.0,
         };
@@ -184,30 +208,31 @@ impl Claw {
         number: usize,
     ) -> Result<bool, Error> {
         let carriage = world.bodies().get(self.carriage).ok_or(Error::UnknownId(self.carriage))?;
-        (self.top, self.swing_speed) =
-            (carriage.position.into(), world.motion(self.head)?.velocity[0]);
+        (self.top, self.velocity) =
+            (carriage.position.into(), world.motion(self.head)?.velocity.into());
         if let Some(Shape::Capsule(hook, ..)) = world.shapes(self.head).next() {
             self.hook = hook.into();
         }
         self.ticks_in_phase = self.ticks_in_phase.saturating_add(1);
+        let is_at_goal = self.goal.is_some_and(|goal| (goal - self.top.x).abs() < 1.0);
+        self.ticks_at_goal = self.ticks_at_goal.saturating_add(is_at_goal.into());
         let (rules, seconds) = (&settings.rules, self.ticks_in_phase as f32 * TICK);
         let length = world.cable_length(self.cable)?;
-        let is_down = length - self.top.distance(self.hook) > LANDED_SLACK
+        let is_down = (seconds > LANDING[0]
+            && self.velocity.y < least(LANDING[1], rules.winch_speed / 2.0))
             || length > settings.cabinet().size()[1];
         let (is_done, next) = match self.phase {
             Phase::Aim => return Ok(false),
             Phase::Drop => (is_down, Phase::Close),
             Phase::Close => (seconds >= rules.close_seconds, Phase::Lift),
             Phase::Lift => (length <= SHORTEST_CABLE, Phase::Carry),
-            Phase::Carry => (
-                self.has_arrived() || seconds > most(LONGEST_PHASE, settings.bin.size()[0]),
-                Phase::Release,
-            ),
+            Phase::Carry => (self.is_steady(2.0), Phase::Release),
             Phase::Release => (seconds >= rules.release_seconds, Phase::Aim),
         };
         if is_done {
             self.goal = (next == Phase::Carry).then(|| settings.chute_for(number, self.top.x));
             self.enter(next);
+            self.has_landed = next == Phase::Close;
         }
         Ok(is_done && next == Phase::Aim)
     }
@@ -217,8 +242,10 @@ impl Claw {
         hash::of_words([
             self.phase as u64,
             self.ticks_in_phase.into(),
+            self.ticks_at_goal.into(),
             self.ticket,
             self.prizes.into(),
+            self.has_landed.into(),
             floats,
         ])
     }

@@ -1,18 +1,16 @@
 //! Plays a machine through the same three inputs as a person.
 
-use crate::{Claw, Error, Event, Machine, Phase, Score, Scoring};
-use clawfin_internal::random::Dice;
+use crate::{Error, Event, Machine, Phase, Score, Scoring};
+use clawfin_internal::random::{Dice, Stream};
 use clawfin_internal::value::check;
 use clawfin_internal::vector::{held, least};
 use clawfin_spatial::{Index, Ray};
 use std::collections::VecDeque;
 
 /// The fixed opening that wins most often.
-const BEST_OPENING: f32 = 0.7;
+const BEST_OPENING: f32 = 0.55;
 /// Greedy passes over this many of the dolls that it last failed on, for each claw.
 const MEMORY: usize = 8;
-/// The most ticks to wait for the swing to die, or the pile to settle.
-const PATIENCE: u32 = 420;
 /// A doll that is this far beyond the end of a claw's rail is still between its arms.
 const OVERREACH: f32 = 8.0;
 
@@ -28,13 +26,16 @@ pub struct Policy {
     spared: u64,
     plans: Vec<Option<Plan>>,
     failures: VecDeque<u64>,
+    /// The tries since the last win.
+    losses: usize,
     index: Index,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Plan {
     doll: Option<u64>,
-    waited: u32,
+    /// From the doll's centre to the aim.
+    offset: f32,
     is_dropped: bool,
 }
 
@@ -48,7 +49,7 @@ impl Policy {
     /// Aims anywhere in a claw's own bin, by the machine's seed.
     pub fn random() -> Self {
         let (plans, failures, index) = Default::default();
-        Self { scoring: None, opening: BEST_OPENING, spared: 0, plans, failures, index }
+        Self { scoring: None, opening: BEST_OPENING, spared: 0, losses: 0, plans, failures, index }
     }
 
     /// Makes it greedy with other weights.
@@ -108,15 +109,12 @@ impl Policy {
             let Some(plan) = plan.as_mut().filter(|plan| !plan.is_dropped) else { continue };
             let doll = plan.doll.and_then(|id| machine.dolls().get(id));
             if let Some(doll) = doll.filter(|_| self.scoring.is_some()) {
-                let _ = machine.aim(claw, doll.position[0]);
+                let _ = machine.aim(claw, doll.position[0] + plan.offset);
             }
             let motion = doll.and_then(|doll| machine.world().motion(doll.id).ok());
             let is_resting =
                 motion.is_none_or(|motion| motion.velocity.iter().all(|speed| speed.abs() < 2.0));
-            let state = &machine.claws()[claw];
-            plan.waited += u32::from(state.has_arrived());
-            if state.has_arrived() && ((hangs_still(state) && is_resting) || plan.waited > PATIENCE)
-            {
+            if machine.claws()[claw].is_steady(if is_resting { 0.6 } else { 0.0 }) {
                 let _ = machine.drop(claw, opening);
                 plan.is_dropped = true;
             }
@@ -126,7 +124,8 @@ impl Policy {
     /// Forgets the plans whose tries have ended, and remembers their dolls if those are still there.
     fn learn(&mut self, machine: &Machine) {
         for event in machine.events() {
-            if let Event::Finished { claw, .. } = *event {
+            if let Event::Finished { claw, prizes } = *event {
+                self.losses = if prizes > 0 { 0 } else { self.losses + 1 };
                 let doll = self.plans[claw].take().and_then(|plan| plan.doll);
                 self.failures.extend(doll.filter(|&id| machine.dolls().get(id).is_some()));
             }
@@ -153,30 +152,34 @@ impl Policy {
         let options: Vec<Vec<f32>> = free.iter().map(options_of).collect();
         let rows = clawfin_ai::assign(free.len(), dolls.len(), |nth, row| options[nth][row]);
         for (&claw, row) in free.iter().zip(rows.expect("claws and dolls are few enough")) {
-            self.plans[claw] =
-                row.map(|row| Plan { doll: Some(dolls.ids()[row]), waited: 0, is_dropped: false });
+            let plan = |row: usize| {
+                // On a pile that has beaten it again and again, the same tries would only fail again.
+                let stray = if self.losses >= MEMORY { dolls.radii()[row] } else { 0.0 };
+                let offset = luck(machine, claw).between(-stray, stray);
+                Plan { doll: Some(dolls.ids()[row]), offset, is_dropped: false }
+            };
+            self.plans[claw] = row.map(plan);
         }
     }
 
     fn choose_at_random(&mut self, machine: &mut Machine, claw: usize) {
         let (settings, [home, rail]) = (machine.settings(), viewpoint(machine, claw));
         let (bin, [low, high]) = (settings.bin_at(settings.bay_of(home)), settings.range_of(claw));
-        let mut random = Dice::new(!settings.seed, machine.ticks()).stream(claw as u64);
+        let mut random = luck(machine, claw);
         let x = held(random.between(bin.min[0] + OVERREACH, bin.max[0] - OVERREACH), low, high);
         let below = machine.world().index().cast(Ray::new([x, rail], [0.0, 1.0])).ok();
         let on_top = below
             .and_then(|cast| cast.filter(|item| machine.dolls().get(item.key()).is_some()).first());
         self.plans[claw] =
-            Some(Plan { doll: on_top.map(|hit| hit.key), waited: 0, is_dropped: false });
+            Some(Plan { doll: on_top.map(|hit| hit.key), offset: 0.0, is_dropped: false });
         let _ = machine.aim(claw, x);
     }
 }
 
-fn viewpoint(machine: &Machine, claw: usize) -> [f32; 2] {
-    [machine.settings().home_of(claw), machine.settings().cabinet().min[1]]
+fn luck(machine: &Machine, claw: usize) -> Stream {
+    Dice::new(!machine.settings().seed, machine.ticks()).stream(claw as u64)
 }
 
-fn hangs_still(claw: &Claw) -> bool {
-    let ([carriage, hook], [_, swing]) = (claw.cable(), claw.speeds());
-    (hook[0] - carriage[0]).abs() < 0.3 && swing.abs() < 1.0
+fn viewpoint(machine: &Machine, claw: usize) -> [f32; 2] {
+    [machine.settings().home_of(claw), machine.settings().cabinet().min[1]]
 }

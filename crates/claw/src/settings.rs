@@ -79,23 +79,23 @@ pub struct Rules {
     pub gravity: f32,
     /// Of dolls, arms and walls: 0.5.
     pub friction: f32,
-    /// Of dolls: 0.05.
+    /// Of dolls: 0.02.
     pub rolling_resistance: f32,
     /// Of the chute at the left of each bin: 36.
     pub chute_width: f32,
     /// Above the tops of the bins' sides: 52.
     pub rail_height: f32,
-    /// A carriage's greatest speed: 50.
+    /// A carriage's greatest speed: 40.
     pub rail_speed: f32,
-    /// A carriage's greatest acceleration: 80.
+    /// A carriage's greatest acceleration: 45.
     pub rail_acceleration: f32,
     /// The least distance between two carriages: 46.
     pub claw_spacing: f32,
-    /// At which the cable is paid out and wound in: 35.
+    /// At which the cable is paid out and wound in: 45.
     pub winch_speed: f32,
-    /// The drag on a claw's head, per second: 1.5.
+    /// The drag on a claw's head, per second: 0.6.
     pub swing_damping: f32,
-    /// Of a claw's head: 4.
+    /// Of a claw's head: 8.
     pub head_mass: f32,
     /// Of each arm: 0.4.
     pub arm_mass: f32,
@@ -105,13 +105,13 @@ pub struct Rules {
     pub arm_speed: f32,
     /// Of each arm, in radians: 0.9.
     pub widest_opening: f32,
-    /// The torque with which each arm closes: 10,000.
+    /// The torque with which each arm closes: 9,000.
     pub grip: f32,
-    /// From closing to lifting: 0.9.
+    /// From closing to lifting: 1.2.
     pub close_seconds: f32,
     /// From opening over the chute to the end of a try: 2.
     pub release_seconds: f32,
-    /// A bin is filled again once it holds less than this share of its dolls: 0.8.
+    /// A bin is filled again once it holds less than this share of its dolls: 1.
     pub restock_below: f32,
     /// The proportional, integral and derivative gains of a carriage's acceleration: 9, 0.1 and 6.
     pub rail_gains: [f32; 3],
@@ -127,23 +127,23 @@ impl Default for Rules {
             doll_weights: [0.5, 3.0],
             gravity: 100.0,
             friction: 0.5,
-            rolling_resistance: 0.05,
+            rolling_resistance: 0.02,
             chute_width: 36.0,
             rail_height: 52.0,
-            rail_speed: 50.0,
-            rail_acceleration: 80.0,
+            rail_speed: 40.0,
+            rail_acceleration: 45.0,
             claw_spacing: 46.0,
-            winch_speed: 35.0,
-            swing_damping: 1.5,
-            head_mass: 4.0,
+            winch_speed: 45.0,
+            swing_damping: 0.6,
+            head_mass: 8.0,
             arm_mass: 0.4,
             arm_thickness: 1.2,
             arm_speed: 1.5,
             widest_opening: 0.9,
-            grip: 10_000.0,
-            close_seconds: 0.9,
+            grip: 9_000.0,
+            close_seconds: 1.2,
             release_seconds: 2.0,
-            restock_below: 0.8,
+            restock_below: 1.0,
             rail_gains: [9.0, 0.1, 6.0],
             arm_points: [[2.0, 0.0], [9.0, 19.0], [1.0, 23.0]],
         }
@@ -176,8 +176,9 @@ impl Rules {
         check("close_seconds", self.close_seconds, 0.0..=60.0)?;
         check("release_seconds", self.release_seconds, 0.0..=60.0)?;
         check("restock_below", self.restock_below, 0.0..=1.0)?;
-        for gain in self.rail_gains {
-            check("rail_gains", gain, 0.0..=1e4)?;
+        // Without the first a carriage would never set off, and without the last never settle.
+        for (gain, least) in self.rail_gains.into_iter().zip([0.1, 0.0, 0.1]) {
+            check("rail_gains", gain, least..=100.0)?;
         }
         for point in self.arm_points {
             check_vector("arm_points", point, 1e3)?;

@@ -157,54 +157,6 @@ pub fn store_up_to<T: Copy>(column: &mut [T], values: [T; LANES]) {
     }
 }
 
-/// The eight `records` that `rows` name, as four vectors: one for each field.
-#[inline(always)]
-pub fn gather_records<S: Simd>(
-    simd: S,
-    records: &[[f32; 4]],
-    rows: &[u32; LANES],
-) -> [f32x8<S>; 4] {
-    let record = |lane: usize| f32x4::from_slice(simd, &records[rows[lane] as usize]);
-    transposed([
-        record(0).combine(record(4)),
-        record(1).combine(record(5)),
-        record(2).combine(record(6)),
-        record(3).combine(record(7)),
-    ])
-}
-
-/// Undoes [`gather_records`].
-#[inline(always)]
-pub fn scatter_records<S: Simd>(
-    records: &mut [[f32; 4]],
-    rows: &[u32; LANES],
-    fields: [f32x8<S>; 4],
-) {
-    for (lane, two) in transposed(fields).into_iter().enumerate() {
-        let (low, high) = two.split();
-        records[rows[lane] as usize] = low.to_array();
-        records[rows[lane + 4] as usize] = high.to_array();
-    }
-}
-
-/// Transposes the low halves as one 4 × 4 matrix, and the high halves as another.
-#[inline(always)]
-fn transposed<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    let ([ac_low, ac_high], [bd_low, bd_high]) = (zip_halves(a, c), zip_halves(b, d));
-    let ([first, second], [third, fourth]) =
-        (zip_halves(ac_low, bd_low), zip_halves(ac_high, bd_high));
-    [first, second, third, fourth]
-}
-
-#[inline(always)]
-fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> [f32x8<S>; 2] {
-    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
-    [
-        a_low.zip_low(b_low).combine(a_high.zip_low(b_high)),
-        a_low.zip_high(b_low).combine(a_high.zip_high(b_high)),
-    ]
-}
-
 /// The greater of each lane, with the same zero on every processor.
 #[inline(always)]
 pub fn at_least<S: Simd>(value: f32x8<S>, least: f32x8<S>) -> f32x8<S> {

@@ -39,3 +39,9 @@ pub fn check_vector(name: &'static str, vector: [f32; 2], limit: f32) -> Result<
     }
     Err(refuse(name, vector, format!("two numbers within ±{limit:e}")))
 }
+
+/// `Iterator::all` without the early exit, which would keep it from vectorising.
+#[inline(always)]
+pub fn all(column: &[f32], test: impl Fn(f32) -> bool) -> bool {
+    column.iter().fold(0_u32, |failed, &value| failed | u32::from(!test(value))) == 0
+}

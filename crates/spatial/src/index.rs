@@ -167,6 +167,11 @@ impl Index {
         &self.columns.radii[..self.columns.len()]
     }
 
+    /// The layers in each slot, unless no item was given any.
+    pub fn layers(&self) -> Option<&[u32]> {
+        self.columns.layers.as_ref().map(|layers| &layers[..self.columns.len()])
+    }
+
     /// The key in each slot. A removed item's stays in its vacant slot; [`iter`](Self::iter) skips those.
     pub fn keys(&self) -> &[u64] {
         &self.columns.keys

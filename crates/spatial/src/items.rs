@@ -5,6 +5,7 @@ use crate::shape::{is_coordinate, is_radius};
 use crate::{Error, MAX_ITEMS, Shape};
 use clawfin_internal::dispatch;
 use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
+use clawfin_internal::value::all;
 use std::ops::Range;
 
 /// The layers of an item that was given none: the first alone.
@@ -103,10 +104,4 @@ impl<'a> Items<'a> {
             Geometry::Shapes(shapes) => shapes[row],
         }
     }
-}
-
-/// `Iterator::all` without the early exit, which would keep it from vectorising.
-#[inline(always)]
-fn all(column: &[f32], test: impl Fn(f32) -> bool) -> bool {
-    column.iter().fold(0_u32, |failed, &value| failed | u32::from(!test(value))) == 0
 }

@@ -30,7 +30,7 @@ impl Event {
     }
 }
 
-/// One place where two things touch, or may within a step.
+/// One place where two things touch, or may within a step. Lists of these are by ids, then feature.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Touch {
     /// Lower first.
@@ -45,23 +45,18 @@ pub(super) struct Touch {
 }
 
 impl Touch {
-    #[inline]
-    pub(super) fn new(ids: [u64; 2], feature: u32) -> Self {
-        Self { ids, feature, ..Self::default() }
-    }
-
-    /// Lists of touches are in this order.
-    #[inline(always)]
-    pub(super) fn key(&self) -> (u64, u64, u32) {
-        (self.ids[0], self.ids[1], self.feature)
-    }
-
     /// Takes in the outcome of a step. Once touching, it goes on until the gap passes `slack`, so
     /// that a resting contact does not flicker.
     #[inline(always)]
     pub(super) fn settle(&mut self, impulses: [f32; 3], total: f32, gap: f32, slack: f32) {
-        (self.impulses, self.total) = (impulses, total);
-        self.touching = (total > 0.0) | (gap <= if self.touching { slack } else { 0.0 });
+        (self.impulses, self.total) = (impulses.map(|impulse| impulse + 0.0), total + 0.0);
+        self.touching = (total > 0.0) | (gap <= 0.0) | (self.touching & (gap <= slack));
+    }
+
+    /// The event, if this is its pair's only place and has just begun or ceased to touch.
+    pub(super) fn change(&self) -> Event {
+        let &Self { ids, total: impulse, .. } = self;
+        if self.touching { Event::Began { ids, impulse } } else { Event::Ended { ids } }
     }
 
     pub(super) fn hash(&self) -> u64 {
@@ -71,24 +66,38 @@ impl Touch {
     }
 }
 
-/// Gives each of `now` what it had `before`, and reports those that touched and are gone.
-pub(super) fn recall(before: &[Touch], now: &mut [Touch], mut lost: impl FnMut([u64; 2])) {
-    let mut lose = |old: &Touch| {
-        if old.touching {
-            lost(old.ids);
-        }
-    };
-    let mut before = before.iter().peekable();
-    for touch in now {
-        while let Some(old) = before.next_if(|old| old.key() <= touch.key()) {
-            if old.key() == touch.key() {
-                *touch = *old;
+/// Walks the last step's list alongside this step's.
+pub(super) struct Recall<'a> {
+    before: &'a [Touch],
+    /// The ids of those that touched, and are gone.
+    lost: &'a mut Vec<[u64; 2]>,
+}
+
+impl<'a> Recall<'a> {
+    pub(super) fn new(before: &'a [Touch], lost: &'a mut Vec<[u64; 2]>) -> Self {
+        Self { before, lost }
+    }
+
+    /// The touch at one place, with what it had before. Places must be asked for in order.
+    #[inline(always)]
+    pub(super) fn touch(&mut self, ids: [u64; 2], feature: u32) -> Touch {
+        while let [old, rest @ ..] = self.before {
+            if (old.ids == ids) & (old.feature == feature) {
+                self.before = rest;
+                return *old;
+            }
+            if (old.ids, old.feature) > (ids, feature) {
                 break;
             }
-            lose(old);
+            self.lost.extend(old.touching.then_some(old.ids));
+            self.before = rest;
         }
+        Touch { ids, feature, ..Touch::default() }
     }
-    before.for_each(lose);
+
+    pub(super) fn finish(self) {
+        self.lost.extend(self.before.iter().filter(|old| old.touching).map(|old| old.ids));
+    }
 }
 
 /// The pairs that touch in a list, each once, with the impulse between them.

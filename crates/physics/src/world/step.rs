@@ -2,7 +2,7 @@
 
 use super::World;
 use super::detect::{Pairs, Points, Reaches};
-use super::memory::{self, Event, Touch};
+use super::memory::{self, Event, Recall, Touch};
 use super::settings::{MAX_PLACE, MAX_SPEED};
 use super::sleep::Islands;
 use super::solver::Solver;
@@ -25,6 +25,7 @@ pub(super) struct Scratch {
     solver: Solver,
     pairs_before: Vec<Touch>,
     points_before: Vec<Touch>,
+    lost: Vec<[u64; 2]>,
 }
 
 impl World {
@@ -38,35 +39,34 @@ impl World {
         }
         self.state.sort_rows();
         self.collide();
-        let Self { state, scratch, .. } = self;
+        let Self { state, scratch, events, .. } = self;
         let any_awake = scratch.islands.wake(state, &scratch.pairs, &scratch.points);
-        scratch.solver.run(state, &scratch.pairs, &scratch.points);
+        scratch.solver.run(state, &scratch.pairs, &scratch.points, events);
+        // Two things may touch at several points, so their events take all of those together.
+        memory::compare(&scratch.points_before, &state.points, events);
+        events.sort_unstable_by_key(Event::ids);
         self.advance();
-        self.report();
         self.is_still = !any_awake;
     }
 
     /// Finds this step's contacts, and gives them what they had in the last.
     fn collide(&mut self) {
-        let Self { state, scratch, view, .. } = self;
-        let Scratch { reaches, pairs, points, pairs_before, points_before, .. } = scratch;
+        let Self { state, scratch, view, events, .. } = self;
+        let Scratch { reaches, pairs, points, pairs_before, points_before, lost, .. } = scratch;
         std::mem::swap(&mut state.pairs, pairs_before);
         std::mem::swap(&mut state.points, points_before);
         let index = reaches.index(state, view.forget());
         points.begin(state);
-        pairs.find(state, index, points);
-        points.finish(state, index, reaches);
+        pairs.find(state, index, points, Recall::new(pairs_before, lost));
+        events.extend(lost.iter().map(|&ids| Event::Ended { ids }));
+        points.finish(state, index, reaches, Recall::new(points_before, lost));
 
-        for (before, now) in [(pairs_before, &mut state.pairs), (points_before, &mut state.points)]
-        {
-            // What has lost its support must not sleep on in mid-air.
-            memory::recall(before, now, |ids| {
-                for row in ids.iter().filter_map(|id| state.bodies.ids().binary_search(id).ok()) {
-                    if state.rests[row].asleep {
-                        state.rests[row].seconds = 0.0;
-                    }
-                }
-            });
+        // What has lost its support must not sleep on in mid-air.
+        let may_sleep = state.settings.sleep;
+        for id in lost.drain(..).flatten().filter(|_| may_sleep) {
+            if let Some(row) = state.sorted_row(id).filter(|&row| state.rests[row].asleep) {
+                state.rests[row].seconds = 0.0;
+            }
         }
     }
 
@@ -75,6 +75,7 @@ impl World {
         let Self { state, scratch, wall_index, .. } = self;
         let walls = wall_index.get_or_insert_with(|| state.index_walls());
         let (seconds, sleep_speed) = (state.settings.step_seconds, state.settings.sleep_speed);
+        let per_second = 1.0 / seconds;
         let legal = |vector: Vec2, limit: f32| vector.map(|part| held(part, -limit, limit));
         for row in 0..state.bodies.len() {
             if state.rests[row].asleep {
@@ -101,23 +102,20 @@ impl World {
             let [xs, ys, _] = state.bodies.columns_mut();
             [xs[row], ys[row]] = legal(to, MAX_PLACE).into();
             // Contacts treat an arm's turn in one step as a straight move, which holds for small ones.
-            let max_spin = if build.is_arm { FRAC_PI_4 / seconds } else { MAX_SPEED };
+            let max_spin = if build.is_arm { FRAC_PI_4 * per_second } else { MAX_SPEED };
             state.velocities[row] = legal(velocity, MAX_SPEED).into();
             state.spins[row] = held(spin, -max_spin, max_spin);
             state.angles[row] = wrapped(state.angles[row] + held(turned, -MAX_SPEED, MAX_SPEED));
             state.loads[row] = [0.0; 3];
 
-            let speed = most(velocity.length(), moved.length() / seconds) + spin.abs() * radius;
-            let rests = if build.inverse_mass > 0.0 { speed <= sleep_speed } else { speed == 0.0 };
+            // A body that is being pushed out moves, though its velocity is nothing.
+            let pace = most(velocity.length_squared(), (moved * per_second).length_squared());
+            let allowed =
+                if build.inverse_mass > 0.0 { sleep_speed } else { 0.0 } - spin.abs() * radius;
+            let rests = (allowed >= 0.0) & (pace <= allowed * allowed);
             let rest = &mut state.rests[row];
             rest.seconds = if rests { rest.seconds + seconds } else { 0.0 };
         }
-    }
-
-    fn report(&mut self) {
-        memory::compare(&self.scratch.pairs_before, &self.state.pairs, &mut self.events);
-        memory::compare(&self.scratch.points_before, &self.state.points, &mut self.events);
-        self.events.sort_unstable_by_key(Event::ids);
     }
 }
 

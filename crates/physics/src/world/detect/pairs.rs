@@ -1,7 +1,7 @@
 //! Contacts between two solid discs: nearly all of a pile's.
 
 use super::Points;
-use crate::world::memory::Touch;
+use crate::world::memory::Recall;
 use crate::world::state::State;
 use clawfin_spatial::Index;
 use std::ops::ControlFlow;
@@ -24,7 +24,13 @@ impl Pairs {
     }
 
     /// Lists the pairs in `state`. Those with a sensor go to `points`.
-    pub(in crate::world) fn find(&mut self, state: &mut State, index: &Index, points: &mut Points) {
+    pub(in crate::world) fn find(
+        &mut self,
+        state: &mut State,
+        index: &Index,
+        points: &mut Points,
+        mut recall: Recall<'_>,
+    ) {
         if self.find_all(index).is_break() {
             self.find_some(index);
         }
@@ -32,23 +38,24 @@ impl Pairs {
         let (ids, builds) = (state.bodies.ids(), &state.builds);
         let mut touches = std::mem::take(&mut state.pairs);
         touches.clear();
-        self.rows.retain(|&rows| {
+        self.rows.clear();
+        for &rows in &self.found {
             let [a, b] = rows.map(|row| row as usize);
             let (first, second, ids) = (&builds[a], &builds[b], [ids[a], ids[b]]);
             if (first.is_arm | second.is_arm)
                 || !first.surface.meets(&second.surface)
                 || points.are_hinged(ids)
             {
-                return false;
+                continue;
             }
             if first.surface.sensor | second.surface.sensor {
                 points.add_discs(state, a, b);
-                return false;
+            } else if first.inverse_mass + second.inverse_mass > 0.0 {
+                self.rows.push(rows);
+                touches.push(recall.touch(ids, 0));
             }
-            let is_solid = first.inverse_mass + second.inverse_mass > 0.0;
-            touches.extend(is_solid.then(|| Touch::new(ids, 0)));
-            is_solid
-        });
+        }
+        recall.finish();
         state.pairs = touches;
     }
 
@@ -98,6 +105,5 @@ impl Pairs {
             }
             std::mem::swap(&mut self.rows, &mut self.found);
         }
-        std::mem::swap(&mut self.rows, &mut self.found);
     }
 }

@@ -7,9 +7,9 @@ use super::{MARGIN, Reaches, SLACK};
 use crate::world::arm::Capsule;
 use crate::world::blueprint::Surface;
 use crate::world::joint::Kind;
-use crate::world::memory::Touch;
+use crate::world::memory::Recall;
 use crate::world::state::State;
-use crate::{Circles, Contact};
+use crate::{Circles, Contact, Settings};
 use clawfin_internal::vector::{Vec2, least};
 use clawfin_spatial::{Index, Rect, Shape};
 
@@ -27,7 +27,8 @@ pub(in crate::world) struct Point {
     /// Friction, rolling resistance and restitution.
     pub(in crate::world) material: [f32; 3],
     pub(in crate::world) sensor: bool,
-    touch: Touch,
+    /// As in its [`Touch`](crate::world::memory::Touch).
+    key: ([u64; 2], u32),
 }
 
 #[derive(Debug, Default)]
@@ -92,7 +93,13 @@ impl Points {
     }
 
     /// Runs the probes, and lists every contact in `state`.
-    pub(in crate::world) fn finish(&mut self, state: &mut State, index: &Index, reaches: &Reaches) {
+    pub(in crate::world) fn finish(
+        &mut self,
+        state: &mut State,
+        index: &Index,
+        reaches: &Reaches,
+        mut recall: Recall<'_>,
+    ) {
         for wall in &state.walls {
             let (id, shape, surface) = (wall.id, wall.shape, &wall.surface);
             let row = state.bodies.len();
@@ -111,9 +118,10 @@ impl Points {
                 Probe::of_body(state, row, part, capsule.shape(), reaches.margin(state, row));
             self.run(state, index, reaches, &probe);
         }
-        self.list.sort_unstable_by_key(|point| point.touch.key());
+        self.list.sort_unstable_by_key(|point| point.key);
         state.points.clear();
-        state.points.extend(self.list.iter().map(|point| point.touch));
+        state.points.extend(self.list.iter().map(|point| recall.touch(point.key.0, point.key.1)));
+        recall.finish();
     }
 
     fn run(&mut self, state: &State, index: &Index, reaches: &Reaches, probe: &Probe<'_>) {
@@ -159,15 +167,19 @@ impl Points {
 
     fn add_disc(&mut self, state: &State, probe: &Probe<'_>, row: usize) {
         let (centre, radius) = (state.position(row), state.bodies.radii()[row]);
-        let Contact { normal, depth } = Contact::between(&probe.shape, centre, radius);
+        let mut contact = Contact::between(&probe.shape, centre, radius);
         if probe.row == state.bodies.len() && !probe.surface.sensor {
-            self.clearances[row] = least(self.clearances[row], radius - depth);
-            let travel = Vec2::from(state.velocities[row]) * state.settings.step_seconds;
-            if only_grazes(&probe.shape, centre, radius, travel, depth - travel.dot(normal.into()))
-            {
+            self.clearances[row] = least(self.clearances[row], radius - contact.depth);
+            // The solver's last pass looks a substep beyond the step.
+            let Settings { step_seconds, substeps, .. } = state.settings;
+            let travel =
+                Vec2::from(state.velocities[row]) * (step_seconds + step_seconds / substeps as f32);
+            let Some(face) = face_ahead(&probe.shape, centre, radius, travel, contact) else {
                 return;
-            }
+            };
+            contact = face;
         }
+        let Contact { normal, depth } = contact;
         let point = (centre - Vec2::from(normal) * radius, normal.into(), -depth);
         self.add(state, probe, row, 0, point, radius);
     }
@@ -250,7 +262,7 @@ impl Points {
             slack: SLACK * radius,
             material: [friction, if build.is_arm { 0.0 } else { rolling }, restitution],
             sensor: probe.surface.sensor | build.surface.sensor,
-            touch: Touch::new([probe.id.min(id), probe.id.max(id)], probe.part << 16 | feature),
+            key: ([probe.id.min(id), probe.id.max(id)], probe.part << 16 | feature),
         });
     }
 }
@@ -283,13 +295,27 @@ fn corners(shape: Shape) -> ([[f32; 2]; 4], usize, f32) {
     }
 }
 
-/// Whether a disc passes a corner that the solver would see it hit. The solver takes every contact
-/// for a flat face, which would make a disc hop at each seam of a floor.
-fn only_grazes(wall: &Shape, centre: Vec2, radius: f32, travel: Vec2, depth_if_flat: f32) -> bool {
-    if depth_if_flat <= 0.0 || travel.length() < 2.0 * MARGIN * radius {
-        return false;
+/// The face of a wall that a moving disc should be held off, if any.
+///
+/// The solver takes every contact for a flat face. At a corner that the disc only passes, that would
+/// make it hop, as at each seam of a floor. The face where it will be serves better then.
+fn face_ahead(
+    wall: &Shape,
+    centre: Vec2,
+    radius: f32,
+    travel: Vec2,
+    now: Contact,
+) -> Option<Contact> {
+    let (depth_if_flat, margin) = (now.depth - travel.dot(now.normal.into()), MARGIN * radius);
+    if depth_if_flat <= 0.0 || travel.length() < 2.0 * margin {
+        return Some(now);
     }
-    let depth = Contact::between(wall, centre + travel, radius).depth;
-    depth_if_flat - depth > 0.05 * MARGIN * radius
-        && !wall.touches(&Shape::capsule(centre, centre + travel, radius * (1.0 - MARGIN)))
+    let then = Contact::between(wall, centre + travel, radius);
+    if depth_if_flat - then.depth <= 0.05 * margin
+        || wall.touches(&Shape::capsule(centre, centre + travel, radius - margin))
+    {
+        return Some(now);
+    }
+    let depth = then.depth + travel.dot(then.normal.into());
+    (depth <= margin).then_some(Contact { depth, ..then })
 }

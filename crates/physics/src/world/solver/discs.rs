@@ -2,14 +2,16 @@
 //!
 //! Contacts are coloured so that no two of one colour share a moving disc, and the colours are solved
 //! in turn. Within one the order cannot matter, so neither can the width of the machine's vectors.
+//! Processors differ in which zero `min` and `max` pick, so whatever leaves the solver has 0 added.
 
 use super::Record;
 use super::pass::Pass;
 use crate::narrowphase::part;
 use crate::world::detect::SLACK;
-use crate::world::memory::Touch;
+use crate::world::memory::{Event, Touch};
 use crate::world::state::State;
 use clawfin_internal::dispatch;
+use clawfin_internal::records;
 use clawfin_internal::simd::*;
 
 type Floats = [f32; LANES];
@@ -29,6 +31,8 @@ pub(super) struct Discs {
     taken: Vec<u32>,
     /// For each pair.
     colours: Vec<u8>,
+    /// Whether any body has rolling resistance.
+    resists_rolling: bool,
 }
 
 /// Eight contacts. A lane with none joins the ground to itself.
@@ -72,6 +76,7 @@ impl Discs {
                 .map(|s| [s.friction, s.rolling_resistance, s.restitution, 0.0])
                 .chain([[0.0; 4]]),
         );
+        self.resists_rolling = self.materials.iter().any(|material| material[1] > 0.0);
         dispatch!(simd => self.measure(simd, velocities, state.settings.bounce_speed));
     }
 
@@ -168,11 +173,11 @@ impl Discs {
             let mut lanes = Lanes::of(simd, batch, velocities);
             let (gap, mass) = (load(simd, &batch.gap, 0), load(simd, &batch.mass, 0));
             let (old, speed) = (load(simd, &batch.impulses[0], 0), lanes.parting());
-            let push = at_least(gap * pass.softness.rate, splat(simd, -pass.push_speed));
+            let push = (gap * pass.softness.rate).max(splat(simd, -pass.push_speed));
             let soft = mass * pass.softness.mass_scale * (speed + push) + old * pass.softness.impulse_scale;
             let closing = mass * (speed + gap * (1.0 / pass.substep));
             let zero = splat(simd, 0.0);
-            let new = at_least(old - gap.simd_gt(zero).select(closing, soft), zero);
+            let new = (old - gap.simd_gt(zero).select(closing, soft)).max(zero);
             lanes.part(exchange(&mut batch.impulses[0], new));
             lanes.store(batch, velocities);
         });
@@ -185,23 +190,30 @@ impl Discs {
             batch.gap = gap.to_array();
 
             let (mut lanes, mass) = (Lanes::of(simd, batch, velocities), load(simd, &batch.mass, 0));
-            let speed = lanes.parting() + at_least(gap, zero) * (1.0 / pass.substep);
-            let pressed = at_least(load(simd, &batch.impulses[0], 0) - mass * speed, zero);
+            let speed = lanes.parting() + gap.max(zero) * (1.0 / pass.substep);
+            let pressed = (load(simd, &batch.impulses[0], 0) - mass * speed).max(zero);
             lanes.part(exchange(&mut batch.impulses[0], pressed));
             batch.total = (load(simd, &batch.total, 0) + pressed).to_array();
 
             // A push at the rim also spins a disc, so it meets a third of the mass; a twist meets half.
             let limit = pressed * load(simd, &batch.grips[0], 0);
             let wanted = load(simd, &batch.impulses[1], 0) - mass * (1.0 / 3.0) * lanes.sliding();
-            lanes.slide(exchange(&mut batch.impulses[1], at_most(at_least(wanted, -limit), limit)));
+            lanes.slide(exchange(&mut batch.impulses[1], wanted.max(-limit).min(limit)));
             let limit = pressed * load(simd, &batch.grips[1], 0);
-            let wanted = load(simd, &batch.impulses[2], 0) - mass * 0.5 * lanes.rolling();
-            lanes.roll(exchange(&mut batch.impulses[2], at_most(at_least(wanted, -limit), limit)));
+            if self.resists_rolling {
+                let wanted = load(simd, &batch.impulses[2], 0) - mass * 0.5 * lanes.rolling();
+                lanes.roll(exchange(&mut batch.impulses[2], wanted.max(-limit).min(limit)));
+            }
             lanes.store(batch, velocities);
         });
     }
 
-    pub(super) fn finish(&mut self, touches: &mut [Touch], velocities: &mut [Record]) {
+    pub(super) fn finish(
+        &mut self,
+        touches: &mut [Touch],
+        velocities: &mut [Record],
+        events: &mut Vec<Event>,
+    ) {
         dispatch!(simd => for (batch, aside) in self.batches.iter_mut().zip(&self.asides) {
             let (bounce, total) = (load(simd, &aside.bounce, 0), load(simd, &batch.total, 0));
             let zero = splat(simd, 0.0);
@@ -218,7 +230,11 @@ impl Discs {
             for lane in 0..LANES {
                 if let Some(touch) = touches.get_mut(aside.touches[lane] as usize) {
                     let impulses = [0, 1, 2].map(|nth| batch.impulses[nth][lane]);
+                    let touched = touch.touching;
                     touch.settle(impulses, batch.total[lane], batch.gap[lane], aside.slack[lane]);
+                    if touch.touching != touched {
+                        events.push(touch.change());
+                    }
                 }
             }
         }
@@ -228,7 +244,10 @@ impl Discs {
 impl Batch {
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, records: &[Record]) -> [[f32x8<S>; 4]; 2] {
-        [gather_records(simd, records, &self.rows[0]), gather_records(simd, records, &self.rows[1])]
+        [
+            records::gather(simd, records, &self.rows[0]),
+            records::gather(simd, records, &self.rows[1]),
+        ]
     }
 }
 
@@ -255,8 +274,8 @@ impl<S: Simd> Lanes<S> {
 
     #[inline(always)]
     fn store(self, batch: &Batch, records: &mut [Record]) {
-        scatter_records(records, &batch.rows[0], self.a);
-        scatter_records(records, &batch.rows[1], self.b);
+        records::scatter(records, &batch.rows[0], self.a);
+        records::scatter(records, &batch.rows[1], self.b);
     }
 
     #[inline(always)]

@@ -106,7 +106,10 @@ impl Joints {
     }
 
     pub(super) fn finish(&self, state: &mut State) {
-        self.0.iter().for_each(|joint| state.joints[joint.nth] = joint.link);
+        for &Active { nth, link, .. } in &self.0 {
+            state.joints[nth] =
+                Link { impulses: link.impulses.map(|impulse| impulse + 0.0), ..link };
+        }
     }
 
     /// Joints warm themselves, so what they do is kept out of the contacts' warm start.

@@ -10,6 +10,7 @@ mod pass;
 mod points;
 
 use super::detect::{Pairs, Points};
+use super::memory::Event;
 use super::settings::MAX_SPEED;
 use super::state::State;
 use clawfin_internal::dispatch;
@@ -23,7 +24,9 @@ type Record = [f32; 4];
 #[derive(Debug, Default)]
 pub(super) struct Solver {
     velocities: Vec<Record>,
-    drives: Vec<Drive>,
+    /// What a substep adds to the velocity of a free body, and the share that damping then leaves.
+    gains: Vec<Record>,
+    keeps: Vec<Record>,
     /// Added to a velocity, what contacts have done to it since the substep began. That is the next
     /// substep's warm start, which so costs a sum a body instead of a pass over the contacts.
     warmths: Vec<Record>,
@@ -35,16 +38,15 @@ pub(super) struct Solver {
     joints: joints::Joints,
 }
 
-/// What one substep does to a free body's velocity.
-#[derive(Clone, Copy, Debug)]
-struct Drive {
-    gain: Record,
-    keep: Record,
-}
-
 impl Solver {
     /// Solves the step, and leaves the impulses in `state`. The bodies' [outcomes](Self::outcome) stay here.
-    pub(super) fn run(&mut self, state: &mut State, pairs: &Pairs, points: &Points) {
+    pub(super) fn run(
+        &mut self,
+        state: &mut State,
+        pairs: &Pairs,
+        points: &Points,
+        events: &mut Vec<Event>,
+    ) {
         let settings = state.settings;
         let substep = settings.step_seconds / settings.substeps as f32;
         let soft = |cycles, damping_ratio| Pass {
@@ -80,7 +82,7 @@ impl Solver {
             self.discs.relax(relax, &self.strides, &mut self.velocities);
             self.points.relax(relax, &self.strides, &mut self.velocities);
         }
-        self.discs.finish(&mut state.pairs, &mut self.velocities);
+        self.discs.finish(&mut state.pairs, &mut self.velocities, events);
         self.points.finish(&mut state.points, &mut self.velocities);
         self.joints.finish(state);
     }
@@ -88,52 +90,50 @@ impl Solver {
     /// A body's new velocity and its move; its new spin and its turn.
     #[inline]
     pub(super) fn outcome(&self, row: usize, rim: f32) -> ([Vec2; 2], [f32; 2]) {
-        let records = [self.velocities[row], self.moves[row]];
+        let records =
+            [self.velocities[row], self.moves[row]].map(|record| record.map(|part| part + 0.0));
         (records.map(|[x, y, ..]| Vec2::new(x, y)), records.map(|record| record[2] / rim))
     }
 
     /// A sleeper is as fixed as the ground.
     fn load(&mut self, state: &State, substep: f32) {
-        const FIXED: Drive = Drive { gain: [0.0; 4], keep: [1.0; 4] };
-        self.velocities.clear();
-        self.drives.clear();
-        for (row, build) in state.builds.iter().enumerate() {
-            let mobility = if state.rests[row].asleep { 0.0 } else { build.inverse_mass };
-            let ([x, y], [force_x, force_y, torque]) = (state.velocities[row], state.loads[row]);
-            self.velocities.push([x, y, state.spins[row] * build.rim, mobility]);
-            let [down_x, down_y] = state.settings.gravity;
-            let pulls = [
-                down_x + force_x * mobility,
-                down_y + force_y * mobility,
-                2.0 * mobility * torque / build.rim,
-                0.0,
-            ];
-            let [linear, angular] = build.damping.map(|damping| 1.0 / (1.0 + substep * damping));
-            let gain = pulls.map(|pull| held(pull * substep, -MAX_SPEED, MAX_SPEED));
-            self.drives.push(if mobility > 0.0 {
-                Drive { gain, keep: [linear, linear, angular, 1.0] }
-            } else {
-                FIXED
-            });
+        let (rows, [down_x, down_y]) = (state.bodies.len() + 1, state.settings.gravity);
+        for (column, fixed) in [
+            (&mut self.velocities, 0.0),
+            (&mut self.gains, 0.0),
+            (&mut self.keeps, 1.0),
+            (&mut self.moves, 0.0),
+        ] {
+            column.clear();
+            column.resize(rows, [fixed; 4]);
         }
-        self.velocities.push([0.0; 4]);
-        self.drives.push(FIXED);
+        for (row, build) in
+            state.builds.iter().enumerate().filter(|&(row, _)| !state.rests[row].asleep)
+        {
+            let ([x, y], mobility) = (state.velocities[row], build.inverse_mass);
+            self.velocities[row] = [x, y, state.spins[row] * build.rim, mobility];
+            if mobility > 0.0 {
+                let [force_x, force_y, torque] = state.loads[row].map(|load| load * mobility);
+                let pulls = [down_x + force_x, down_y + force_y, 2.0 * torque / build.rim, 0.0];
+                let [linear, angular] = build.damping;
+                self.gains[row] = pulls.map(|pull| held(pull * substep, -MAX_SPEED, MAX_SPEED));
+                self.keeps[row] =
+                    [linear, linear, angular, 0.0].map(|drag| 1.0 / (1.0 + substep * drag));
+            }
+        }
         self.warmths.clear();
         self.warmths.extend(self.velocities.iter().map(|velocity| velocity.map(|part| -part)));
-        self.strides.resize(self.velocities.len(), [0.0; 4]);
-        self.moves.clear();
-        self.moves.resize(self.velocities.len(), [0.0; 4]);
+        self.strides.resize(rows, [0.0; 4]);
     }
 
     #[inline(always)]
     fn accelerate(&mut self) {
-        for ((velocity, warmth), drive) in
-            self.velocities.iter_mut().zip(&mut self.warmths).zip(&self.drives)
-        {
-            let free: Record =
-                std::array::from_fn(|nth| (velocity[nth] + drive.gain[nth]) * drive.keep[nth]);
-            *velocity = std::array::from_fn(|nth| free[nth] + (warmth[nth] + velocity[nth]));
-            *warmth = free.map(|part| -part);
+        let parts =
+            self.velocities.as_flattened_mut().iter_mut().zip(self.warmths.as_flattened_mut());
+        let drives = self.gains.as_flattened().iter().zip(self.keeps.as_flattened());
+        for ((velocity, warmth), (gain, keep)) in parts.zip(drives) {
+            let free = (*velocity + gain) * keep;
+            (*velocity, *warmth) = (free + (*warmth + *velocity), -free);
         }
     }
 

@@ -1,0 +1,125 @@
+//! The default machine is a game. The shares are of few tries; the report has those of 2,000.
+
+use clawfin::claw::{Error, Event, Machine, Phase, Policy, Settings};
+use clawfin_tests::tries::{attempts, fresh_wins, machine, prizes_a_minute, share_won, tick};
+
+#[test]
+fn greedy_beats_random_aim_and_grip_matters() {
+    let [greedy, random] =
+        [Policy::greedy, Policy::random].map(|policy| fresh_wins(200, 1.0, policy));
+    assert!((0.3..=0.55).contains(&greedy) && greedy >= random + 0.08, "{greedy} against {random}");
+    let [none, weak, strong] = [0.0, 0.5, 2.0].map(|grip| fresh_wins(100, grip, Policy::greedy));
+    assert!(
+        none <= 0.02 && none < weak && weak < greedy && greedy < strong,
+        "{none}, {weak}, {strong}"
+    );
+}
+
+#[test]
+fn heavy_and_buried_dolls_are_won_less_often() {
+    let attempts = attempts(300);
+    let light = share_won(&attempts, |one| one.cover == 0 && one.weight < 1.75);
+    let heavy = share_won(&attempts, |one| one.cover == 0 && one.weight >= 1.75);
+    let buried = share_won(&attempts, |one| one.cover > 0);
+    assert!(light > heavy && heavy > buried, "{light}, {heavy}, {buried}");
+}
+
+#[test]
+fn on_one_pile_greedy_goes_on_winning_and_the_bin_is_restocked() {
+    let (mut machine, mut policy) = (machine(1, 1.0), Policy::greedy());
+    for round in 1..=4 {
+        let wins = machine.wins();
+        while machine.tries() < 40 * round {
+            tick(&mut machine, &mut policy);
+            assert!(
+                (33..=36).contains(&machine.dolls().len())
+                    && machine.ticks() < 1500 * (machine.tries() + 1)
+            );
+        }
+        assert!(machine.wins() >= wins + 5, "{} wins by round {round}", machine.wins());
+    }
+}
+
+#[test]
+fn three_claws_win_over_twice_as_fast_as_one() {
+    let (one, three) = rayon::join(|| prizes_a_minute(1, 15), || prizes_a_minute(3, 15));
+    assert!(one > 0.0 && three >= 2.0 * one, "{three} against {one}");
+}
+
+#[test]
+fn claws_over_one_bin_keep_apart_take_turns_and_never_share_a_doll() {
+    let mut settings = Settings::new(36, 3);
+    settings.bins = 1;
+    let (mut machine, mut policy, mut tries) =
+        (Machine::new(settings).unwrap(), Policy::greedy(), [0; 3]);
+    let rules = machine.settings().rules.clone();
+    for _ in 0..5 * 3600 {
+        tick(&mut machine, &mut policy);
+        let places: Vec<f32> = machine.claws().iter().map(|claw| claw.cable()[0][0]).collect();
+        assert!(
+            places.windows(2).all(|two| two[1] - two[0] > rules.claw_spacing - 0.01),
+            "{places:?}"
+        );
+        assert!(machine.claws().iter().all(|claw| claw.speeds()[0].abs() <= rules.rail_speed));
+        let targets: Vec<u64> = (0..3).filter_map(|claw| policy.target(claw)).collect();
+        assert!(
+            targets.iter().all(|doll| targets.iter().filter(|other| *other == doll).count() == 1)
+        );
+        for event in machine.events() {
+            if let Event::Finished { claw, .. } = event {
+                tries[*claw] += 1;
+            }
+        }
+    }
+    assert!(tries[1] >= 4 && tries[2] >= 4 && machine.prizes() > 0, "{tries:?}");
+}
+
+#[test]
+fn a_person_plays_through_every_phase_and_the_claw_swings_behind_its_carriage() {
+    let mut machine = machine(1, 1.0);
+    machine.aim(0, 1e9).unwrap();
+    (0..30).for_each(|_| machine.step());
+    let [carriage, hook] = machine.claws()[0].cable();
+    assert!(carriage[0] > 52.0 && hook[0] < carriage[0] - 1.0);
+
+    let hash = machine.hash();
+    assert!(matches!(machine.close(0), Err(Error::Busy { phase: Phase::Aim, .. })));
+    assert!(
+        machine.aim(1, 0.0).is_err()
+            && machine.aim(0, f32::NAN).is_err()
+            && machine.drop(0, 9.0).is_err()
+    );
+    assert_eq!(machine.hash(), hash);
+
+    machine.drop(0, 0.5).unwrap();
+    let mut phases = vec![Phase::Drop];
+    (0..20).for_each(|_| machine.step());
+    machine.close(0).unwrap();
+    while machine.tries() == 0 {
+        machine.step();
+        phases.push(machine.claws()[0].phase());
+    }
+    phases.dedup();
+    assert_eq!(
+        phases,
+        [Phase::Drop, Phase::Close, Phase::Lift, Phase::Carry, Phase::Release, Phase::Aim]
+    );
+    assert_eq!(machine.prizes(), 0, "it closed in mid-air");
+}
+
+#[test]
+fn bad_settings_are_named() {
+    type Change = fn(&mut Settings);
+    let changes: [(Change, &str); _] = [
+        (|settings| settings.claws = 0, "`claws` is 0"),
+        (|settings| settings.dolls = usize::MAX, "`dolls`"),
+        (|settings| settings.bin.max[0] = -1.0, "the width of the bin"),
+        (|settings| settings.rules.grip = f32::NAN, "`grip` is NaN"),
+        (|settings| settings.rules.doll_radii = [6.0, 4.0], "`doll_radii` is 4.0"),
+    ];
+    for (change, cause) in changes {
+        let mut settings = Settings::default();
+        change(&mut settings);
+        assert!(Machine::new(settings).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
