@@ -2,7 +2,6 @@
 
 use clawfin::claw::{Event, Machine, Policy, Settings};
 use clawfin::spatial::Ray;
-use clawfin_internal::random::Stream;
 use rayon::prelude::*;
 
 /// The usual machine, with another seed and a multiple of the usual grip.
@@ -39,35 +38,59 @@ pub fn prizes_a_minute(claws: usize, minutes: u64) -> f64 {
     machine.prizes() as f64 / minutes as f64
 }
 
+/// Whether greedy wins each of so many tries on one pile.
+pub fn on_one_pile(seed: u64, tries: u64) -> Vec<bool> {
+    let (mut machine, mut policy) = (machine(seed, 1.0), Policy::greedy());
+    let play = |_| {
+        let (tries, wins, start) = (machine.tries(), machine.wins(), machine.ticks());
+        while machine.tries() == tries {
+            tick(&mut machine, &mut policy);
+            assert!(
+                machine.ticks() - start < 3600 && machine.dolls().len() >= 30,
+                "the machine is stuck"
+            );
+        }
+        machine.wins() > wins
+    };
+    (0..tries).map(play).collect()
+}
+
+/// The most losses in a row.
+pub fn longest_drought(wins: &[bool]) -> usize {
+    wins.split(|&won| won).map(<[bool]>::len).max().unwrap_or(0)
+}
+
 /// A try at one doll.
 #[derive(Clone, Copy, Debug)]
 pub struct Attempt {
     /// The doll's weight.
     pub weight: f32,
-    /// How many dolls were straight above it.
-    pub cover: usize,
+    /// Whether another was straight above it.
+    pub is_buried: bool,
     /// Whether that very doll was won.
     pub won: bool,
 }
 
-/// A person's tries, each at a random doll with at most one above it, on a fresh pile.
+/// A person's tries on fresh piles: at the highest doll away from the sides, or on every third pile at
+/// the doll under that one.
 pub fn attempts(tries: u64) -> Vec<Attempt> {
-    let attempt = |seed| {
-        let (mut machine, mut random) = (machine(seed, 1.0), Stream::new(seed));
-        let (doll, cover) = loop {
-            let doll =
-                machine.dolls().get(1 + random.below(36) as u64).expect("there are 36 dolls");
-            let above = machine
-                .world()
-                .index()
-                .cast(Ray::new(doll.position, [0.0, -1.0]))
-                .expect("the ray is valid");
-            if let cover @ (0 | 1) =
-                above.filter(|item| item.key() != doll.id && item.key() <= 36).all().len()
-            {
-                break (doll, cover);
-            }
-        };
+    let attempt = |seed: u64| {
+        let (mut machine, is_buried) = (machine(seed, 1.0), seed.is_multiple_of(3));
+        let central =
+            machine.dolls().iter().filter(|doll| (20.0..80.0).contains(&doll.position[0]));
+        let top = central
+            .min_by(|a, b| a.position[1].total_cmp(&b.position[1]))
+            .expect("there are dolls");
+        let down = machine
+            .world()
+            .index()
+            .cast(Ray::new(top.position, [0.0, 1.0]))
+            .expect("the ray is valid");
+        let below = down
+            .filter(|item| item.key() != top.id)
+            .first()
+            .and_then(|hit| machine.dolls().get(hit.key));
+        let doll = if is_buried { below.expect("the pile is deep") } else { top };
         machine.aim(0, doll.position[0]).expect("the claw is free");
         (0..360).for_each(|_| machine.step());
         machine.drop(0, 0.55).expect("the claw is free");
@@ -78,7 +101,7 @@ pub fn attempts(tries: u64) -> Vec<Attempt> {
                 |event| matches!(event, Event::Prize { doll: prize, .. } if prize.id == doll.id),
             );
         }
-        Attempt { weight: doll.weight, cover, won }
+        Attempt { weight: doll.weight, is_buried, won }
     };
     (1..=tries).into_par_iter().map(attempt).collect()
 }

@@ -18,8 +18,8 @@ type Play = fn(Backend) -> u64;
 const PINNED: [(&str, Play, u64); 4] = [
     ("ocean", ocean, 0xaba9_b01a_34a0_cf76),
     ("pile", pile, 0x833f_4977_4743_bc6d),
-    ("crowd", crowd, 0x2e66_90a3_8bbe_7c4d),
-    ("machine", machine, 0xbf65_e992_a8c5_e010),
+    ("crowd", crowd, 0xae09_d7cc_24ae_2092),
+    ("machine", machine, 0xd3dd_d86f_bf32_531e),
 ];
 
 /// Enough fish that the work is shared between threads.

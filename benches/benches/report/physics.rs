@@ -10,7 +10,9 @@ use clawfin_cli::compare::jobs;
 use clawfin_tests::on_threads;
 use clawfin_tests::piles::worst_overlap;
 use clawfin_tests::scenes::Scene;
-use clawfin_tests::tries::{attempts, fresh_wins, prizes_a_minute, share_won};
+use clawfin_tests::tries::{
+    attempts, fresh_wins, longest_drought, on_one_pile, prizes_a_minute, share_won,
+};
 use std::hint::black_box;
 
 pub(crate) fn pile() -> Table {
@@ -101,13 +103,19 @@ pub(crate) fn claw() -> Table {
     let attempts = attempts(TRIES);
     row(
         "a chosen doll on top, lighter than 1.75",
-        share_won(&attempts, |one| one.cover == 0 && one.weight < 1.75),
+        share_won(&attempts, |one| !one.is_buried && one.weight < 1.75),
     );
     row(
         "a chosen doll on top, heavier",
-        share_won(&attempts, |one| one.cover == 0 && one.weight >= 1.75),
+        share_won(&attempts, |one| !one.is_buried && one.weight >= 1.75),
     );
-    row("a chosen doll under another", share_won(&attempts, |one| one.cover > 0));
+    row("a chosen doll under another", share_won(&attempts, |one| one.is_buried));
+    let wins = on_one_pile(1, TRIES);
+    row(
+        "greedy, on one continuing pile",
+        wins.iter().filter(|&&won| won).count() as f64 / TRIES as f64,
+    );
+    table.row(["its longest run of losses there".to_owned(), longest_drought(&wins).to_string()]);
     for claws in [1, 3] {
         let rate = format!("{:.2} prizes a minute", prizes_a_minute(claws, 60));
         table.row([format!("an hour in three bins; claws: {claws}"), rate]);

@@ -16,14 +16,17 @@ const HEAD_RADIUS: f32 = 2.5;
 const TILT_DAMPING: f32 = 25.0;
 /// The winch pays out no more than this, so that the cable never piles up.
 const MOST_SLACK: f32 = 2.5;
-/// A claw has landed if, after it has had these seconds to get going, it sinks slower than this.
-const LANDING: [f32; 2] = [0.4, 2.0];
+/// A claw has landed if, once it has had time to get going, it sinks slower than this.
+const LANDED_SPEED: f32 = 2.0;
+const SECONDS_TO_GET_GOING: f32 = 0.4;
 /// Opens the arms, and holds them open. Only closing uses the grip.
 const OPENING_TORQUE: f32 = 20_000.0;
 /// The share of its widest that a claw opens over a chute.
 const RELEASE_OPENING: f32 = 0.55;
 /// A claw waits this many ticks at its goal for its swing to die, and then goes on regardless.
-const PATIENCE: u32 = 300;
+const STEADYING_TICKS: u32 = 300;
+/// It waits this much longer than a bin takes to cross for a carriage whose gains never settle it.
+const LATE_SECONDS: f32 = 120.0;
 
 /// What a claw is doing. A try goes through these in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +58,11 @@ pub struct Claw {
     pub(crate) phase: Phase,
     ticks_in_phase: u32,
     ticks_at_goal: u32,
+    is_late: bool,
+    /// How long nothing has kept it from its goal, on this ticket.
+    pub(crate) ticks_unhindered: u32,
+    /// The tries since its last win.
+    pub(crate) losses: u32,
     /// Where it wants its carriage.
     pub(crate) goal: Option<f32>,
     /// The tick since when it has wanted the rail. The longest wait has the right of way.
@@ -111,6 +119,9 @@ impl Claw {
             phase: Phase::Aim,
             ticks_in_phase: 0,
             ticks_at_goal: 0,
+            is_late: false,
+            ticks_unhindered: 0,
+            losses: 0,
             goal: None,
             ticket: 0,
             opening: 0.0,
@@ -152,15 +163,17 @@ impl Claw {
         self.goal.is_none_or(|goal| (goal - self.top.x).abs() < 1.0 && self.speed.abs() < 4.0)
     }
 
-    /// Whether it hangs over its goal, and swings by no more than `amplitude`, or has waited enough.
-    pub(crate) fn is_steady(&self, amplitude: f32) -> bool {
+    /// Whether it hangs over its goal and swings by no more than about `amplitude`, or has waited five
+    /// seconds there for that.
+    pub fn is_steady(&self, amplitude: f32) -> bool {
         let is_still = (self.hook.x - self.top.x).abs() < amplitude / 2.0
             && self.velocity.x.abs() < 2.0 * amplitude;
-        (self.has_arrived() && is_still) || self.ticks_at_goal > PATIENCE
+        (self.has_arrived() && is_still) || self.ticks_at_goal > STEADYING_TICKS || self.is_late
     }
 
     pub(crate) fn enter(&mut self, phase: Phase) {
         (self.phase, self.ticks_in_phase, self.ticks_at_goal) = (phase, 0, 0);
+        (self.ticks_unhindered, self.is_late) = (0, false);
     }
 
     fn slack(&self, world: &World) -> Result<f32, Error> {
@@ -217,9 +230,10 @@ impl Claw {
         let is_at_goal = self.goal.is_some_and(|goal| (goal - self.top.x).abs() < 1.0);
         self.ticks_at_goal = self.ticks_at_goal.saturating_add(is_at_goal.into());
         let (rules, seconds) = (&settings.rules, self.ticks_in_phase as f32 * TICK);
+        self.is_late = seconds > LATE_SECONDS + settings.bin.size()[0] / rules.rail_speed;
         let length = world.cable_length(self.cable)?;
-        let is_down = (seconds > LANDING[0]
-            && self.velocity.y < least(LANDING[1], rules.winch_speed / 2.0))
+        let is_down = (seconds > SECONDS_TO_GET_GOING
+            && self.velocity.y < least(LANDED_SPEED, rules.winch_speed / 2.0))
             || length > settings.cabinet().size()[1];
         let (is_done, next) = match self.phase {
             Phase::Aim => return Ok(false),
@@ -243,6 +257,8 @@ impl Claw {
             self.phase as u64,
             self.ticks_in_phase.into(),
             self.ticks_at_goal.into(),
+            self.ticks_unhindered.into(),
+            self.losses.into(),
             self.ticket,
             self.prizes.into(),
             self.has_landed.into(),

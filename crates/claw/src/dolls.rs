@@ -40,7 +40,7 @@ impl Dolls {
     ) -> Result<Self, Error> {
         let mut dolls = Self::default();
         for (id, (position, radius, weight)) in (1..).zip(given) {
-            check("the number of dolls", dolls.len() + 1, 0..=most)?;
+            check("dolls.len()", dolls.len() + 1, 0..=most)?;
             let doll = Doll { id, position: position.into(), radius, weight, angle: 0.0 };
             doll.check().map_err(|cause| Error::BadDoll { id, cause: Box::new(cause.into()) })?;
             dolls.push(doll);

@@ -39,12 +39,14 @@ impl Settings {
         (bays as usize).min(self.bins - 1)
     }
 
-    /// The least and greatest x that a carriage can reach, with the others out of its way.
-    pub(crate) fn range_of(&self, claw: usize) -> [f32; 2] {
+    /// The least and greatest x that a claw's carriage can reach, with the others out of its way.
+    pub fn range_of(&self, claw: usize) -> [f32; 2] {
         let (cabinet, end_stop) = (self.cabinet(), least(END_STOP, self.rules.chute_width / 2.0));
         [
             cabinet.min[0] + end_stop + claw as f32 * self.claw_pitch(),
-            cabinet.max[0] - end_stop - (self.claws - 1 - claw) as f32 * self.claw_pitch(),
+            cabinet.max[0]
+                - end_stop
+                - self.claws.saturating_sub(claw).saturating_sub(1) as f32 * self.claw_pitch(),
         ]
     }
 

@@ -54,9 +54,13 @@ impl Machine {
         (physics.push_speed, physics.sleep_speed) =
             (10.0 * physics.push_speed, 10.0 * physics.sleep_speed);
         let mut world = World::new(physics).expect(SOUND);
-        dolls.iter().for_each(|doll| {
-            _ = stock::spawn(&mut world, rules, doll.position, doll.radius, doll.weight)
-        });
+        for doll in dolls.iter() {
+            let body = stock::spawn(&mut world, rules, doll.position, doll.radius, doll.weight);
+            debug_assert_eq!(
+                body.id, doll.id,
+                "dolls are spawned first, so that they keep their ids"
+            );
+        }
         for wall in settings.walls() {
             world.spawn(Blueprint::wall(wall).friction(rules.friction)).expect(SOUND);
         }
@@ -69,8 +73,7 @@ impl Machine {
             last = held(settings.home_of(nth), last + settings.claw_pitch(), f32::MAX);
             Claw::new(&mut world, rules, Vec2::new(last, rail)).expect(SOUND)
         };
-        let (claws, stock) =
-            ((0..settings.claws).map(hang).collect(), Stock(vec![false; settings.bins]));
+        let (claws, stock) = ((0..settings.claws).map(hang).collect(), Stock::new(settings.bins));
         Self {
             settings,
             world,
@@ -139,6 +142,10 @@ impl Machine {
             if claw.follow(&self.world, &self.settings, number).expect(SOUND) {
                 self.tries += 1;
                 self.wins += u64::from(claw.prizes > 0);
+                claw.losses = if claw.prizes > 0 { 0 } else { claw.losses.saturating_add(1) };
+                if claw.losses > 0 && claw.losses.is_multiple_of(self.settings.rules.top_up_after) {
+                    self.stock.top_up(self.settings.bay_of(self.settings.home_of(number)));
+                }
                 self.events.push(Event::Finished { claw: number, prizes: claw.prizes });
             }
         }
@@ -221,7 +228,8 @@ impl Machine {
     pub fn hash(&self) -> u64 {
         let parts =
             [self.world.hash(), self.dolls.hash(), self.ticks, self.tries, self.wins, self.prizes];
-        let filling = self.stock.0.iter().map(|&filling| u64::from(filling));
-        hash::of_words(parts.into_iter().chain(self.claws.iter().map(Claw::hash)).chain(filling))
+        hash::of_words(
+            parts.into_iter().chain(self.claws.iter().map(Claw::hash)).chain([self.stock.hash()]),
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! Plays a machine through the same three inputs as a person.
 
-use crate::{Error, Event, Machine, Phase, Score, Scoring};
+use crate::{Error, Machine, Phase, Score, Scoring};
 use clawfin_internal::random::{Dice, Stream};
 use clawfin_internal::value::check;
 use clawfin_internal::vector::{held, least};
@@ -11,6 +11,8 @@ use std::collections::VecDeque;
 const BEST_OPENING: f32 = 0.55;
 /// Greedy passes over this many of the dolls that it last failed on, for each claw.
 const MEMORY: usize = 8;
+/// After this many losses in a row, greedy stirs the pile with wider grabs that are off centre.
+const LOSING_STREAK: u32 = 4;
 /// A doll that is this far beyond the end of a claw's rail is still between its arms.
 const OVERREACH: f32 = 8.0;
 
@@ -26,8 +28,6 @@ pub struct Policy {
     spared: u64,
     plans: Vec<Option<Plan>>,
     failures: VecDeque<u64>,
-    /// The tries since the last win.
-    losses: usize,
     index: Index,
 }
 
@@ -36,7 +36,14 @@ struct Plan {
     doll: Option<u64>,
     /// From the doll's centre to the aim.
     offset: f32,
+    opening: f32,
     is_dropped: bool,
+}
+
+impl Plan {
+    fn new(doll: Option<u64>, opening: f32) -> Self {
+        Self { doll, offset: 0.0, opening, is_dropped: false }
+    }
 }
 
 impl Policy {
@@ -49,7 +56,7 @@ impl Policy {
     /// Aims anywhere in a claw's own bin, by the machine's seed.
     pub fn random() -> Self {
         let (plans, failures, index) = Default::default();
-        Self { scoring: None, opening: BEST_OPENING, spared: 0, losses: 0, plans, failures, index }
+        Self { scoring: None, opening: BEST_OPENING, spared: 0, plans, failures, index }
     }
 
     /// Makes it greedy with other weights.
@@ -104,7 +111,7 @@ impl Policy {
             Some(scoring) => self.choose_greedily(machine, &scoring, &free),
             None => free.into_iter().for_each(|claw| self.choose_at_random(machine, claw)),
         }
-        let opening = least(self.opening, machine.settings().rules.widest_opening);
+        let widest = machine.settings().rules.widest_opening;
         for (claw, plan) in self.plans.iter_mut().enumerate() {
             let Some(plan) = plan.as_mut().filter(|plan| !plan.is_dropped) else { continue };
             let doll = plan.doll.and_then(|id| machine.dolls().get(id));
@@ -115,7 +122,7 @@ impl Policy {
             let is_resting =
                 motion.is_none_or(|motion| motion.velocity.iter().all(|speed| speed.abs() < 2.0));
             if machine.claws()[claw].is_steady(if is_resting { 0.6 } else { 0.0 }) {
-                let _ = machine.drop(claw, opening);
+                let _ = machine.drop(claw, least(plan.opening, widest));
                 plan.is_dropped = true;
             }
         }
@@ -123,12 +130,11 @@ impl Policy {
 
     /// Forgets the plans whose tries have ended, and remembers their dolls if those are still there.
     fn learn(&mut self, machine: &Machine) {
-        for event in machine.events() {
-            if let Event::Finished { claw, prizes } = *event {
-                self.losses = if prizes > 0 { 0 } else { self.losses + 1 };
-                let doll = self.plans[claw].take().and_then(|plan| plan.doll);
-                self.failures.extend(doll.filter(|&id| machine.dolls().get(id).is_some()));
-            }
+        for (plan, claw) in self.plans.iter_mut().zip(machine.claws()) {
+            let doll = plan
+                .take_if(|plan| plan.is_dropped && claw.phase() == Phase::Aim)
+                .and_then(|plan| plan.doll);
+            self.failures.extend(doll.filter(|&id| machine.dolls().get(id).is_some()));
         }
         let room = (MEMORY * self.plans.len()).min(machine.dolls().len() / 2);
         self.failures.drain(..self.failures.len().saturating_sub(room));
@@ -153,10 +159,14 @@ impl Policy {
         let rows = clawfin_ai::assign(free.len(), dolls.len(), |nth, row| options[nth][row]);
         for (&claw, row) in free.iter().zip(rows.expect("claws and dolls are few enough")) {
             let plan = |row: usize| {
-                // On a pile that has beaten it again and again, the same tries would only fail again.
-                let stray = if self.losses >= MEMORY { dolls.radii()[row] } else { 0.0 };
-                let offset = luck(machine, claw).between(-stray, stray);
-                Plan { doll: Some(dolls.ids()[row]), offset, is_dropped: false }
+                let mut plan = Plan::new(Some(dolls.ids()[row]), self.opening);
+                // On a pile that beats it again and again, the same tries would only fail again.
+                if machine.claws()[claw].losses >= LOSING_STREAK {
+                    let mut random = luck(machine, claw);
+                    plan.offset = random.between(-1.0, 1.0) * dolls.radii()[row];
+                    plan.opening = random.between(self.opening, settings.rules.widest_opening);
+                }
+                plan
             };
             self.plans[claw] = row.map(plan);
         }
@@ -170,8 +180,7 @@ impl Policy {
         let below = machine.world().index().cast(Ray::new([x, rail], [0.0, 1.0])).ok();
         let on_top = below
             .and_then(|cast| cast.filter(|item| machine.dolls().get(item.key()).is_some()).first());
-        self.plans[claw] =
-            Some(Plan { doll: on_top.map(|hit| hit.key), offset: 0.0, is_dropped: false });
+        self.plans[claw] = Some(Plan::new(on_top.map(|hit| hit.key), self.opening));
         let _ = machine.aim(claw, x);
     }
 }

@@ -4,14 +4,17 @@ use crate::claw::TICK;
 use crate::{Claw, MAX_CLAWS, Phase, Settings};
 use clawfin_internal::vector::{held, least, most};
 
-/// A claw that idles at its goal gives up its right of way after this many ticks.
-const PATIENCE: u64 = 900;
+/// A claw that has had its way for this many ticks, and still has not dropped, goes to the back of the
+/// queue.
+const TURN_TICKS: u32 = 900;
+/// How far past the end of its range a carriage can run.
+const BUFFER: f32 = 1.0;
 
 /// Sets each carriage's speed for the next step.
 pub(crate) fn drive(claws: &mut [Claw], settings: &Settings, tick: u64) {
     for claw in claws.iter_mut().filter(|claw| claw.phase == Phase::Aim) {
-        if claw.goal.is_none() || (claw.has_arrived() && tick - claw.ticket > PATIENCE) {
-            claw.ticket = tick;
+        if claw.goal.is_none() || claw.ticks_unhindered > TURN_TICKS {
+            (claw.ticket, claw.ticks_unhindered) = (tick, 0);
         }
     }
     let (rules, places) = (&settings.rules, allot(claws, settings));
@@ -19,16 +22,22 @@ pub(crate) fn drive(claws: &mut [Claw], settings: &Settings, tick: u64) {
     for nth in 0..claws.len() {
         let x = claws[nth].top.x;
         // Slow enough to stop in the room that it has, even if a neighbour comes the other way.
-        let safe_speed = |limit: f32, room: f32| {
+        let safe_speed = |room: f32| {
             let room = most(room, 0.0);
-            least(limit, least((rules.rail_acceleration * room).sqrt(), room / (2.0 * TICK)))
+            least(
+                rules.rail_speed,
+                least((rules.rail_acceleration * room).sqrt(), room / (2.0 * TICK)),
+            )
         };
-        let room_to = |other: Option<&Claw>| {
-            other.map_or(1e9, |other| (other.top.x - x).abs() - rules.claw_spacing)
+        let room_to = |other: usize| {
+            claws.get(other).map_or(f32::MAX, |other| (other.top.x - x).abs() - rules.claw_spacing)
         };
-        let [left, right] = [nth.wrapping_sub(1), nth + 1]
-            .map(|other| safe_speed(rules.rail_speed, room_to(claws.get(other))));
+        let [low, high] = settings.range_of(nth);
+        let left = safe_speed(least(room_to(nth.wrapping_sub(1)), x - low + BUFFER));
+        let right = safe_speed(least(room_to(nth + 1), high - x + BUFFER));
         let claw = &mut claws[nth];
+        claw.ticks_unhindered =
+            claw.ticks_unhindered.saturating_add((claw.goal == Some(places[nth])).into());
         let change = claw.pid.update(places[nth], x, TICK).unwrap_or(0.0) * TICK;
         let change =
             if claw.can_travel() { change } else { held(-claw.speed, -most_change, most_change) };

@@ -53,9 +53,9 @@ impl Settings {
         check_vector("bin.min", self.bin.min, MAX_PLACE)?;
         let [width, depth] = self.bin.size();
         let widest = 1e6 / self.bins as f32;
-        check("the width of the bin", width, self.rules.claw_spacing..=widest)?;
-        check("the depth of the bin", depth, 1.0..=1e4)?;
-        check("the width of a chute", self.rules.chute_width, 1.0..=widest)?;
+        check("bin.size()[0]", width, self.rules.claw_spacing..=widest)?;
+        check("bin.size()[1]", depth, 1.0..=1e4)?;
+        check("chute_width", self.rules.chute_width, 1.0..=widest)?;
         Ok(())
     }
 }
@@ -113,6 +113,8 @@ pub struct Rules {
     pub release_seconds: f32,
     /// A bin is filled again once it holds less than this share of its dolls: 1.
     pub restock_below: f32,
+    /// One more doll falls into a claw's bin after this many losses in a row, or never if 0: 5.
+    pub top_up_after: u32,
     /// The proportional, integral and derivative gains of a carriage's acceleration: 9, 0.1 and 6.
     pub rail_gains: [f32; 3],
     /// The hinge, the elbow and the tip of a closed arm, outward and down from the head: (2, 0),
@@ -144,6 +146,7 @@ impl Default for Rules {
             close_seconds: 1.2,
             release_seconds: 2.0,
             restock_below: 1.0,
+            top_up_after: 5,
             rail_gains: [9.0, 0.1, 6.0],
             arm_points: [[2.0, 0.0], [9.0, 19.0], [1.0, 23.0]],
         }

@@ -1,6 +1,7 @@
 //! Fills the bins, at the start and as they empty.
 
 use crate::{Doll, Dolls, Rules, Settings};
+use clawfin_internal::hash;
 use clawfin_internal::random::{Dice, Stream};
 use clawfin_internal::vector::most;
 use clawfin_physics::{Blueprint, World};
@@ -84,12 +85,37 @@ impl Settings {
     }
 }
 
-/// For each bin, whether it is being filled.
+/// A bin is never topped up past this multiple of its dolls.
+const FULLEST: f32 = 1.25;
+
+/// What each bin is waiting for.
 #[derive(Clone, Debug)]
-pub(crate) struct Stock(pub(crate) Vec<bool>);
+pub(crate) struct Stock(Vec<Need>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Need {
+    Nothing,
+    Refill,
+    OneMore,
+}
 
 impl Stock {
-    /// Drops a doll into each bin that is being filled, away from the claws at `claws`.
+    pub(crate) fn new(bins: usize) -> Self {
+        Self(vec![Need::Nothing; bins])
+    }
+
+    /// Asks for one more doll in a bin. A pile that has been picked flat then has something to grab.
+    pub(crate) fn top_up(&mut self, bin: usize) {
+        if self.0[bin] == Need::Nothing {
+            self.0[bin] = Need::OneMore;
+        }
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        hash::of_words(self.0.iter().map(|&need| need as u64))
+    }
+
+    /// Drops a doll into each bin that needs one, away from the claws at `claws`.
     pub(crate) fn restock(
         &mut self,
         settings: &Settings,
@@ -101,13 +127,22 @@ impl Stock {
         if !tick.is_multiple_of(RESTOCK_TICKS) {
             return Vec::new();
         }
-        let (rules, mut counts, mut new) = (&settings.rules, vec![0; settings.bins], Vec::new());
-        dolls.xs().iter().for_each(|&x| counts[settings.bay_of(x)] += 1);
-        for (nth, (filling, count)) in self.0.iter_mut().zip(counts).enumerate() {
+        let (rules, mut counts, mut new) =
+            (&settings.rules, vec![(0, 0.0); settings.bins], Vec::new());
+        for doll in dolls.iter() {
+            let (count, weight) = &mut counts[settings.bay_of(doll.position[0])];
+            (*count, *weight) = (*count + 1, *weight + doll.weight);
+        }
+        for (nth, (need, (count, total_weight))) in self.0.iter_mut().zip(counts).enumerate() {
             let (stock, bin) = (settings.stock_of(nth), settings.bin_at(nth));
-            *filling =
-                count < stock && (*filling || (count as f32) < stock as f32 * rules.restock_below);
-            if !*filling {
+            let share = count as f32 / stock as f32;
+            *need = match *need {
+                _ if share < rules.restock_below => Need::Refill,
+                Need::Refill if count < stock => Need::Refill,
+                Need::OneMore if share < FULLEST => Need::OneMore,
+                _ => Need::Nothing,
+            };
+            if *need == Need::Nothing {
                 continue;
             }
             let mut random = Dice::new(settings.seed, tick).stream(nth as u64);
@@ -115,8 +150,16 @@ impl Stock {
                 random_size(rules, &mut random),
                 bin.min[0] + random.between(0.2, 0.8) * bin.size()[0],
             );
+            // Light dolls are the ones that get won, so a bin would otherwise end up all heavy.
+            let [lightest, heaviest] = rules.doll_weights;
+            let is_heavy =
+                *need == Need::OneMore || total_weight > count as f32 * lightest.midpoint(heaviest);
+            let weight = if is_heavy { lightest + (weight - lightest) / 3.0 } else { weight };
             if claws.clone().all(|claw| (claw - x).abs() > rules.claw_spacing / 2.0 + radius) {
                 new.push(spawn(world, rules, [x, bin.min[1] - 2.0 * radius], radius, weight));
+                if *need == Need::OneMore {
+                    *need = Need::Nothing;
+                }
             }
         }
         new

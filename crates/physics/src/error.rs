@@ -31,6 +31,9 @@ pub enum Error {
         /// What it should have named, such as "a hinge".
         expected: &'static str,
     },
+    /// A world has no room for more.
+    #[error("a world holds at most 16,777,216 bodies and walls, where an arm counts as 257")]
+    Full,
     /// Columns that describe the same circles differ in length.
     #[error("the x, y and radius columns must have one length, but have {0:?}")]
     Lengths([usize; 3]),

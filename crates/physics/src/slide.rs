@@ -1,12 +1,12 @@
 //! Moves a circle so that it slides along walls, and never passes one.
 
 use crate::Contact;
-use clawfin_internal::vector::{Vec2, most};
+use clawfin_internal::vector::{Vec2, least, most};
 use clawfin_spatial::{Index, Item, Ray, Shape};
 
 /// What is left of a move after this many walls is dropped.
 const DEFLECTIONS: usize = 4;
-/// A share of the radius and the move that keeps rounding from blocking a move along a wall.
+/// A share of the radius that keeps rounding from blocking a move along a wall.
 const HAIR: f32 = 1e-4;
 
 /// The walls that one circle meets.
@@ -22,9 +22,11 @@ impl<'a, F: Fn(Item<'a>) -> bool> Slide<'a, F> {
         for _ in 0..DEFLECTIONS {
             // Walls are convex, so a move that does not approach one that it touches cannot cross it.
             let touched = self.touched(at);
+            let hair =
+                |length: f32| HAIR * least(length, self.radius) + 4.0 * f32::EPSILON * length;
             for _ in 0..2 {
                 for (_, normal, depth) in touched.iter() {
-                    let short = most(depth, 0.0) + HAIR * motion.length() - motion.dot(normal);
+                    let short = most(depth, 0.0) + hair(motion.length()) - motion.dot(normal);
                     motion += normal * most(short, 0.0);
                 }
             }

@@ -1,7 +1,9 @@
 //! The default machine is a game. The shares are of few tries; the report has those of 2,000.
 
 use clawfin::claw::{Error, Event, Machine, Phase, Policy, Settings};
-use clawfin_tests::tries::{attempts, fresh_wins, machine, prizes_a_minute, share_won, tick};
+use clawfin_tests::tries::{
+    attempts, fresh_wins, longest_drought, machine, on_one_pile, prizes_a_minute, share_won, tick,
+};
 
 #[test]
 fn greedy_beats_random_aim_and_grip_matters() {
@@ -18,26 +20,21 @@ fn greedy_beats_random_aim_and_grip_matters() {
 #[test]
 fn heavy_and_buried_dolls_are_won_less_often() {
     let attempts = attempts(300);
-    let light = share_won(&attempts, |one| one.cover == 0 && one.weight < 1.75);
-    let heavy = share_won(&attempts, |one| one.cover == 0 && one.weight >= 1.75);
-    let buried = share_won(&attempts, |one| one.cover > 0);
+    let light = share_won(&attempts, |one| !one.is_buried && one.weight < 1.75);
+    let heavy = share_won(&attempts, |one| !one.is_buried && one.weight >= 1.75);
+    let buried = share_won(&attempts, |one| one.is_buried);
     assert!(light > heavy && heavy > buried, "{light}, {heavy}, {buried}");
 }
 
 #[test]
 fn on_one_pile_greedy_goes_on_winning_and_the_bin_is_restocked() {
-    let (mut machine, mut policy) = (machine(1, 1.0), Policy::greedy());
-    for round in 1..=4 {
-        let wins = machine.wins();
-        while machine.tries() < 40 * round {
-            tick(&mut machine, &mut policy);
-            assert!(
-                (33..=36).contains(&machine.dolls().len())
-                    && machine.ticks() < 1500 * (machine.tries() + 1)
-            );
-        }
-        assert!(machine.wins() >= wins + 5, "{} wins by round {round}", machine.wins());
-    }
+    let wins = on_one_pile(1, 200);
+    let late_wins = wins[100..].iter().filter(|&&won| won).count();
+    assert!(
+        late_wins >= 15 && longest_drought(&wins) < 30,
+        "{late_wins}, {}",
+        longest_drought(&wins)
+    );
 }
 
 #[test]
@@ -113,7 +110,7 @@ fn bad_settings_are_named() {
     let changes: [(Change, &str); _] = [
         (|settings| settings.claws = 0, "`claws` is 0"),
         (|settings| settings.dolls = usize::MAX, "`dolls`"),
-        (|settings| settings.bin.max[0] = -1.0, "the width of the bin"),
+        (|settings| settings.bin.max[0] = -1.0, "`bin.size()[0]` is -1.0"),
         (|settings| settings.rules.grip = f32::NAN, "`grip` is NaN"),
         (|settings| settings.rules.doll_radii = [6.0, 4.0], "`doll_radii` is 4.0"),
     ];
@@ -121,5 +118,41 @@ fn bad_settings_are_named() {
         let mut settings = Settings::default();
         change(&mut settings);
         assert!(Machine::new(settings).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_person_who_never_drops_does_not_starve_the_rival() {
+    for x in [50.0, 90.0, 1e9] {
+        let (mut machine, mut rival) =
+            (Machine::new(Settings::new(72, 2)).unwrap(), Policy::greedy().without_claw(0));
+        for _ in 0..6000 {
+            machine.aim(0, x).unwrap();
+            tick(&mut machine, &mut rival);
+        }
+        assert!(machine.tries() >= 2, "{x}");
+    }
+}
+
+#[test]
+fn tries_end_and_carriages_stay_on_the_rail_however_they_are_driven() {
+    for (acceleration, gains) in [
+        (45.0, [9.0, 0.1, 6.0]),
+        (1.0, [9.0, 0.1, 6.0]),
+        (10.0, [100.0, 100.0, 0.1]),
+        (45.0, [0.1, 0.0, 100.0]),
+    ] {
+        let mut settings = Settings::new(9, 1);
+        (settings.rules.rail_acceleration, settings.rules.rail_gains) = (acceleration, gains);
+        let ([low, high], mut policy) = (settings.range_of(0), Policy::greedy());
+        let mut machine = Machine::new(settings).unwrap();
+        while machine.tries() < 2 {
+            policy.drive(&mut machine);
+            (0..3).for_each(|_| machine.step());
+            assert!(
+                (low - 1.01..=high + 1.01).contains(&machine.claws()[0].cable()[0][0])
+                    && machine.ticks() < 40_000
+            );
+        }
     }
 }

@@ -39,7 +39,7 @@ fn a_move_slides_along_a_wall_of_its_layer() {
     let (mut crowd, mut walls) = (Index::default(), Index::default());
     crowd.rebuild(Items::circles(&[0.0, 0.0], &[0.0, 50.0], &[1.0; 2]).layers(&[1, 2])).unwrap();
     walls.insert(0, Shape::segment([5.0, -99.0], [5.0, 99.0])).unwrap();
-    let (mut xs, mut ys) = ([30.0; 2], [6.0, 56.0]);
+    let (mut xs, mut ys) = ([3000.0, 30.0], [6.0, 56.0]);
     PushApart::default().run(&crowd, &walls, None, &mut xs, &mut ys).unwrap();
     assert_near(xs[0], 4.0, 0.01);
     assert_near(ys[0], 6.0, 0.01);

@@ -170,8 +170,8 @@ fn a_bad_call_is_named_and_changes_nothing() {
             world.spawn(disc().restitution(1.5)).map(drop),
             "`restitution` is 1.5, but must be from 0.0 to 1.0",
         ),
-        (world.spawn(Blueprint::arm([])).map(drop), "capsules` is 0"),
-        (world.spawn(Blueprint::arm([Shape::point([0.0; 2])])).map(drop), "must be a capsule"),
+        (world.spawn(Blueprint::arm([])).map(drop), "`capsules.len()` is 0"),
+        (world.spawn(Blueprint::arm([Shape::point([0.0; 2])])).map(drop), "must be only capsules"),
         (world.spawn(Blueprint::wall(Shape::rect([1.0; 2], [0.0; 2]))).map(drop), "inverted"),
         (world.join(1, 1, Joint::hinge([0.0; 2])).map(drop), "another id"),
         (world.join(1, 3, Joint::hinge([0.0; 2])).map(drop), "nothing has the id 3"),
@@ -248,4 +248,42 @@ fn no_calls_break_a_world_or_tell_the_backends_apart() {
         let hashes = Backend::ALL.iter().map(|&backend| abuse(backend, seed)).collect::<Vec<_>>();
         assert!(hashes.iter().all(|&hash| hash == hashes[0]), "seed {seed}");
     }
+}
+
+#[test]
+fn a_slow_motor_runs_on_and_a_stalled_one_sleeps() {
+    for (upper, angle) in [(3.0, 0.5), (0.2, 0.2)] {
+        let mut world = with_floor();
+        let hand = world.spawn(Blueprint::disc([0.0, 5.0], 0.5)).unwrap();
+        let hinge = world.join(1, hand, Joint::limited_hinge([0.0, 5.0], 0.0, upper)).unwrap();
+        world.set_motor(hinge, 0.05, 10.0).unwrap();
+        run(&mut world, 600);
+        assert_near(world.hinge_angle(hinge).unwrap(), angle, 2e-3);
+        assert_eq!(world.motion(hand).unwrap().asleep, angle == upper);
+    }
+}
+
+#[test]
+fn a_hinge_can_leave_its_two_things_colliding() {
+    for (collides, angle) in [(true, -0.46), (false, -1.0)] {
+        let mut world = with_floor();
+        let arm =
+            world.spawn(Blueprint::arm([Shape::capsule([0.0, 1.0], [2.0, 1.0], 0.1)])).unwrap();
+        let hinge = world
+            .join(1, arm, Joint::limited_hinge([0.0, 1.0], -1.0, 0.0).colliding(collides))
+            .unwrap();
+        run(&mut world, 120);
+        assert_near(world.hinge_angle(hinge).unwrap(), angle, 0.01);
+    }
+}
+
+#[test]
+fn a_kick_off_centre_spins_and_new_layers_take_effect() {
+    let mut world = with_floor();
+    let disc = world.spawn(Blueprint::disc([0.0, 2.0], 2.0).mass(3.0)).unwrap();
+    world.apply_impulse_at(disc, [3.0, 0.0], [0.0, 3.0]).unwrap();
+    assert_eq!((velocity(&world, disc), world.motion(disc).unwrap().spin), ([1.0, 0.0], -0.5));
+    world.set_layers(disc, 1, 0).unwrap();
+    run(&mut world, 60);
+    assert!(place(&world, disc)[1] < -2.0);
 }

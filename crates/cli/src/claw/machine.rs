@@ -45,7 +45,9 @@ pub(super) fn play(args: &Args, text: &mut (dyn Write + Send)) -> Result<Outcome
     let rate = outcome.prizes as f64 * 60.0 / seconds.max(1.0);
     writeln!(text, "  prizes   {}, or {} a minute", grouped(outcome.prizes), rounded(rate))?;
     writeln!(text, "  played   {} simulated seconds", rounded(seconds))?;
-    writeln!(text, "  chose    the first target in {} ms", rounded(outcome.select_ms))?;
+    if tries > 0 {
+        writeln!(text, "  chose    the first target in {} ms", rounded(outcome.select_ms))?;
+    }
     writeln!(text, "  hash     {:016x}", outcome.hash)?;
     Ok(outcome)
 }

@@ -178,10 +178,10 @@ impl Blueprint {
                 check_radius(radius)?;
             }
             Form::Arm(capsules) => {
-                check("the number of capsules", capsules.len(), 1..=MAX_CAPSULES)?;
+                check("capsules.len()", capsules.len(), 1..=MAX_CAPSULES)?;
                 for shape in capsules {
                     let &Shape::Capsule(.., radius) = shape else {
-                        return Err(refuse("a part of an arm", shape, "a capsule").into());
+                        return Err(refuse("capsules", shape, "only capsules").into());
                     };
                     check_radius(radius)?;
                     check_shape(shape)?;
@@ -191,7 +191,7 @@ impl Blueprint {
                 check_shape(shape)?;
                 if self.velocity != [0.0; 2] || self.spin != 0.0 || self.kinematic {
                     let expected = "still: use a kinematic arm for one that moves";
-                    return Err(refuse("the wall", format_args!("moving"), expected).into());
+                    return Err(refuse("wall", format_args!("moving"), expected).into());
                 }
             }
         }
@@ -205,7 +205,7 @@ pub(super) fn check_radius(radius: f32) -> Result<f32, Refusal> {
 
 fn check_shape(shape: &Shape) -> Result<(), Error> {
     shape.check()?;
-    check_vector("a corner of the shape", shape.bounds().min, MAX_PLACE)?;
-    check_vector("a corner of the shape", shape.bounds().max, MAX_PLACE)?;
+    check_vector("shape.bounds().min", shape.bounds().min, MAX_PLACE)?;
+    check_vector("shape.bounds().max", shape.bounds().max, MAX_PLACE)?;
     Ok(())
 }

@@ -7,7 +7,7 @@ use super::state::{Build, Rest, Wall};
 use super::{Blueprint, Settings, World};
 use crate::Error;
 use clawfin_internal::value::{check, check_vector};
-use clawfin_internal::vector::{held, wrapped};
+use clawfin_internal::vector::{Vec2, held, wrapped};
 use clawfin_spatial::Shape;
 
 /// Of bodies, walls and capsules together, so that one index holds them all.
@@ -19,11 +19,9 @@ impl World {
         blueprint.check()?;
         let (state, surface) = (&mut self.state, blueprint.surface());
         let shapes = state.bodies.len() + state.walls.len() + 256 * state.arms.len();
-        check(
-            "the number of things in the world, where an arm counts as 257",
-            shapes + 1,
-            0..=MAX_SHAPES,
-        )?;
+        if shapes >= MAX_SHAPES {
+            return Err(Error::Full);
+        }
         self.is_still = false;
         let (position, radius, rim) = match &blueprint.form {
             &Form::Disc(centre, radius) => (centre, radius, radius),
@@ -155,14 +153,37 @@ impl World {
 
     /// Kicks a body's centre of mass: its velocity changes at once, by `impulse` over its mass.
     pub fn apply_impulse(&mut self, body: u64, impulse: impl Into<[f32; 2]>) -> Result<(), Error> {
-        let (impulse, row) =
-            (check_vector("impulse", impulse.into(), MAX_FORCE)?, self.state.row(body)?);
-        let (velocity, inverse_mass) =
-            (self.state.velocities[row], self.state.builds[row].inverse_mass);
-        let kicked = |axis: usize| {
-            held(velocity[axis] + impulse[axis] * inverse_mass, -MAX_SPEED, MAX_SPEED)
-        };
-        self.set_velocity(body, [kicked(0), kicked(1)])
+        let centre = self.state.position(self.state.row(body)?);
+        self.apply_impulse_at(body, impulse, centre)
+    }
+
+    /// Kicks a body at a point in the world, which also spins it.
+    pub fn apply_impulse_at(
+        &mut self,
+        body: u64,
+        impulse: impl Into<[f32; 2]>,
+        point: impl Into<[f32; 2]>,
+    ) -> Result<(), Error> {
+        let impulse = Vec2::from(check_vector("impulse", impulse.into(), MAX_FORCE)?);
+        let (point, row) =
+            (Vec2::from(check_vector("point", point.into(), MAX_PLACE)?), self.state.row(body)?);
+        let (Build { inverse_mass, rim, .. }, legal) =
+            (self.state.builds[row], |speed| held(speed, -MAX_SPEED, MAX_SPEED));
+        let (kick, lever) = (impulse * inverse_mass, point - self.state.position(row));
+        self.set_spin(
+            body,
+            legal(self.state.spins[row] + 2.0 * lever.perp_dot(kick) / (rim * rim)),
+        )?;
+        self.set_velocity(body, (Vec2::from(self.state.velocities[row]) + kick).map(legal))
+    }
+
+    /// Puts a body in other [layers](Blueprint::layers), and says which it [meets](Blueprint::meets).
+    pub fn set_layers(&mut self, body: u64, layers: u32, meets: u32) -> Result<(), Error> {
+        let row = self.disturb(body)?;
+        let surface = &mut self.state.builds[row].surface;
+        (surface.layers, surface.meets) = (layers, meets);
+        self.view.forget();
+        Ok(())
     }
 
     fn load(&mut self, body: u64, more: [f32; 3]) -> Result<(), Error> {

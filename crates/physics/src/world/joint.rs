@@ -17,6 +17,7 @@ const WIDEST_LIMIT: f32 = 3.0;
 pub struct Joint {
     anchors: [[f32; 2]; 2],
     kind: Kind,
+    collides: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,24 +36,33 @@ pub(super) enum Kind {
 }
 
 impl Joint {
-    /// Pins two things together at a point, about which they turn freely. They no longer collide with
-    /// each other.
+    /// Pins two things together at a point, about which they turn freely. They no longer
+    /// [collide](Self::colliding) with each other.
     pub fn hinge(at: impl Into<[f32; 2]>) -> Self {
         let kind = Kind::Hinge { start: 0.0, limits: None, speed: 0.0, max_torque: 0.0 };
-        Self { anchors: [at.into(); 2], kind }
+        Self { anchors: [at.into(); 2], kind, collides: false }
     }
 
     /// A hinge whose [angle](World::hinge_angle) stays from `lower` to `upper`, both within ±3.
     pub fn limited_hinge(at: impl Into<[f32; 2]>, lower: f32, upper: f32) -> Self {
         let kind =
             Kind::Hinge { start: 0.0, limits: Some([lower, upper]), speed: 0.0, max_torque: 0.0 };
-        Self { anchors: [at.into(); 2], kind }
+        Self { anchors: [at.into(); 2], kind, collides: false }
     }
 
     /// Keeps a point of the first thing and a point of the second at most `length` apart. It can go
     /// slack, and nothing collides with it.
     pub fn cable(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, length: f32) -> Self {
-        Self { anchors: [from.into(), to.into()], kind: Kind::Cable { length, speed: 0.0 } }
+        Self {
+            anchors: [from.into(), to.into()],
+            kind: Kind::Cable { length, speed: 0.0 },
+            collides: true,
+        }
+    }
+
+    /// Whether the two things still collide with each other: `false` for a hinge, `true` for a cable.
+    pub fn colliding(self, collides: bool) -> Self {
+        Self { collides, ..self }
     }
 
     fn check(&self) -> Result<(), Refusal> {
@@ -78,6 +88,7 @@ pub(super) struct Link {
     /// From each body's position, at an angle of 0. For a wall, from the origin.
     pub(super) anchors: [Vec2; 2],
     pub(super) kind: Kind,
+    pub(super) collides: bool,
     /// What it last applied in a substep. A hinge: x, y, motor, lower and upper limit. A cable: pull.
     pub(super) impulses: [f32; 5],
 }
@@ -125,7 +136,14 @@ impl World {
             *start = poses[1].1 - poses[0].1;
         }
         let (id, ends) = (self.state.bodies.take_id(), [first, second]);
-        self.state.joints.push(Link { id, ends, anchors, kind, impulses: [0.0; 5] });
+        self.state.joints.push(Link {
+            id,
+            ends,
+            anchors,
+            kind,
+            collides: joint.collides,
+            impulses: [0.0; 5],
+        });
         self.wake_all(ends);
         Ok(id)
     }

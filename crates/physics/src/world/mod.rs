@@ -26,7 +26,8 @@ use clawfin_spatial::{Index, Shape};
 use state::State;
 use view::View;
 
-/// A world of rigid bodies. Bodies, walls and joints get ids from one counter, which never repeats.
+/// A world of rigid bodies. Bodies, walls and joints get ids from one counter, which never repeats
+/// unless a snapshot is restored.
 ///
 /// Lengths are in any unit, times in seconds, and angles in radians from +x toward +y.
 #[derive(Debug, Default)]

@@ -43,8 +43,16 @@ impl Islands {
         for link in &state.joints {
             let ends = link.ends.map(|id| state.sorted_row(id).unwrap_or(rows) as u32);
             self.connect(state, ends);
-            // A stalled motor may sleep, but a winch never stalls.
-            if matches!(link.kind, Kind::Cable { speed, .. } if speed != 0.0) {
+            // However slowly it runs. A motor that has stalled may sleep, but a winch never stalls.
+            let [first, second] =
+                ends.map(|row| state.spins.get(row as usize).copied().unwrap_or(0.0));
+            let is_running = match link.kind {
+                Kind::Hinge { speed, max_torque, .. } => {
+                    max_torque > 0.0 && speed != 0.0 && (second - first) / speed > 0.25
+                }
+                Kind::Cable { speed, .. } => speed != 0.0,
+            };
+            if is_running {
                 ends.into_iter().for_each(|row| self.stir(row));
             }
         }

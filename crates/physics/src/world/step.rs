@@ -10,7 +10,6 @@ use super::state::State;
 use crate::slide::Slide;
 use clawfin_internal::vector::{Vec2, held, most, wrapped};
 use clawfin_spatial::{Index, Item, Items};
-use std::f32::consts::FRAC_PI_4;
 
 /// The share of a disc's radius, around its centre, that never enters a wall.
 const CORE: f32 = 0.25;
@@ -92,7 +91,7 @@ impl World {
                     let wall = &state.walls[wall.key() as usize];
                     !wall.surface.sensor
                         && wall.surface.meets(&build.surface)
-                        && !scratch.points.are_hinged([wall.id, state.bodies.ids()[row]])
+                        && !scratch.points.are_exempt([wall.id, state.bodies.ids()[row]])
                 };
                 Slide { walls, meets, radius: most(CORE * radius, 0.95 * clearance) }
                     .run(from, moved)
@@ -101,10 +100,8 @@ impl World {
             };
             let [xs, ys, _] = state.bodies.columns_mut();
             [xs[row], ys[row]] = legal(to, MAX_PLACE).into();
-            // Contacts treat an arm's turn in one step as a straight move, which holds for small ones.
-            let max_spin = if build.is_arm { FRAC_PI_4 * per_second } else { MAX_SPEED };
             state.velocities[row] = legal(velocity, MAX_SPEED).into();
-            state.spins[row] = held(spin, -max_spin, max_spin);
+            state.spins[row] = held(spin, -MAX_SPEED, MAX_SPEED);
             state.angles[row] = wrapped(state.angles[row] + held(turned, -MAX_SPEED, MAX_SPEED));
             state.loads[row] = [0.0; 3];
 

@@ -44,7 +44,7 @@ impl Pairs {
             let (first, second, ids) = (&builds[a], &builds[b], [ids[a], ids[b]]);
             if (first.is_arm | second.is_arm)
                 || !first.surface.meets(&second.surface)
-                || points.are_hinged(ids)
+                || points.are_exempt(ids)
             {
                 continue;
             }

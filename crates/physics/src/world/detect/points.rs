@@ -6,7 +6,6 @@
 use super::{MARGIN, Reaches, SLACK};
 use crate::world::arm::Capsule;
 use crate::world::blueprint::Surface;
-use crate::world::joint::Kind;
 use crate::world::memory::Recall;
 use crate::world::state::State;
 use crate::{Circles, Contact, Settings};
@@ -37,8 +36,8 @@ pub(in crate::world) struct Points {
     list: Vec<Point>,
     /// For each body, how far its centre is from any wall, up to its radius.
     clearances: Vec<f32>,
-    /// The ids of things that a hinge joins, lower first and sorted.
-    hinged: Vec<[u64; 2]>,
+    /// The ids of things that a joint keeps from colliding, lower first and sorted.
+    exempt: Vec<[u64; 2]>,
     /// Every arm's capsules where they are now, each with its arm's row.
     capsules: Vec<(usize, Capsule)>,
 }
@@ -65,17 +64,17 @@ impl Points {
     }
 
     #[inline]
-    pub(in crate::world) fn are_hinged(&self, [a, b]: [u64; 2]) -> bool {
-        !self.hinged.is_empty() && self.hinged.binary_search(&[a.min(b), a.max(b)]).is_ok()
+    pub(in crate::world) fn are_exempt(&self, [a, b]: [u64; 2]) -> bool {
+        !self.exempt.is_empty() && self.exempt.binary_search(&[a.min(b), a.max(b)]).is_ok()
     }
 
     pub(in crate::world) fn begin(&mut self, state: &State) {
         self.list.clear();
         state.bodies.radii().clone_into(&mut self.clearances);
-        let hinges = state.joints.iter().filter(|link| matches!(link.kind, Kind::Hinge { .. }));
-        self.hinged.clear();
-        self.hinged.extend(hinges.map(|link| link.ends).map(|[a, b]| [a.min(b), a.max(b)]));
-        self.hinged.sort_unstable();
+        let joints = state.joints.iter().filter(|link| !link.collides);
+        self.exempt.clear();
+        self.exempt.extend(joints.map(|link| link.ends).map(|[a, b]| [a.min(b), a.max(b)]));
+        self.exempt.sort_unstable();
         self.capsules.clear();
         for (arm, row) in state.arms.iter().filter_map(|arm| Some((arm, state.sorted_row(arm.id)?)))
         {
@@ -162,7 +161,7 @@ impl Points {
         is_own_turn
             && matters
             && probe.surface.meets(&build.surface)
-            && !self.are_hinged([probe.id, state.bodies.ids()[row]])
+            && !self.are_exempt([probe.id, state.bodies.ids()[row]])
     }
 
     fn add_disc(&mut self, state: &State, probe: &Probe<'_>, row: usize) {

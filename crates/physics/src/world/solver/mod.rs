@@ -16,6 +16,7 @@ use super::state::State;
 use clawfin_internal::dispatch;
 use clawfin_internal::vector::{Vec2, held};
 use pass::{Pass, Softness};
+use std::f32::consts::FRAC_PI_4;
 
 /// x, y, rim, and for a velocity also the inverse mass.
 type Record = [f32; 4];
@@ -111,7 +112,12 @@ impl Solver {
             state.builds.iter().enumerate().filter(|&(row, _)| !state.rests[row].asleep)
         {
             let ([x, y], mobility) = (state.velocities[row], build.inverse_mass);
-            self.velocities[row] = [x, y, state.spins[row] * build.rim, mobility];
+            // Contacts treat an arm's turn in one step as a straight move, which holds for small ones.
+            let is_capped = build.is_arm && mobility > 0.0;
+            let max_spin =
+                if is_capped { FRAC_PI_4 / state.settings.step_seconds } else { MAX_SPEED };
+            self.velocities[row] =
+                [x, y, held(state.spins[row], -max_spin, max_spin) * build.rim, mobility];
             if mobility > 0.0 {
                 let [force_x, force_y, torque] = state.loads[row].map(|load| load * mobility);
                 let pulls = [down_x + force_x, down_y + force_y, 2.0 * torque / build.rim, 0.0];
