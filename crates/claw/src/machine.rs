@@ -140,7 +140,7 @@ impl Machine {
         self.award_prizes();
         for (number, claw) in self.claws.iter_mut().enumerate() {
             if claw.follow(&self.world, &self.settings, number).expect(SOUND) {
-                self.tries += 1;
+                (claw.ticket, self.tries) = (self.ticks, self.tries + 1);
                 self.wins += u64::from(claw.prizes > 0);
                 claw.losses = if claw.prizes > 0 { 0 } else { claw.losses.saturating_add(1) };
                 if claw.losses > 0 && claw.losses.is_multiple_of(self.settings.rules.top_up_after) {

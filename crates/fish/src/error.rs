@@ -1,6 +1,6 @@
 use crate::MAX_FISH;
+use clawfin_internal::value::Refusal;
 use clawfin_spatial::Flaw;
-use std::ops::RangeInclusive;
 
 /// Why a call was refused. The ocean is as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -37,23 +37,9 @@ pub enum Error {
     NotAPlayer(u64),
 }
 
-impl Error {
-    pub(crate) fn value(
-        name: &'static str,
-        value: impl std::fmt::Debug,
-        expected: impl Into<String>,
-    ) -> Self {
-        Self::Value { name, value: format!("{value:?}"), expected: expected.into() }
+#[doc(hidden)]
+impl From<Refusal> for Error {
+    fn from(Refusal { name, value, expected }: Refusal) -> Self {
+        Self::Value { name, value, expected }
     }
-}
-
-pub(crate) fn check(
-    name: &'static str,
-    value: f32,
-    allowed: RangeInclusive<f32>,
-) -> Result<(), Error> {
-    if allowed.contains(&value) {
-        return Ok(());
-    }
-    Err(Error::value(name, value, format!("from {:?} to {:?}", allowed.start(), allowed.end())))
 }

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use clawfin_internal::hash;
+use clawfin_internal::value::refuse;
 use clawfin_physics::Bodies;
 
 #[derive(Clone, Copy, Debug)]
@@ -65,10 +66,10 @@ impl Players {
 /// A player's input as a heading.
 pub(crate) fn heading(direction: [f32; 2], share: f32) -> Result<[f32; 2], Error> {
     if !direction.iter().all(|part| part.is_finite()) {
-        return Err(Error::value("direction", direction, "finite"));
+        return Err(refuse("direction", direction, "finite").into());
     }
     if share.is_nan() || share < 0.0 {
-        return Err(Error::value("share", share, "0 or more"));
+        return Err(refuse("share", share, "0 or more").into());
     }
     // In f64, no finite direction overflows or vanishes when squared.
     let [x, y] = direction.map(f64::from);

@@ -1,7 +1,7 @@
 //! The numbers of the game.
 
 use crate::Error;
-use crate::error::check;
+use clawfin_internal::value::{check, refuse};
 use clawfin_spatial::MAX_COORDINATE;
 
 /// How fish behave. Lengths are in world units, and speeds in units a tick.
@@ -105,11 +105,12 @@ impl Rules {
             check("newcomers.to", band.to, band.from..=*factor.end())?;
         }
         if !self.newcomers.iter().any(|band| band.share > 0.0) {
-            return Err(Error::value(
+            return Err(refuse(
                 "newcomers",
                 &self.newcomers,
                 "a list with at least one share above 0",
-            ));
+            )
+            .into());
         }
         Ok(())
     }

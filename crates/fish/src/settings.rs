@@ -1,4 +1,5 @@
 use crate::{Error, Rules};
+use clawfin_internal::value::refuse;
 use clawfin_spatial::{MAX_COORDINATE, Rect, Shape};
 
 /// The most fish that one ocean holds.
@@ -38,13 +39,13 @@ impl Settings {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.population > MAX_FISH {
-            return Err(Error::value("population", self.population, format!("at most {MAX_FISH}")));
+            return Err(refuse("population", self.population, format!("at most {MAX_FISH}")).into());
         }
         if Shape::Rect(self.bounds).check().is_err() {
             let expected = format!(
                 "a box within ±{MAX_COORDINATE:e} whose min is not beyond its max, as any crowding above 0 gives"
             );
-            return Err(Error::value("bounds", self.bounds, expected));
+            return Err(refuse("bounds", self.bounds, expected).into());
         }
         self.rules.check()
     }

@@ -68,7 +68,8 @@ fn claws_over_one_bin_keep_apart_take_turns_and_never_share_a_doll() {
             }
         }
     }
-    assert!(tries[1] >= 4 && tries[2] >= 4 && machine.prizes() > 0, "{tries:?}");
+    // With two claws to its right, the first reaches only the edge of the bin.
+    assert!(tries[0] > 0 && tries[1] >= 8 && tries[2] >= 8 && machine.prizes() > 0, "{tries:?}");
 }
 
 #[test]
