@@ -37,10 +37,7 @@ impl Crowding {
 
     /// Sets `results[key]` to the crowding of every item, in one parallel pass.
     pub fn of_all(&self, index: &Index, results: &mut [f32]) -> Result<(), Error> {
-        let mut ranges = vec![0.0; results.len()];
-        index.to_keys(index.radii(), &mut ranges)?;
-        ranges.iter_mut().for_each(|radius| *radius *= self.range);
-        Ok(index.neighbours_each(&ranges)?.map(results, |own, near| {
+        Ok(index.neighbours_scaled(self.range)?.map(results, |own, near| {
             let mut sum = Sum::default();
             near.for_each(|other| sum += self.term(own, other));
             sum.value()

@@ -7,7 +7,7 @@ use clawfin_internal::vector::{held, least};
 use clawfin_spatial::{Index, Ray};
 use std::collections::VecDeque;
 
-/// The fixed opening that wins most often.
+/// The middle of the fixed openings that win most often: 0.45 to 0.65 do equally well.
 const BEST_OPENING: f32 = 0.55;
 /// Greedy passes over this many of the dolls that it last failed on, for each claw.
 const MEMORY: usize = 8;

@@ -222,3 +222,21 @@ fn a_disc_rolls_over_the_seams_of_a_floor_without_hopping() {
     }
     assert_near(place(&world, disc)[0], 30.0, 0.1);
 }
+
+#[test]
+fn a_snapshot_of_a_world_that_has_just_fallen_asleep_stays_in_step() {
+    let mut world =
+        upright_world(|settings| (settings.gravity, settings.sleep_speed) = ([0.0; 2], 9.0));
+    // Side by side, near enough to be candidates while they move and not once they have stopped.
+    for y in [0.0, 1.05] {
+        world.spawn(Blueprint::disc([0.0, y], 0.5).velocity([6.0, 0.0])).unwrap();
+    }
+    let mut copy = weightless();
+    for _ in 0..40 {
+        copy.restore(&world.snapshot());
+        world.step();
+        copy.step();
+        assert_eq!(copy.hash(), world.hash());
+    }
+    assert!(world.motion(1).unwrap().asleep);
+}

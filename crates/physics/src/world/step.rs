@@ -36,6 +36,8 @@ impl World {
         if self.is_still {
             return;
         }
+        // Falling asleep can still change the contacts. Only the step after that repeats for ever.
+        let was_asleep = self.state.rests.iter().all(|rest| rest.asleep);
         self.state.sort_rows();
         self.collide();
         let Self { state, scratch, events, .. } = self;
@@ -45,7 +47,7 @@ impl World {
         memory::compare(&scratch.points_before, &state.points, events);
         events.sort_unstable_by_key(Event::ids);
         self.advance();
-        self.is_still = !any_awake;
+        self.is_still = was_asleep && !any_awake;
     }
 
     /// Finds this step's contacts, and gives them what they had in the last.

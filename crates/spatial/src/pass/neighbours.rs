@@ -29,6 +29,11 @@ impl Index {
         Ok(Neighbours::new(self, Reach::ByKey(radii)))
     }
 
+    /// Like [`neighbours`](Self::neighbours), where each item looks `factor` times its own radius.
+    pub fn neighbours_scaled(&self, factor: f32) -> Result<Neighbours<'_>, Error> {
+        Ok(Neighbours::new(self, Reach::Scaled(check_reach(factor).map_err(Error::BadQuery)?)))
+    }
+
     /// For every item, the other items that it overlaps or touches: [`pairs`](Self::pairs), seen
     /// from both sides.
     pub fn neighbours_touching(&self) -> Neighbours<'_> {

@@ -24,6 +24,8 @@ pub(super) enum Reach<'a> {
     Uniform(f32),
     /// The centres within a distance for each key. Every key is in range.
     ByKey(&'a [f32]),
+    /// The centres within a multiple of the seeker's radius.
+    Scaled(f32),
     /// The boxes that touch the seeker's own.
     Touching,
 }
@@ -56,6 +58,7 @@ impl Plan<'_> {
         let columns = &self.seekers.columns;
         let [x, y] = match self.reach {
             Reach::Uniform(reach) => [splat(simd, reach); 2],
+            Reach::Scaled(factor) => [load(simd, &columns.radii, first) * factor; 2],
             Reach::ByKey(reaches) => {
                 let mut lanes = [0.0; LANES];
                 for (lane, &key) in lanes.iter_mut().zip(&columns.keys[first..]) {
