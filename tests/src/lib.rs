@@ -1,5 +1,6 @@
 //! What the tests and the benchmarks share.
 
+pub mod ecology;
 pub mod piles;
 pub mod plain;
 pub mod scenes;
@@ -48,4 +49,6 @@ mod manual {
     struct Physics;
     #[doc = include_str!("../../docs/claw.md")]
     struct Claw;
+    #[doc = include_str!("../../docs/saving.md")]
+    struct Saving;
 }

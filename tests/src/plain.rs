@@ -137,7 +137,7 @@ impl PlainOcean {
         let mut eaten = eaten.into_iter();
         self.fish.retain(|_| eaten.next() == Some(false));
 
-        while self.fish.len() < self.settings.population {
+        while self.fish.len() < self.settings.count {
             self.last_id += 1;
             let mut random = self.dice().stream(self.last_id);
             let factor = match random.unit() - 0.5 {

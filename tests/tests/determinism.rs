@@ -3,7 +3,7 @@
 //! The vector level belongs to the whole process, so this binary has a single test.
 
 use clawfin::claw::{self, Machine, Policy};
-use clawfin::fish::{Ocean, Settings};
+use clawfin::fish::{Ocean, Settings, Species};
 use clawfin::physics::{Blueprint, Joint, PushApart};
 use clawfin::spatial::{Backend, Index, Items, Shape};
 use clawfin_internal::hash;
@@ -15,22 +15,31 @@ use clawfin_tests::{on_threads, tries};
 type Play = fn(Backend) -> u64;
 
 /// An optimisation must not change these.
-const PINNED: [(&str, Play, u64); 4] = [
-    ("ocean", ocean, 0xaba9_b01a_34a0_cf76),
+const PINNED: [(&str, Play, u64); 5] = [
+    ("classic ocean", classic, 0xd842_c297_899d_c417),
+    ("default ocean", default, 0x460c_eef1_bb0e_d1c7),
     ("pile", pile, 0x833f_4977_4743_bc6d),
     ("crowd", crowd, 0xae09_d7cc_24ae_2092),
     ("machine", machine, 0xd3dd_d86f_bf32_531e),
 ];
 
+fn classic(backend: Backend) -> u64 {
+    ocean(Settings::classic(2500), backend)
+}
+
+fn default(backend: Backend) -> u64 {
+    let mut settings = Settings::new(2200);
+    settings.rules.species.push(Species::food(300, 2.0));
+    ocean(settings, backend)
+}
+
 /// Enough fish that the work is shared between threads.
-fn ocean(backend: Backend) -> u64 {
-    let mut ocean = Ocean::new(Settings::classic(2500).with_crowding(10.0)).unwrap();
+fn ocean(settings: Settings, backend: Backend) -> u64 {
+    let mut ocean = Ocean::new(settings.with_crowding(10.0)).unwrap();
     ocean.set_index(Index::new(backend));
-    let player = ocean.spawn_player([1000.0; 2], 45.0, 7).unwrap();
+    let player = ocean.join_at([1000.0; 2], 45.0, 7).unwrap();
     for tick in 0..200 {
-        if ocean.fish().get(player).is_some() {
-            ocean.steer(player, [1.0, tick as f32 / 50.0 - 2.0], 0.8).unwrap();
-        }
+        ocean.steer(player, [1.0, tick as f32 / 50.0 - 2.0], 0.8).unwrap();
         ocean.step();
     }
     assert!(ocean.meals() > 1000);

@@ -68,11 +68,15 @@ impl Meter {
 
 #[test]
 fn a_steady_tick_allocates_nothing() {
-    for (threads, crowding) in [(1, 1.0), (1, 10.0), (2, 1.0), (2, 10.0)] {
+    let cases = [(1, 1.0), (1, 10.0), (2, 1.0), (2, 10.0)];
+    for (preset, (threads, crowding)) in [Settings::classic, Settings::new]
+        .into_iter()
+        .flat_map(|preset| cases.map(|case| (preset, case)))
+    {
         Meter::on_threads(threads, |meter| {
-            let mut ocean = Ocean::new(Settings::classic(10_000).with_crowding(crowding)).unwrap();
+            let mut ocean = Ocean::new(preset(10_000).with_crowding(crowding)).unwrap();
             for nth in 0..40 {
-                ocean.spawn_player([100.0 * nth as f32, 0.0], 10.0, 0).unwrap();
+                ocean.join_at([100.0 * nth as f32, 0.0], 10.0, 0).unwrap();
             }
             assert!(
                 meter.allocations_in(|| (0..50).for_each(|_| ocean.step())) > 0,
@@ -90,10 +94,31 @@ fn a_steady_tick_allocates_nothing() {
 fn an_ocean_takes_under_200_bytes_a_fish() {
     Meter::on_threads(2, |meter| {
         let bytes = meter.peak_bytes_in(|| {
-            let mut ocean = Ocean::new(Settings::classic(200_000)).unwrap();
+            let mut ocean = Ocean::new(Settings::new(200_000)).unwrap();
             (0..3).for_each(|_| ocean.step());
         });
         assert!((28 * 200_000..200 * 200_000).contains(&bytes), "{bytes}");
+    });
+}
+
+#[test]
+fn a_snapshot_takes_at_most_48_bytes_a_fish() {
+    Meter::on_threads(1, |meter| {
+        let mut ocean = Ocean::new(Settings::new(20_000)).unwrap();
+        ocean.join(7).unwrap();
+        (0..3).for_each(|_| ocean.step());
+        let bytes = meter.peak_bytes_in(|| drop(ocean.snapshot()));
+        assert!((40 * 20_000..=48 * 20_000).contains(&bytes), "{bytes}");
+    });
+}
+
+#[test]
+fn memory_stays_flat_over_a_long_game() {
+    Meter::on_threads(1, |meter| {
+        let mut ocean = Ocean::new(Settings::new(300).with_crowding(10.0)).unwrap();
+        let mut play = |ticks| meter.peak_bytes_in(|| (0..ticks).for_each(|_| ocean.step()));
+        let (warming, rest) = (play(1000), play(35_000));
+        assert!(rest < warming / 4, "{warming} bytes, and then {rest} more");
     });
 }
 

@@ -36,6 +36,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let sections: [Section<'_>; _] = [
         ("tick", &|| Ok(ocean::beside_peers())),
         ("ocean", &|| Ok(ocean::large_and_late())),
+        ("default", &|| Ok(ocean::default_rules())),
+        ("long", &|| Ok(ocean::long_game())),
+        ("difficulty", &|| Ok(ocean::difficulty())),
         ("pairs", &|| index::passes(Job::Pairs, &works, plots)),
         ("neighbours", &|| index::passes(Job::Neighbours, &works, plots)),
         ("queries", &|| Ok(index::queries(&works))),

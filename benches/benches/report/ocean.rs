@@ -5,6 +5,7 @@ use crate::{BODIES, medians};
 use clawfin::fish::{Ocean, Settings};
 use clawfin_benches::peers::tick as peer;
 use clawfin_benches::tick::{self, SCENES, TICKS};
+use clawfin_tests::ecology::{company, live};
 use clawfin_tests::on_threads;
 use clawfin_tests::plain::fish_of;
 use clawfin_tests::scenes::Scene;
@@ -56,6 +57,86 @@ pub(crate) fn large_and_late() -> Table {
     let mut table = Table::new(["ocean", "1 thread", "2 threads"]);
     for (nth, name) in names.into_iter().enumerate() {
         table.row([name.to_owned(), figure(times[0][nth]), figure(times[1][nth])]);
+    }
+    table
+}
+
+pub(crate) fn default_rules() -> Table {
+    let mut table = Table::new([
+        "crowding",
+        "threads",
+        "classic",
+        "default",
+        "default over classic",
+        "snapshot",
+        "restore",
+    ]);
+    for (crowding, threads) in [(1.0, 1), (1.0, 2), (10.0, 1), (10.0, 2)] {
+        let [classic, default, snapshot, restore] = on_threads(threads, || {
+            let mut oceans = [Settings::classic, Settings::new].map(|preset| {
+                Ocean::new(preset(BODIES).with_crowding(crowding)).expect("valid settings")
+            });
+            // Each turn is two ticks.
+            let ticks = medians(300, &mut oceans.each_mut().map(|ocean| || ocean.step()));
+            let ([_, source], mut kept) = (&oceans, oceans[1].snapshot());
+            let (saved, mut copy) = (kept.clone(), Ocean::from(kept.clone()));
+            let mut jobs: [&mut dyn FnMut(); _] =
+                [&mut || kept = source.snapshot(), &mut || copy.restore(&saved)];
+            let copies = medians(51, &mut jobs);
+            [ticks[0], ticks[1], copies[0], copies[1]]
+        });
+        let ratio = format!("**{:.2}×**", default / classic);
+        table.row([
+            crowding.to_string(),
+            threads.to_string(),
+            figure(classic),
+            figure(default),
+            ratio,
+            figure(snapshot),
+            figure(restore),
+        ]);
+    }
+    table
+}
+
+pub(crate) fn long_game() -> Table {
+    let mut table = Table::new([
+        "crowding",
+        "meals: least",
+        "last",
+        "largest radius",
+        "wall density",
+        "late over early ticks",
+    ]);
+    for crowding in [1.0, 10.0] {
+        let life = live(Settings::new(2000).with_crowding(crowding));
+        let new =
+            || Ocean::new(Settings::new(BODIES).with_crowding(crowding)).expect("valid settings");
+        let mut oceans = [new(), new()];
+        (0..36_000).for_each(|_| oceans[1].step());
+        let times = medians(300, &mut oceans.each_mut().map(|ocean| || ocean.step()));
+        let meals = [life.meals.iter().min(), life.meals.last()]
+            .map(|meals| meals.map_or(0, |&meals| meals).to_string());
+        let rest = [
+            format!("{:.0}", life.largest),
+            format!("{:.2}", life.wall_density),
+            format!("{:.2}×", times[1] / times[0]),
+        ];
+        table.row([crowding.to_string()].into_iter().chain(meals).chain(rest));
+    }
+    table
+}
+
+pub(crate) fn difficulty() -> Table {
+    const RADII: [f32; 4] = [10.0, 20.0, 35.0, 50.0];
+    let mut table = Table::new(["player's radius", "fish", "their mean radius", "chasing speed"]);
+    for (radius, met) in RADII.into_iter().zip(company(Settings::new(4000), RADII)) {
+        table.row([
+            radius.to_string(),
+            format!("{:.1}", met.number),
+            format!("{:.1}", met.radius),
+            format!("{:.2}", met.chase),
+        ]);
     }
     table
 }

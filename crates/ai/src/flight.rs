@@ -2,9 +2,9 @@
 
 use crate::Error;
 use crate::check::{FACTOR, LENGTH, around, weight};
-use crate::lane_sum::LaneSum;
 use crate::screen::Screen;
 use clawfin_internal::dispatch;
+use clawfin_internal::lane_sum::LaneSum;
 use clawfin_internal::simd::*;
 use clawfin_spatial::{Block, Index, Near, Sum};
 

@@ -27,7 +27,6 @@ mod error;
 mod flight;
 mod greedy;
 mod hunt;
-mod lane_sum;
 mod pid;
 mod risk;
 mod screen;

@@ -32,6 +32,18 @@ impl Pid {
         })
     }
 
+    /// What it remembers, to save: the integral term, and the last measurement.
+    pub fn memory(&self) -> (f32, Option<f32>) {
+        (self.integral, self.last_measured)
+    }
+
+    /// Goes on from a saved [`memory`](Self::memory).
+    pub fn with_memory(self, integral: f32, last_measured: Option<f32>) -> Result<Self, Error> {
+        weight("integral", integral, f32::MIN..=f32::MAX)?;
+        weight("last_measured", last_measured.unwrap_or(0.0), -HUGE..=HUGE)?;
+        Ok(Self { integral, last_measured, ..self })
+    }
+
     /// The output for the next `seconds`.
     pub fn update(&mut self, goal: f32, measured: f32, seconds: f32) -> Result<f32, Error> {
         let error =

@@ -11,7 +11,9 @@ use crate::dolls::{MAX_PLACE, MAX_SIZE};
 use crate::{Dolls, Error, Score, Scoring};
 use clawfin_internal::hash;
 use clawfin_internal::random::Stream;
-use clawfin_internal::value::{check, check_vector};
+use clawfin_internal::setting::check_fields;
+use clawfin_internal::settings;
+use clawfin_internal::value::check;
 use clawfin_internal::vector::{Vec2, most, turn};
 use clawfin_physics::Circles;
 use clawfin_spatial::{Best, Index, Shape};
@@ -22,18 +24,20 @@ pub const MAX_DOLLS: usize = 20_000_000;
 /// The names of the five dolls of [`Game::default`], by id.
 pub const NAMES: [&str; 5] = ["little bear", "big bear", "rabbit", "dog", "cat"];
 
-/// Two straight arms from a pivot.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Claw {
-    /// Where the arms meet: (50, 20).
-    pub pivot: [f32; 2],
-    /// Of each arm: 25.
-    pub length: f32,
-    /// Of the line between the arms, from straight down toward +x: 0.
-    pub angle: f32,
-    /// The angle between the arms: π/3.
-    pub opening: f32,
+settings! {
+    /// Two straight arms from a pivot.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Claw {
+        /// Where the arms meet: (50, 20).
+        pub pivot: [f32; 2] where -MAX_PLACE..=MAX_PLACE,
+        /// Of each arm: 25.
+        pub length: f32 where 0.0..=MAX_SIZE,
+        /// Of the line between the arms, from straight down toward +x: 0.
+        pub angle: f32 where -7.0..=7.0,
+        /// The angle between the arms: π/3.
+        pub opening: f32 where 0.0..=7.0,
+    }
 }
 
 impl Default for Claw {
@@ -69,20 +73,22 @@ impl Claw {
     }
 }
 
-/// How a classic game is played.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Rules {
-    /// The claw at the start of every play.
-    pub claw: Claw,
-    /// How the target is chosen.
-    pub scoring: Scoring,
-    /// The pivot first moves to this many arm lengths above the target: 0.8.
-    pub hover: f32,
-    /// It then goes down to this far above it: 5.
-    pub reach: f32,
-    /// The claw then closes by this angle, but not past 0: π/3.
-    pub closing: f32,
+settings! {
+    /// How a classic game is played.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Rules {
+        /// The claw at the start of every play.
+        pub claw: Claw,
+        /// How the target is chosen.
+        pub scoring: Scoring,
+        /// The pivot first moves to this many arm lengths above the target: 0.8.
+        pub hover: f32 where 0.0..=10.0,
+        /// It then goes down to this far above it: 5.
+        pub reach: f32 where 0.0..=MAX_SIZE,
+        /// The claw then closes by this angle, but not past 0: π/3.
+        pub closing: f32 where 0.0..=7.0,
+    }
 }
 
 impl Default for Rules {
@@ -94,19 +100,6 @@ impl Default for Rules {
             reach: 5.0,
             closing: FRAC_PI_3,
         }
-    }
-}
-
-impl Rules {
-    fn check(&self) -> Result<(), Error> {
-        check_vector("claw.pivot", self.claw.pivot, MAX_PLACE)?;
-        check("claw.length", self.claw.length, 0.0..=MAX_SIZE)?;
-        check("claw.angle", self.claw.angle, -7.0..=7.0)?;
-        check("claw.opening", self.claw.opening, 0.0..=7.0)?;
-        check("hover", self.hover, 0.0..=10.0)?;
-        check("reach", self.reach, 0.0..=MAX_SIZE)?;
-        check("closing", self.closing, 0.0..=7.0)?;
-        self.scoring.check()
     }
 }
 
@@ -161,7 +154,7 @@ impl Game {
         rules: Rules,
         dolls: impl IntoIterator<Item = (P, f32, f32)>,
     ) -> Result<Self, Error> {
-        rules.check()?;
+        check_fields(&rules)?;
         Ok(Self { rules, dolls: Dolls::of(dolls, MAX_DOLLS)?, index: Index::default(), plays: 0 })
     }
 

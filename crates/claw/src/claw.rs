@@ -50,15 +50,15 @@ pub enum Phase {
 #[derive(Clone, Debug)]
 pub struct Claw {
     pub(crate) carriage: u64,
-    head: u64,
-    arms: [u64; 2],
-    cable: u64,
-    hinges: [u64; 2],
+    pub(crate) head: u64,
+    pub(crate) arms: [u64; 2],
+    pub(crate) cable: u64,
+    pub(crate) hinges: [u64; 2],
     pub(crate) pid: Pid,
     pub(crate) phase: Phase,
-    ticks_in_phase: u32,
-    ticks_at_goal: u32,
-    is_late: bool,
+    pub(crate) ticks_in_phase: u32,
+    pub(crate) ticks_at_goal: u32,
+    pub(crate) is_late: bool,
     /// How long nothing has kept it from its goal, on this ticket.
     pub(crate) ticks_unhindered: u32,
     /// The tries since its last win.
@@ -71,12 +71,12 @@ pub struct Claw {
     pub(crate) opening: f32,
     pub(crate) prizes: u32,
     /// Whether it closed because it landed, and not in mid-air.
-    has_landed: bool,
+    pub(crate) has_landed: bool,
     /// From the world, after each step.
     pub(crate) top: Vec2,
     pub(crate) speed: f32,
-    hook: Vec2,
-    velocity: Vec2,
+    pub(crate) hook: Vec2,
+    pub(crate) velocity: Vec2,
 }
 
 impl Claw {
@@ -180,8 +180,9 @@ impl Claw {
         Ok(world.cable_length(self.cable)? - self.top.distance(self.hook))
     }
 
-    /// Sets the winch and the arms' motors for the next step.
+    /// Sets the carriage, the winch and the arms' motors for the next step.
     pub(crate) fn drive(&self, world: &mut World, rules: &Rules) -> Result<(), Error> {
+        world.set_velocity(self.carriage, [self.speed, 0.0])?;
         let paid_out = world.cable_length(self.cable)? - SHORTEST_CABLE;
         let eased = rules.winch_speed * held(self.ticks_in_phase as f32 * TICK * 3.0, 0.0, 1.0);
         let feed = least(rules.winch_speed, most(MOST_SLACK - self.slack(world)?, 0.0) * 30.0);

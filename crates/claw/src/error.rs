@@ -1,4 +1,5 @@
 use crate::Phase;
+use clawfin_internal::file::BadFile;
 use clawfin_internal::value::Refusal;
 
 /// Why a call was refused. The machine is as it was before the call.
@@ -9,8 +10,8 @@ pub enum Error {
     #[error("`{name}` is {value}, but must be {expected}")]
     #[non_exhaustive]
     Value {
-        /// The name of the field or the argument.
-        name: &'static str,
+        /// The name of the argument, or the path to the setting.
+        name: String,
         /// What it was given.
         value: String,
         /// What it may be.
@@ -24,6 +25,13 @@ pub enum Error {
         id: u64,
         /// What is wrong with it.
         cause: Box<Error>,
+    },
+    /// A file is truncated, damaged, of another kind, or from a newer release.
+    #[error("the file is {reason}")]
+    #[non_exhaustive]
+    BadFile {
+        /// Which of those, and how it shows.
+        reason: String,
     },
     /// The claw takes this input only in another phase.
     #[error("claw {claw} is in the phase {phase:?}, but takes this input only in {needed:?}")]
@@ -42,5 +50,12 @@ pub enum Error {
 impl From<Refusal> for Error {
     fn from(Refusal { name, value, expected }: Refusal) -> Self {
         Self::Value { name, value, expected }
+    }
+}
+
+#[doc(hidden)]
+impl From<BadFile> for Error {
+    fn from(BadFile(reason): BadFile) -> Self {
+        Self::BadFile { reason }
     }
 }

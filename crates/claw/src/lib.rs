@@ -31,6 +31,7 @@ mod policy;
 mod rail;
 mod scoring;
 mod settings;
+mod snapshot;
 mod stock;
 
 pub use claw::{Claw, Phase};
@@ -41,3 +42,4 @@ pub use machine::Machine;
 pub use policy::Policy;
 pub use scoring::{Score, Scoring};
 pub use settings::{MAX_CLAWS, MAX_DOLLS, Rules, Settings};
+pub use snapshot::Snapshot;

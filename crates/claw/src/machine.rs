@@ -9,7 +9,7 @@ use clawfin_internal::vector::{Vec2, held};
 use clawfin_physics::{Blueprint, World};
 use clawfin_spatial::Index;
 
-const SOUND: &str = "the settings were checked, and a claw's parts are never despawned";
+const SOUND: &str = "the settings were checked";
 
 /// A claw machine.
 ///
@@ -17,16 +17,22 @@ const SOUND: &str = "the settings were checked, and a claw's parts are never des
 /// and [`close`](Self::close). The claw does the rest of a try by itself.
 #[derive(Debug)]
 pub struct Machine {
-    settings: Settings,
-    world: World,
-    dolls: Dolls,
-    claws: Vec<Claw>,
-    stock: Stock,
-    events: Vec<Event>,
-    ticks: u64,
-    tries: u64,
-    wins: u64,
-    prizes: u64,
+    pub(crate) world: World,
+    pub(crate) state: State,
+    pub(crate) events: Vec<Event>,
+}
+
+/// All that decides a machine's future, besides its world.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) settings: Settings,
+    pub(crate) dolls: Dolls,
+    pub(crate) claws: Vec<Claw>,
+    pub(crate) stock: Stock,
+    pub(crate) ticks: u64,
+    pub(crate) tries: u64,
+    pub(crate) wins: u64,
+    pub(crate) prizes: u64,
 }
 
 impl Machine {
@@ -74,18 +80,8 @@ impl Machine {
             Claw::new(&mut world, rules, Vec2::new(last, rail)).expect(SOUND)
         };
         let (claws, stock) = ((0..settings.claws).map(hang).collect(), Stock::new(settings.bins));
-        Self {
-            settings,
-            world,
-            dolls,
-            claws,
-            stock,
-            events: Vec::new(),
-            ticks: 0,
-            tries: 0,
-            wins: 0,
-            prizes: 0,
-        }
+        let state = State { settings, dolls, claws, stock, ticks: 0, tries: 0, wins: 0, prizes: 0 };
+        Self { world, state, events: Vec::new() }
     }
 
     /// Switches to another backend, at any time. No result changes.
@@ -98,15 +94,15 @@ impl Machine {
     pub fn aim(&mut self, claw: usize, x: f32) -> Result<(), Error> {
         check("x", x, f32::MIN..=f32::MAX)?;
         self.claw_in(claw, Phase::Aim)?;
-        let [low, high] = self.settings.range_of(claw);
-        self.claws[claw].goal = Some(held(x, low, high));
+        let [low, high] = self.state.settings.range_of(claw);
+        self.state.claws[claw].goal = Some(held(x, low, high));
         Ok(())
     }
 
     /// Drops a claw now, however it is swinging. Each arm opens by `opening` radians, up to
     /// [`widest_opening`](crate::Rules::widest_opening).
     pub fn drop(&mut self, claw: usize, opening: f32) -> Result<(), Error> {
-        check("opening", opening, 0.0..=self.settings.rules.widest_opening)?;
+        check("opening", opening, 0.0..=self.state.settings.rules.widest_opening)?;
         let claw = self.claw_in(claw, Phase::Aim)?;
         (claw.opening, claw.goal, claw.prizes) = (opening, None, 0);
         claw.enter(Phase::Drop);
@@ -119,60 +115,74 @@ impl Machine {
     }
 
     fn claw_in(&mut self, claw: usize, needed: Phase) -> Result<&mut Claw, Error> {
-        check("claw", claw, 0..=self.claws.len() - 1)?;
-        match self.claws[claw].phase {
-            phase if phase == needed => Ok(&mut self.claws[claw]),
+        check("claw", claw, 0..=self.state.claws.len() - 1)?;
+        match self.state.claws[claw].phase {
+            phase if phase == needed => Ok(&mut self.state.claws[claw]),
             phase => Err(Error::Busy { claw, phase, needed }),
         }
     }
 
     /// Advances one tick, a sixtieth of a second.
     pub fn step(&mut self) {
-        self.ticks += 1;
         self.events.clear();
-        rail::drive(&mut self.claws, &self.settings, self.ticks);
-        for claw in &self.claws {
-            self.world.set_velocity(claw.carriage, [claw.speed, 0.0]).expect(SOUND);
-            claw.drive(&mut self.world, &self.settings.rules).expect(SOUND);
+        let Self { world, state, .. } = self;
+        state.ticks += 1;
+        rail::drive(&mut state.claws, &state.settings, state.ticks);
+        // Only a forged file gives a claw that can lose a part. That claw then stands still.
+        for claw in &state.claws {
+            let _ = claw.drive(world, &state.settings.rules);
         }
-        self.world.step();
-        self.dolls.follow(&self.world);
+        world.step();
+        state.dolls.follow(world);
         self.award_prizes();
-        for (number, claw) in self.claws.iter_mut().enumerate() {
-            if claw.follow(&self.world, &self.settings, number).expect(SOUND) {
-                (claw.ticket, self.tries) = (self.ticks, self.tries + 1);
-                self.wins += u64::from(claw.prizes > 0);
+        self.end_tries();
+
+        let State { settings, dolls, claws, stock, ticks, .. } = &mut self.state;
+        let claws = claws.iter().map(|claw| claw.top.x);
+        for doll in stock.restock(settings, *ticks, &mut self.world, dolls, claws) {
+            dolls.push(doll);
+            self.events.push(Event::Restocked { doll });
+        }
+    }
+
+    fn end_tries(&mut self) {
+        let State { settings, claws, stock, ticks, tries, wins, .. } = &mut self.state;
+        for (number, claw) in claws.iter_mut().enumerate() {
+            if claw.follow(&self.world, settings, number) == Ok(true) {
+                (claw.ticket, *tries) = (*ticks, *tries + 1);
+                *wins += u64::from(claw.prizes > 0);
                 claw.losses = if claw.prizes > 0 { 0 } else { claw.losses.saturating_add(1) };
-                if claw.losses > 0 && claw.losses.is_multiple_of(self.settings.rules.top_up_after) {
-                    self.stock.top_up(self.settings.bay_of(self.settings.home_of(number)));
+                if claw.losses > 0 && claw.losses.is_multiple_of(settings.rules.top_up_after) {
+                    stock.top_up(settings.bay_of(settings.home_of(number)));
                 }
                 self.events.push(Event::Finished { claw: number, prizes: claw.prizes });
             }
-        }
-        let claws = self.claws.iter().map(|claw| claw.top.x);
-        for doll in
-            self.stock.restock(&self.settings, self.ticks, &mut self.world, &self.dolls, claws)
-        {
-            self.dolls.push(doll);
-            self.events.push(Event::Restocked { doll });
         }
     }
 
     /// Only a chute leads below the floor.
     fn award_prizes(&mut self) {
-        let fallen: Vec<_> =
-            self.dolls.iter().filter(|doll| doll.position[1] > self.settings.bin.max[1]).collect();
+        let fallen: Vec<_> = self
+            .state
+            .dolls
+            .iter()
+            .filter(|doll| doll.position[1] > self.state.settings.bin.max[1])
+            .collect();
         for doll in fallen {
             let distance = |claw: &Claw| (claw.top.x - doll.position[0]).abs();
-            let trying =
-                self.claws.iter_mut().enumerate().filter(|(_, claw)| claw.phase != Phase::Aim);
+            let trying = self
+                .state
+                .claws
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, claw)| claw.phase != Phase::Aim);
             let nearest = trying.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)));
             let claw = nearest.map(|(number, claw)| {
-                claw.prizes += 1;
+                claw.prizes = claw.prizes.saturating_add(1);
                 number
             });
-            self.prizes += 1;
-            self.dolls.remove(doll.id);
+            self.state.prizes += 1;
+            self.state.dolls.remove(doll.id);
             self.world.despawn(doll.id).expect("every doll has a body");
             self.events.push(Event::Prize { doll, claw });
         }
@@ -180,12 +190,12 @@ impl Machine {
 
     /// The dolls: columns to draw from, and lookup by id.
     pub fn dolls(&self) -> &Dolls {
-        &self.dolls
+        &self.state.dolls
     }
 
     /// The claws, from the left.
     pub fn claws(&self) -> &[Claw] {
-        &self.claws
+        &self.state.claws
     }
 
     /// The physics underneath, for the shapes of walls and claws, for contacts and for queries. A
@@ -201,35 +211,44 @@ impl Machine {
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.state.settings
     }
 
     /// The number of ticks so far, not counting those that settled the piles.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.state.ticks
     }
 
     /// The number of tries that have ended.
     pub fn tries(&self) -> u64 {
-        self.tries
+        self.state.tries
     }
 
     /// The number of those that won anything.
     pub fn wins(&self) -> u64 {
-        self.wins
+        self.state.wins
     }
 
     /// The number of dolls that have fallen down a chute.
     pub fn prizes(&self) -> u64 {
-        self.prizes
+        self.state.prizes
     }
 
     /// A hash of the state: the world's, each doll, each claw's phase and inputs, and the counts.
     pub fn hash(&self) -> u64 {
-        let parts =
-            [self.world.hash(), self.dolls.hash(), self.ticks, self.tries, self.wins, self.prizes];
+        let parts = [
+            self.world.hash(),
+            self.state.dolls.hash(),
+            self.state.ticks,
+            self.state.tries,
+            self.state.wins,
+            self.state.prizes,
+        ];
         hash::of_words(
-            parts.into_iter().chain(self.claws.iter().map(Claw::hash)).chain([self.stock.hash()]),
+            parts
+                .into_iter()
+                .chain(self.state.claws.iter().map(Claw::hash))
+                .chain([self.state.stock.hash()]),
         )
     }
 }

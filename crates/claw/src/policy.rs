@@ -2,6 +2,7 @@
 
 use crate::{Error, Machine, Phase, Score, Scoring};
 use clawfin_internal::random::{Dice, Stream};
+use clawfin_internal::setting::check_fields;
 use clawfin_internal::value::check;
 use clawfin_internal::vector::{held, least};
 use clawfin_spatial::{Index, Ray};
@@ -22,22 +23,30 @@ const OVERREACH: f32 = 8.0;
 #[derive(Debug)]
 pub struct Policy {
     /// `None` aims at random.
-    scoring: Option<Scoring>,
-    opening: f32,
+    pub(crate) scoring: Option<Scoring>,
+    pub(crate) opening: f32,
     /// One bit for each claw that it leaves to others.
-    spared: u64,
-    plans: Vec<Option<Plan>>,
-    failures: VecDeque<u64>,
+    pub(crate) spared: u64,
+    pub(crate) plans: Vec<Option<Plan>>,
+    pub(crate) failures: VecDeque<u64>,
     index: Index,
 }
 
+/// A copy measures crowding on the grid.
+impl Clone for Policy {
+    fn clone(&self) -> Self {
+        let (plans, failures) = (self.plans.clone(), self.failures.clone());
+        Self { plans, failures, index: Index::default(), ..*self }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
-struct Plan {
-    doll: Option<u64>,
+pub(crate) struct Plan {
+    pub(crate) doll: Option<u64>,
     /// From the doll's centre to the aim.
-    offset: f32,
-    opening: f32,
-    is_dropped: bool,
+    pub(crate) offset: f32,
+    pub(crate) opening: f32,
+    pub(crate) is_dropped: bool,
 }
 
 impl Plan {
@@ -61,7 +70,8 @@ impl Policy {
 
     /// Makes it greedy with other weights.
     pub fn with_scoring(self, scoring: Scoring) -> Result<Self, Error> {
-        scoring.check().map(|()| Self { scoring: Some(scoring), ..self })
+        check_fields(&scoring)?;
+        Ok(Self { scoring: Some(scoring), ..self })
     }
 
     /// Opens each arm by this many radians, or as far as it goes.
@@ -73,6 +83,11 @@ impl Policy {
     #[must_use]
     pub fn without_claw(self, claw: usize) -> Self {
         Self { spared: self.spared | u64::from(claw < 64) << (claw % 64), ..self }
+    }
+
+    /// The weights that it is greedy with, or `None` if it aims at random.
+    pub fn scoring(&self) -> Option<Scoring> {
+        self.scoring
     }
 
     /// Switches the backend that crowding is measured on. No result changes.

@@ -1,23 +1,25 @@
 //! How greedy ranks dolls, under either rules.
 
-use crate::{Dolls, Error};
+use crate::Dolls;
 use clawfin_ai::{Crowding, Greedy};
-use clawfin_internal::value::check;
+use clawfin_internal::settings;
 use clawfin_internal::vector::Vec2;
 use clawfin_spatial::{Index, Items};
 
-/// What each of a doll's drawbacks takes off its score.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scoring {
-    /// For each unit of distance: 0.5.
-    pub distance: f32,
-    /// For each unit of weight: 2.
-    pub weight: f32,
-    /// For each unit of [crowding](Crowding): 10.
-    pub crowding: f32,
-    /// Other dolls crowd one from within this many of its radii: 4.
-    pub crowding_range: f32,
+settings! {
+    /// What each of a doll's drawbacks takes off its score.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Scoring {
+        /// For each unit of distance: 0.5.
+        pub distance: f32 where -1e6..=1e6,
+        /// For each unit of weight: 2.
+        pub weight: f32 where -1e6..=1e6,
+        /// For each unit of crowding: 10.
+        pub crowding: f32 where -1e6..=1e6,
+        /// Other dolls crowd one from within this many of its radii: 4.
+        pub crowding_range: f32 where 0.0..=1e3,
+    }
 }
 
 /// How one doll scored.
@@ -45,14 +47,6 @@ impl Default for Scoring {
 const CHECKED: &str = "the scoring and the dolls were checked";
 
 impl Scoring {
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        check("scoring.distance", self.distance, -1e6..=1e6)?;
-        check("scoring.weight", self.weight, -1e6..=1e6)?;
-        check("scoring.crowding", self.crowding, -1e6..=1e6)?;
-        check("scoring.crowding_range", self.crowding_range, 0.0..=1e3)?;
-        Ok(())
-    }
-
     /// Fills `index` with the dolls, keyed by row, and returns the crowding of each.
     pub(crate) fn crowding(&self, dolls: &Dolls, index: &mut Index) -> Vec<f32> {
         let mut crowding = vec![0.0; dolls.len()];

@@ -1,6 +1,7 @@
-use crate::Error;
 use crate::dolls::MAX_PLACE;
-use clawfin_internal::value::{check, check_vector};
+use clawfin_internal::setting::check_fields;
+use clawfin_internal::settings;
+use clawfin_internal::value::{Refusal, check};
 use clawfin_spatial::Rect;
 
 /// The most dolls that a machine starts with.
@@ -9,24 +10,26 @@ pub const MAX_DOLLS: usize = 100_000;
 pub const MAX_CLAWS: usize = 64;
 const DOLLS_A_BIN: usize = 36;
 
-/// What a machine is created from.
-///
-/// Its bins stand in a row, each with a chute at its left, under one rail. y points down.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Shared evenly between the bins.
-    pub dolls: usize,
-    /// Numbered from 0, at the left.
-    pub claws: usize,
-    /// With more claws than bins, the first chute is wider, so that each can reach one.
-    pub bins: usize,
-    /// The inside of the first bin, from the tops of its sides to its floor.
-    pub bin: Rect,
-    /// Decides everything that is random.
-    pub seed: u64,
-    /// How the machine is built.
-    pub rules: Rules,
+settings! {
+    /// What a machine is created from.
+    ///
+    /// Its bins stand in a row, each with a chute at its left, under one rail. y points down.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Settings {
+        /// The dolls to start with and to restock to, shared evenly between the bins.
+        pub dolls: usize where 0..=MAX_DOLLS,
+        /// The claws on the rail, numbered from 0 at the left.
+        pub claws: usize where 1..=MAX_CLAWS,
+        /// The bins in the row. With more claws than bins, the first chute is wider, so that each can reach one.
+        pub bins: usize where 1..=MAX_DOLLS,
+        /// The inside of the first bin, from the tops of its sides to its floor.
+        pub bin: Rect where -MAX_PLACE..=MAX_PLACE,
+        /// Decides everything that is random.
+        pub seed: u64 where 0..=u64::MAX,
+        /// How the machine is built.
+        pub rules: Rules,
+    }
 }
 
 impl Settings {
@@ -45,21 +48,17 @@ impl Settings {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        check("dolls", self.dolls, 0..=MAX_DOLLS)?;
-        check("claws", self.claws, 1..=MAX_CLAWS)?;
-        check("bins", self.bins, 1..=MAX_DOLLS)?;
-        self.rules.check()?;
-        check_vector("bin.min", self.bin.min, MAX_PLACE)?;
-        let [width, depth] = self.bin.size();
-        let widest = 1e6 / self.bins as f32;
-        check("bin.size()[0]", width, self.rules.claw_spacing..=widest)?;
-        check("bin.size()[1]", depth, 1.0..=1e4)?;
-        check("chute_width", self.rules.chute_width, 1.0..=widest)?;
-        Ok(())
+    pub(crate) fn check(&self) -> Result<(), Refusal> {
+        check_fields(self)?;
+        self.rules.check().map_err(|refusal| refusal.within("rules"))?;
+        let ([width, depth], widest) = (self.bin.size(), 1e6 / self.bins as f32);
+        check("bin.width", width, self.rules.claw_spacing..=widest)?;
+        check("bin.depth", depth, 1.0..=1e4)?;
+        check("rules.chute_width", self.rules.chute_width, 1.0..=widest).map(drop)
     }
 }
 
+// A file that lacks a setting takes it from here, so a new one must leave machines as they were without it.
 impl Default for Settings {
     /// 36 dolls and one claw.
     fn default() -> Self {
@@ -67,59 +66,61 @@ impl Default for Settings {
     }
 }
 
-/// How a machine is built. Each field gives its default.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Rules {
-    /// The least and greatest radius of a new doll: 4 and 6.
-    pub doll_radii: [f32; 2],
-    /// The least and greatest weight of a new doll: 0.5 and 3.
-    pub doll_weights: [f32; 2],
-    /// In units a second squared: 100.
-    pub gravity: f32,
-    /// Of dolls, arms and walls: 0.5.
-    pub friction: f32,
-    /// Of dolls: 0.02.
-    pub rolling_resistance: f32,
-    /// Of the chute at the left of each bin: 36.
-    pub chute_width: f32,
-    /// Above the tops of the bins' sides: 52.
-    pub rail_height: f32,
-    /// A carriage's greatest speed: 40.
-    pub rail_speed: f32,
-    /// A carriage's greatest acceleration: 45.
-    pub rail_acceleration: f32,
-    /// The least distance between two carriages: 46.
-    pub claw_spacing: f32,
-    /// At which the cable is paid out and wound in: 45.
-    pub winch_speed: f32,
-    /// The drag on a claw's head, per second: 0.6.
-    pub swing_damping: f32,
-    /// Of a claw's head: 8.
-    pub head_mass: f32,
-    /// Of each arm: 0.4.
-    pub arm_mass: f32,
-    /// Of each arm: 1.2.
-    pub arm_thickness: f32,
-    /// At which arms open and close, in radians a second: 1.5.
-    pub arm_speed: f32,
-    /// Of each arm, in radians: 0.9.
-    pub widest_opening: f32,
-    /// The torque with which each arm closes: 9,000.
-    pub grip: f32,
-    /// From closing to lifting: 1.2.
-    pub close_seconds: f32,
-    /// From opening over the chute to the end of a try: 2.
-    pub release_seconds: f32,
-    /// A bin is filled again once it holds less than this share of its dolls: 1.
-    pub restock_below: f32,
-    /// One more doll falls into a claw's bin after this many losses in a row, or never if 0: 5.
-    pub top_up_after: u32,
-    /// The proportional, integral and derivative gains of a carriage's acceleration: 9, 0.1 and 6.
-    pub rail_gains: [f32; 3],
-    /// The hinge, the elbow and the tip of a closed arm, outward and down from the head: (2, 0),
-    /// (9, 19) and (1, 23).
-    pub arm_points: [[f32; 2]; 3],
+settings! {
+    /// How a machine is built. Each field gives its default.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Rules {
+        /// The least and greatest radius of a new doll: 4 and 6.
+        pub doll_radii: [f32; 2] where 0.01..=1e3,
+        /// The least and greatest weight of a new doll: 0.5 and 3.
+        pub doll_weights: [f32; 2] where 0.01..=1e3,
+        /// In units a second squared: 100.
+        pub gravity: f32 where 1.0..=1e4,
+        /// Of dolls, arms and walls: 0.5.
+        pub friction: f32 where 0.0..=10.0,
+        /// Of dolls: 0.02.
+        pub rolling_resistance: f32 where 0.0..=10.0,
+        /// Of the chute at the left of each bin: 36.
+        pub chute_width: f32 where 1.0..=1e4,
+        /// Above the tops of the bins' sides: 52.
+        pub rail_height: f32 where 35.0..=1e4,
+        /// A carriage's greatest speed: 40.
+        pub rail_speed: f32 where 1.0..=1e3,
+        /// A carriage's greatest acceleration: 45.
+        pub rail_acceleration: f32 where 1.0..=1e4,
+        /// The least distance between two carriages: 46.
+        pub claw_spacing: f32 where 30.0..=1e3,
+        /// At which the cable is paid out and wound in: 45.
+        pub winch_speed: f32 where 1.0..=1e3,
+        /// The drag on a claw's head, per second: 0.6.
+        pub swing_damping: f32 where 0.0..=100.0,
+        /// Of a claw's head: 8.
+        pub head_mass: f32 where 0.1..=1e3,
+        /// Of each arm: 0.4.
+        pub arm_mass: f32 where 0.01..=1e3,
+        /// Of each arm: 1.2.
+        pub arm_thickness: f32 where 0.2..=2.0,
+        /// At which arms open and close, in radians a second: 1.5.
+        pub arm_speed: f32 where 0.1..=20.0,
+        /// Of each arm, in radians: 0.9.
+        pub widest_opening: f32 where 0.1..=1.5,
+        /// The torque with which each arm closes: 9,000.
+        pub grip: f32 where 0.0..=1e7,
+        /// From closing to lifting: 1.2.
+        pub close_seconds: f32 where 0.0..=60.0,
+        /// From opening over the chute to the end of a try: 2.
+        pub release_seconds: f32 where 0.0..=60.0,
+        /// A bin is filled again once it holds less than this share of its dolls: 1.
+        pub restock_below: f32 where 0.0..=1.0,
+        /// One more doll falls into a claw's bin after this many losses in a row, or never if 0: 5.
+        pub top_up_after: u32 where 0..=u32::MAX,
+        /// The proportional, integral and derivative gains of a carriage's acceleration: 9, 0.1 and 6.
+        pub rail_gains: [f32; 3] where 0.0..=100.0,
+        /// The hinge, the elbow and the tip of a closed arm, outward and down from the head: (2, 0),
+        /// (9, 19) and (1, 23).
+        pub arm_points: [[f32; 2]; 3] where -1e3..=1e3,
+    }
 }
 
 impl Default for Rules {
@@ -154,38 +155,12 @@ impl Default for Rules {
 }
 
 impl Rules {
-    fn check(&self) -> Result<(), Error> {
-        for (name, [least, greatest]) in
-            [("doll_radii", self.doll_radii), ("doll_weights", self.doll_weights)]
-        {
-            check(name, greatest, check(name, least, 0.01..=1e3)?..=1e3)?;
-        }
-        check("gravity", self.gravity, 1.0..=1e4)?;
-        check("friction", self.friction, 0.0..=10.0)?;
-        check("rolling_resistance", self.rolling_resistance, 0.0..=10.0)?;
-        check("chute_width", self.chute_width, 1.0..=1e4)?;
-        check("rail_height", self.rail_height, 35.0..=1e4)?;
-        check("rail_speed", self.rail_speed, 1.0..=1e3)?;
-        check("rail_acceleration", self.rail_acceleration, 1.0..=1e4)?;
-        check("claw_spacing", self.claw_spacing, 30.0..=1e3)?;
-        check("winch_speed", self.winch_speed, 1.0..=1e3)?;
-        check("swing_damping", self.swing_damping, 0.0..=100.0)?;
-        check("head_mass", self.head_mass, 0.1..=1e3)?;
-        check("arm_mass", self.arm_mass, 0.01..=1e3)?;
-        check("arm_thickness", self.arm_thickness, 0.2..=2.0)?;
-        check("arm_speed", self.arm_speed, 0.1..=20.0)?;
-        check("widest_opening", self.widest_opening, 0.1..=1.5)?;
-        check("grip", self.grip, 0.0..=1e7)?;
-        check("close_seconds", self.close_seconds, 0.0..=60.0)?;
-        check("release_seconds", self.release_seconds, 0.0..=60.0)?;
-        check("restock_below", self.restock_below, 0.0..=1.0)?;
+    /// Checks what the limits of single fields cannot.
+    fn check(&self) -> Result<(), Refusal> {
+        check("doll_radii[1]", self.doll_radii[1], self.doll_radii[0]..=1e3)?;
+        check("doll_weights[1]", self.doll_weights[1], self.doll_weights[0]..=1e3)?;
         // Without the first a carriage would never set off, and without the last never settle.
-        for (gain, least) in self.rail_gains.into_iter().zip([0.1, 0.0, 0.1]) {
-            check("rail_gains", gain, least..=100.0)?;
-        }
-        for point in self.arm_points {
-            check_vector("arm_points", point, 1e3)?;
-        }
-        Ok(())
+        check("rail_gains[0]", self.rail_gains[0], 0.1..=100.0)?;
+        check("rail_gains[2]", self.rail_gains[2], 0.1..=100.0).map(drop)
     }
 }

@@ -90,10 +90,10 @@ const FULLEST: f32 = 1.25;
 
 /// What each bin is waiting for.
 #[derive(Clone, Debug)]
-pub(crate) struct Stock(Vec<Need>);
+pub(crate) struct Stock(pub(crate) Vec<Need>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Need {
+pub(crate) enum Need {
     Nothing,
     Refill,
     OneMore,

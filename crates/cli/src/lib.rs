@@ -3,10 +3,15 @@
 
 mod claw;
 pub mod compare;
+mod config;
 mod engine;
 mod fish;
 mod flags;
+mod input;
+mod interrupt;
 mod output;
+mod plot;
+mod replay;
 pub mod scene;
 mod table;
 mod text;
@@ -21,9 +26,11 @@ use std::process::ExitCode;
 #[command(name = "clawfin", version)]
 enum Command {
     /// Run an ocean where big fish eat small fish
-    Fish(fish::Args),
+    Fish(Box<fish::Args>),
     /// Play a claw machine
-    Claw(claw::Args),
+    Claw(Box<claw::Args>),
+    /// Play a recorded ocean again, and check that it comes out the same
+    Replay(replay::Args),
     /// Time each spatial backend on your own circles, and recommend one
     Compare(compare::Args),
 }
@@ -33,24 +40,27 @@ pub fn run() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Fish(args)) => fish::run(&args),
         Ok(Command::Claw(args)) => claw::run(&args),
+        Ok(Command::Replay(args)) => replay::run(&args),
         Ok(Command::Compare(args)) => compare::run(&args),
         Err(error) => return refuse_flags(&error),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        // The reader, such as `head`, has all that it wants.
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
+        Ok(()) if interrupt::is_raised() => {
+            let _ = writeln!(io::stderr(), "interrupted; the files hold the run so far");
+            ExitCode::from(130)
         }
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+/// Whether the reader, such as `head`, has all that it wants.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Prints help as it is, and a mistake as one line.

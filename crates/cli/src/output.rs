@@ -7,13 +7,35 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 /// Somewhere to write: a file, or standard output for `-`.
+#[derive(Clone, Copy)]
 pub(crate) struct Output<'a> {
     path: &'a Path,
 }
 
+/// The outputs that some flags name, checked, and whether one of them is standard output.
+pub(crate) fn outputs<'a, const N: usize>(
+    flags: [(&str, &'a Option<PathBuf>); N],
+    json: bool,
+) -> Result<([Option<Output<'a>>; N], bool)> {
+    let mut outputs = [None; N];
+    for (nth, (flag, path)) in flags.into_iter().enumerate() {
+        let Some(output) = path.as_deref().map(Output::new).transpose()? else { continue };
+        let collides =
+            |other: &Option<Output<'_>>| other.is_some_and(|other| other.collides_with(&output));
+        if let Some(other) = outputs.iter().position(collides) {
+            bail!("{} and {flag} name the same file", flags[other].0);
+        }
+        if json && output.is_stdout() {
+            bail!("--json uses standard output, so {flag} must name a file");
+        }
+        outputs[nth] = Some(output);
+    }
+    Ok((outputs, outputs.iter().flatten().any(Output::is_stdout)))
+}
+
 impl<'a> Output<'a> {
     /// Checks now that `path` can be written, so that a long run is not wasted.
-    pub(crate) fn new(path: &'a Path) -> Result<Self> {
+    fn new(path: &'a Path) -> Result<Self> {
         let output = Self { path };
         if !output.is_stdout() {
             if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
@@ -26,14 +48,14 @@ impl<'a> Output<'a> {
         Ok(output)
     }
 
-    pub(crate) fn is_stdout(&self) -> bool {
+    fn is_stdout(&self) -> bool {
         ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
             .iter()
             .any(|name| self.path == Path::new(name))
     }
 
     /// Whether both would write to one place.
-    pub(crate) fn collides_with(&self, other: &Output<'_>) -> bool {
+    fn collides_with(&self, other: &Output<'_>) -> bool {
         (self.is_stdout() && other.is_stdout())
             || (!self.is_device() && self.target() == other.target())
     }
@@ -61,6 +83,24 @@ impl<'a> Output<'a> {
         written.with_context(|| self.failure())
     }
 
+    /// Like [`write`](Self::write), for contents that are ready.
+    pub(crate) fn put(&self, bytes: &[u8]) -> Result<()> {
+        self.write(|file| file.write_all(bytes))
+    }
+
+    /// Opens the file itself, for others to read while it grows.
+    pub(crate) fn stream(&self) -> Result<Box<dyn Write + Send>> {
+        if self.is_stdout() {
+            return Ok(Box::new(io::stdout()));
+        }
+        let opened = if self.is_device() {
+            File::options().append(true).open(self.path)
+        } else {
+            File::create(self.path)
+        };
+        Ok(Box::new(opened.with_context(|| self.failure())?))
+    }
+
     /// A pipe or a device, which must be written to rather than replaced.
     fn is_device(&self) -> bool {
         let descriptor = self.path == Path::new("/dev/stderr") || self.path.starts_with("/dev/fd");
@@ -84,7 +124,7 @@ impl<'a> Output<'a> {
         Ok(draft)
     }
 
-    fn failure(&self) -> String {
+    pub(crate) fn failure(&self) -> String {
         format!("cannot write {}", self.path.display())
     }
 }

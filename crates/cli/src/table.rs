@@ -1,10 +1,9 @@
 //! Reads columns of numbers from a CSV file, as people and spreadsheets save them.
 
+use crate::input;
 use crate::text::span;
 use anyhow::{Context, Result, anyhow, bail};
 use csv::{ByteRecord, Reader, ReaderBuilder};
-use std::fs::File;
-use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -28,62 +27,9 @@ pub(crate) fn read<const N: usize>(
     label: Option<&str>,
     max_rows: usize,
 ) -> Result<Table<N>> {
-    let name = if path == Path::new("-") {
-        "standard input".to_owned()
-    } else {
-        path.display().to_string()
-    };
-    let bytes = read_bytes(path).with_context(|| format!("cannot read {name}"))?;
-    parse(&normalised(bytes), columns, label, max_rows).map_err(|error| anyhow!("{name}: {error}"))
-}
-
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if path == Path::new("-") {
-        io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    } else {
-        let file = File::open(path)?;
-        check_size(file.metadata()?.len())?;
-        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    }
-    check_size(bytes.len() as u64)?;
-    Ok(bytes)
-}
-
-fn check_size(bytes: u64) -> Result<()> {
-    if bytes > MAX_BYTES {
-        bail!("it is larger than the limit of {} MiB", MAX_BYTES >> 20);
-    }
-    Ok(())
-}
-
-/// The text in an encoding that extends ASCII, with no byte-order mark and with `\n` line ends.
-fn normalised(mut bytes: Vec<u8>) -> Vec<u8> {
-    let utf16: Option<fn([u8; 2]) -> u16> = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    };
-    if let Some(unit) = utf16 {
-        let characters = char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)));
-        bytes = characters
-            .map(|found| found.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect::<String>()
-            .into_bytes();
-    }
-    if bytes.starts_with("\u{feff}".as_bytes()) {
-        bytes.drain(..3);
-    }
-    let mut after_return = false;
-    bytes.retain_mut(|byte| {
-        let keep = !(after_return && *byte == b'\n');
-        after_return = *byte == b'\r';
-        if after_return {
-            *byte = b'\n';
-        }
-        keep
-    });
-    bytes
+    let text = input::text(path, MAX_BYTES)?;
+    parse(&text, columns, label, max_rows)
+        .map_err(|error| anyhow!("{}: {error}", input::name(path)))
 }
 
 fn parse<const N: usize>(

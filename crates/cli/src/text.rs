@@ -1,5 +1,6 @@
 //! Numbers and progress, as people read them.
 
+use clawfin_internal::setting::short;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::ops::RangeInclusive;
 
@@ -28,11 +29,7 @@ pub(crate) fn rounded(number: f64) -> String {
 
 /// `from 0 to 1e15`.
 pub(crate) fn span(allowed: &RangeInclusive<f32>) -> String {
-    let shortest = |number: &f32| {
-        let (plain, scientific) = (number.to_string(), format!("{number:e}"));
-        if plain.len() > 6 && scientific.len() < plain.len() { scientific } else { plain }
-    };
-    format!("from {} to {}", shortest(allowed.start()), shortest(allowed.end()))
+    format!("from {} to {}", short(*allowed.start()), short(*allowed.end()))
 }
 
 /// A bar on standard error, if that is a terminal.

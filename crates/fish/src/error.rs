@@ -1,4 +1,5 @@
-use crate::MAX_FISH;
+use crate::{MAX_FISH, PlayerId};
+use clawfin_internal::file::BadFile;
 use clawfin_internal::value::Refusal;
 use clawfin_spatial::Flaw;
 
@@ -10,18 +11,18 @@ pub enum Error {
     #[error("`{name}` is {value}, but must be {expected}")]
     #[non_exhaustive]
     Value {
-        /// The name of the field or the argument.
-        name: &'static str,
+        /// The name of the argument, or the path to the setting.
+        name: String,
         /// What it was given.
         value: String,
         /// What it may be.
         expected: String,
     },
     /// A fish's position or radius is impossible.
-    #[error("cannot spawn fish {id}: {flaw}")]
+    #[error("fish {id}: {flaw}")]
     #[non_exhaustive]
     BadFish {
-        /// The id that it would have had.
+        /// Its id, or the one that it would have had.
         id: u64,
         /// What is wrong with it.
         flaw: Flaw,
@@ -32,14 +33,42 @@ pub enum Error {
     /// No fish has this id: it was eaten or despawned, or never existed.
     #[error("no fish has the id {0}: it was eaten or despawned, or never existed")]
     UnknownId(u64),
-    /// This fish steers itself.
-    #[error("fish {0} is not a player's, so it cannot be steered")]
-    NotAPlayer(u64),
+    /// A file is truncated, damaged, of another kind, or from a newer release.
+    #[error("the file is {reason}")]
+    #[non_exhaustive]
+    BadFile {
+        /// Which of those, and how it shows.
+        reason: String,
+    },
+    /// No player has this id: they left, or never joined.
+    #[error("no player has the id {0}: they left, or never joined")]
+    UnknownPlayer(PlayerId),
+    /// Only a dead player can respawn.
+    #[error("player {0} is still alive, so they cannot respawn")]
+    StillAlive(PlayerId),
+    /// A replay does not play as it was recorded.
+    #[error("the replay differs at tick {tick}: {cause}{}", agreed.map(|tick| format!("; it last agreed at tick {tick}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Diverged {
+        /// The tick of the first checkpoint that differs, or of a call that was refused before it.
+        tick: u64,
+        /// The tick of the checkpoint before that, if there was one.
+        agreed: Option<u64>,
+        /// How it differs.
+        cause: String,
+    },
 }
 
 #[doc(hidden)]
 impl From<Refusal> for Error {
     fn from(Refusal { name, value, expected }: Refusal) -> Self {
         Self::Value { name, value, expected }
+    }
+}
+
+#[doc(hidden)]
+impl From<BadFile> for Error {
+    fn from(BadFile(reason): BadFile) -> Self {
+        Self::BadFile { reason }
     }
 }

@@ -1,4 +1,4 @@
-use clawfin_physics::Body;
+use crate::{Fish, PlayerId};
 
 /// Something that happened in a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,12 +10,20 @@ pub enum Event {
         /// The id of the fish that ate. It may itself be eaten later in the tick.
         eater: u64,
         /// The fish that was eaten, as it was at that moment.
-        prey: Body,
+        prey: Fish,
+    },
+    /// One of those meals was a player's fish.
+    #[non_exhaustive]
+    Died {
+        /// The player, who keeps their score until they respawn.
+        player: PlayerId,
+        /// The id of the fish that ate theirs.
+        eater: u64,
     },
     /// A newcomer refilled the ocean.
     #[non_exhaustive]
     Appeared {
         /// The newcomer.
-        fish: Body,
+        fish: Fish,
     },
 }

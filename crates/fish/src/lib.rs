@@ -3,8 +3,8 @@
 //! ```
 //! use clawfin_fish::{Event, Ocean, Settings};
 //!
-//! let mut ocean = Ocean::new(Settings::classic(1_000))?;
-//! let player = ocean.spawn_player([400.0, 300.0], 10.0, 0)?;
+//! let mut ocean = Ocean::new(Settings::new(1_000))?;
+//! let player = ocean.join_at([400.0, 300.0], 10.0, 0)?;
 //! ocean.steer(player, [1.0, 0.0], 1.0)?;
 //! ocean.step();
 //!
@@ -13,28 +13,40 @@
 //!         println!("{eater} ate {}", prey.id);
 //!     }
 //! }
-//! assert_eq!(ocean.fish().get(player).map(|fish| fish.position), Some([402.5, 300.0]));
+//! assert_eq!(ocean.player(player).map(|player| player.fish.position), Some([402.5, 300.0]));
 //! # Ok::<(), clawfin_fish::Error>(())
 //! ```
 //!
 //! The ocean holds rules and state only: it does no I/O and reads no clock. The same settings and
 //! calls give the same bits on every backend, thread count and processor.
 
+mod behaviour;
 mod decide;
 mod eat;
+mod edit;
 mod error;
 mod event;
+mod famine;
 mod ocean;
 mod players;
 mod refill;
+mod replay;
 mod rules;
 mod settings;
+mod shoal;
+mod snapshot;
 mod swim;
 mod tick;
+mod waters;
 
+pub use decide::{Decision, Explanation, Intent, Prey, Threat};
 pub use error::Error;
 pub use event::Event;
 pub use ocean::Ocean;
-pub use rules::{Rules, SizeBand};
+pub use players::{Player, PlayerId};
+pub use replay::{Playback, Replay};
+pub use rules::{Difficulty, Famine, Rules, SizeBand, Species, Stamina, Zone};
 pub use settings::{MAX_FISH, Settings};
+pub use shoal::{Fish, Shoal};
+pub use snapshot::Snapshot;
 pub use tick::Phase;

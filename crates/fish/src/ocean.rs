@@ -1,32 +1,63 @@
-//! The ocean's state, and what a game does to it between ticks.
+//! The ocean's state, and what a game reads from it.
 
+use crate::behaviour::Behaviour;
 use crate::decide::Mind;
-use crate::players::{self, Players};
-use crate::refill::refill;
-use crate::{Error, Event, MAX_FISH, Settings};
+use crate::players::Players;
+use crate::refill::Nursery;
+use crate::waters::Waters;
+use crate::{Error, Event, Fish, Player, PlayerId, Replay, Settings, Shoal, Zone};
 use bumpalo::Bump;
 use clawfin_internal::hash;
-use clawfin_physics::{Bodies, Body, Overlaps};
-use clawfin_spatial::{Index, Shape};
-use std::sync::Mutex;
+use clawfin_internal::random::Dice;
+use clawfin_physics::Overlaps;
+use clawfin_spatial::Index;
+use std::sync::{Arc, Mutex};
 
-/// An ocean of fish. Ids count up from 1, and are never reused.
+/// An ocean of fish. Ids count up from 1, and are never reused unless a snapshot is restored.
 #[derive(Debug)]
 pub struct Ocean {
-    pub(crate) settings: Settings,
-    pub(crate) fish: Bodies,
-    pub(crate) players: Players,
-    pub(crate) ticks: u64,
-    pub(crate) meals: u64,
+    pub(crate) state: State,
     pub(crate) events: Vec<Event>,
+    pub(crate) behaviour: Behaviour,
+    pub(crate) recording: Option<Replay>,
 
+    // Worked out from the settings.
     pub(crate) mind: Mind,
+    pub(crate) waters: Waters,
+    pub(crate) nursery: Nursery,
+
     pub(crate) index: Index,
     /// Whether the rows may be out of step with the index's slots.
     pub(crate) edited: bool,
     pub(crate) overlaps: Overlaps,
     /// Never locked: the mutex only makes the ocean `Sync`, which a bare `Bump` is not.
     pub(crate) scratch: Mutex<Bump>,
+}
+
+/// Everything that decides an ocean's future, and nothing that can be worked out again.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) shoal: Shoal,
+    pub(crate) players: Players,
+    pub(crate) ticks: u64,
+    pub(crate) meals: u64,
+}
+
+impl State {
+    /// The dice of the tick in progress, or else of the last.
+    pub(crate) fn dice(&self) -> Dice {
+        Dice::new(self.settings.seed, self.ticks)
+    }
+
+    /// The dice of the tick that is being decided.
+    pub(crate) fn next_dice(&self) -> Dice {
+        Dice::new(self.settings.seed, self.ticks + 1)
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        hash::of_words([self.shoal.hash(), self.players.hash(), self.ticks, self.meals])
+    }
 }
 
 impl Ocean {
@@ -40,19 +71,14 @@ impl Ocean {
     /// An ocean with no fish yet. It fills up at the end of the first tick, or on [`refill`](Self::refill).
     pub fn empty(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
-        Ok(Self {
-            fish: Bodies::default(),
-            players: Players::new(settings.rules.reference_radius),
+        let players = Players::new(Vec::new(), 0, settings.rules.reference_radius);
+        Ok(Self::of(State {
+            settings: settings.into(),
+            shoal: Shoal::default(),
+            players,
             ticks: 0,
             meals: 0,
-            events: Vec::new(),
-            mind: Mind::new(&settings.rules).expect("the rules were checked"),
-            index: Index::default(),
-            edited: false,
-            overlaps: Overlaps::default(),
-            scratch: Mutex::default(),
-            settings,
-        })
+        }))
     }
 
     /// An ocean of just these fish, each a position and a radius, with ids 1, 2, … in order. They
@@ -63,10 +89,29 @@ impl Ocean {
     ) -> Result<Self, Error> {
         let mut ocean = Self::empty(settings)?;
         for (position, radius) in fish {
-            ocean.add_row(position.into(), radius, 0)?;
+            ocean.state.shoal.push(Fish::new(position.into(), radius, 0))?;
         }
         ocean.reindex();
         Ok(ocean)
+    }
+
+    pub(crate) fn of(state: State) -> Self {
+        let waters = Waters::new(&state.settings);
+        let mut ocean = Self {
+            events: Vec::new(),
+            behaviour: Behaviour::default(),
+            recording: None,
+            mind: Mind::new(&state.settings.rules),
+            nursery: Nursery::new(&state.settings, &waters),
+            waters,
+            index: Index::default(),
+            edited: false,
+            overlaps: Overlaps::default(),
+            scratch: Mutex::default(),
+            state,
+        };
+        ocean.reindex();
+        ocean
     }
 
     /// Switches to another backend, at any time: `ocean.set_index(Index::new(Backend::RTree))`.
@@ -76,89 +121,34 @@ impl Ocean {
         self.reindex();
     }
 
-    /// Adds a fish, and returns its id. The `tag` is yours; newcomers have 0.
-    pub fn spawn(
-        &mut self,
-        position: impl Into<[f32; 2]>,
-        radius: f32,
-        tag: u64,
-    ) -> Result<u64, Error> {
-        let position = position.into();
-        let id = self.add_row(position, radius, tag)?;
-        self.index
-            .insert(id, Shape::circle(position, radius))
-            .expect("the row was checked, and its id is new");
-        self.edited = true;
-        Ok(id)
-    }
-
-    /// Adds a fish that follows [`steer`](Self::steer) instead of deciding. It starts idle.
-    pub fn spawn_player(
-        &mut self,
-        position: impl Into<[f32; 2]>,
-        radius: f32,
-        tag: u64,
-    ) -> Result<u64, Error> {
-        let id = self.spawn(position, radius, tag)?;
-        self.players.add(id);
-        self.players.update_reference(&self.fish);
-        Ok(id)
-    }
-
-    fn add_row(&mut self, position: [f32; 2], radius: f32, tag: u64) -> Result<u64, Error> {
-        if self.fish.len() >= MAX_FISH {
-            return Err(Error::Full);
-        }
-        let id = self.fish.next_id();
-        self.fish.spawn(position, radius, tag).map_err(|error| match error {
-            clawfin_physics::Error::Shape(flaw) => Error::BadFish { id, flaw },
-            _ => Error::Full,
-        })
-    }
-
-    /// Removes a fish, a player's or not, and returns it.
-    pub fn despawn(&mut self, id: u64) -> Result<Body, Error> {
-        let fish = self.fish.despawn(id).map_err(|_| Error::UnknownId(id))?;
-        self.index.remove(id).expect("the index holds every fish");
-        self.edited = true;
-        self.players.remove(id, fish.radius);
-        self.players.update_reference(&self.fish);
-        Ok(fish)
-    }
-
-    /// Adds random fish up to the population now, without waiting for a tick and without events.
-    pub fn refill(&mut self) {
-        let dice = self.dice();
-        refill(&mut self.fish, &self.settings, self.players.reference_radius, dice, |_| {});
-        self.reindex();
-    }
-
-    /// Sets a player's input, which holds until the next: a direction of any length, and a share of
-    /// full speed that is capped at 1. With either zero, the player idles.
-    pub fn steer(
-        &mut self,
-        player: u64,
-        direction: impl Into<[f32; 2]>,
-        share: f32,
-    ) -> Result<(), Error> {
-        if self.players.steer(player, players::heading(direction.into(), share)?) {
-            return Ok(());
-        }
-        Err(if self.fish.get(player).is_some() {
-            Error::NotAPlayer(player)
-        } else {
-            Error::UnknownId(player)
-        })
+    pub(crate) fn reindex(&mut self) {
+        self.state.shoal.sort_into(&mut self.index, &self.state.settings.rules);
+        self.edited = false;
     }
 
     /// The fish: columns to draw from, and lookup by id.
-    pub fn fish(&self) -> &Bodies {
-        &self.fish
+    pub fn fish(&self) -> &Shoal {
+        &self.state.shoal
     }
 
-    /// The ids of the living players, in the order that they joined.
-    pub fn players(&self) -> impl ExactSizeIterator<Item = u64> {
-        self.players.iter().map(|player| player.id)
+    /// Everyone who has joined and not left, living or not, by id.
+    pub fn players(&self) -> &[Player] {
+        &self.state.players.all
+    }
+
+    /// The player with this id.
+    pub fn player(&self, player: PlayerId) -> Option<&Player> {
+        self.state.players.find(player).ok().map(|nth| &self.players()[nth])
+    }
+
+    /// The player whose living fish has this id.
+    pub fn player_of(&self, fish: u64) -> Option<&Player> {
+        self.state.players.owner(fish).map(|nth| &self.players()[nth])
+    }
+
+    /// The zone that a place is in.
+    pub fn zone_at(&self, place: impl Into<[f32; 2]>) -> Option<&Zone> {
+        self.waters.zone_at(place.into()).map(|nth| &self.settings().rules.zones[nth])
     }
 
     /// The fish as they are now, for queries by place. Its keys are their ids.
@@ -166,31 +156,31 @@ impl Ocean {
         &self.index
     }
 
-    /// What happened in the last tick: the meals in the order that they were eaten, then the
-    /// newcomers by id.
+    /// What happened in the last tick: the meals in the order that they were eaten, then the deaths of
+    /// players in that order, then the newcomers by id.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.state.settings
     }
 
     /// The number of ticks so far.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.state.ticks
     }
 
     /// The number of meals so far.
     pub fn meals(&self) -> u64 {
-        self.meals
+        self.state.meals
     }
 
-    /// A hash of the state: every fish's id, position, radius and tag, the next id, the players and
-    /// their inputs, the reference radius, and the counts of ticks and meals. It leaves out the
+    /// A hash of the state: every field of every [`Fish`] and [`Player`], the next id of each, the radius
+    /// that classic newcomers are sized against, and the counts of ticks and meals. It leaves out the
     /// settings, the backend and the order of the columns.
     pub fn hash(&self) -> u64 {
-        hash::of_words([self.fish.hash(), self.players.hash(), self.ticks, self.meals])
+        self.state.hash()
     }
 }

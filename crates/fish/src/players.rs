@@ -1,65 +1,166 @@
-//! The fish that follow input instead of deciding.
+//! The people in an ocean, whose fish follow input instead of deciding.
 
-use crate::Error;
+use crate::{Error, Event, Fish, Rules, Shoal};
 use clawfin_internal::hash;
 use clawfin_internal::value::refuse;
-use clawfin_physics::Bodies;
+use clawfin_internal::vector::held;
+use clawfin_spatial::{Index, Shape};
+use std::f64::consts::PI;
+use std::fmt;
+use std::ops::ControlFlow;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Player {
-    pub(crate) id: u64,
-    /// A direction whose length is the share of full speed.
-    pub(crate) heading: [f32; 2],
+/// Names a player for as long as they stay, whichever fish is theirs. It counts up from 1, and is never
+/// reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub u64);
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }
 
-#[derive(Debug)]
+/// Someone who has joined, and has not left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Player {
+    /// Who they are.
+    pub id: PlayerId,
+    /// Whether their fish is in the ocean.
+    pub alive: bool,
+    /// Their fish as it is now, or as it was when it died.
+    pub fish: Fish,
+    /// The area that they have eaten since they joined or last respawned.
+    pub score: f64,
+    /// The way that they steer, with their share of full speed for a length.
+    pub input: [f32; 2],
+}
+
+impl Player {
+    /// The number of reference radii that they have gained, as difficulty counts it.
+    pub(crate) fn level(&self, rules: &Rules) -> f32 {
+        held(self.fish.radius / rules.reference_radius - 1.0, 0.0, rules.difficulty.top_level)
+    }
+
+    /// Where their level counts.
+    pub(crate) fn surroundings(&self, rules: &Rules) -> Shape {
+        Shape::circle(self.fish.position, self.fish.radius + rules.difficulty.range)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Players {
-    /// By rising id, which is the order in which they joined.
-    living: Vec<Player>,
-    /// The first player's latest radius, which newcomers are sized against.
+    /// By id.
+    pub(crate) all: Vec<Player>,
+    /// The id of each living player's fish, rising, with theirs.
+    by_fish: Vec<(u64, PlayerId)>,
+    pub(crate) last_id: u64,
+    /// The latest radius of the first living player, which classic newcomers are sized against.
     pub(crate) reference_radius: f32,
 }
 
 impl Players {
-    pub(crate) fn new(reference_radius: f32) -> Self {
-        Self { living: Vec::new(), reference_radius }
+    pub(crate) fn new(all: Vec<Player>, last_id: u64, reference_radius: f32) -> Self {
+        let mut players = Self { all, by_fish: Vec::new(), last_id, reference_radius };
+        players.by_fish = players.living().map(|player| (player.fish.id, player.id)).collect();
+        players.by_fish.sort_unstable();
+        players
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Player> {
-        self.living.iter()
+    pub(crate) fn living(&self) -> impl Iterator<Item = &Player> + Clone {
+        self.all.iter().filter(|player| player.alive)
     }
 
-    pub(crate) fn add(&mut self, id: u64) {
-        self.living.push(Player { id, heading: [0.0; 2] });
+    pub(crate) fn find(&self, id: PlayerId) -> Result<usize, Error> {
+        self.all.binary_search_by_key(&id, |player| player.id).map_err(|_| Error::UnknownPlayer(id))
     }
 
-    pub(crate) fn remove(&mut self, id: u64, last_radius: f32) {
-        if let Some(nth) = self.position(id) {
-            self.living.remove(nth);
-            if nth == 0 {
-                self.reference_radius = last_radius;
+    /// The place in `all` of the living player whose fish this is.
+    #[inline]
+    pub(crate) fn owner(&self, fish: u64) -> Option<usize> {
+        let nth = self.by_fish.binary_search_by_key(&fish, |&(fish, _)| fish).ok()?;
+        self.find(self.by_fish[nth].1).ok()
+    }
+
+    pub(crate) fn join(&mut self, fish: Fish) -> PlayerId {
+        self.last_id += 1;
+        let id = PlayerId(self.last_id);
+        self.all.push(Player { id, alive: false, fish, score: 0.0, input: [0.0; 2] });
+        self.revive(self.all.len() - 1, fish);
+        id
+    }
+
+    /// Gives a player the newest fish.
+    pub(crate) fn revive(&mut self, nth: usize, fish: Fish) {
+        self.all[nth] = Player { alive: true, fish, score: 0.0, ..self.all[nth] };
+        self.by_fish.push((fish.id, self.all[nth].id));
+        self.update_reference();
+    }
+
+    /// Takes note of a change to a fish, if it is a player's.
+    pub(crate) fn follow_one(&mut self, fish: Fish) {
+        if let Some(nth) = self.owner(fish.id) {
+            self.all[nth].fish = fish;
+            self.update_reference();
+        }
+    }
+
+    /// Takes note that a fish is gone, and returns whose it was.
+    pub(crate) fn lose(&mut self, fish: Fish) -> Option<PlayerId> {
+        let nth = self.owner(fish.id)?;
+        self.follow_one(fish);
+        self.all[nth].alive = false;
+        self.by_fish.retain(|&(id, _)| id != fish.id);
+        self.update_reference();
+        Some(self.all[nth].id)
+    }
+
+    /// Sets `rows` to the slot of each living player's fish. A search by place beats one by id, for
+    /// which the index would build a map of every fish.
+    pub(crate) fn find_rows(&self, index: &Index, rows: &mut [usize]) {
+        for (row, &Player { fish, .. }) in rows.iter_mut().zip(self.living()) {
+            let here =
+                index.centred_in(Shape::point(fish.position)).expect("fish are within limits");
+            let found = here.try_for_each(|item| match item.key() == fish.id {
+                true => ControlFlow::Break(item.slot()),
+                false => ControlFlow::Continue(()),
+            });
+            *row = found.break_value().expect("the index holds every fish");
+        }
+    }
+
+    /// Copies each living player's fish from its row.
+    pub(crate) fn follow(&mut self, shoal: &Shoal, rows: &[usize]) {
+        for (player, &row) in self.all.iter_mut().filter(|player| player.alive).zip(rows) {
+            player.fish = shoal.fish(row);
+        }
+        self.update_reference();
+    }
+
+    /// Scores a tick's meals, and adds the deaths among them.
+    pub(crate) fn tally(&mut self, events: &mut Vec<Event>) {
+        if self.by_fish.is_empty() {
+            return;
+        }
+        for nth in 0..events.len() {
+            let Event::Ate { eater, prey } = events[nth] else { continue };
+            if let Some(owner) = self.owner(eater) {
+                self.all[owner].score += PI * f64::from(prey.radius) * f64::from(prey.radius);
             }
+            events.extend(self.lose(prey).map(|player| Event::Died { player, eater }));
         }
     }
 
-    /// Returns whether `id` is a player.
-    pub(crate) fn steer(&mut self, id: u64, heading: [f32; 2]) -> bool {
-        self.position(id).map(|nth| self.living[nth].heading = heading).is_some()
-    }
-
-    pub(crate) fn update_reference(&mut self, fish: &Bodies) {
-        if let Some(first) = self.living.first().and_then(|first| fish.get(first.id)) {
-            self.reference_radius = first.radius;
-        }
+    fn update_reference(&mut self) {
+        let first = self.living().next().map(|first| first.fish.radius);
+        self.reference_radius = first.unwrap_or(self.reference_radius);
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        let players = self.iter().flat_map(|player| [player.id, hash::pack(player.heading)]);
-        hash::of_words(players.chain([self.reference_radius.to_bits().into()]))
-    }
-
-    fn position(&self, id: u64) -> Option<usize> {
-        self.living.binary_search_by_key(&id, |player| player.id).ok()
+        let players = self.all.iter().flat_map(|Player { id, alive, fish, score, input }| {
+            [id.0, u64::from(*alive), fish.hash(), score.to_bits(), hash::pack(*input)]
+        });
+        hash::of_words(players.chain([self.last_id, self.reference_radius.to_bits().into()]))
     }
 }
 

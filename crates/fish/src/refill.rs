@@ -1,52 +1,270 @@
-//! Phase 4: newcomers bring the ocean back to its population.
+//! Phase 4: newcomers bring each species back to its count, and gather around players who have grown.
 
-use crate::{Rules, Settings};
+use crate::ocean::State;
+use crate::players::Player;
+use crate::waters::Waters;
+use crate::{Fish, Rules, Settings, Shoal, SizeBand};
 use clawfin_internal::random::{Dice, Stream};
-use clawfin_physics::{Bodies, Body};
-use clawfin_spatial::MAX_COORDINATE;
+use clawfin_internal::setting::LONGEST_LIST;
+use clawfin_internal::vector::{Vec2, least, most};
+use clawfin_spatial::{Best, Index, Items, MAX_COORDINATE, Rect, Search, Shape};
+use std::f32::consts::PI;
 
-pub(crate) fn refill(
-    fish: &mut Bodies,
-    settings: &Settings,
-    reference_radius: f32,
-    dice: Dice,
-    mut appeared: impl FnMut(Body),
-) {
-    let Settings { population, bounds, rules, .. } = settings;
-    for row in fish.len()..*population {
-        let mut random = dice.stream(fish.next_id());
-        let radius = reference_radius * size_factor(rules, &mut random);
-        let radius = if radius > rules.min_newcomer_radius {
-            radius.min(MAX_COORDINATE)
-        } else {
-            rules.min_newcomer_radius
-        };
-        let position = [0, 1].map(|axis| {
-            let (low, high) = (bounds.min[axis] + radius, bounds.max[axis] - radius);
-            let place = random.between(low, high);
-            if low > high {
-                bounds.centre()[axis]
-            } else if place > high {
-                high
-            } else {
-                place
-            }
+/// A newcomer that finds no place in this many tries waits for the next tick.
+const TRIES: usize = 64;
+const WITHIN_LIMITS: &str = "fish and rules are within the index's limits";
+
+/// What refilling keeps between ticks.
+#[derive(Debug)]
+pub(crate) struct Nursery {
+    /// Each zone's place and its share of the newcomers, and then the whole ocean's.
+    cradles: Vec<(Rect, f32)>,
+    /// The living players, by id, if the rules care where they are.
+    players: Index,
+    player_columns: [Vec<f32>; 3],
+}
+
+impl Nursery {
+    pub(crate) fn new(settings: &Settings, waters: &Waters) -> Self {
+        let zones = settings.rules.zones.iter().map(|zone| {
+            let [width, height] = zone.area.size();
+            (zone.within(waters.bounds), width * height * zone.density)
         });
-        if let Some(newcomer) = fish.spawn(position, radius, 0).ok().and_then(|_| fish.at(row)) {
-            appeared(newcomer);
+        let cradles = zones.chain([(waters.bounds, 1.0)]).collect();
+        Self { cradles, players: Index::default(), player_columns: Default::default() }
+    }
+
+    /// Adds the newcomers. With `index`, which is of the fish before this tick's meals, difficulty draws
+    /// some of them to the players.
+    pub(crate) fn refill(
+        &mut self,
+        state: &mut State,
+        waters: &Waters,
+        index: Option<&Index>,
+        mut appeared: impl FnMut(Fish),
+    ) {
+        self.locate_players(state);
+        let (dice, State { settings, shoal, players, ticks, .. }) = (state.dice(), state);
+        let (rules, mut counts) = (&settings.rules, census(shoal, &settings.rules));
+        let reference = if rules.difficulty.enabled {
+            rules.reference_radius
+        } else {
+            players.reference_radius
+        };
+        let birth = Birth { nursery: self, rules, waters, reference, dice };
+        let mut add = |shoal: &mut Shoal, fish: Option<Fish>| {
+            fish.and_then(|fish| shoal.push(fish).ok()).map(&mut appeared).is_some()
+        };
+        if let Some(index) = index.filter(|_| rules.difficulty.enabled) {
+            let due = |player: &Player| crowd_due(player, settings);
+            let most = settings.count_of(0)
+                + players.living().map(|player| due(player).extra).sum::<f32>() as usize;
+            let has_turn = |player: &&Player| {
+                (*ticks + player.id.0).is_multiple_of(rules.difficulty.arrival_ticks.into())
+            };
+            for player in players.living().filter(has_turn) {
+                if counts[0] < most && due(player).is_short(player, rules, index) {
+                    counts[0] += usize::from(add(shoal, birth.near(player, shoal.next_id())));
+                }
+            }
+        }
+        for (species, count) in counts.into_iter().take(rules.species.len()).enumerate() {
+            for _ in count..settings.count_of(species) {
+                if !add(shoal, birth.anywhere(species, shoal.next_id())) {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn locate_players(&mut self, State { settings, players, .. }: &State) {
+        let matter = settings.rules.difficulty.enabled || settings.rules.safe_margin > 0.0;
+        let [xs, ys, radii] = &mut self.player_columns;
+        [&mut *xs, ys, radii].into_iter().for_each(Vec::clear);
+        for Player { fish, .. } in players.living().filter(|_| matter) {
+            xs.push(fish.position[0]);
+            ys.push(fish.position[1]);
+            radii.push(fish.radius);
+        }
+        if !(xs.is_empty() && self.players.is_empty()) {
+            self.players.rebuild(Items::circles(xs, ys, radii)).expect(WITHIN_LIMITS);
+        }
+    }
+
+    /// The players whose rims are within `range` of `place`, if there are any players.
+    fn players_near(&self, place: [f32; 2], range: f32) -> Option<Search<'_>> {
+        let search = || self.players.touching(Shape::circle(place, range)).expect(WITHIN_LIMITS);
+        (!self.players.is_empty()).then(search)
+    }
+}
+
+/// The number of fish of each species.
+fn census(shoal: &Shoal, rules: &Rules) -> [usize; LONGEST_LIST] {
+    let mut counts = [0; _];
+    match rules.species.len() {
+        1 => counts[0] = shoal.len(),
+        _ => shoal.species.iter().for_each(|&species| counts[usize::from(species)] += 1),
+    }
+    counts
+}
+
+/// How many fish there should be around a player.
+struct Crowd {
+    usual: f32,
+    extra: f32,
+}
+
+fn crowd_due(player: &Player, Settings { count, bounds, rules, .. }: &Settings) -> Crowd {
+    let Fish { position, radius, .. } = player.fish;
+    let reach = radius + rules.difficulty.range;
+    // The share of the ocean that a circle covers, taken as π/4 of the part of its square that is inside.
+    let [wide, high] = [0, 1].map(|axis| {
+        let (low, high) = (position[axis] - reach, position[axis] + reach);
+        most(least(high, bounds.max[axis]) - most(low, bounds.min[axis]), 0.0) / bounds.size()[axis]
+    });
+    let usual = most(*count as f32 * wide * high * (PI / 4.0), 0.0);
+    Crowd { usual, extra: usual * rules.difficulty.crowd_per_level * player.level(rules) }
+}
+
+impl Crowd {
+    fn is_short(&self, player: &Player, rules: &Rules, index: &Index) -> bool {
+        self.extra >= 1.0 && {
+            let mut present = 0_usize;
+            index
+                .centred_in(player.surroundings(rules))
+                .expect(WITHIN_LIMITS)
+                .for_each(|_| present += 1);
+            (present as f32) < self.usual + self.extra
         }
     }
 }
 
-fn size_factor(rules: &Rules, random: &mut Stream) -> f32 {
-    let mut pick = random.unit() * rules.newcomers.iter().map(|band| band.share).sum::<f32>();
-    let mut bounds = (0.0, 0.0);
-    for band in rules.newcomers.iter().filter(|band| band.share > 0.0) {
-        bounds = (band.from, band.to);
-        pick -= band.share;
-        if pick < 0.0 {
+/// Draws one tick's newcomers.
+struct Birth<'a> {
+    nursery: &'a Nursery,
+    rules: &'a Rules,
+    waters: &'a Waters,
+    reference: f32,
+    dice: Dice,
+}
+
+impl Birth<'_> {
+    /// A fish somewhere in the ocean, by the densities of the zones.
+    fn anywhere(&self, species: usize, id: u64) -> Option<Fish> {
+        let (mut random, cradles) = (self.dice.stream(id), &self.nursery.cradles);
+        (0..TRIES).find_map(|_| {
+            let nth =
+                if cradles.len() == 1 { 0 } else { pick(cradles, |cradle| cradle.1, &mut random) };
+            let zone = (nth + 1 < cradles.len()).then_some(nth);
+            let factor = self.size_factor(zone, &mut random);
+            let radius = self.radius(species, zone, self.reference * factor);
+            let place = self.place_in(cradles[nth].0, radius, &mut random);
+            let radius = self
+                .host_radius(place)
+                .map_or(radius, |host| self.radius(species, zone, host * factor));
+            self.admit(species, zone, self.waters.inside(place, radius), radius)
+        })
+    }
+
+    /// A fish of the first species in a player's surroundings.
+    fn near(&self, player: &Player, id: u64) -> Option<Fish> {
+        let (mut random, host) = (self.dice.stream(id), player.fish);
+        (0..TRIES).find_map(|_| {
+            let offset = Vec2::new(random.between(-1.0, 1.0), random.between(-1.0, 1.0));
+            let place =
+                Vec2::from(host.position) + offset * (host.radius + self.rules.difficulty.range);
+            let (place, zone) = (place.into(), self.waters.zone_at(place.into()));
+            let radius = self.radius(0, zone, host.radius * self.size_factor(zone, &mut random));
+            let is_barren = zone.is_some_and(|zone| self.rules.zones[zone].density == 0.0);
+            let fits = offset.length_squared() <= 1.0 && self.waters.inside(place, radius) == place;
+            self.admit(0, zone, place, radius).filter(|_| fits && !is_barren)
+        })
+    }
+
+    /// The fish, unless it has ended up in another zone, or too near a player.
+    fn admit(
+        &self,
+        species: usize,
+        zone: Option<usize>,
+        place: [f32; 2],
+        radius: f32,
+    ) -> Option<Fish> {
+        let margin = self.rules.safe_margin;
+        let startles = margin > 0.0
+            && self.nursery.players_near(place, radius + margin).is_some_and(Search::any);
+        (self.waters.zone_at(place) == zone && !startles)
+            .then(|| Fish { species: species as u8, ..Fish::new(place, radius, 0) })
+    }
+
+    /// The radius of the nearest player whose level counts at `place`.
+    fn host_radius(&self, place: [f32; 2]) -> Option<f32> {
+        let (difficulty, mut nearest) = (&self.rules.difficulty, Best::default());
+        self.nursery
+            .players_near(place, difficulty.range)
+            .filter(|_| difficulty.enabled)?
+            .for_each(|player| {
+                let gap = Vec2::from(player.centre()).distance(place.into()) - player.radius();
+                nearest.offer(-gap, player.key(), player.radius());
+            });
+        nearest.into_value()
+    }
+
+    fn size_factor(&self, zone: Option<usize>, random: &mut Stream) -> f32 {
+        let own = zone.map(|zone| &self.rules.zones[zone].newcomers).filter(|own| !own.is_empty());
+        let bands = own.unwrap_or(&self.rules.newcomers);
+        let SizeBand { from, to, .. } = bands[pick(bands, |band| band.share, random)];
+        random.between(from, to)
+    }
+
+    fn radius(&self, species: usize, zone: Option<usize>, drawn: f32) -> f32 {
+        let own = self.rules.species[species].radius;
+        let radius = if own > 0.0 { own } else { most(drawn, self.rules.min_newcomer_radius) };
+        least(radius, zone.map_or(MAX_COORDINATE, |zone| self.rules.zones[zone].cap))
+    }
+
+    fn place_in(&self, area: Rect, radius: f32, random: &mut Stream) -> [f32; 2] {
+        let bounds = self.waters.bounds;
+        let place = [0, 1].map(|axis| {
+            let low = most(area.min[axis], bounds.min[axis] + radius);
+            random.between(low, least(area.max[axis], bounds.max[axis] - radius))
+        });
+        self.waters.inside(place, radius)
+    }
+}
+
+/// One of `options`, by their shares, of which some are above 0.
+fn pick<T>(options: &[T], share: impl Fn(&T) -> f32, random: &mut Stream) -> usize {
+    let (mut left, mut picked) = (random.unit() * options.iter().map(&share).sum::<f32>(), 0);
+    for (nth, option) in options.iter().enumerate().filter(|(_, option)| share(option) > 0.0) {
+        (left, picked) = (left - share(option), nth);
+        if left < 0.0 {
             break;
         }
     }
-    random.between(bounds.0, bounds.1)
+    picked
+}
+
+/// Somewhere for a player's new fish, out of the way of larger ones if there is such a place.
+pub(crate) fn safe_start(state: &State, waters: &Waters, index: &Index) -> ([f32; 2], f32) {
+    let (rules, Rect { min, max }) = (&state.settings.rules, waters.bounds);
+    let (mut random, radius) = (state.dice().stream(state.shoal.next_id()), rules.reference_radius);
+    let mut safest = Best::default();
+    for attempt in 0..TRIES as u64 {
+        let place = waters.inside([0, 1].map(|axis| random.between(min[axis], max[axis])), radius);
+        let mut clearance = rules.sight;
+        index.touching(Shape::circle(place, rules.sight)).expect(WITHIN_LIMITS).for_each(|other| {
+            if other.radius() > radius {
+                clearance = least(
+                    clearance,
+                    Vec2::from(other.centre()).distance(place.into()) - other.radius(),
+                );
+            }
+        });
+        safest.offer(clearance, attempt, place);
+        if clearance == rules.sight {
+            break;
+        }
+    }
+    let place = safest.into_value().unwrap_or(waters.bounds.centre());
+    (place, least(radius, waters.cap_at(place)))
 }

@@ -1,59 +1,69 @@
-use crate::{Error, Rules};
-use clawfin_internal::value::refuse;
-use clawfin_spatial::{MAX_COORDINATE, Rect, Shape};
+use crate::Rules;
+use clawfin_internal::setting::check_fields;
+use clawfin_internal::settings;
+use clawfin_internal::value::{Refusal, refuse};
+use clawfin_spatial::{MAX_COORDINATE, Rect};
 
 /// The most fish that one ocean holds.
 pub const MAX_FISH: usize = 20_000_000;
 
-/// What an ocean is created from.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Newcomers refill the ocean to this many fish, players included.
-    pub population: usize,
-    /// The walls. y points down.
-    pub bounds: Rect,
-    /// Decides everything that is random.
-    pub seed: u64,
-    /// How fish behave.
-    pub rules: Rules,
+settings! {
+    /// What an ocean is created from.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Settings {
+        /// Newcomers refill the first species to this many fish, players included.
+        pub count: usize where 0..=MAX_FISH,
+        /// The walls. y points down.
+        pub bounds: Rect where -MAX_COORDINATE..=MAX_COORDINATE,
+        /// Decides everything that is random.
+        pub seed: u64 where 0..=u64::MAX,
+        /// How fish behave.
+        pub rules: Rules,
+    }
 }
 
 impl Settings {
-    /// The classic game with this many fish, in an ocean of the classic shape and density:
-    /// 800 × 600 for 15 fish. The seed is 1.
-    pub fn classic(population: usize) -> Self {
-        let settings = Self { population, bounds: Rect::EMPTY, seed: 1, rules: Rules::classic() };
-        settings.with_crowding(1.0)
+    /// The default game with this many fish, at the density of 15 in 800 × 600. The seed is 1.
+    pub fn new(count: usize) -> Self {
+        Self { rules: Rules::default(), ..Self::classic(count) }
     }
 
-    /// Sizes the ocean so that the population is `crowding` times as dense as in the classic game.
+    /// Like [`new`](Self::new), with the [classic rules](Rules::classic).
+    pub fn classic(count: usize) -> Self {
+        Self { count, bounds: Rect::EMPTY, seed: 1, rules: Rules::classic() }.with_crowding(1.0)
+    }
+
+    /// Sizes the ocean so that `count` fish are `crowding` times as dense as 15 in 800 × 600.
     #[must_use]
     pub fn with_crowding(self, crowding: f32) -> Self {
-        let scale = (self.population.max(1) as f64 / (15.0 * f64::from(crowding))).sqrt();
+        let scale = (self.count.max(1) as f64 / (15.0 * f64::from(crowding))).sqrt();
         Self {
             bounds: Rect::new([0.0; 2], [800.0, 600.0].map(|side: f64| (side * scale) as f32)),
             ..self
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.population > MAX_FISH {
-            return Err(refuse("population", self.population, format!("at most {MAX_FISH}")).into());
+    /// The number of fish that a species is refilled to.
+    pub(crate) fn count_of(&self, species: usize) -> usize {
+        self.rules.species[species].count + if species == 0 { self.count } else { 0 }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Refusal> {
+        check_fields(self)?;
+        self.rules.check().map_err(|refusal| refusal.within("rules"))?;
+        let total: u64 = (0..self.rules.species.len()).map(|nth| self.count_of(nth) as u64).sum();
+        if total > MAX_FISH as u64 {
+            let found = format_args!("{total} fish, with `count`");
+            return Err(refuse("rules.species", found, format!("at most {MAX_FISH} in all")));
         }
-        if Shape::Rect(self.bounds).check().is_err() {
-            let expected = format!(
-                "a box within ±{MAX_COORDINATE:e} whose min is not beyond its max, as any crowding above 0 gives"
-            );
-            return Err(refuse("bounds", self.bounds, expected).into());
-        }
-        self.rules.check()
+        Ok(())
     }
 }
 
 impl Default for Settings {
-    /// The classic scene: 15 fish in 800 × 600.
+    /// The default game with 15 fish in 800 × 600.
     fn default() -> Self {
-        Self::classic(15)
+        Self::new(15)
     }
 }

@@ -5,14 +5,16 @@
 
 use crate::decide::Headings;
 use crate::eat::Feast;
-use crate::refill::refill;
+use crate::famine::starve;
+use crate::ocean::State;
 use crate::swim::swim;
 use crate::{Event, Ocean};
 use bumpalo::Bump;
 use clawfin_internal::parallel::Threads;
-use clawfin_internal::random::Dice;
-use clawfin_spatial::LANES;
 use std::sync::PoisonError;
+
+/// In bytes, the most that a tick takes from its arena.
+const SCRATCH_A_FISH: usize = 40;
 
 /// A part of a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +24,7 @@ pub enum Phase {
     Decide,
     /// Every fish swims.
     Move,
-    /// Overlaps are found, and the big eat the small.
+    /// Overlaps are found: the big eat the small, and equals bounce.
     Eat,
     /// Newcomers appear.
     Refill,
@@ -58,15 +60,21 @@ impl Ocean {
         let mut scratch =
             std::mem::take(self.scratch.get_mut().unwrap_or_else(PoisonError::into_inner));
         scratch.reset();
+        // In one piece, as an arena that grows by doubling would take up to three times as much.
+        if scratch.chunk_capacity() < SCRATCH_A_FISH * self.fish().len() {
+            scratch = Bump::with_capacity(SCRATCH_A_FISH * self.fish().len() * 9 / 8);
+        }
         let bump = &mut scratch;
-        Threads::for_bodies(self.fish.len()).enter(|| {
+        Threads::for_bodies(self.fish().len()).enter(|| {
             let bump = &mut *bump;
-            self.begin_tick();
-            let headings = self.decide(bump);
+            let player_rows = self.begin_tick(bump);
+            let headings =
+                self.mind.decide(&mut self.state, &self.index, &self.behaviour, player_rows, bump);
+            self.state.ticks += 1;
             finished(Phase::Decide);
-            swim(&mut self.fish, headings, &self.settings);
+            self.swim(headings, player_rows);
             finished(Phase::Move);
-            self.eat(bump);
+            self.eat(player_rows, bump);
             finished(Phase::Eat);
             self.replace_eaten();
             finished(Phase::Refill);
@@ -74,75 +82,59 @@ impl Ocean {
             finished(Phase::Index);
         });
         self.scratch = scratch.into();
+        self.record_step();
     }
 
-    fn begin_tick(&mut self) {
-        self.ticks += 1;
+    /// Returns the row of each living player.
+    fn begin_tick<'a>(&mut self, scratch: &'a Bump) -> &'a mut [usize] {
         self.events.clear();
         // Room for a busier tick than any but a giant makes, so that a steady game never allocates.
-        self.events.reserve(64 + self.fish.len() / 4);
+        self.events.reserve(64 + self.fish().len() / 4);
         if self.edited {
             self.reindex();
         }
         // Until the last phase, in case an observer panics.
         self.edited = true;
+        let player_rows = scratch.alloc_slice_fill_copy(self.state.players.living().count(), 0);
+        self.state.players.find_rows(&self.index, player_rows);
+        player_rows
     }
 
-    fn decide<'a>(&self, scratch: &'a Bump) -> &'a [Headings] {
-        let headings = scratch.alloc_slice_fill_default(self.index.block_count());
-        self.mind.decide(&self.index, self.dice(), headings);
-        for player in self.players.iter() {
-            if let Some(row) = self.fish.row_of(player.id) {
-                let [xs, ys] = &mut headings[row / LANES];
-                [xs[row % LANES], ys[row % LANES]] = player.heading;
-            }
-        }
-        headings
+    fn swim(&mut self, headings: &[Headings], player_rows: &[usize]) {
+        let State { settings, shoal, players, .. } = &mut self.state;
+        swim(shoal, headings, &settings.rules, &self.waters);
+        players.follow(shoal, player_rows);
     }
 
-    fn eat(&mut self, scratch: &Bump) {
+    fn eat(&mut self, player_rows: &mut [usize], scratch: &Bump) {
+        let (dice, State { settings, shoal, players, meals, .. }) =
+            (self.state.dice(), &mut self.state);
+        let rules = &settings.rules;
         // Fish swim only a few units, so the index that they decided from still serves. A fish that
         // a wall threw far would widen every search, and then a rebuild is cheaper.
-        let rules = &self.settings.rules;
         let farthest_swim = rules.top_speed.max(rules.min_speed);
         if !self
             .index
-            .nudge_slots(self.fish.xs(), self.fish.ys())
+            .nudge_slots(shoal.xs(), shoal.ys())
             .is_ok_and(|drift| drift <= 3.0 * farthest_swim)
         {
-            self.reindex();
-            self.edited = true;
+            shoal.sort_into(&mut self.index, rules);
+            players.find_rows(&self.index, player_rows);
         }
-        let eaten = scratch.alloc_slice_fill_copy(self.fish.len(), false);
-        let feast = Feast {
-            rules: &self.settings.rules,
-            fish: &mut self.fish,
-            eaten,
-            events: &mut self.events,
-        };
-        feast.run(&self.index, &mut self.overlaps);
-        self.meals += self.events.len() as u64;
+        let eaten = scratch.alloc_slice_fill_copy(shoal.len(), false);
+        let (waters, behaviour, events) = (&self.waters, &self.behaviour, &mut self.events);
+        Feast { rules, waters, behaviour, players, dice, shoal, eaten, events }
+            .run(&self.index, &mut self.overlaps);
+        *meals += events.len() as u64;
+        players.follow(shoal, player_rows);
+        starve(&mut self.state, player_rows);
+        self.state.players.tally(&mut self.events);
+        self.state.shoal.remove_marked(eaten);
     }
 
     fn replace_eaten(&mut self) {
-        for event in &self.events {
-            if let Event::Ate { prey, .. } = event {
-                self.players.remove(prey.id, prey.radius);
-            }
-        }
-        self.players.update_reference(&self.fish);
-        let dice = self.dice();
-        refill(&mut self.fish, &self.settings, self.players.reference_radius, dice, |fish| {
+        self.nursery.refill(&mut self.state, &self.waters, Some(&self.index), |fish| {
             self.events.push(Event::Appeared { fish });
         });
-    }
-
-    pub(crate) fn dice(&self) -> Dice {
-        Dice::new(self.settings.seed, self.ticks)
-    }
-
-    pub(crate) fn reindex(&mut self) {
-        self.fish.sort_into(&mut self.index).expect("motion and growth stop at the index's limits");
-        self.edited = false;
     }
 }

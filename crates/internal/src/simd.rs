@@ -157,10 +157,38 @@ pub fn store_up_to<T: Copy>(column: &mut [T], values: [T; LANES]) {
     }
 }
 
+/// The first parts of the eight pairs at the start of `column`, and their second parts. Past its end they
+/// are 0.
+#[inline(always)]
+pub fn load_pairs<S: Simd>(simd: S, column: &[[f32; 2]]) -> [f32x8<S>; 2] {
+    let pairs: [[f32; 2]; LANES] = match column.first_chunk() {
+        Some(whole) => *whole,
+        None => std::array::from_fn(|lane| column.get(lane).copied().unwrap_or_default()),
+    };
+    let (low, high) =
+        (load(simd, pairs.as_flattened(), 0), load(simd, pairs.as_flattened(), LANES));
+    [low.unzip_low(high), low.unzip_high(high)]
+}
+
+/// Undoes [`load_pairs`], for as many as fit.
+#[inline(always)]
+pub fn store_pairs<S: Simd>(column: &mut [[f32; 2]], [first, second]: [f32x8<S>; 2]) {
+    let mut pairs = [[0.0; 2]; LANES];
+    first.zip_low(second).store_slice(&mut pairs.as_flattened_mut()[..LANES]);
+    first.zip_high(second).store_slice(&mut pairs.as_flattened_mut()[LANES..]);
+    store_up_to(column, pairs);
+}
+
 /// The greater of each lane, with the same zero on every processor.
 #[inline(always)]
 pub fn at_least<S: Simd>(value: f32x8<S>, least: f32x8<S>) -> f32x8<S> {
     value.simd_lt(least).select(least, value)
+}
+
+/// Each lane, or 0 if it is negative. It is one instruction, as the lanes' bits are compared as integers.
+#[inline(always)]
+pub fn positive_part<S: Simd>(value: f32x8<S>) -> f32x8<S> {
+    value.bitcast::<i32x8<S>>().max(i32x8::splat(value.simd, 0)).bitcast()
 }
 
 /// The lesser of each lane, with the same zero on every processor.

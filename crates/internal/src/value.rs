@@ -7,21 +7,30 @@ use std::ops::RangeInclusive;
 #[derive(Debug)]
 #[allow(missing_docs)]
 pub struct Refusal {
-    pub name: &'static str,
+    pub name: String,
     pub value: String,
     pub expected: String,
 }
 
+impl Refusal {
+    /// Puts `outer` before the name: `rules` before `sight`, say, or `zones` before `[1].cap`.
+    #[must_use]
+    pub fn within(self, outer: &str) -> Self {
+        let dot = if self.name.is_empty() || self.name.starts_with('[') { "" } else { "." };
+        Self { name: format!("{outer}{dot}{}", self.name), ..self }
+    }
+}
+
 /// Refuses `value`, which should have been as `expected` says.
 #[cold]
-pub fn refuse(name: &'static str, value: impl Debug, expected: impl Into<String>) -> Refusal {
-    Refusal { name, value: format!("{value:?}"), expected: expected.into() }
+pub fn refuse(name: &str, value: impl Debug, expected: impl Into<String>) -> Refusal {
+    Refusal { name: name.into(), value: format!("{value:?}"), expected: expected.into() }
 }
 
 /// Passes `value` if it is in range, which NaN never is.
 #[inline]
 pub fn check<T: PartialOrd + Debug>(
-    name: &'static str,
+    name: &str,
     value: T,
     allowed: RangeInclusive<T>,
 ) -> Result<T, Refusal> {
@@ -33,7 +42,7 @@ pub fn check<T: PartialOrd + Debug>(
 
 /// Passes `vector` if neither part is beyond `limit`, either way.
 #[inline]
-pub fn check_vector(name: &'static str, vector: [f32; 2], limit: f32) -> Result<[f32; 2], Refusal> {
+pub fn check_vector(name: &str, vector: [f32; 2], limit: f32) -> Result<[f32; 2], Refusal> {
     if vector.iter().all(|part| part.abs() <= limit) {
         return Ok(vector);
     }

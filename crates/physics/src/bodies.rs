@@ -3,7 +3,8 @@
 use crate::Error;
 use clawfin_internal::hash;
 use clawfin_internal::lookup::Lookup;
-use clawfin_internal::parallel::gather;
+use clawfin_internal::parallel::Spare;
+use clawfin_internal::value::check;
 use clawfin_spatial::{Index, Items, MAX_ITEMS, Shape};
 
 /// A copy of one body's fields.
@@ -33,7 +34,9 @@ pub struct Bodies {
     tags: Vec<u64>,
     last_id: u64,
     lookup: Lookup,
-    spare_tags: Vec<u64>,
+    /// Whether any tag has been other than 0.
+    has_tags: bool,
+    spare_tags: Spare<u64>,
 }
 
 impl Bodies {
@@ -57,28 +60,20 @@ impl Bodies {
         self.radii.push(radius);
         self.ids.push(self.last_id);
         self.tags.push(tag);
+        self.has_tags |= tag != 0;
         Ok(self.last_id)
     }
 
     /// Removes a body, and returns it.
     pub fn despawn(&mut self, id: u64) -> Result<Body, Error> {
         let row = self.row_of(id).ok_or(Error::UnknownId(id))?;
-        let body = self.body(row);
-        self.swap_remove(row);
-        Ok(body)
+        self.despawn_row(row).ok_or(Error::UnknownId(id))
     }
 
-    /// Removes the bodies whose rows are marked.
-    pub fn despawn_rows(&mut self, marked: &[bool]) {
-        // From the end, so that the row moved into a gap has already been looked at.
-        for (row, _) in
-            marked.iter().take(self.len()).enumerate().rev().filter(|&(_, &marked)| marked)
-        {
-            self.swap_remove(row);
-        }
-    }
-
-    pub(crate) fn swap_remove(&mut self, row: usize) {
+    /// Removes the body in this row, and returns it. The last row takes its place.
+    #[inline]
+    pub fn despawn_row(&mut self, row: usize) -> Option<Body> {
+        let body = self.at(row)?;
         self.lookup.set(self.ids.swap_remove(row), None);
         self.xs.swap_remove(row);
         self.ys.swap_remove(row);
@@ -87,16 +82,24 @@ impl Bodies {
         if let Some(&moved) = self.ids.get(row) {
             self.lookup.set(moved, Some(row));
         }
+        Some(body)
     }
 
     /// Rebuilds `index` from the bodies, with their ids for keys, and puts the rows in its order:
     /// row `n` is then slot `n`. Staying in that order makes the next rebuild nearly sequential.
-    pub fn sort_into(&mut self, index: &mut Index) -> Result<(), Error> {
+    ///
+    /// `follow` gets the old row of each new one, to put columns of your own in the same order.
+    pub fn sort_into(
+        &mut self,
+        index: &mut Index,
+        follow: impl FnOnce(&[u32]),
+    ) -> Result<(), Error> {
         let order =
             index.rebuild(Items::circles(&self.xs, &self.ys, &self.radii).keys(&self.ids))?;
-        self.spare_tags.resize(order.len(), 0);
-        gather(&mut self.spare_tags, &self.tags, order);
-        std::mem::swap(&mut self.tags, &mut self.spare_tags);
+        if self.has_tags {
+            self.spare_tags.reorder(&mut self.tags, order);
+        }
+        follow(order);
         self.xs.copy_from_slice(index.xs());
         self.ys.copy_from_slice(index.ys());
         self.radii.copy_from_slice(index.radii());
@@ -135,6 +138,13 @@ impl Bodies {
     /// The id that the next body will get.
     pub fn next_id(&self) -> u64 {
         self.last_id + 1
+    }
+
+    /// Makes `id` the next id, to load bodies that were saved by rising id. It must not have been
+    /// handed out yet, and must be below 2⁶².
+    pub fn skip_to(&mut self, id: u64) -> Result<(), Error> {
+        self.last_id = check("id", id, self.next_id()..=(1 << 62) - 1)? - 1;
+        Ok(())
     }
 
     /// The body with this id.

@@ -1,3 +1,4 @@
+use clawfin_internal::file::BadFile;
 use clawfin_internal::value::Refusal;
 use clawfin_spatial::Flaw;
 
@@ -12,8 +13,8 @@ pub enum Error {
     #[error("`{name}` is {value}, but must be {expected}")]
     #[non_exhaustive]
     Value {
-        /// The name of the field or the argument.
-        name: &'static str,
+        /// The name of the argument, or the path to the setting.
+        name: String,
         /// What it was given.
         value: String,
         /// What it may be.
@@ -37,6 +38,13 @@ pub enum Error {
     /// Columns that describe the same circles differ in length.
     #[error("the x, y and radius columns must have one length, but have {0:?}")]
     Lengths([usize; 3]),
+    /// A file is truncated, damaged, of another kind, or from a newer release.
+    #[error("the file is {reason}")]
+    #[non_exhaustive]
+    BadFile {
+        /// Which of those, and how it shows.
+        reason: String,
+    },
     /// The index refused the bodies.
     #[error(transparent)]
     Index(#[from] clawfin_spatial::Error),
@@ -46,5 +54,12 @@ pub enum Error {
 impl From<Refusal> for Error {
     fn from(Refusal { name, value, expected }: Refusal) -> Self {
         Self::Value { name, value, expected }
+    }
+}
+
+#[doc(hidden)]
+impl From<BadFile> for Error {
+    fn from(BadFile(reason): BadFile) -> Self {
+        Self::BadFile { reason }
     }
 }

@@ -15,7 +15,7 @@ pub struct Sum(i128);
 
 impl Sum {
     /// The resolution of a term: 2⁻³⁰.
-    pub const STEP: f32 = 1.0 / (1 << 30) as f32;
+    pub const STEP: f32 = clawfin_internal::lane_sum::STEP;
 
     /// The total.
     #[inline]

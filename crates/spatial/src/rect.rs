@@ -1,3 +1,7 @@
+use clawfin_internal::setting::{Field, Setting, Value, set_fields};
+use clawfin_internal::value::Refusal;
+use std::ops::RangeInclusive;
+
 /// An axis-aligned box, edges included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
@@ -64,5 +68,24 @@ impl Rect {
             min: [self.min[0] - pad(self.min[0]), self.min[1] - pad(self.min[1])],
             max: [self.max[0] + pad(self.max[0]), self.max[1] + pad(self.max[1])],
         }
+    }
+}
+
+#[doc(hidden)]
+impl Setting for Rect {
+    type Limits = RangeInclusive<f32>;
+
+    fn value(&self) -> Value {
+        Value::Table(vec![Field::new("min", self.min.value()), Field::new("max", self.max.value())])
+    }
+
+    fn set(&mut self, value: &Value, limits: &Self::Limits) -> Result<(), Refusal> {
+        set_fields(value, &["min", "max"], |name, corner| {
+            if name == "min" { &mut self.min } else { &mut self.max }.set(corner, limits)
+        })?;
+        if self.min[0] > self.max[0] || self.min[1] > self.max[1] {
+            return Err(self.value().refuse("a box whose min is not beyond its max"));
+        }
+        Ok(())
     }
 }

@@ -111,9 +111,10 @@ fn bad_settings_are_named() {
     let changes: [(Change, &str); _] = [
         (|settings| settings.claws = 0, "`claws` is 0"),
         (|settings| settings.dolls = usize::MAX, "`dolls`"),
-        (|settings| settings.bin.max[0] = -1.0, "`bin.size()[0]` is -1.0"),
-        (|settings| settings.rules.grip = f32::NAN, "`grip` is NaN"),
-        (|settings| settings.rules.doll_radii = [6.0, 4.0], "`doll_radii` is 4.0"),
+        (|settings| settings.bin.max[0] = -1.0, "a box whose min is not beyond its max"),
+        (|settings| settings.bin.max[0] = 9.0, "`bin.width` is 9.0"),
+        (|settings| settings.rules.grip = f32::NAN, "`rules.grip` is NaN"),
+        (|settings| settings.rules.doll_radii = [6.0, 4.0], "`rules.doll_radii[1]` is 4.0"),
     ];
     for (change, cause) in changes {
         let mut settings = Settings::default();

@@ -226,6 +226,16 @@ proptest! {
             prop_assert!(found == across, "{}", index.backend_name());
             index.neighbours_touching().map(&mut found, sorted)?;
             prop_assert!(found == touched, "{}", index.backend_name());
+            // Every third item sits out.
+            let reach = |key: u64| [radii[key as usize], radii[key as usize], -1.0][key as usize % 3];
+            let by_slot: Vec<f32> = index.keys().iter().map(|&key| reach(key)).collect();
+            index.neighbours_by_slot(&by_slot)?.map(&mut found, sorted)?;
+            for item in index.iter() {
+                let circle = Shape::circle(item.centre(), reach(item.key()));
+                let reached = keys_where(&model, |other, _| reach(item.key()) >= 0.0 && circle.touches(&other));
+                let others = reached.iter().filter(|&&key| key != item.key());
+                prop_assert!(others.eq(&found[item.key() as usize]), "{}", index.backend_name());
+            }
         }
     }
 

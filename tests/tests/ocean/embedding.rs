@@ -1,7 +1,7 @@
 //! What a game does between ticks.
 
 use crate::{on_each_backend, sea};
-use clawfin::fish::{Error, Event, Ocean, Phase, Settings};
+use clawfin::fish::{Error, Event, Ocean, Phase, PlayerId, Settings};
 use clawfin::spatial::{MAX_COORDINATE, Shape};
 use std::collections::BTreeSet;
 
@@ -35,12 +35,12 @@ fn queries_see_spawns_and_despawns_at_once() {
 #[test]
 fn a_dead_id_is_an_error_and_is_never_reused() {
     let mut ocean = Ocean::empty(sea([800.0, 600.0])).unwrap();
-    let first = ocean.spawn_player([100.0; 2], 5.0, 0).unwrap();
+    let first = ocean.spawn([100.0; 2], 5.0, 0).unwrap();
     ocean.despawn(first).unwrap();
-    let second = ocean.spawn([100.0; 2], 5.0, 0).unwrap();
+    ocean.spawn([100.0; 2], 5.0, 0).unwrap();
     assert_eq!(ocean.despawn(first), Err(Error::UnknownId(first)));
-    assert_eq!(ocean.steer(first, [1.0, 0.0], 1.0), Err(Error::UnknownId(first)));
-    assert_eq!(ocean.steer(second, [1.0, 0.0], 1.0), Err(Error::NotAPlayer(second)));
+    assert_eq!(ocean.set_radius(first, 1.0), Err(Error::UnknownId(first)));
+    assert_eq!(ocean.explain(first), Err(Error::UnknownId(first)));
     assert_eq!(everyone(&ocean), [first + 1]);
 }
 
@@ -79,11 +79,11 @@ fn events_account_for_every_fish_and_tags_stay_with_theirs() {
 #[test]
 fn a_player_follows_input_at_no_more_than_full_speed() {
     let mut ocean = Ocean::with_fish(sea([800.0, 600.0]), [([400.0, 200.0], 11.0)]).unwrap();
-    let player = ocean.spawn_player([400.0, 300.0], 10.0, 0).unwrap();
+    let player = ocean.join_at([400.0, 300.0], 10.0, 0).unwrap();
     let mut after = |direction: [f32; 2], share| {
         ocean.steer(player, direction, share).unwrap();
         ocean.step();
-        ocean.fish().get(player).unwrap().position
+        ocean.player(player).unwrap().fish.position
     };
     assert_eq!(after([0.0; 2], 1.0), [400.0, 300.0]);
     assert_eq!(after([3e38, 0.0], 9.0), [402.5, 300.0]);
@@ -94,10 +94,10 @@ fn a_player_follows_input_at_no_more_than_full_speed() {
 fn newcomers_are_sized_against_the_first_player_even_after_it_is_eaten() {
     let settings = Settings::classic(4000).with_crowding(0.001);
     let mut ocean = Ocean::empty(settings).unwrap();
-    let player = ocean.spawn_player([5000.0; 2], 100.0, 0).unwrap();
+    let player = ocean.join_at([5000.0; 2], 100.0, 0).unwrap();
     ocean.spawn([5000.0; 2], 1000.0, 0).unwrap();
     ocean.step();
-    assert_eq!((ocean.fish().get(player), ocean.players().len()), (None, 0));
+    assert!(!ocean.player(player).unwrap().alive);
     let share = |from: f32, to: f32| {
         ocean.fish().radii().iter().filter(|r| (from..=to).contains(r)).count() as f32 / 4000.0
     };
@@ -111,12 +111,17 @@ fn newcomers_are_sized_against_the_first_player_even_after_it_is_eaten() {
 #[test]
 fn refused_calls_name_the_cause_and_change_nothing() {
     let mut ocean = Ocean::new(Settings::default()).unwrap();
-    let player = ocean.spawn_player([1.0; 2], 1.0, 0).unwrap();
+    let player = ocean.join_at([1.0; 2], 1.0, 0).unwrap();
     let before = ocean.hash();
     let refusals = [
         (ocean.spawn([f32::NAN, 0.0], 1.0, 0).map(drop), "coordinate NaN"),
         (ocean.spawn([0.0, 3e38], 1.0, 0).map(drop), "coordinate 3e38"),
-        (ocean.spawn_player([0.0; 2], -1.0, 0).map(drop), "radius -1.0"),
+        (ocean.join_at([0.0; 2], -1.0, 0).map(drop), "radius -1.0"),
+        (ocean.set_position(1, [f32::NAN, 0.0]), "fish 1: the coordinate NaN"),
+        (ocean.set_radius(1, f32::INFINITY), "radius inf"),
+        (ocean.set_species(1, 1), "`species` is 1, but must be from 0 to 0"),
+        (ocean.respawn(player).map(drop), "still alive"),
+        (ocean.leave(PlayerId(9)), "no player has the id 9"),
         (ocean.steer(player, [f32::INFINITY, 0.0], 1.0), "`direction`"),
         (ocean.steer(player, [1.0, 0.0], f32::NAN), "`share`"),
     ];
@@ -136,17 +141,20 @@ fn impossible_settings_are_named() {
         change(&mut settings);
         Ocean::new(settings).unwrap_err().to_string()
     };
-    assert!(refusal(|s| s.population = usize::MAX).contains("`population`"));
+    assert!(refusal(|s| s.count = usize::MAX).contains("`count`"));
     assert!(refusal(|s| s.bounds.max[0] = -1.0).contains("`bounds`"));
-    assert!(refusal(|s| s.rules.sight = f32::NAN).contains("`sight`"));
-    assert!(refusal(|s| s.rules.eat_ratio = 0.5).contains("`eat_ratio`"));
-    assert!(refusal(|s| s.rules.newcomers.clear()).contains("`newcomers`"));
+    assert!(refusal(|s| s.rules.sight = f32::NAN).contains("`rules.sight`"));
+    assert!(refusal(|s| s.rules.eat_ratio = 0.5).contains("`rules.eat_ratio`"));
+    assert!(refusal(|s| s.rules.zones[1].cap = -1.0).contains("`rules.zones[1].cap`"));
+    assert!(refusal(|s| s.rules.species.clear()).contains("`rules.species`"));
+    assert!(refusal(|s| s.rules.species[0].count = 20_000_000).contains("in all"));
+    assert!(refusal(|s| s.rules.newcomers.clear()).contains("`rules.newcomers`"));
 }
 
 #[test]
 fn growth_and_motion_stop_at_the_limits() {
     let mut settings = sea([MAX_COORDINATE; 2]);
-    settings.population = 50;
+    settings.count = 50;
     (settings.rules.top_speed, settings.rules.drag, settings.rules.growth) =
         (MAX_COORDINATE, 0.0, 1e6);
     settings.rules.reference_radius = MAX_COORDINATE;

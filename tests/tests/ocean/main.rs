@@ -1,8 +1,13 @@
 //! The ocean, as a game uses it.
 
 mod answers;
+mod behaviour;
 mod embedding;
+mod features;
+mod living;
 mod plain_rules;
+mod players;
+mod why;
 
 use clawfin::fish::{Ocean, Settings};
 use clawfin::spatial::{Backend, Index, Rect};

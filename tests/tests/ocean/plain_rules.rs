@@ -45,7 +45,7 @@ proptest! {
         seed: u64,
     ) {
         let mut settings = sea(size);
-        (settings.population, settings.seed) = (population, seed);
+        (settings.count, settings.seed) = (population, seed);
         assert_same_game(&Scene::of("random", fish), settings, 8);
     }
 }

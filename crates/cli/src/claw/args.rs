@@ -1,5 +1,6 @@
 //! The flags of `clawfin claw`, and the dolls that they describe.
 
+use crate::config::{Files, Preset};
 use crate::engine::Engine;
 use crate::flags;
 use crate::table::{self, Column};
@@ -11,12 +12,12 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Args {
-    /// The rules to play by: classic has no physics, and always wins
-    #[arg(long, value_enum, default_value = "default")]
-    pub(super) rules: Preset,
+    /// The rules to play by: classic has no physics, and always wins [default: default]
+    #[arg(long, value_enum)]
+    pub(super) rules: Option<Preset>,
 
     /// Random dolls to start with [default: 36 for each claw, or the classic five]
-    #[arg(long, value_name = "N", value_parser = flags::whole(0..=classic::MAX_DOLLS as u64))]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=classic::MAX_DOLLS as u64), conflicts_with = "load")]
     pub(super) dolls: Option<u64>,
 
     /// Start from a CSV with the columns x, y, radius, weight and optionally name
@@ -24,28 +25,31 @@ pub(crate) struct Args {
     pub(super) scene: Option<PathBuf>,
 
     /// Claws on the rail [default: 1]
-    #[arg(long, value_name = "N", value_parser = flags::whole(1..=MAX_CLAWS as u64))]
+    #[arg(long, value_name = "N", value_parser = flags::whole(1..=MAX_CLAWS as u64), conflicts_with = "load")]
     pub(super) claws: Option<u64>,
 
     /// Tries to play, by all claws together [default: 10, or 1 under the classic rules]
     #[arg(long, value_name = "N", value_parser = flags::whole(0..=10_000_000))]
     pub(super) tries: Option<u64>,
 
-    /// Decides everything that is random
-    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::whole(0..=u64::MAX))]
-    pub(super) seed: u64,
+    /// Decides everything that is random [default: 1]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=u64::MAX))]
+    pub(super) seed: Option<u64>,
 
-    /// Multiplies the torque with which the arms close [default: 1]
-    #[arg(long, value_name = "X", value_parser = flags::number(0.0..=100.0))]
+    /// Multiplies the default torque with which the arms close [default: 1]
+    #[arg(long, value_name = "X", value_parser = flags::number(0.0..=100.0), conflicts_with = "load")]
     pub(super) grip: Option<f32>,
 
-    /// Who plays
-    #[arg(long, value_enum, default_value = "greedy")]
-    pub(super) policy: Player,
+    /// Who plays [default: greedy, or whoever played the snapshot]
+    #[arg(long, value_enum)]
+    pub(super) policy: Option<Player>,
 
     /// Start every try from a new pile
-    #[arg(long, conflicts_with = "scene")]
+    #[arg(long, conflicts_with_all = ["scene", "load", "save"])]
     pub(super) fresh: bool,
+
+    #[command(flatten)]
+    pub(super) files: Files,
 
     /// Draw frames from one try: the first that wins, or else the first
     #[arg(long, value_name = "FILE")]
@@ -61,12 +65,6 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     pub(super) engine: Engine,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(super) enum Preset {
-    Classic,
-    Default,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -3,36 +3,81 @@
 use super::Outcome;
 use super::args::{Args, Player, Scene};
 use super::frame::Frame;
+use super::start::KEYS;
+use crate::config::{self, Config, Preset};
 use crate::text::{counted, progress};
 use anyhow::{Result, bail};
-use clawfin::claw::Score;
 use clawfin::claw::classic::{Game, MAX_DOLLS, NAMES, Play, Rules};
+use clawfin::claw::{Score, Scoring};
 use clawfin::spatial::Index;
+use clawfin_internal::setting::{Field, Setting, Value};
 use std::io::{self, Write};
 use std::time::Instant;
 
 /// The most dolls and tries that the text lists.
 const LISTED: usize = 10;
 
-pub(super) fn play(args: &Args, text: &mut (dyn Write + Send)) -> Result<Outcome> {
+/// What the flags and the file say.
+struct Start {
+    rules: Rules,
+    dolls: Option<usize>,
+    seed: u64,
+}
+
+fn start(args: &Args, config: &Config) -> Result<Start> {
     let physical = [
         ("--claws", args.claws.is_some_and(|claws| claws > 1)),
         ("--grip", args.grip.is_some()),
-        ("--policy random", args.policy == Player::Random),
+        ("--policy random", args.policy == Some(Player::Random)),
         ("--fresh", args.fresh),
+        ("--save", args.files.save.is_some()),
     ];
     if let Some((flag, _)) = physical.iter().find(|(_, given)| *given) {
         bail!("{flag} needs --rules default: the classic game has one greedy claw, and no physics");
     }
-    let (mut game, names) = match (&args.scene, args.dolls) {
+    config.allow(if config.is_overruled() {
+        KEYS
+    } else {
+        &["preset", "dolls", "seed", "rules"]
+    })?;
+    let mut rules = Rules::default();
+    config.change("rules", &mut rules)?;
+    let dolls = args.dolls.map(|dolls| dolls as usize).or(config.get("dolls", 0, 0..=MAX_DOLLS)?);
+    Ok(Start {
+        rules,
+        dolls,
+        seed: args.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(1),
+    })
+}
+
+pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
+    let Start { rules, dolls, seed } = start(args, config)?;
+    let field =
+        |name: &str, help: &'static str, value: Value| Field { help, ..Field::new(name, value) };
+    let count =
+        field("dolls", "Random dolls, instead of the classic five.", dolls.unwrap_or(5).value());
+    let fields = [
+        Preset::Classic.field(),
+        config::optional(dolls.is_none(), count),
+        field("seed", "Decides the random dolls.", seed.value()),
+        field("rules", "How the game is played.", rules.value()),
+    ];
+    Ok(config::print("claw", &fields)?)
+}
+
+pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) -> Result<Outcome> {
+    let Start { rules, dolls, seed } = start(args, config)?;
+    let (mut game, names) = match (&args.scene, dolls) {
         (Some(path), _) => {
             let scene = Scene::read(path, MAX_DOLLS)?;
-            (Game::with_dolls(Rules::default(), scene.dolls())?, scene.names)
+            (Game::with_dolls(rules, scene.dolls())?, scene.names)
         }
-        (None, Some(count)) => {
-            (Game::new(Rules::default(), count as usize, args.seed)?, Vec::new())
+        (None, Some(count)) => (Game::new(rules, count, seed)?, Vec::new()),
+        (None, None) => {
+            let five = Game::default();
+            let dolls = five.dolls().iter().map(|doll| (doll.position, doll.radius, doll.weight));
+            (Game::with_dolls(rules, dolls)?, NAMES.map(String::from).into())
         }
-        (None, None) => (Game::default(), NAMES.map(String::from).into()),
     };
     game.set_index(Index::new(args.backend));
     let name = |id: u64| match names.get(id as usize - 1).filter(|name| !name.is_empty()) {
@@ -47,7 +92,7 @@ pub(super) fn play(args: &Args, text: &mut (dyn Write + Send)) -> Result<Outcome
     let mut outcome =
         Outcome { select_ms: start.elapsed().as_secs_f64() * 1e3, ..Outcome::default() };
     if !args.json {
-        explain(game.scores(), &name, text)?;
+        explain(game.scores(), rules.scoring, &name, text)?;
     }
     let (tries, first_dolls) =
         (args.tries.unwrap_or(1), args.png.as_ref().map(|_| game.dolls().clone()));
@@ -78,10 +123,10 @@ pub(super) fn play(args: &Args, text: &mut (dyn Write + Send)) -> Result<Outcome
 
 fn explain(
     mut scores: Vec<Score>,
+    scoring: Scoring,
     name: &dyn Fn(u64) -> String,
     text: &mut dyn Write,
 ) -> io::Result<()> {
-    let scoring = Rules::default().scoring;
     writeln!(
         text,
         "score = −{} × distance − {} × weight − {} × crowding\n",

@@ -1,12 +1,15 @@
 //! The default game: tries on one continuing pile, or each on a fresh one.
 
 use super::Outcome;
-use super::args::{Args, Player, Scene};
+use super::args::Args;
 use super::frame::Film;
+use super::start::Start;
+use crate::config::Config;
+use crate::interrupt;
 use crate::text::{counted, grouped, progress, rounded};
-use anyhow::{Context, Result, bail};
-use clawfin::claw::{Event, MAX_DOLLS, Machine, Phase, Policy, Settings};
-use clawfin::spatial::{Index, Rect};
+use anyhow::Result;
+use clawfin::claw::{Event, Machine, Phase, Policy};
+use clawfin::spatial::Index;
 use clawfin_internal::hash;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -16,19 +19,17 @@ use std::time::Instant;
 /// With no try ending in this many ticks, none will: there is no doll in reach.
 const IDLE_TICKS: u64 = 60 * 600;
 
-pub(super) fn play(args: &Args, text: &mut (dyn Write + Send)) -> Result<Outcome> {
-    let scene = args.scene.as_deref().map(|path| Scene::read(path, MAX_DOLLS)).transpose()?;
-    let (settings, tries) = (settings(args, scene.as_ref())?, args.tries.unwrap_or(10));
-    let progress = progress(tries, "tries")?;
+pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) -> Result<Outcome> {
+    let (start, tries) = (Start::new(args, config)?, args.tries.unwrap_or(10));
+    let (settings, progress) = (&start.settings, progress(tries, "tries")?);
     let outcome = if args.fresh {
-        on_fresh_piles(args, &settings, tries, &progress)?
+        on_fresh_piles(args, &start, tries, &progress)?
     } else {
-        let machine = match &scene {
-            Some(scene) => Machine::with_dolls(settings.clone(), scene.dolls())
-                .context("cannot build a machine around the scene")?,
-            None => Machine::new(settings.clone())?,
-        };
-        play_on(args, machine, tries, false, &progress)
+        let machine = start.machine()?;
+        if args.files.save.is_some() {
+            interrupt::catch()?;
+        }
+        play_on(args, machine, start.policy.clone(), tries, &progress)
     };
     progress.finish_and_clear();
 
@@ -52,40 +53,24 @@ pub(super) fn play(args: &Args, text: &mut (dyn Write + Send)) -> Result<Outcome
     Ok(outcome)
 }
 
-fn settings(args: &Args, scene: Option<&Scene>) -> Result<Settings> {
-    let claws = args.claws.unwrap_or(1) as usize;
-    let dolls = args.dolls.map_or(Settings::default().dolls * claws, |dolls| dolls as usize);
-    if dolls > MAX_DOLLS {
-        bail!("--dolls is {dolls}, but may be at most {MAX_DOLLS} unless the rules are classic");
-    }
-    let mut settings = Settings::new(dolls, claws);
-    settings.seed = args.seed;
-    settings.rules.grip *= args.grip.unwrap_or(1.0);
-    if let Some(scene) = scene {
-        let boxes = scene.dolls().map(|(centre, radius, _)| Rect::around(centre, [radius; 2]));
-        let usual = Settings::default().bin;
-        let around = boxes.reduce(|a, b| a.union(&b)).unwrap_or(usual);
-        let [width, depth] = [0, 1].map(|axis| around.size()[axis].max(usual.size()[axis]));
-        let ([middle, _], floor) = (around.centre(), around.max[1]);
-        settings.bin =
-            Rect::new([middle - width / 2.0, floor - depth], [middle + width / 2.0, floor]);
-        (settings.dolls, settings.bins) = (scene.dolls().len(), 1);
-    }
-    Ok(settings)
-}
-
 /// Each machine gives one try to each claw, which has a bin to itself.
 fn on_fresh_piles(
     args: &Args,
-    settings: &Settings,
+    Start { settings, policy, .. }: &Start,
     tries: u64,
     progress: &ProgressBar,
 ) -> Result<Outcome> {
     let claws = settings.claws as u64;
     let play = |nth: u64| {
         let mut settings = settings.clone();
-        settings.seed = hash::of_words([args.seed, nth]);
-        Ok(play_on(args, Machine::new(settings)?, claws.min(tries - nth * claws), true, progress))
+        settings.seed = hash::of_words([settings.seed, nth]);
+        Ok(play_on(
+            args,
+            Machine::new(settings)?,
+            policy.clone(),
+            claws.min(tries - nth * claws),
+            progress,
+        ))
     };
     // Hashes are added, so that how the machines were shared out cannot matter.
     let merge = |mut first: Outcome, mut next: Outcome| {
@@ -106,20 +91,22 @@ fn on_fresh_piles(
 fn play_on(
     args: &Args,
     mut machine: Machine,
+    mut policy: Policy,
     tries: u64,
-    once_each: bool,
     progress: &ProgressBar,
 ) -> Outcome {
-    let mut policy =
-        if args.policy == Player::Greedy { Policy::greedy() } else { Policy::random() };
     machine.set_index(Index::new(args.backend));
     policy.set_index(Index::new(args.backend));
     let start = Instant::now();
     policy.drive(&mut machine);
     let mut outcome =
         Outcome { select_ms: start.elapsed().as_secs_f64() * 1e3, ..Outcome::default() };
-    let (mut film, mut last_try) = (args.png.as_ref().map(|_| Film::default()), 0);
-    while (outcome.targets.len() as u64) < tries && machine.ticks() - last_try < IDLE_TICKS {
+    let (mut film, mut last_try) = (args.png.as_ref().map(|_| Film::default()), machine.ticks());
+    let first_tick = machine.ticks();
+    while (outcome.targets.len() as u64) < tries
+        && machine.ticks() - last_try < IDLE_TICKS
+        && !interrupt::is_raised()
+    {
         machine.step();
         film.iter_mut().for_each(|film| film.watch(&machine, &policy));
         for event in machine.events() {
@@ -131,7 +118,7 @@ fn play_on(
                     (outcome.wins + u64::from(prizes > 0), outcome.prizes + u64::from(prizes));
                 last_try = machine.ticks();
                 progress.inc(1);
-                if once_each {
+                if args.fresh {
                     policy = policy.without_claw(claw);
                 }
             }
@@ -145,7 +132,8 @@ fn play_on(
         }
     }
     Outcome {
-        ticks: machine.ticks(),
+        ticks: machine.ticks() - first_tick,
+        snapshot: args.files.save.as_ref().map(|_| machine.snapshot().with_policy(&policy)),
         hash: machine.hash(),
         frames: film.map(Film::frames).unwrap_or_default(),
         ..outcome

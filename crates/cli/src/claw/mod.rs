@@ -5,12 +5,14 @@ mod classic;
 mod frame;
 mod machine;
 mod picture;
+mod start;
 
 pub(crate) use args::Args;
 
-use crate::output::Output;
-use anyhow::{Result, bail};
-use args::Preset;
+use crate::config::Preset;
+use crate::output::outputs;
+use anyhow::Result;
+use clawfin::claw::Snapshot;
 use frame::Frame;
 use serde_json::json;
 use std::io::{self, Write};
@@ -26,22 +28,30 @@ struct Outcome {
     ticks: u64,
     hash: u64,
     frames: Vec<Frame>,
+    snapshot: Option<Snapshot>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let png = args.png.as_deref().map(Output::new).transpose()?;
-    let stdout_taken = png.as_ref().is_some_and(Output::is_stdout);
-    if stdout_taken && args.json {
-        bail!("--json uses standard output, so --png must name a file");
+    let ([save, png], stdout_taken) =
+        outputs([("--save", &args.files.save), ("--png", &args.png)], args.json)?;
+    let mut config = args.files.config()?;
+    let preset = config.preset(args.rules)?;
+    if args.files.print_config {
+        return match preset {
+            Preset::Classic => classic::print_config(args, &config),
+            Preset::Default => start::print_config(args, &config),
+        };
     }
     let mut text = Vec::new();
-    let outcome = args.engine.run(|| match args.rules {
-        Preset::Classic => classic::play(args, &mut text),
-        Preset::Default => machine::play(args, &mut text),
+    let outcome = args.engine.run(|| match preset {
+        Preset::Classic => classic::play(args, &config, &mut text),
+        Preset::Default => machine::play(args, &config, &mut text),
     })?;
-    if let Some(png) = png {
-        let picture = picture::draw(&outcome.frames)?;
-        png.write(|file| file.write_all(&picture))?;
+    if let Some((file, snapshot)) = save.zip(outcome.snapshot) {
+        file.put(&snapshot.to_bytes())?;
+    }
+    if let Some(file) = png {
+        file.put(&picture::draw(&outcome.frames)?)?;
     }
     if args.json {
         let report = json!({

@@ -1,47 +1,55 @@
 //! The flags of `clawfin fish`, and the ocean that they describe.
 
+use crate::config::{self, Config, Files, Preset};
 use crate::engine::Engine;
-use crate::flags;
 use crate::scene::Scene;
-use anyhow::{Context, Result};
-use clawfin::fish::{MAX_FISH, Ocean, Rules, Settings};
-use clawfin::spatial::{Backend, Index, Rect};
+use crate::{flags, input};
+use anyhow::{Context, Result, anyhow};
+use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings, Snapshot};
+use clawfin::spatial::{Backend, Index, MAX_COORDINATE, Rect};
+use clawfin_internal::setting::{Field, Setting, Value};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+const COUNT: usize = 100_000;
+const CROWDING: RangeInclusive<f32> = 1e-6..=1e9;
 const PLAYER_RADIUS: f32 = 10.0;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Args {
-    /// Fish in the ocean
-    #[arg(long, value_name = "N", default_value = "100000", value_parser = flags::whole(0..=MAX_FISH as u64))]
-    count: u64,
+    /// Fish in the ocean [default: 100000]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=MAX_FISH as u64), conflicts_with = "load")]
+    count: Option<u64>,
 
     /// Ticks to run, 60 to a second
     #[arg(long, value_name = "N", default_value = "600", value_parser = flags::whole(0..=1_000_000_000))]
     pub(super) ticks: u64,
 
-    /// Decides everything that is random
-    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::whole(0..=u64::MAX))]
-    seed: u64,
+    /// Decides everything that is random [default: 1]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=u64::MAX))]
+    seed: Option<u64>,
 
-    /// Multiplies the density of 15 fish in 800x600
-    #[arg(long, value_name = "X", default_value = "1", value_parser = flags::number(1e-6..=1e9), conflicts_with = "size")]
-    crowding: f32,
+    /// Multiplies the density of 15 fish in 800x600 [default: 1]
+    #[arg(long, value_name = "X", value_parser = flags::number(CROWDING), conflicts_with_all = ["size", "load"])]
+    crowding: Option<f32>,
 
     /// The ocean's width and height [default: from the count and crowding, or around the scene]
-    #[arg(long, value_name = "WxH", value_parser = flags::size, allow_hyphen_values = true)]
+    #[arg(long, value_name = "WxH", value_parser = flags::size, allow_hyphen_values = true, conflicts_with = "load")]
     size: Option<[f32; 2]>,
 
-    /// The rules to play by
-    #[arg(long, value_enum, default_value = "classic")]
-    rules: Preset,
+    /// The rules to play by [default: default]
+    #[arg(long, value_enum)]
+    rules: Option<Preset>,
 
     /// Start from a CSV with the columns x, y and radius
     #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "crowding"])]
     scene: Option<PathBuf>,
 
-    /// Add an idle player of radius 10 in the middle
+    #[command(flatten)]
+    pub(super) files: Files,
+
+    /// Add an idle player of radius 10 in the middle, unless there is one
     #[arg(long)]
     player: bool,
 
@@ -57,6 +65,18 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     pub(super) png: Option<PathBuf>,
 
+    /// Write a replay of the run, for `clawfin replay`
+    #[arg(long, value_name = "FILE")]
+    pub(super) record: Option<PathBuf>,
+
+    /// Write the population, meals, sizes and time of each tick as CSV, as the run goes
+    #[arg(long, value_name = "FILE")]
+    pub(super) stats: Option<PathBuf>,
+
+    /// Draw those figures
+    #[arg(long, value_name = "FILE")]
+    pub(super) plot: Option<PathBuf>,
+
     /// Report as one JSON object
     #[arg(long)]
     pub(super) json: bool,
@@ -69,41 +89,110 @@ pub(crate) struct Args {
     pub(super) engine: Engine,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Preset {
-    Classic,
+/// An ocean that has yet to be filled, and how it came about.
+struct Start {
+    ocean: Ocean,
+    preset: Preset,
+    /// If that is what sized it.
+    crowding: Option<f32>,
 }
 
 impl Args {
-    /// The ocean before its first tick, and the id of its player.
-    pub(super) fn ocean(&self) -> Result<(Ocean, Option<u64>)> {
-        let scene = self.scene.as_deref().map(Scene::read).transpose()?;
-        let settings = self.settings(scene.as_ref())?;
-        let middle = settings.bounds.centre();
-        let mut ocean = Ocean::with_fish(settings, scene.iter().flat_map(Scene::circles))?;
-        drop(scene);
+    /// The ocean before the run's first tick.
+    pub(super) fn ocean(&self) -> Result<Ocean> {
+        let mut ocean = self.start()?.ocean;
         ocean.set_index(Index::new(self.backend));
-        let player =
-            self.player.then(|| ocean.spawn_player(middle, PLAYER_RADIUS, 0)).transpose()?;
-        ocean.refill();
-        Ok((ocean, player))
+        if self.player && ocean.players().is_empty() {
+            ocean.join_at(ocean.settings().bounds.centre(), PLAYER_RADIUS, 0)?;
+        }
+        if self.files.load.is_none() {
+            ocean.refill();
+        }
+        Ok(ocean)
     }
 
-    fn settings(&self, scene: Option<&Scene>) -> Result<Settings> {
-        let population = scene.map_or(self.count as usize, |scene| scene.circles().len());
-        let mut settings = Settings::classic(population).with_crowding(self.crowding);
-        settings.seed = self.seed;
-        settings.rules = match self.rules {
-            Preset::Classic => Rules::classic(),
-        };
-        if let Some(size) = self.size {
-            settings.bounds = Rect::new([0.0; 2], size);
-        } else if let Some((scene, path)) = scene.zip(self.scene.as_ref()) {
-            let no_rows = || {
-                format!("{}: expected at least one row under the header, or --size", path.display())
+    pub(super) fn print_config(&self) -> Result<()> {
+        let Start { ocean, preset, crowding } = self.start()?;
+        let mut fields = vec![preset.field()];
+        fields.extend(ocean.settings().value().into_fields().map(|field| match crowding {
+            Some(crowding) if field.name == "bounds" => Field {
+                help: "Multiplies the density of 15 fish in 800 × 600. For walls of your own, replace it with `bounds = { min = [0, 0], max = [800, 600] }`.",
+                ..Field::new("crowding", Value::Number(crowding))
+            },
+            _ => field,
+        }));
+        Ok(config::print("fish", &fields)?)
+    }
+
+    fn start(&self) -> Result<Start> {
+        if let Some(path) = &self.files.load {
+            let ocean = Ocean::from(input::saved(path, Snapshot::from_bytes)?);
+            let preset = if ocean.settings().rules == Rules::classic() {
+                Preset::Classic
+            } else {
+                Preset::Default
             };
-            settings.bounds = scene.bounds().with_context(no_rows)?;
+            return Ok(Start { ocean, preset, crowding: None });
         }
-        Ok(settings)
+        let mut config = self.files.config()?;
+        config.allow(&["preset", "count", "crowding", "bounds", "seed", "rules"])?;
+        let (preset, scene) =
+            (config.preset(self.rules)?, self.scene.as_deref().map(Scene::read).transpose()?);
+        let count =
+            self.count.map(|count| count as usize).or(config.get("count", 0, 0..=MAX_FISH)?);
+        let count = scene.as_ref().map(|scene| scene.circles().len()).or(count).unwrap_or(COUNT);
+        let mut settings =
+            if preset == Preset::Classic { Settings::classic(count) } else { Settings::new(count) };
+        settings.seed = self.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(settings.seed);
+        config.change("rules", &mut settings.rules)?;
+        let crowding = self.size(&mut settings, &config, scene.as_ref())?;
+        let ocean =
+            Ocean::with_fish(settings, scene.iter().flat_map(Scene::circles)).map_err(|error| {
+                match &error {
+                    Error::Value { name, .. } => config.locate(name, error.clone()),
+                    _ => error.into(),
+                }
+            })?;
+        Ok(Start { ocean, preset, crowding })
+    }
+
+    /// Sets the walls. Returns the crowding, if that is what decided them.
+    fn size(
+        &self,
+        settings: &mut Settings,
+        config: &Config,
+        scene: Option<&Scene>,
+    ) -> Result<Option<f32>> {
+        let crowding = config.get("crowding", 1.0, CROWDING)?;
+        let bounds = config.get(
+            "bounds",
+            Rect::new([0.0; 2], [800.0, 600.0]),
+            -MAX_COORDINATE..=MAX_COORDINATE,
+        )?;
+        if crowding.is_some() && bounds.is_some() {
+            return Err(config.locate(
+                "bounds",
+                anyhow!("`bounds` and `crowding` both size the ocean; keep one"),
+            ));
+        }
+        let bounds = self
+            .size
+            .map(|size| Rect::new([0.0; 2], size))
+            .or(bounds.filter(|_| self.crowding.is_none()));
+        settings.bounds = match (bounds, scene.zip(self.scene.as_deref())) {
+            (Some(bounds), _) => bounds,
+            (None, Some((scene, path))) => scene.bounds().with_context(|| {
+                format!(
+                    "{}: expected at least one row under the header, or --size",
+                    input::name(path)
+                )
+            })?,
+            (None, None) => {
+                let crowding = self.crowding.or(crowding).unwrap_or(1.0);
+                *settings = settings.clone().with_crowding(crowding);
+                return Ok(Some(crowding));
+            }
+        };
+        Ok(None)
     }
 }

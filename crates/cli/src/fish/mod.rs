@@ -3,46 +3,64 @@
 mod args;
 mod picture;
 mod report;
+mod stats;
 mod timing;
 
 pub(crate) use args::Args;
 
-use crate::output::Output;
+use crate::interrupt;
+use crate::output::outputs;
 use crate::text::progress;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clawfin::fish::Ocean;
 use indicatif::ProgressBar;
+use stats::Stats;
 use std::io::{self, Write};
 use timing::Timing;
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let dump = args.dump.as_deref().map(Output::new).transpose()?;
-    let png = args.png.as_deref().map(Output::new).transpose()?;
-    if dump.as_ref().zip(png.as_ref()).is_some_and(|(dump, png)| dump.collides_with(png)) {
-        bail!("--dump and --png name the same file");
+    if args.files.print_config {
+        return args.print_config();
     }
-    let stdout_taken = dump.iter().chain(&png).any(Output::is_stdout);
-    if stdout_taken && args.json {
-        bail!("--json uses standard output, so --dump and --png must name a file");
-    }
+    let flags = [
+        ("--save", &args.files.save),
+        ("--record", &args.record),
+        ("--dump", &args.dump),
+        ("--png", &args.png),
+        ("--plot", &args.plot),
+        ("--stats", &args.stats),
+    ];
+    let ([save, record, dump, png, plot, csv], stdout_taken) = outputs(flags, args.json)?;
     // Text for people steps aside when standard output is for a program.
     let mut people: Box<dyn Write + Send> =
         if stdout_taken || args.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
 
     args.engine.run(|| {
-        let (mut ocean, player) = args.ocean()?;
-        let timing = simulate(&mut ocean, args, player, &mut people)?;
-        if let Some(dump) = &dump {
-            dump.write(|file| write_csv(&ocean, file))?;
+        let mut ocean = args.ocean()?;
+        if save.or(record).or(plot).or(csv).is_some() {
+            interrupt::catch()?;
         }
-        if let Some(png) = &png {
-            let picture = picture::draw(&ocean)?;
-            png.write(|file| file.write_all(&picture))?;
+        if record.is_some() {
+            ocean.start_recording();
         }
+        let mut stats = plot.or(csv).map(|_| Stats::new(csv)).transpose()?;
+        let has_files = save.or(record).or(dump).or(png).or(plot).is_some();
+        let timing = simulate(&mut ocean, args, stats.as_mut(), &mut people, has_files)?;
+
+        // Each is tried, so that one that fails does not cost the others.
+        let written = [
+            save.map(|file| file.put(&ocean.snapshot().to_bytes())),
+            record.zip(ocean.stop_recording()).map(|(file, replay)| file.put(&replay.to_bytes())),
+            dump.map(|file| file.write(|file| write_csv(&ocean, file))),
+            png.map(|file| file.put(&picture::draw(&ocean)?)),
+            plot.zip(stats.as_ref()).map(|(file, stats)| file.put(&stats.plot()?)),
+            stats.as_mut().map(Stats::flush),
+        ];
+        written.into_iter().flatten().collect::<Result<()>>()?;
         if args.json {
-            writeln!(io::stdout(), "{}", report::json(&ocean, player, &timing))?;
+            writeln!(io::stdout(), "{}", report::json(&ocean, &timing))?;
         } else {
-            report::summary(&ocean, player, &timing, &mut people)?;
+            report::summary(&ocean, &timing, &mut people)?;
         }
         Ok(())
     })
@@ -51,22 +69,23 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 fn simulate(
     ocean: &mut Ocean,
     args: &Args,
-    player: Option<u64>,
+    mut stats: Option<&mut Stats<'_>>,
     trace: &mut dyn Write,
+    has_files: bool,
 ) -> Result<Timing> {
     let progress = if args.trace { ProgressBar::hidden() } else { progress(args.ticks, "ticks")? };
     let mut timing = Timing::default();
-    for _ in 0..args.ticks {
-        timing.step(ocean);
+    for _ in (0..args.ticks).take_while(|_| !interrupt::is_raised()) {
+        let tick_ms = timing.step(ocean);
         progress.inc(1);
+        let mut told = stats.as_mut().map_or(Ok(()), |stats| stats.add(ocean, tick_ms));
         if args.trace {
-            match writeln!(trace, "{}", report::trace(ocean, player)) {
-                // The trace's reader has left, but there are still files to write.
-                Err(error)
-                    if error.kind() == io::ErrorKind::BrokenPipe
-                        && (args.dump.is_some() || args.png.is_some()) => {}
-                written => written?,
-            }
+            told = told.and(writeln!(trace, "{}", report::trace(ocean)).map_err(Into::into));
+        }
+        match told {
+            // The reader has left, but there are still files to write.
+            Err(error) if has_files && crate::is_closed_pipe(&error) => {}
+            told => told?,
         }
     }
     progress.finish_and_clear();
@@ -75,11 +94,8 @@ fn simulate(
 
 /// Floats are written in full, so the file loads as a scene with the same bits.
 fn write_csv(ocean: &Ocean, file: &mut dyn Write) -> io::Result<()> {
-    let fish = ocean.fish();
-    let mut rows: Vec<u32> = (0..fish.len() as u32).collect();
-    rows.sort_unstable_by_key(|&row| fish.ids()[row as usize]);
     writeln!(file, "id,x,y,radius")?;
-    for fish in rows.into_iter().filter_map(|row| fish.at(row as usize)) {
+    for fish in ocean.fish().by_id() {
         writeln!(file, "{},{},{},{}", fish.id, fish.position[0], fish.position[1], fish.radius)?;
     }
     Ok(())

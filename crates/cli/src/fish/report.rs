@@ -1,5 +1,6 @@
 //! What a run tells people and programs.
 
+use super::stats::max_radius;
 use super::timing::{TickTimes, Timing};
 use crate::text::{counted, grouped, rounded};
 use clawfin::fish::Ocean;
@@ -7,21 +8,16 @@ use clawfin_internal::simd::Level;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 
-pub(super) fn trace(ocean: &Ocean, player: Option<u64>) -> String {
-    let player = match player.map(|id| ocean.fish().get(id)) {
-        Some(Some(fish)) => format!("player radius {:.2}, ", fish.radius),
-        Some(None) => "player eaten, ".to_owned(),
+pub(super) fn trace(ocean: &Ocean) -> String {
+    let player = match ocean.players().first() {
+        Some(player) if player.alive => format!("player radius {:.2}, ", player.fish.radius),
+        Some(_) => "player eaten, ".to_owned(),
         None => String::new(),
     };
     format!("tick {}: {player}population {}", ocean.ticks(), ocean.fish().len())
 }
 
-pub(super) fn summary(
-    ocean: &Ocean,
-    player: Option<u64>,
-    timing: &Timing,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub(super) fn summary(ocean: &Ocean, timing: &Timing, out: &mut dyn Write) -> io::Result<()> {
     let [width, height] = ocean.settings().bounds.size().map(|side| rounded(side.into()));
     let (fish, ticks) = (grouped(ocean.fish().len() as u64), counted(ocean.ticks(), "tick"));
     writeln!(out, "{fish} fish in {width} × {height}, {ticks}")?;
@@ -32,7 +28,7 @@ pub(super) fn summary(
         ocean.index().backend_name(),
         Level::current().name()
     )?;
-    if ocean.ticks() > 0 {
+    if !timing.is_empty() {
         let TickTimes { median, p99, max } = timing.ticks();
         writeln!(
             out,
@@ -49,27 +45,32 @@ pub(super) fn summary(
     }
     writeln!(out, "meals    {}", grouped(ocean.meals()))?;
     writeln!(out, "largest  radius {}", rounded(max_radius(ocean).into()))?;
-    match player.map(|id| ocean.fish().get(id)) {
-        Some(Some(fish)) => writeln!(out, "player   radius {}", rounded(fish.radius.into()))?,
-        Some(None) => writeln!(out, "player   eaten")?,
-        None => {}
+    if let Some(player) = ocean.players().first() {
+        let fate = if player.alive {
+            format!("radius {}", rounded(player.fish.radius.into()))
+        } else {
+            "eaten".into()
+        };
+        writeln!(out, "player   {fate}, score {}", rounded(player.score))?;
     }
     writeln!(out, "hash     {:016x}", ocean.hash())
 }
 
-pub(super) fn json(ocean: &Ocean, player: Option<u64>, timing: &Timing) -> Value {
+pub(super) fn json(ocean: &Ocean, timing: &Timing) -> Value {
     let to_nanoseconds = |ms: f64| (ms * 1e6).round() / 1e6;
     let TickTimes { median, p99, max } = timing.ticks();
     let phases: Map<String, Value> = timing
         .phases()
         .map(|(phase, ms)| (phase.name().to_owned(), to_nanoseconds(ms).into()))
         .collect();
+    let player = ocean.players().first();
     json!({
         "fish": ocean.fish().len(),
         "ticks": ocean.ticks(),
         "meals": ocean.meals(),
         "max_radius": shortest(max_radius(ocean)),
-        "player_radius": player.and_then(|id| ocean.fish().get(id)).map(|fish| shortest(fish.radius)),
+        "player_radius": player.filter(|player| player.alive).map(|player| shortest(player.fish.radius)),
+        "player_score": player.map(|player| player.score),
         // As text: many JSON readers round a 64-bit number.
         "hash": format!("{:016x}", ocean.hash()),
         "tick_ms": { "median": to_nanoseconds(median), "p99": to_nanoseconds(p99), "max": to_nanoseconds(max) },
@@ -78,10 +79,6 @@ pub(super) fn json(ocean: &Ocean, player: Option<u64>, timing: &Timing) -> Value
         "threads": rayon::current_num_threads(),
         "vectors": Level::current().name(),
     })
-}
-
-fn max_radius(ocean: &Ocean) -> f32 {
-    ocean.fish().radii().iter().copied().fold(0.0, f32::max)
 }
 
 /// The `f64` that prints as `number` does, without the noise of a plain conversion.

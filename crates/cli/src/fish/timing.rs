@@ -17,8 +17,8 @@ pub(super) struct TickTimes {
 }
 
 impl Timing {
-    /// Runs one tick, and times it.
-    pub(super) fn step(&mut self, ocean: &mut Ocean) {
+    /// Runs one tick, and returns its time.
+    pub(super) fn step(&mut self, ocean: &mut Ocean) -> f32 {
         let start = Instant::now();
         let (mut phase_start, mut totals) = (start, self.phase_totals.iter_mut());
         ocean.step_observed(|_| {
@@ -28,7 +28,13 @@ impl Timing {
             }
             phase_start = now;
         });
-        self.ticks.push(start.elapsed().as_secs_f32() * 1e3);
+        let time = start.elapsed().as_secs_f32() * 1e3;
+        self.ticks.push(time);
+        time
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.ticks.is_empty()
     }
 
     /// All zero if there were no ticks.

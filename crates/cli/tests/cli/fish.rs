@@ -25,7 +25,8 @@ fn json_reports_the_run_and_only_the_seed_changes_the_hash() {
 
 #[test]
 fn the_classic_demo_traces_each_tick() {
-    let output = Shell::new("fish", "").stdout("--count 15 --ticks 20 --player --trace");
+    let output =
+        Shell::new("fish", "").stdout("--rules classic --count 15 --ticks 20 --player --trace");
     assert!(output.starts_with("tick 1: player radius 10.00, population 15\n"), "{output}");
     assert_eq!(output.lines().filter(|line| line.ends_with("population 15")).count(), 20);
     assert!(output.contains("15 fish in 800 × 600, 20 ticks"));

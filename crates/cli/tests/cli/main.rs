@@ -2,7 +2,9 @@
 
 mod claw;
 mod compare;
+mod config;
 mod fish;
+mod saving;
 
 use serde_json::Value;
 use std::fs;
@@ -23,6 +25,10 @@ impl Shell {
         let mut command = Command::new(env!("CARGO_BIN_EXE_clawfin"));
         command.current_dir(self.0.path()).arg(self.1).args(flags.split_whitespace());
         command
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
     }
 
     fn run(&self, flags: &str) -> Output {

@@ -6,7 +6,7 @@ use clawfin_internal::value::{Refusal, check, check_vector, refuse};
 use clawfin_internal::vector::most;
 use clawfin_spatial::{DEFAULT_LAYER, Shape};
 
-const MAX_CAPSULES: usize = 256;
+pub(super) const MAX_CAPSULES: usize = 256;
 
 /// A disc, an arm or a wall, to be [spawned](crate::World::spawn).
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,12 @@ pub(super) struct Surface {
 }
 
 impl Surface {
+    pub(super) fn check(&self) -> Result<(), Refusal> {
+        check("friction", self.friction, 0.0..=1e3)?;
+        check("rolling_resistance", self.rolling_resistance, 0.0..=1e3)?;
+        check("restitution", self.restitution, 0.0..=1.0).map(drop)
+    }
+
     #[inline]
     pub(super) fn meets(&self, other: &Self) -> bool {
         (self.layers & other.meets != 0) & (other.layers & self.meets != 0)
@@ -169,9 +175,7 @@ impl Blueprint {
         check("spin", self.spin, -MAX_SPEED..=MAX_SPEED)?;
         check("damping", self.damping[0], 0.0..=1e6)?;
         check("damping", self.damping[1], 0.0..=1e6)?;
-        check("friction", self.surface.friction, 0.0..=1e3)?;
-        check("rolling_resistance", self.surface.rolling_resistance, 0.0..=1e3)?;
-        check("restitution", self.surface.restitution, 0.0..=1.0)?;
+        self.surface.check()?;
         match &self.form {
             &Form::Disc(centre, radius) => {
                 check_vector("centre", centre, MAX_PLACE)?;
@@ -203,7 +207,7 @@ pub(super) fn check_radius(radius: f32) -> Result<f32, Refusal> {
     check("radius", radius, 1e-4..=1e6)
 }
 
-fn check_shape(shape: &Shape) -> Result<(), Error> {
+pub(super) fn check_shape(shape: &Shape) -> Result<(), Error> {
     shape.check()?;
     check_vector("shape.bounds().min", shape.bounds().min, MAX_PLACE)?;
     check_vector("shape.bounds().max", shape.bounds().max, MAX_PLACE)?;

@@ -3,23 +3,20 @@
 use super::arm::Arm;
 use super::blueprint::{Form, check_radius};
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
-use super::state::{Build, Rest, Wall};
+use super::state::{Build, MAX_SHAPES, Rest, Wall};
 use super::{Blueprint, Settings, World};
 use crate::Error;
+use clawfin_internal::setting::check_fields;
 use clawfin_internal::value::{check, check_vector};
 use clawfin_internal::vector::{Vec2, held, wrapped};
 use clawfin_spatial::Shape;
-
-/// Of bodies, walls and capsules together, so that one index holds them all.
-const MAX_SHAPES: usize = 1 << 24;
 
 impl World {
     /// Adds a disc, an arm or a wall, and returns its id.
     pub fn spawn(&mut self, blueprint: Blueprint) -> Result<u64, Error> {
         blueprint.check()?;
         let (state, surface) = (&mut self.state, blueprint.surface());
-        let shapes = state.bodies.len() + state.walls.len() + 256 * state.arms.len();
-        if shapes >= MAX_SHAPES {
+        if state.shape_count() >= MAX_SHAPES {
             return Err(Error::Full);
         }
         self.is_still = false;
@@ -81,7 +78,7 @@ impl World {
 
     /// Changes the settings, and wakes everything.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
-        settings.check()?;
+        check_fields(&settings)?;
         if std::mem::replace(&mut self.state.settings, settings) != settings {
             self.state.rests.fill(Rest::default());
             self.is_still = false;

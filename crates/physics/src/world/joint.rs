@@ -69,13 +69,23 @@ impl Joint {
         for anchor in self.anchors {
             check_vector("anchor", anchor, MAX_PLACE)?;
         }
-        match self.kind {
-            Kind::Hinge { limits: Some([lower, upper]), .. } => {
+        self.kind.check()
+    }
+}
+
+impl Kind {
+    pub(super) fn check(&self) -> Result<(), Refusal> {
+        let (Self::Hinge { speed, .. } | Self::Cable { speed, .. }) = *self;
+        check("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
+        match *self {
+            Self::Hinge { start, limits, max_torque, .. } => {
+                let [lower, upper] = limits.unwrap_or_default();
                 check("lower", lower, -WIDEST_LIMIT..=WIDEST_LIMIT)?;
-                check("upper", upper, lower..=WIDEST_LIMIT).map(drop)
+                check("upper", upper, lower..=WIDEST_LIMIT)?;
+                check("start", start, -7.0..=7.0)?;
+                check("max_torque", max_torque, 0.0..=MAX_FORCE).map(drop)
             }
-            Kind::Hinge { .. } => Ok(()),
-            Kind::Cable { length, .. } => check("length", length, 0.0..=MAX_PLACE).map(drop),
+            Self::Cable { length, .. } => check("length", length, 0.0..=MAX_PLACE).map(drop),
         }
     }
 }

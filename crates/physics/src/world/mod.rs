@@ -6,6 +6,7 @@ mod arm;
 mod blueprint;
 mod detect;
 mod edit;
+mod file;
 mod joint;
 mod memory;
 mod settings;
@@ -152,5 +153,12 @@ impl World {
         self.events.clear();
         self.view.forget();
         (self.wall_index, self.is_still) = (None, false);
+    }
+}
+
+impl From<Snapshot> for World {
+    /// The world of a snapshot, on the grid.
+    fn from(snapshot: Snapshot) -> Self {
+        Self { state: snapshot.0, ..Self::default() }
     }
 }

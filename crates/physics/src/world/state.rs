@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::arm::Arm;
-use super::blueprint::Surface;
+use super::blueprint::{MAX_CAPSULES, Surface};
 use super::joint::Link;
 use super::memory::Touch;
 use crate::bodies::reorder;
@@ -10,6 +10,9 @@ use crate::{Bodies, Error};
 use clawfin_internal::hash::{self, pack};
 use clawfin_internal::vector::Vec2;
 use clawfin_spatial::Shape;
+
+/// Of bodies, walls and capsules together, so that one index holds them all.
+pub(super) const MAX_SHAPES: usize = 1 << 24;
 
 /// A world at one moment, to [restore](crate::World::restore) it to.
 #[derive(Clone, Debug)]
@@ -68,6 +71,11 @@ impl State {
         Vec2::new(self.bodies.xs()[row], self.bodies.ys()[row])
     }
 
+    /// An arm counts as the most capsules that it could have.
+    pub(super) fn shape_count(&self) -> usize {
+        self.bodies.len() + self.walls.len() + MAX_CAPSULES * self.arms.len()
+    }
+
     pub(super) fn wall(&self, id: u64) -> Option<usize> {
         self.walls.binary_search_by_key(&id, |wall| wall.id).ok()
     }
@@ -101,7 +109,7 @@ impl State {
         if let Some(arm) = self.arm(self.bodies.ids()[row]) {
             self.arms.remove(arm);
         }
-        self.bodies.swap_remove(row);
+        self.bodies.despawn_row(row);
         self.velocities.swap_remove(row);
         self.angles.swap_remove(row);
         self.spins.swap_remove(row);

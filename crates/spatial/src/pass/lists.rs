@@ -1,5 +1,6 @@
 //! Turns a block's candidates into one exact list of neighbours for each of its items.
 
+use super::reach::Reach;
 use super::{Block, Near};
 use crate::{Index, Item, Shape};
 use clawfin_internal::dispatch;
@@ -107,6 +108,7 @@ impl Lists {
         near: Near<'_>,
     ) {
         let ([near_xs, near_ys, near_radii], count) = (near.padded(), near.slots().len());
+        let reach = reach.simd_lt(splat(simd, 0.0)).select(splat(simd, f32::NAN), reach);
         let (reaches, squares) = (reach.to_array(), (reach * reach).to_array());
         let mut lens = self.lens;
         for at in (0..count).step_by(LANES) {
@@ -135,10 +137,11 @@ impl Lists {
         let reach = dispatch!(simd => plan.reaches(simd, first)[0].to_array())[slot - first];
         let own_slot = std::ptr::eq(plan.seekers, plan.among).then_some(slot);
         self.long.clear();
-        let search = if plan.centres_only() {
-            plan.among.centred_in(Shape::circle(plan.seekers.item(slot).centre(), reach))
-        } else {
-            plan.among.touching(plan.seekers.item(slot).shape())
+        let seeker = plan.seekers.item(slot);
+        let search = match plan.reach {
+            Reach::Touching => plan.among.touching(seeker.shape()),
+            Reach::BySlot(_) => plan.among.touching(Shape::circle(seeker.centre(), reach)),
+            _ => plan.among.centred_in(Shape::circle(seeker.centre(), reach)),
         };
         if let Ok(all) = search {
             let others = |item: Item<'_>| {

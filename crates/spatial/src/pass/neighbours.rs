@@ -39,6 +39,13 @@ impl Index {
     pub fn neighbours_touching(&self) -> Neighbours<'_> {
         Neighbours::new(self, Reach::Touching)
     }
+
+    /// For the item in slot `n`, the other items whose edges are within `radii[n]` of its centre. An
+    /// item whose radius is negative or NaN has no neighbours, and costs no search.
+    pub fn neighbours_by_slot<'a>(&'a self, radii: &'a [f32]) -> Result<Neighbours<'a>, Error> {
+        check_length("radii", radii.len(), self.keys().len())?;
+        Ok(Neighbours::new(self, Reach::BySlot(radii)))
+    }
 }
 
 /// A parallel pass over the neighbours of every item. Nothing runs until you map or fold it.

@@ -28,12 +28,14 @@ pub(super) enum Reach<'a> {
     Scaled(f32),
     /// The boxes that touch the seeker's own.
     Touching,
+    /// The boxes that touch a circle around the seeker, with a radius for each slot.
+    BySlot(&'a [f32]),
 }
 
 impl Plan<'_> {
     #[inline(always)]
     pub(super) fn centres_only(&self) -> bool {
-        !matches!(self.reach, Reach::Touching)
+        !matches!(self.reach, Reach::Touching | Reach::BySlot(_))
     }
 
     /// Whether this plan finds every centre within `radius`.
@@ -59,6 +61,7 @@ impl Plan<'_> {
         let [x, y] = match self.reach {
             Reach::Uniform(reach) => [splat(simd, reach); 2],
             Reach::Scaled(factor) => [load(simd, &columns.radii, first) * factor; 2],
+            Reach::BySlot(reaches) => [load_repeating(simd, reaches, first); 2],
             Reach::ByKey(reaches) => {
                 let mut lanes = [0.0; LANES];
                 for (lane, &key) in lanes.iter_mut().zip(&columns.keys[first..]) {

@@ -1,0 +1,128 @@
+//! The machine and the player that the flags and files describe.
+
+use super::args::{Args, Player, Scene};
+use crate::config::{self, Config, Preset};
+use crate::input;
+use anyhow::{Context, Result, bail};
+use clawfin::claw::{
+    Error, MAX_CLAWS, MAX_DOLLS, Machine, Policy, Rules, Scoring, Settings, Snapshot,
+};
+use clawfin::spatial::Rect;
+use clawfin_internal::setting::{Field, Setting};
+
+/// The keys of a settings file, under either preset. The classic game has no use for some.
+pub(super) const KEYS: &[&str] =
+    &["preset", "dolls", "claws", "bins", "bin", "seed", "rules", "scoring"];
+
+pub(super) struct Start {
+    pub(super) settings: Settings,
+    pub(super) policy: Policy,
+    scoring: Scoring,
+    dolls: Source,
+}
+
+enum Source {
+    Random,
+    Scene(Scene),
+    Saved(Box<Snapshot>),
+}
+
+impl Start {
+    pub(super) fn new(args: &Args, config: &Config) -> Result<Self> {
+        config.allow(KEYS)?;
+        let mut scoring = Scoring::default();
+        config.change("scoring", &mut scoring)?;
+        let policy = match args.policy {
+            Some(Player::Random) => Policy::random(),
+            _ => Policy::greedy().with_scoring(scoring)?,
+        };
+        if let Some(path) = &args.files.load {
+            let saved = input::saved(path, Snapshot::from_bytes)?;
+            let wants_greedy = args.policy.map(|player| player == Player::Greedy);
+            let goes_on =
+                |own: &&Policy| wants_greedy.is_none_or(|greedy| greedy == own.scoring().is_some());
+            let policy = saved.policy().filter(goes_on).cloned().unwrap_or(policy);
+            let (settings, scoring) =
+                (saved.settings().clone(), policy.scoring().unwrap_or(scoring));
+            return Ok(Self { settings, policy, scoring, dolls: Source::Saved(saved.into()) });
+        }
+        let scene = args.scene.as_deref().map(|path| Scene::read(path, MAX_DOLLS)).transpose()?;
+        let settings = settings(args, config, scene.as_ref())?;
+        let no_dolls: [([f32; 2], f32, f32); 0] = [];
+        if let Err(error) = Machine::with_dolls(settings.clone(), no_dolls) {
+            let name =
+                if let Error::Value { name, .. } = &error { name.clone() } else { String::new() };
+            let error = Err(config.locate(&name, error));
+            return if scene.is_some() {
+                error.context("cannot build a machine around the scene")
+            } else {
+                error
+            };
+        }
+        Ok(Self { settings, policy, scoring, dolls: scene.map_or(Source::Random, Source::Scene) })
+    }
+
+    pub(super) fn machine(&self) -> Result<Machine> {
+        Ok(match &self.dolls {
+            Source::Random => Machine::new(self.settings.clone())?,
+            Source::Scene(scene) => Machine::with_dolls(self.settings.clone(), scene.dolls())?,
+            Source::Saved(saved) => Machine::from(Snapshot::clone(saved)),
+        })
+    }
+}
+
+pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
+    let Start { settings, scoring, .. } = Start::new(args, config)?;
+    // What follows from the other settings is left out, so that it still does when they change.
+    let usual = Settings::new(settings.dolls, settings.claws);
+    let follows = |name: &str| match name {
+        "dolls" => settings.dolls == usual_dolls(settings.claws) && args.dolls.is_none(),
+        "bins" | "bin" => (settings.bins, settings.bin) == (usual.bins, usual.bin),
+        _ => false,
+    };
+    let mut fields = vec![Preset::Default.field()];
+    fields.extend(
+        settings.value().into_fields().map(|field| config::optional(follows(&field.name), field)),
+    );
+    fields.push(Field {
+        help: "What greedy takes off a doll's score.",
+        ..Field::new("scoring", scoring.value())
+    });
+    Ok(config::print("claw", &fields)?)
+}
+
+fn usual_dolls(claws: usize) -> usize {
+    Settings::default().dolls * claws
+}
+
+fn settings(args: &Args, config: &Config, scene: Option<&Scene>) -> Result<Settings> {
+    let claws = args
+        .claws
+        .map(|claws| claws as usize)
+        .or(config.get("claws", 1, 1..=MAX_CLAWS)?)
+        .unwrap_or(1);
+    let dolls = args.dolls.map(|dolls| dolls as usize).or(config.get("dolls", 0, 0..=MAX_DOLLS)?);
+    let dolls = dolls.unwrap_or(usual_dolls(claws));
+    if dolls > MAX_DOLLS {
+        bail!("--dolls is {dolls}, but may be at most {MAX_DOLLS} unless the rules are classic");
+    }
+    let mut settings = Settings::new(dolls, claws);
+    settings.seed = args.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(settings.seed);
+    settings.bins = config.get("bins", 1, 1..=MAX_DOLLS)?.unwrap_or(settings.bins);
+    settings.bin = config.get("bin", settings.bin, -1e8..=1e8)?.unwrap_or(settings.bin);
+    config.change("rules", &mut settings.rules)?;
+    if let Some(grip) = args.grip {
+        settings.rules.grip = grip * Rules::default().grip;
+    }
+    if let Some(scene) = scene {
+        let boxes = scene.dolls().map(|(centre, radius, _)| Rect::around(centre, [radius; 2]));
+        let usual = Settings::default().bin;
+        let around = boxes.reduce(|a, b| a.union(&b)).unwrap_or(usual);
+        let [width, depth] = [0, 1].map(|axis| around.size()[axis].max(usual.size()[axis]));
+        let ([middle, _], floor) = (around.centre(), around.max[1]);
+        settings.bin =
+            Rect::new([middle - width / 2.0, floor - depth], [middle + width / 2.0, floor]);
+        (settings.dolls, settings.bins) = (scene.dolls().len(), 1);
+    }
+    Ok(settings)
+}

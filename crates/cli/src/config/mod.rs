@@ -1,0 +1,209 @@
+//! Settings files, in TOML.
+
+mod print;
+
+pub(crate) use print::{optional, print};
+
+use crate::input;
+use anyhow::{Error, Result, anyhow};
+use clap::ValueEnum;
+use clawfin_internal::setting::{Field, Setting, Value, set_fields};
+use clawfin_internal::value::Refusal;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use toml::de::{DeTable, DeValue};
+
+const MAX_BYTES: u64 = 16 << 20;
+
+/// The flags that both games have for their settings and their state.
+#[derive(clap::Args)]
+pub(crate) struct Files {
+    /// Read settings from a TOML file. Flags win over it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Print the settings in force as such a file, instead of playing
+    #[arg(long)]
+    pub(crate) print_config: bool,
+
+    /// Go on from a snapshot, with its settings
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["config", "rules", "seed", "scene"])]
+    pub(crate) load: Option<PathBuf>,
+
+    /// Write a snapshot at the end, or on Ctrl-C
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Preset {
+    Default,
+    Classic,
+}
+
+impl Preset {
+    fn name(self) -> &'static str {
+        if self == Self::Classic { "classic" } else { "default" }
+    }
+
+    pub(crate) fn field(self) -> Field {
+        let help = "The rules that those below are changes to: \"default\" or \"classic\".";
+        Field { help, ..Field::new("preset", Value::Text(self.name().into())) }
+    }
+}
+
+/// What a settings file says. It is empty if there is none.
+#[derive(Default)]
+pub(crate) struct Config {
+    name: String,
+    fields: Vec<Field>,
+    is_overruled: bool,
+    /// The line of each path, such as `rules.zones[1].cap`.
+    lines: HashMap<String, usize>,
+}
+
+impl Files {
+    pub(crate) fn config(&self) -> Result<Config> {
+        let Some(path) = &self.config else { return Ok(Config::default()) };
+        let bytes = input::text(path, MAX_BYTES)?;
+        let (text, name) = (String::from_utf8_lossy(&bytes), input::name(path));
+        let mut source = Source {
+            breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
+            lines: HashMap::new(),
+        };
+        let table = DeTable::parse(&text).map_err(|error| {
+            let line = source.line_at(error.span().map_or(0, |span| span.start));
+            let shown: String =
+                text.lines().nth(line - 1).unwrap_or("").trim().chars().take(60).collect();
+            anyhow!(
+                "{name}: line {line} is not TOML: {}, in `{}`",
+                error.message(),
+                shown.replace(char::is_control, " ")
+            )
+        })?;
+        let fields = source.fields(table.get_ref(), "");
+        Ok(Config { name, fields, is_overruled: false, lines: source.lines })
+    }
+}
+
+impl Config {
+    /// The preset in force. If the flag overrules the file's, the file's `rules` go with it.
+    pub(crate) fn preset(&mut self, flag: Option<Preset>) -> Result<Preset> {
+        let named = self.value("preset").map(|value| {
+            let mut presets = Preset::value_variants().iter().copied();
+            let preset = presets.find(|preset| *value == preset.field().value);
+            preset.ok_or_else(|| {
+                self.refuse(value.refuse("\"default\" or \"classic\"").within("preset"))
+            })
+        });
+        let named = named.transpose()?;
+        self.is_overruled = flag.zip(named).is_some_and(|(flag, named)| flag != named);
+        if self.is_overruled {
+            self.fields.retain(|field| field.name != "rules");
+        }
+        Ok(flag.or(named).unwrap_or(Preset::Default))
+    }
+
+    /// Whether the file is for another preset than the one in force.
+    pub(crate) fn is_overruled(&self) -> bool {
+        self.is_overruled
+    }
+
+    /// Refuses any key at the top that is not among these.
+    pub(crate) fn allow(&self, keys: &[&str]) -> Result<()> {
+        set_fields(&Value::Table(self.fields.clone()), keys, |_, _| Ok(()))
+            .map_err(|refusal| self.refuse(refusal))
+    }
+
+    /// `base`, with the file's changes to it, if it has this key.
+    pub(crate) fn get<T: Setting>(
+        &self,
+        key: &str,
+        mut base: T,
+        limits: T::Limits,
+    ) -> Result<Option<T>> {
+        let Some(value) = self.value(key) else { return Ok(None) };
+        base.set(value, &limits).map_err(|refusal| self.refuse(refusal.within(key)))?;
+        Ok(Some(base))
+    }
+
+    /// Makes the file's changes under this key.
+    pub(crate) fn change<T: Setting<Limits = ()>>(
+        &self,
+        key: &str,
+        settings: &mut T,
+    ) -> Result<()> {
+        let changed = self.value(key).map_or(Ok(()), |value| settings.set(value, &()));
+        changed.map_err(|refusal| self.refuse(refusal.within(key)))
+    }
+
+    fn value(&self, key: &str) -> Option<&Value> {
+        self.fields.iter().find(|field| field.name == key).map(|field| &field.value)
+    }
+
+    fn refuse(&self, Refusal { name, value, expected }: Refusal) -> Error {
+        self.locate(&name, anyhow!("`{name}` is {value}, but must be {expected}"))
+    }
+
+    /// Adds the line of the setting at `path`, or of the nearest table around it, if the file has one.
+    pub(crate) fn locate(&self, path: &str, error: impl Into<Error>) -> Error {
+        let ends =
+            [path.len()].into_iter().chain(path.rmatch_indices(['.', '[']).map(|(at, _)| at));
+        match ends.filter_map(|end| self.lines.get(&path[..end])).next() {
+            Some(line) => error.into().context(format!("{}: line {line}", self.name)),
+            None => error.into(),
+        }
+    }
+}
+
+/// Turns TOML into values, and notes where each stood.
+struct Source {
+    /// The offset of each line break.
+    breaks: Vec<usize>,
+    lines: HashMap<String, usize>,
+}
+
+impl Source {
+    fn line_at(&self, offset: usize) -> usize {
+        1 + self.breaks.partition_point(|&at| at < offset)
+    }
+
+    fn fields(&mut self, table: &DeTable<'_>, prefix: &str) -> Vec<Field> {
+        let field = |(key, value): (&toml::Spanned<_>, &toml::Spanned<DeValue<'_>>)| {
+            let name: &str = AsRef::as_ref(key.get_ref());
+            Field::new(
+                name,
+                self.value(
+                    value.get_ref(),
+                    format!("{prefix}{}", name.escape_debug()),
+                    key.span().start,
+                ),
+            )
+        };
+        table.iter().map(field).collect()
+    }
+
+    fn value(&mut self, value: &DeValue<'_>, path: String, offset: usize) -> Value {
+        let converted = match value {
+            DeValue::Boolean(flag) => Value::Flag(*flag),
+            DeValue::Integer(whole) => i128::from_str_radix(whole.as_str(), whole.radix())
+                .map_or(Value::Number(f32::INFINITY), Value::Whole),
+            DeValue::Float(number) => Value::Number(number.as_str().parse().unwrap_or(f32::NAN)),
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Datetime(date) => Value::Text(date.to_string()),
+            DeValue::Array(list) => {
+                let entries = list.iter().enumerate();
+                Value::List(
+                    entries
+                        .map(|(nth, one)| {
+                            self.value(one.get_ref(), format!("{path}[{nth}]"), one.span().start)
+                        })
+                        .collect(),
+                )
+            }
+            DeValue::Table(table) => Value::Table(self.fields(table, &format!("{path}."))),
+        };
+        self.lines.insert(path, self.line_at(offset));
+        converted
+    }
+}

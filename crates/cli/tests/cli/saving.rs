@@ -1,0 +1,111 @@
+//! Snapshots, replays and the figures of a run.
+
+use crate::Shell;
+use std::fs;
+
+const OCEAN: &str = "--count 2500 --crowding 4 --player";
+
+#[test]
+fn a_saved_game_goes_on_to_the_same_hash() {
+    for (game, start, [half, whole]) in [
+        ("fish", OCEAN, ["--ticks 300", "--ticks 600"]),
+        ("claw", "--seed 3", ["--tries 4", "--tries 8"]),
+    ] {
+        let shell = Shell::new(game, "");
+        shell.stdout(&format!("{start} {half} --threads 2 --save game"));
+        let resumed =
+            shell.json(&format!("--load game {half} --backend rtree --threads 1 --save game"));
+        assert_eq!(
+            resumed["hash"],
+            shell.json(&format!("{start} {whole} --save straight"))["hash"]
+        );
+        assert!(shell.read("game") == shell.read("straight"));
+    }
+}
+
+#[test]
+fn a_bad_snapshot_is_refused_by_name_and_nothing_is_written() {
+    let source = Shell::new("fish", "");
+    source.stdout("--count 20 --ticks 5 --save game");
+    let (file, mut damaged) = (source.read("game"), source.read("game"));
+    damaged[900] ^= 4;
+    for (game, file, expected) in [
+        ("fish", &file[..100], "cannot load in.csv: the file is truncated: it has 100 of its"),
+        ("fish", &damaged, "cannot load in.csv: the file is damaged"),
+        ("fish", b"x,y,radius", "not a Clawfin file"),
+        ("claw", &file, "the file is a snapshot of an ocean, not a snapshot of a claw machine"),
+    ] {
+        let message = Shell::new(game, file).refusal("--load in.csv --save out");
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(
+        Shell::new("fish", file).refusal("--load in.csv --seed 2").contains("cannot be used with")
+    );
+}
+
+#[test]
+fn a_recorded_run_is_verified() {
+    let recorder = Shell::new("fish", "");
+    let hash = recorder.json(&format!("{OCEAN} --ticks 130 --record game"))["hash"].clone();
+    let mut file = recorder.read("game");
+    let shell = Shell::new("replay", &file);
+    assert_eq!(shell.json("in.csv --backend rtree --threads 3")["hash"], hash);
+    assert!(shell.stdout("in.csv").starts_with("in.csv verified: 130 ticks played"));
+
+    // The hash of the checkpoint before the last, and then the file's checksum.
+    let end = file.len() - 4;
+    file[end - 17 - 10 - 1] ^= 1;
+    let checksum = crc32fast::hash(&file[..end]);
+    file[end..].copy_from_slice(&checksum.to_le_bytes());
+    let message = Shell::new("replay", file).refusal("in.csv");
+    assert!(
+        message.contains("differs at tick 120") && message.contains("last agreed at tick 60"),
+        "{message}"
+    );
+}
+
+#[test]
+fn stats_have_a_row_for_each_tick_and_are_plotted() {
+    let shell = Shell::new("fish", "");
+    let report = shell.json(&format!("{OCEAN} --ticks 40 --stats stats.csv --plot plot.png"));
+    let text = fs::read_to_string(shell.0.path().join("stats.csv")).unwrap();
+    assert!(text.starts_with("tick,population,meals,mean_radius,max_radius,tick_ms\n1,2500,"));
+    let rows: Vec<Vec<f64>> = text
+        .lines()
+        .skip(1)
+        .map(|row| row.split(',').map(|cell| cell.parse().unwrap()).collect())
+        .collect();
+    assert_eq!(
+        (rows.len(), rows.iter().map(|row| row[2]).sum::<f64>()),
+        (40, report["meals"].as_f64().unwrap())
+    );
+    assert!(rows[39][4] == report["max_radius"] && (8.0..12.0).contains(&rows[39][3]));
+    assert!(shell.read("plot.png").starts_with(b"\x89PNG"));
+    shell.stdout("--count 0 --ticks 0 --plot empty.png");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_saves_what_there_is() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let shell = Shell::new("fish", "");
+    let mut run =
+        shell.command("--count 200 --ticks 1000000000 --trace --save game --record replay");
+    let mut child = run.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("tick 70:")));
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let last = lines.last().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let hash = shell.json("--load game --ticks 0")["hash"].clone();
+    assert!(last.ends_with(hash.as_str().unwrap()), "{last}");
+    assert_eq!(Shell::new("replay", shell.read("replay")).json("in.csv")["hash"], hash);
+}

@@ -1,0 +1,47 @@
+//! The end of phase 3: fish shrink while they cover too much of the ocean.
+
+use crate::ocean::State;
+use clawfin_internal::dispatch;
+use clawfin_internal::simd::*;
+use clawfin_internal::vector::{held, most};
+use std::f64::consts::PI;
+
+/// Areas are counted in this many parts of the room that each fish has.
+const PARTS: f64 = 1024.0;
+
+pub(crate) fn starve(State { settings, shoal, players, .. }: &mut State, player_rows: &[usize]) {
+    let (rules, [width, height]) = (&settings.rules.famine, settings.bounds.size().map(f64::from));
+    if !rules.enabled {
+        return;
+    }
+    let all_parts = PARTS * shoal.len() as f64;
+    let [_, _, radii] = shoal.bodies.columns_mut();
+    player_rows.iter().for_each(|&row| radii[row] = 0.0);
+    let parts =
+        dispatch!(simd => count_parts(simd, radii, (PI * all_parts / (width * height)) as f32));
+    let loss = rules.rate * held((parts as f64 / all_parts) as f32 - rules.cover, 0.0, 1.0);
+    if loss > 0.0 {
+        let shrink = |radius: &mut f32| *radius -= most(*radius - rules.lean_radius, 0.0) * loss;
+        dispatch!(_ => radii.iter_mut().for_each(shrink));
+    }
+    player_rows
+        .iter()
+        .zip(players.living())
+        .for_each(|(&row, player)| radii[row] = player.fish.radius);
+}
+
+/// The sum of `radius² × scale`, in whole numbers so that their order cannot matter.
+#[inline(always)]
+fn count_parts<S: Simd>(simd: S, radii: &[f32], scale: f32) -> u64 {
+    // Eight of these fit in 32 bits.
+    const MOST: f32 = (1 << 27) as f32;
+    let (whole, rest) = radii.as_chunks::<LANES>();
+    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0));
+    let mut total = 0;
+    for radii in whole.iter().chain([&last]) {
+        let parts = load(simd, radii, 0) * load(simd, radii, 0) * scale;
+        let parts = parts.simd_lt(splat(simd, MOST)).select(parts, splat(simd, MOST));
+        total += parts.to_int::<i32x8<S>>().to_array().iter().sum::<i32>() as u64;
+    }
+    total
+}

@@ -1,0 +1,245 @@
+//! A snapshot, and all that happened after it. `docs/formats.md` describes the file.
+
+use crate::snapshot::read_input;
+use crate::{Error, Ocean, PlayerId, Snapshot};
+use clawfin_internal::file::{BadFile, Format, Reader, Writer};
+
+/// The hash is noted whenever the tick is a multiple of this.
+const CHECKPOINT_TICKS: u64 = 60;
+
+/// A game that can be played again: a snapshot, every call that changed the ocean since, and a hash for
+/// each second.
+///
+/// ```
+/// use clawfin_fish::{Ocean, Replay, Settings};
+///
+/// let mut ocean = Ocean::new(Settings::new(100))?;
+/// ocean.start_recording();
+/// let player = ocean.join(0)?;
+/// ocean.steer(player, [1.0, 0.0], 1.0)?;
+/// (0..100).for_each(|_| ocean.step());
+/// let file = ocean.stop_recording().unwrap().to_bytes();
+///
+/// let replay = Replay::from_bytes(&file)?;
+/// let mut again = Ocean::from(replay.start().clone());
+/// let mut playback = replay.playback();
+/// while playback.step(&mut again)? {}
+/// assert_eq!(again.hash(), ocean.hash());
+/// # Ok::<(), clawfin_fish::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Replay {
+    start: Snapshot,
+    has_own_behaviour: bool,
+    /// As they are in a file, which is a tenth of their size as [`Call`]s.
+    calls: Writer,
+    ticks: u64,
+}
+
+/// One entry of a replay.
+pub(crate) enum Call {
+    Step,
+    Checkpoint { tick: u64, hash: u64 },
+    Spawn([f32; 2], f32, u64),
+    Despawn(u64),
+    Refill,
+    SetPosition(u64, [f32; 2]),
+    SetRadius(u64, f32),
+    SetSpecies(u64, u8),
+    Join([f32; 2], f32, u64),
+    Steer(PlayerId, [f32; 2]),
+    Respawn(PlayerId),
+    Leave(PlayerId),
+    Restore(Box<Snapshot>),
+}
+
+impl Ocean {
+    /// Starts a [`Replay`] from the present state, in place of any that was being recorded.
+    ///
+    /// It grows by about a byte a tick, 17 for each change of a player's input, and a whole snapshot for
+    /// each [`restore`](Self::restore). So under rollback, record an ocean that gets only the confirmed
+    /// inputs.
+    pub fn start_recording(&mut self) {
+        let (start, has_own_behaviour) = (self.snapshot(), !self.behaviour.is_built_in());
+        self.recording =
+            Some(Replay { start, has_own_behaviour, calls: Writer::default(), ticks: 0 });
+        self.record_checkpoint();
+    }
+
+    /// Ends the recording, if there is one, and returns it.
+    pub fn stop_recording(&mut self) -> Option<Replay> {
+        self.record_checkpoint();
+        self.recording.take()
+    }
+
+    pub(crate) fn record(&mut self, call: Call) {
+        if let Some(replay) = &mut self.recording {
+            replay.ticks += u64::from(matches!(call, Call::Step));
+            call.write(&mut replay.calls);
+        }
+    }
+
+    pub(crate) fn record_step(&mut self) {
+        self.record(Call::Step);
+        if self.ticks().is_multiple_of(CHECKPOINT_TICKS) {
+            self.record_checkpoint();
+        }
+    }
+
+    fn record_checkpoint(&mut self) {
+        if self.recording.is_some() {
+            self.record(Call::Checkpoint { tick: self.ticks(), hash: self.hash() });
+        }
+    }
+
+    pub(crate) fn note_behaviour(&mut self) {
+        if let Some(replay) = &mut self.recording {
+            replay.has_own_behaviour = true;
+        }
+    }
+}
+
+impl Replay {
+    /// The ocean as it was when the recording started.
+    pub fn start(&self) -> &Snapshot {
+        &self.start
+    }
+
+    /// The number of ticks that it plays.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// Whether the game had a [steering](Ocean::set_steering) or an [eating rule](Ocean::set_eating_rule)
+    /// of its own. A replay cannot hold those, so the ocean that plays it must be given them again.
+    pub fn has_own_behaviour(&self) -> bool {
+        self.has_own_behaviour
+    }
+
+    /// Plays it from the [`start`](Self::start).
+    pub fn playback(&self) -> Playback<'_> {
+        Playback { calls: Reader(&self.calls.0), agreed: None }
+    }
+
+    /// The replay as a file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Format::REPLAY.write(|file| {
+            _ = self.start.write(file).put(self.has_own_behaviour).bytes(&self.calls.0)
+        })
+    }
+
+    /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Format::REPLAY.read(bytes, |file| {
+            let (start, has_own_behaviour, calls) =
+                (Snapshot::read(file)?, file.get()?, file.bytes()?);
+            let (mut unread, mut ticks) = (Reader(calls), 0);
+            while !unread.is_empty() {
+                ticks += u64::from(matches!(Call::read(&mut unread)?, Call::Step));
+            }
+            Ok(Self { start, has_own_behaviour, calls: Writer(calls.into()), ticks })
+        })?)
+    }
+}
+
+/// A place in a [`Replay`].
+#[derive(Clone, Debug)]
+pub struct Playback<'a> {
+    calls: Reader<'a>,
+    /// The tick of the last checkpoint.
+    agreed: Option<u64>,
+}
+
+impl Playback<'_> {
+    /// Makes the recorded calls on `ocean`, up to and including the next tick. Returns `false` once none
+    /// is left, and every checkpoint has agreed.
+    ///
+    /// `ocean` must start as the replay's [`start`](Replay::start). After an error, it is as far as it got.
+    pub fn step(&mut self, ocean: &mut Ocean) -> Result<bool, Error> {
+        while !self.calls.is_empty() {
+            let (tick, agreed) = (ocean.ticks(), self.agreed);
+            let diverged = |cause: String| Error::Diverged { tick, agreed, cause };
+            match Call::read(&mut self.calls)? {
+                Call::Step => {
+                    ocean.step();
+                    return Ok(true);
+                }
+                Call::Checkpoint { tick, hash }
+                    if (tick, hash) == (ocean.ticks(), ocean.hash()) =>
+                {
+                    self.agreed = Some(tick);
+                }
+                Call::Checkpoint { tick, hash } => {
+                    let found = ocean.hash();
+                    let cause = format!(
+                        "the checkpoint has the hash {hash:016x}, but the ocean has {found:016x}"
+                    );
+                    return Err(Error::Diverged { tick, agreed, cause });
+                }
+                edit => edit
+                    .make(ocean)
+                    .map_err(|error| diverged(format!("a call was refused: {error}")))?,
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl Call {
+    fn make(self, ocean: &mut Ocean) -> Result<(), Error> {
+        match self {
+            Self::Step | Self::Checkpoint { .. } => {}
+            Self::Spawn(position, radius, tag) => _ = ocean.spawn(position, radius, tag)?,
+            Self::Despawn(id) => _ = ocean.despawn(id)?,
+            Self::Refill => ocean.refill(),
+            Self::SetPosition(id, position) => ocean.set_position(id, position)?,
+            Self::SetRadius(id, radius) => ocean.set_radius(id, radius)?,
+            Self::SetSpecies(id, species) => ocean.set_species(id, species)?,
+            Self::Join(position, radius, tag) => _ = ocean.join_at(position, radius, tag)?,
+            Self::Steer(player, input) => ocean.set_input(player, input)?,
+            Self::Respawn(player) => _ = ocean.respawn(player)?,
+            Self::Leave(player) => ocean.leave(player)?,
+            Self::Restore(snapshot) => ocean.restore(&snapshot),
+        }
+        Ok(())
+    }
+
+    fn write(self, file: &mut Writer) -> &mut Writer {
+        match self {
+            Self::Step => file.put(0_u8),
+            Self::Checkpoint { tick, hash } => file.put(1_u8).put(tick).put(hash),
+            Self::Spawn(position, radius, tag) => file.put(2_u8).put(position).put(radius).put(tag),
+            Self::Despawn(id) => file.put(3_u8).put(id),
+            Self::Refill => file.put(4_u8),
+            Self::SetPosition(id, position) => file.put(5_u8).put(id).put(position),
+            Self::SetRadius(id, radius) => file.put(6_u8).put(id).put(radius),
+            Self::SetSpecies(id, species) => file.put(7_u8).put(id).put(species),
+            Self::Join(position, radius, tag) => file.put(8_u8).put(position).put(radius).put(tag),
+            Self::Steer(player, input) => file.put(9_u8).put(player.0).put(input),
+            Self::Respawn(player) => file.put(10_u8).put(player.0),
+            Self::Leave(player) => file.put(11_u8).put(player.0),
+            Self::Restore(snapshot) => snapshot.write(file.put(12_u8)),
+        }
+    }
+
+    fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+        Ok(match file.get::<u8>()? {
+            0 => Self::Step,
+            1 => Self::Checkpoint { tick: file.get()?, hash: file.get()? },
+            2 => Self::Spawn(file.get()?, file.get()?, file.get()?),
+            3 => Self::Despawn(file.get()?),
+            4 => Self::Refill,
+            5 => Self::SetPosition(file.get()?, file.get()?),
+            6 => Self::SetRadius(file.get()?, file.get()?),
+            7 => Self::SetSpecies(file.get()?, file.get()?),
+            8 => Self::Join(file.get()?, file.get()?, file.get()?),
+            9 => Self::Steer(PlayerId(file.get()?), read_input(file)?),
+            10 => Self::Respawn(PlayerId(file.get()?)),
+            11 => Self::Leave(PlayerId(file.get()?)),
+            12 => Self::Restore(Snapshot::read(file)?.into()),
+            code => {
+                return Err(BadFile(format!("from a newer release: this one has no call {code}")));
+            }
+        })
+    }
+}

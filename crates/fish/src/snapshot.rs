@@ -1,0 +1,167 @@
+//! An ocean at one moment, in memory and as a file. `docs/formats.md` describes the file.
+
+use crate::decide::Mind;
+use crate::ocean::State;
+use crate::players::Players;
+use crate::refill::Nursery;
+use crate::replay::Call;
+use crate::waters::Waters;
+use crate::{Error, Fish, Ocean, Player, PlayerId, Rules, Settings, Shoal};
+use clawfin_internal::file::{BadFile, Format, Reader, Writer, require};
+use clawfin_internal::value::{check, check_vector};
+use clawfin_spatial::Shape;
+use std::sync::Arc;
+
+/// Rises with each fix that changes what the same settings and calls give. Files hold theirs, and an
+/// ocean that comes from one must go on by that version.
+const RULES_VERSION: u32 = 1;
+/// The longest heading that difficulty can give.
+const LONGEST_HEADING: f32 = 1002.0;
+
+/// An ocean at one moment, with its settings, to [restore](Ocean::restore) it to. It takes 41 bytes a fish.
+#[derive(Clone, Debug)]
+pub struct Snapshot(pub(crate) State);
+
+impl Ocean {
+    /// Copies the whole state. It leaves out the backend, the events and the game's own behaviour.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.state.clone())
+    }
+
+    /// Becomes the ocean of `snapshot`, which then goes on with the same bits. The backend and the game's
+    /// own behaviour stay.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let settings = &snapshot.0.settings;
+        if !Arc::ptr_eq(settings, &self.state.settings) {
+            (self.mind, self.waters) = (Mind::new(&settings.rules), Waters::new(settings));
+            self.nursery = Nursery::new(settings, &self.waters);
+        }
+        self.state = snapshot.0.clone();
+        self.events.clear();
+        self.reindex();
+        if self.recording.is_some() {
+            self.record(Call::Restore(snapshot.clone().into()));
+        }
+    }
+}
+
+impl From<Snapshot> for Ocean {
+    /// The ocean of a snapshot, on the grid.
+    fn from(snapshot: Snapshot) -> Self {
+        Self::of(snapshot.0)
+    }
+}
+
+impl Snapshot {
+    /// The ocean's settings.
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    /// The snapshot as a file. One state gives the same bytes on every backend.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Format::OCEAN.write(|file| _ = self.write(file))
+    }
+
+    /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Format::OCEAN.read(bytes, Self::read)?)
+    }
+
+    pub(crate) fn write<'a>(&self, file: &'a mut Writer) -> &'a mut Writer {
+        let State { settings, shoal, players, ticks, meals } = &self.0;
+        file.put(RULES_VERSION).settings(&**settings).put(*ticks).put(*meals);
+        file.list(shoal.by_id(), write_fish).put(shoal.next_id());
+        file.put(players.reference_radius).put(players.last_id + 1).list(
+            &players.all,
+            |file, player| {
+                write_fish(
+                    file.put(player.id.0).put(player.alive).put(player.score).put(player.input),
+                    player.fish,
+                )
+            },
+        )
+    }
+
+    pub(crate) fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+        match file.get()? {
+            0 => return Err(BadFile::damaged("its rules version is 0")),
+            1..=RULES_VERSION => {}
+            newer => {
+                return Err(BadFile(format!(
+                    "from a newer release: this one cannot play version {newer} of the rules"
+                )));
+            }
+        }
+        let settings = file.settings(Settings::classic(0))?;
+        settings.check()?;
+        let (ticks, meals) = (file.counter()?, file.counter()?);
+        let shoal = read_shoal(file, &settings.rules)?;
+        let players = read_players(file, &settings.rules, &shoal)?;
+        Ok(Self(State { settings: settings.into(), shoal, players, ticks, meals }))
+    }
+}
+
+fn write_fish(file: &mut Writer, fish: Fish) -> &mut Writer {
+    file.put(fish.id).put(fish.position).put(fish.radius).put(fish.tag);
+    file.put(fish.species).put(fish.heading).put(fish.stamina)
+}
+
+fn read_fish(file: &mut Reader<'_>, rules: &Rules) -> Result<Fish, BadFile> {
+    let fish = Fish {
+        id: file.get()?,
+        position: file.get()?,
+        radius: file.get()?,
+        tag: file.get()?,
+        species: file.get()?,
+        heading: check_vector("heading", file.get()?, LONGEST_HEADING)?,
+        stamina: check(
+            "stamina",
+            file.get()?,
+            if rules.stamina.enabled { 0.0 } else { 1.0 }..=1.0,
+        )?,
+    };
+    check("species", fish.species.into(), 0..=rules.species.len() - 1)?;
+    Shape::circle(fish.position, fish.radius).check().map_err(BadFile::damaged)?;
+    Ok(fish)
+}
+
+fn read_shoal(file: &mut Reader<'_>, rules: &Rules) -> Result<Shoal, BadFile> {
+    let mut shoal = Shoal::default();
+    for _ in 0..file.count()? {
+        let fish = read_fish(file, rules)?;
+        shoal.bodies.skip_to(fish.id).map_err(BadFile::damaged)?;
+        shoal.push(fish).map_err(BadFile::damaged)?;
+    }
+    shoal.bodies.skip_to(file.get()?).map_err(BadFile::damaged)?;
+    Ok(shoal)
+}
+
+/// A player's input. Rounding may leave it a little longer than 1.
+pub(crate) fn read_input(file: &mut Reader<'_>) -> Result<[f32; 2], BadFile> {
+    let [x, y]: [f32; 2] = file.get()?;
+    require(x * x + y * y <= 1.001, "a player is faster than full speed").map(|()| [x, y])
+}
+
+fn read_players(file: &mut Reader<'_>, rules: &Rules, shoal: &Shoal) -> Result<Players, BadFile> {
+    let (reference_radius, next_id) = (file.get()?, file.counter()?);
+    Shape::circle([0.0; 2], reference_radius).check().map_err(BadFile::damaged)?;
+    let all = file.list(|file| {
+        Ok(Player {
+            id: PlayerId(file.get()?),
+            alive: file.get()?,
+            score: check("score", file.get()?, 0.0..=f64::MAX)?,
+            input: read_input(file)?,
+            fish: read_fish(file, rules)?,
+        })
+    })?;
+    let ids = [0].into_iter().chain(all.iter().map(|player| player.id.0)).chain([next_id]);
+    require(ids.is_sorted_by(|a, b| a < b), "its players are out of order")?;
+    let players = Players::new(all, next_id - 1, reference_radius);
+    let has_own_fish = |player: &Player| {
+        let owner = players.owner(player.fish.id).map(|nth| players.all[nth].id);
+        owner == Some(player.id) && shoal.get(player.fish.id) == Some(player.fish)
+    };
+    require(players.living().all(has_own_fish), "a living player has no fish of their own")?;
+    Ok(players)
+}

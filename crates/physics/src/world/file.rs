@@ -1,0 +1,219 @@
+//! A snapshot as a file. `docs/formats.md` describes it.
+
+use super::arm::{Arm, Capsule};
+use super::blueprint::{MAX_CAPSULES, Surface, check_radius, check_shape};
+use super::joint::{Kind, Link};
+use super::memory::Touch;
+use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
+use super::state::{Build, MAX_SHAPES, Rest, State, Wall};
+use super::{Settings, Snapshot};
+use crate::Error;
+use clawfin_internal::file::{BadFile, Format, Reader, Stored, Writer, require};
+use clawfin_internal::value::{check, check_vector};
+use clawfin_spatial::Shape;
+
+/// Of an arm, or from a body to its anchor: more than the diagonal of all the places there are.
+const MAX_SPAN: f32 = 4.0 * MAX_PLACE;
+
+impl Snapshot {
+    /// The snapshot as a file. One state gives the same bytes on every backend.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let state = &self.0;
+        let mut rows: Vec<usize> = (0..state.bodies.len()).collect();
+        rows.sort_by_key(|&row| state.bodies.ids()[row]);
+        Format::WORLD.write(|file| {
+            file.settings(&state.settings).put(state.steps);
+            file.list(rows, |file, row| state.write_body(file, row)).put(state.bodies.next_id());
+            file.list(&state.walls, |file, &wall| file.put(wall));
+            file.list(&state.joints, |file, &link| file.put(link));
+            for touches in [&state.pairs, &state.points] {
+                file.list(touches, |file, &touch| file.put(touch));
+            }
+        })
+    }
+
+    /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Format::WORLD.read(bytes, |file| {
+            let (settings, steps) = (file.settings(Settings::default())?, file.counter()?);
+            let mut state = State { settings, steps, ..State::default() };
+            (0..file.count()?).try_for_each(|_| state.read_body(file))?;
+            state.bodies.skip_to(file.get()?).map_err(BadFile::damaged)?;
+            (state.walls, state.joints) = (file.list(Reader::get)?, file.list(Reader::get)?);
+            (state.pairs, state.points) = (file.list(Reader::get)?, file.list(Reader::get)?);
+            state.check_ids().map(|()| Self(state))
+        })?)
+    }
+}
+
+impl State {
+    fn write_body<'a>(&self, file: &'a mut Writer, row: usize) -> &'a mut Writer {
+        let (id, build, rest) = (self.bodies.ids()[row], self.builds[row], self.rests[row]);
+        file.put(id).put(self.bodies.tags()[row]).put(self.position(row).to_array());
+        file.put(self.bodies.radii()[row]).put(self.angles[row]);
+        file.put(self.velocities[row]).put(self.spins[row]).put(self.loads[row]);
+        file.put(rest.seconds).put(rest.asleep);
+        file.put(build.inverse_mass).put(build.rim).put(build.damping).put(build.surface);
+        let capsules = self.arm(id).map_or(&[][..], |arm| &self.arms[arm].capsules);
+        file.list(capsules, |file, capsule| {
+            file.put(capsule.ends.map(|end| end.to_array())).put(capsule.radius)
+        })
+    }
+
+    fn read_body(&mut self, file: &mut Reader<'_>) -> Result<(), BadFile> {
+        let (id, tag, position) =
+            (file.get()?, file.get()?, check_vector("position", file.get()?, MAX_SPAN)?);
+        let radius = check("radius", file.get()?, 1e-4..=MAX_SPAN)?;
+        self.bodies
+            .skip_to(id)
+            .and_then(|()| self.bodies.spawn(position, radius, tag))
+            .map_err(BadFile::damaged)?;
+        self.angles.push(check("angle", file.get()?, -4.0..=4.0)?);
+        self.velocities.push(check_vector("velocity", file.get()?, MAX_SPEED)?);
+        self.spins.push(check("spin", file.get()?, -MAX_SPEED..=MAX_SPEED)?);
+        let [x, y] = check_vector("force", file.get()?, MAX_FORCE)?;
+        self.loads.push([x, y, check("torque", file.get()?, -MAX_FORCE..=MAX_FORCE)?]);
+        self.rests.push(Rest {
+            seconds: check("rest", file.get()?, 0.0..=f32::MAX)?,
+            asleep: file.get()?,
+        });
+        let inverse_mass = check("inverse mass", file.get()?, 0.0..=1.1e6)?;
+        let rim = check("rim", file.get()?, 1e-5..=2.0 * MAX_SPAN)?;
+        let damping =
+            [check("damping", file.get()?, 0.0..=1e6)?, check("damping", file.get()?, 0.0..=1e6)?];
+        let (surface, capsules) = (file.get()?, file.list(read_capsule)?);
+        check("capsules", capsules.len(), 0..=MAX_CAPSULES)?;
+        self.builds.push(Build {
+            inverse_mass,
+            rim,
+            damping,
+            surface,
+            is_arm: !capsules.is_empty(),
+        });
+        self.arms.extend((!capsules.is_empty()).then_some(Arm { id, capsules }));
+        Ok(())
+    }
+
+    fn check_ids(&self) -> Result<(), BadFile> {
+        require(
+            self.shape_count() <= MAX_SHAPES + MAX_CAPSULES,
+            "it has more things than a world holds",
+        )?;
+        let (walls, joints) =
+            (self.walls.iter().map(|wall| wall.id), self.joints.iter().map(|link| link.id));
+        require(
+            walls.clone().is_sorted() && joints.clone().is_sorted(),
+            "its ids are out of order",
+        )?;
+        let mut ids: Vec<u64> =
+            self.bodies.ids().iter().copied().chain(walls).chain(joints).chain([0]).collect();
+        ids.sort();
+        ids.push(self.bodies.next_id());
+        require(ids.is_sorted_by(|a, b| a < b), "an id is used twice, or was never handed out")?;
+        let exists = |id: &u64| self.sorted_row(*id).or(self.wall(*id)).is_some();
+        let holds_two = |link: &Link| link.ends[0] != link.ends[1] && link.ends.iter().all(exists);
+        require(self.joints.iter().all(holds_two), "a joint does not hold two things")
+    }
+}
+
+fn read_capsule(file: &mut Reader<'_>) -> Result<Capsule, BadFile> {
+    let ends = [
+        check_vector("capsule", file.get()?, MAX_SPAN)?,
+        check_vector("capsule", file.get()?, MAX_SPAN)?,
+    ];
+    Ok(Capsule { ends: ends.map(Into::into), radius: check_radius(file.get()?)? })
+}
+
+impl Stored for Surface {
+    fn write(self, file: &mut Writer) {
+        file.put([self.friction, self.rolling_resistance, self.restitution]);
+        file.put([self.layers, self.meets]).put(self.sensor);
+    }
+
+    fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+        let ([friction, rolling_resistance, restitution], [layers, meets]) =
+            (file.get()?, file.get()?);
+        let surface =
+            Self { friction, rolling_resistance, restitution, layers, meets, sensor: file.get()? };
+        surface.check()?;
+        Ok(surface)
+    }
+}
+
+impl Stored for Wall {
+    fn write(self, file: &mut Writer) {
+        let (code, ends, radius) = match self.shape {
+            Shape::Circle { centre, radius } => (0_u8, [centre; 2], radius),
+            Shape::Segment(from, to) => (2, [from, to], 0.0),
+            Shape::Capsule(from, to, radius) => (3, [from, to], radius),
+            rect => (1, [rect.bounds().min, rect.bounds().max], 0.0),
+        };
+        file.put(self.id).put(self.tag).put(code).put(ends).put(radius).put(self.surface);
+    }
+
+    fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+        let (id, tag, code) = (file.get()?, file.get()?, file.get::<u8>()?);
+        let ([from, to], radius): ([[f32; 2]; 2], f32) = (file.get()?, file.get()?);
+        let shape = match code {
+            0 => Shape::circle(from, radius),
+            1 => Shape::rect(from, to),
+            2 => Shape::segment(from, to),
+            3 => Shape::capsule(from, to, radius),
+            _ => return Err(BadFile::damaged("a wall has no known shape")),
+        };
+        check_shape(&shape).map_err(BadFile::damaged)?;
+        Ok(Self { id, shape, surface: file.get()?, tag })
+    }
+}
+
+impl Stored for Link {
+    fn write(self, file: &mut Writer) {
+        file.put(self.id).put(self.ends).put(self.anchors.map(|anchor| anchor.to_array()));
+        file.put(self.collides).put(self.impulses);
+        match self.kind {
+            Kind::Hinge { start, limits, speed, max_torque } => {
+                file.put(0_u8).put([speed, max_torque, start]).put(limits)
+            }
+            Kind::Cable { length, speed } => file.put(1_u8).put([speed, length]),
+        };
+    }
+
+    fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+        let (id, ends) = (file.get()?, file.get()?);
+        let anchors = [
+            check_vector("anchor", file.get()?, MAX_SPAN)?,
+            check_vector("anchor", file.get()?, MAX_SPAN)?,
+        ];
+        let (collides, impulses) = (file.get()?, file.get()?);
+        let kind = match file.get::<u8>()? {
+            0 => Kind::Hinge {
+                speed: file.get()?,
+                max_torque: file.get()?,
+                start: file.get()?,
+                limits: file.get()?,
+            },
+            1 => Kind::Cable { speed: file.get()?, length: file.get()? },
+            _ => return Err(BadFile::damaged("a joint is of no known kind")),
+        };
+        kind.check()?;
+        Ok(Self { id, ends, anchors: anchors.map(Into::into), kind, collides, impulses })
+    }
+}
+
+/// Any contact is harmless: one that the next step does not find again is dropped, and motion stops at the
+/// limits whatever its impulses.
+impl Stored for Touch {
+    fn write(self, file: &mut Writer) {
+        file.put(self.ids).put(self.feature).put(self.impulses).put(self.total).put(self.touching);
+    }
+
+    fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+        Ok(Self {
+            ids: file.get()?,
+            feature: file.get()?,
+            impulses: file.get()?,
+            total: file.get()?,
+            touching: file.get()?,
+        })
+    }
+}

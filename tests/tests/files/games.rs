@@ -1,0 +1,143 @@
+//! Small games that use every part of each format.
+
+use clawfin::claw::{self, Machine, Policy};
+use clawfin::fish::{Ocean, Replay, Settings, Species};
+use clawfin::physics::{self, Blueprint, Joint, World};
+use clawfin::spatial::Shape;
+use clawfin_tests::tries;
+
+pub(crate) fn ocean() -> Ocean {
+    let mut settings = Settings::new(20).with_crowding(3.0);
+    settings.rules.species.push(Species::food(6, 2.0));
+    let mut ocean = Ocean::new(settings).unwrap();
+    let (big, doomed) = (
+        ocean.join_at([250.0, 200.0], 28.0, 5).unwrap(),
+        ocean.join_at([250.0, 200.0], 5.0, 6).unwrap(),
+    );
+    ocean.steer(big, [1.0, 0.5], 0.7).unwrap();
+    (0..50).for_each(|_| ocean.step());
+    assert!(!ocean.player(doomed).unwrap().alive);
+    ocean
+}
+
+/// It holds every kind of call. The ocean is as the replay ends.
+pub(crate) fn replay() -> (Replay, Ocean) {
+    let mut ocean = ocean();
+    ocean.start_recording();
+    let [big, doomed] = [0, 1].map(|nth| ocean.players()[nth].id);
+    let (id, newcomer) = (ocean.spawn([50.0; 2], 9.0, 3).unwrap(), ocean.join(8).unwrap());
+    ocean
+        .set_position(id, [90.0; 2])
+        .and(ocean.set_radius(id, 12.0))
+        .and(ocean.set_species(id, 1))
+        .unwrap();
+    ocean.respawn(doomed).unwrap();
+    let before = ocean.snapshot();
+    (0..15).for_each(|_| ocean.step());
+    ocean.restore(&before);
+    ocean.despawn(*ocean.fish().ids().iter().min().unwrap()).and(ocean.leave(big)).unwrap();
+    ocean.refill();
+    for tick in 0..200 {
+        ocean.steer(newcomer, [(tick / 40) as f32 - 2.0, 1.0], 1.0).unwrap();
+        ocean.step();
+    }
+    (ocean.stop_recording().unwrap(), ocean)
+}
+
+pub(crate) fn world() -> World {
+    let mut world = World::new(physics::Settings::default()).unwrap();
+    let walls = [
+        Shape::rect([-4.0, 3.0], [4.0, 4.0]),
+        Shape::segment([-4.0, -5.0], [-4.0, 3.0]),
+        Shape::capsule([4.0, -5.0], [4.0, 3.0], 0.1),
+        Shape::circle([0.0, 1.5], 0.1),
+    ];
+    let [.., post, axle] = walls.map(|shape| world.spawn(Blueprint::wall(shape).tag(9)).unwrap());
+    let paddle =
+        world.spawn(Blueprint::arm([Shape::capsule([-1.0, 1.5], [1.0, 1.5], 0.1)])).unwrap();
+    let hinge = world.join(axle, paddle, Joint::limited_hinge([0.0, 1.5], -2.0, 2.0)).unwrap();
+    world.set_motor(hinge, 1.0, 50.0).unwrap();
+    let discs: Vec<u64> = (0..8)
+        .map(|nth| {
+            world
+                .spawn(
+                    Blueprint::disc([2.0 + nth as f32 / 9.0, 2.4 - nth as f32], 0.5)
+                        .restitution(0.2),
+                )
+                .unwrap()
+        })
+        .collect();
+    world.join(post, discs[7], Joint::cable([4.0, -5.0], [2.8, -4.6], 3.0)).unwrap();
+    world
+        .spawn(
+            Blueprint::disc([-3.0, 2.0], 0.6)
+                .kinematic()
+                .sensor()
+                .velocity([2.0, 0.0])
+                .damping(0.1, 0.2),
+        )
+        .unwrap();
+    (0..70).for_each(|_| world.step());
+    world.despawn(discs[1]).and(world.apply_force(discs[0], [30.0, 0.0])).unwrap();
+    world
+}
+
+/// In the middle of its second try.
+pub(crate) fn machine() -> (Machine, Policy) {
+    let (mut machine, mut policy) =
+        (Machine::new(claw::Settings::new(8, 1)).unwrap(), Policy::greedy());
+    while machine.tries() == 0 || machine.claws()[0].phase() != claw::Phase::Lift {
+        tries::tick(&mut machine, &mut policy);
+    }
+    (machine, policy)
+}
+
+/// Opens a file, and plays on from it. Returns the hash at the end, and the file as this release would write it.
+pub(crate) type Open = fn(&[u8], usize) -> Result<(u64, Vec<u8>), String>;
+
+/// The name of each format, a file of it from this release, and how to open one.
+pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 4] {
+    let (machine, policy) = machine();
+    [
+        ("ocean", ocean().snapshot().to_bytes(), |bytes, ticks| {
+            let snapshot =
+                clawfin::fish::Snapshot::from_bytes(bytes).map_err(|error| error.to_string())?;
+            let mut ocean = Ocean::from(snapshot.clone());
+            (0..ticks).take_while(|_| is_small(&snapshot)).for_each(|_| ocean.step());
+            Ok((ocean.hash(), snapshot.to_bytes()))
+        }),
+        ("replay", replay().0.to_bytes(), |bytes, ticks| {
+            let replay = Replay::from_bytes(bytes).map_err(|error| error.to_string())?;
+            let (mut ocean, mut playback) =
+                (Ocean::from(replay.start().clone()), replay.playback());
+            for _ in (0..ticks).take_while(|_| is_small(replay.start())) {
+                playback.step(&mut ocean).map_err(|error| error.to_string())?;
+            }
+            Ok((ocean.hash(), replay.to_bytes()))
+        }),
+        ("world", world().snapshot().to_bytes(), |bytes, ticks| {
+            let snapshot =
+                physics::Snapshot::from_bytes(bytes).map_err(|error| error.to_string())?;
+            let mut world = World::from(snapshot.clone());
+            (0..ticks).for_each(|_| world.step());
+            assert!(world.index().len() >= world.bodies().len());
+            Ok((world.hash(), snapshot.to_bytes()))
+        }),
+        ("machine", machine.snapshot().with_policy(&policy).to_bytes(), |bytes, ticks| {
+            let snapshot = claw::Snapshot::from_bytes(bytes).map_err(|error| error.to_string())?;
+            let (mut machine, mut policy) = (
+                Machine::from(snapshot.clone()),
+                snapshot.policy().cloned().unwrap_or_else(Policy::random),
+            );
+            (0..ticks).for_each(|_| tries::tick(&mut machine, &mut policy));
+            Ok((machine.hash(), snapshot.to_bytes()))
+        }),
+    ]
+}
+
+/// A changed count can ask for millions of fish, which is valid but slow.
+fn is_small(snapshot: &clawfin::fish::Snapshot) -> bool {
+    snapshot.settings().rules.species.iter().map(|species| species.count).sum::<usize>()
+        + snapshot.settings().count
+        < 1000
+}

@@ -1,0 +1,33 @@
+//! Files that earlier releases wrote. Never regenerate one: every later release must open it, and go on from it
+//! to the same hash.
+
+use crate::games::formats;
+use std::path::Path;
+
+/// Each format, its version, and the hash 1,000 ticks on.
+const KEPT: [(&str, u32, u64); 4] = [
+    ("ocean", 1, 0xa7aa_f136_a549_9551),
+    ("replay", 1, 0xb278_b64e_9a65_2629),
+    ("world", 1, 0x5300_0554_22c9_5722),
+    ("machine", 1, 0xba3e_14b0_3e2d_5c82),
+];
+
+#[test]
+fn every_kept_file_opens_and_plays_on_to_its_hash() {
+    let formats = formats();
+    let found = KEPT.map(|(name, version, _)| {
+        let path =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("data/{name}-{version}.clawfin"));
+        let (_, _, open) = formats.iter().find(|format| format.0 == name).unwrap();
+        (name, version, open(&std::fs::read(path).unwrap(), 1000).unwrap().0)
+    });
+    assert!(found == KEPT, "{found:x?}");
+}
+
+#[test]
+fn a_file_of_each_present_version_is_kept() {
+    for (name, file, _) in formats() {
+        let version = u32::from_le_bytes(*file[12..].first_chunk().unwrap());
+        assert!(KEPT.iter().any(|kept| (kept.0, kept.1) == (name, version)), "{name} {version}");
+    }
+}

@@ -1,0 +1,7 @@
+//! Snapshots and replays, in memory and as files.
+
+mod damage;
+mod games;
+mod kept;
+mod resume;
+mod rollback;
