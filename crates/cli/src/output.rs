@@ -12,9 +12,13 @@ pub(crate) struct Output<'a> {
     path: &'a Path,
 }
 
+/// A flag, the file that it reads, and the flag that may write over that.
+pub(crate) type Input<'a> = (&'static str, &'a Option<PathBuf>, &'static str);
+
 /// The outputs that some flags name, checked, and whether one of them is standard output.
 pub(crate) fn outputs<'a, const N: usize>(
     flags: [(&str, &'a Option<PathBuf>); N],
+    inputs: [Input<'_>; 3],
     json: bool,
 ) -> Result<([Option<Output<'a>>; N], bool)> {
     let mut outputs = [None; N];
@@ -24,6 +28,14 @@ pub(crate) fn outputs<'a, const N: usize>(
             |other: &Option<Output<'_>>| other.is_some_and(|other| other.collides_with(&output));
         if let Some(other) = outputs.iter().position(collides) {
             bail!("{} and {flag} name the same file", flags[other].0);
+        }
+        let is_lost = |(_, path, successor): &&Input<'_>| {
+            *successor != flag
+                && !output.is_stdout()
+                && path.as_deref().is_some_and(|path| output.collides_with(&Output { path }))
+        };
+        if let Some((reader, ..)) = inputs.iter().find(is_lost) {
+            bail!("{flag} would overwrite the file of {reader}");
         }
         if json && output.is_stdout() {
             bail!("--json uses standard output, so {flag} must name a file");

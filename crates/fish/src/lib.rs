@@ -21,6 +21,7 @@
 //! calls give the same bits on every backend, thread count and processor.
 
 mod behaviour;
+mod cradles;
 mod decide;
 mod eat;
 mod edit;

@@ -96,14 +96,13 @@ impl Ocean {
     }
 
     pub(crate) fn of(state: State) -> Self {
-        let waters = Waters::new(&state.settings);
         let mut ocean = Self {
             events: Vec::new(),
             behaviour: Behaviour::default(),
             recording: None,
             mind: Mind::new(&state.settings.rules),
-            nursery: Nursery::new(&state.settings, &waters),
-            waters,
+            nursery: Nursery::new(&state.settings),
+            waters: Waters::new(&state.settings),
             index: Index::default(),
             edited: false,
             overlaps: Overlaps::default(),

@@ -10,7 +10,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 /// Names a player for as long as they stay, whichever fish is theirs. It counts up from 1, and is never
-/// reused.
+/// reused unless a snapshot is restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayerId(pub u64);
 

@@ -1,5 +1,6 @@
 //! Phase 4: newcomers bring each species back to its count, and gather around players who have grown.
 
+use crate::cradles::Cradles;
 use crate::ocean::State;
 use crate::players::Player;
 use crate::waters::Waters;
@@ -17,21 +18,19 @@ const WITHIN_LIMITS: &str = "fish and rules are within the index's limits";
 /// What refilling keeps between ticks.
 #[derive(Debug)]
 pub(crate) struct Nursery {
-    /// Each zone's place and its share of the newcomers, and then the whole ocean's.
-    cradles: Vec<(Rect, f32)>,
+    cradles: Cradles,
     /// The living players, by id, if the rules care where they are.
     players: Index,
     player_columns: [Vec<f32>; 3],
 }
 
 impl Nursery {
-    pub(crate) fn new(settings: &Settings, waters: &Waters) -> Self {
-        let zones = settings.rules.zones.iter().map(|zone| {
-            let [width, height] = zone.area.size();
-            (zone.within(waters.bounds), width * height * zone.density)
-        });
-        let cradles = zones.chain([(waters.bounds, 1.0)]).collect();
-        Self { cradles, players: Index::default(), player_columns: Default::default() }
+    pub(crate) fn new(settings: &Settings) -> Self {
+        Self {
+            cradles: Cradles::new(settings),
+            players: Index::default(),
+            player_columns: Default::default(),
+        }
     }
 
     /// Adds the newcomers. With `index`, which is of the fish before this tick's meals, difficulty draws
@@ -151,14 +150,12 @@ struct Birth<'a> {
 impl Birth<'_> {
     /// A fish somewhere in the ocean, by the densities of the zones.
     fn anywhere(&self, species: usize, id: u64) -> Option<Fish> {
-        let (mut random, cradles) = (self.dice.stream(id), &self.nursery.cradles);
+        let mut random = self.dice.stream(id);
         (0..TRIES).find_map(|_| {
-            let nth =
-                if cradles.len() == 1 { 0 } else { pick(cradles, |cradle| cradle.1, &mut random) };
-            let zone = (nth + 1 < cradles.len()).then_some(nth);
+            let (area, zone) = self.nursery.cradles.pick(&mut random)?;
             let factor = self.size_factor(zone, &mut random);
             let radius = self.radius(species, zone, self.reference * factor);
-            let place = self.place_in(cradles[nth].0, radius, &mut random);
+            let place = self.place_in(area, radius, &mut random);
             let radius = self
                 .host_radius(place)
                 .map_or(radius, |host| self.radius(species, zone, host * factor));
@@ -177,7 +174,7 @@ impl Birth<'_> {
             let radius = self.radius(0, zone, host.radius * self.size_factor(zone, &mut random));
             let is_barren = zone.is_some_and(|zone| self.rules.zones[zone].density == 0.0);
             let fits = offset.length_squared() <= 1.0 && self.waters.inside(place, radius) == place;
-            self.admit(0, zone, place, radius).filter(|_| fits && !is_barren)
+            if fits && !is_barren { self.admit(0, zone, place, radius) } else { None }
         })
     }
 
@@ -212,7 +209,7 @@ impl Birth<'_> {
     fn size_factor(&self, zone: Option<usize>, random: &mut Stream) -> f32 {
         let own = zone.map(|zone| &self.rules.zones[zone].newcomers).filter(|own| !own.is_empty());
         let bands = own.unwrap_or(&self.rules.newcomers);
-        let SizeBand { from, to, .. } = bands[pick(bands, |band| band.share, random)];
+        let SizeBand { from, to, .. } = bands[pick(bands, random)];
         random.between(from, to)
     }
 
@@ -232,11 +229,12 @@ impl Birth<'_> {
     }
 }
 
-/// One of `options`, by their shares, of which some are above 0.
-fn pick<T>(options: &[T], share: impl Fn(&T) -> f32, random: &mut Stream) -> usize {
-    let (mut left, mut picked) = (random.unit() * options.iter().map(&share).sum::<f32>(), 0);
-    for (nth, option) in options.iter().enumerate().filter(|(_, option)| share(option) > 0.0) {
-        (left, picked) = (left - share(option), nth);
+/// One of `bands`, by their shares, of which some are above 0.
+fn pick(bands: &[SizeBand], random: &mut Stream) -> usize {
+    let (mut left, mut picked) =
+        (random.unit() * bands.iter().map(|band| band.share).sum::<f32>(), 0);
+    for (nth, band) in bands.iter().enumerate().filter(|(_, band)| band.share > 0.0) {
+        (left, picked) = (left - band.share, nth);
         if left < 0.0 {
             break;
         }

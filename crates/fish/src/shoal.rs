@@ -10,7 +10,7 @@ use clawfin_spatial::Index;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fish {
-    /// Its id, which no other fish has had or will have.
+    /// Its id, which no other fish has had or will have, unless a snapshot is restored.
     pub id: u64,
     /// Its centre.
     pub position: [f32; 2],

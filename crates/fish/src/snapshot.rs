@@ -34,7 +34,7 @@ impl Ocean {
         let settings = &snapshot.0.settings;
         if !Arc::ptr_eq(settings, &self.state.settings) {
             (self.mind, self.waters) = (Mind::new(&settings.rules), Waters::new(settings));
-            self.nursery = Nursery::new(settings, &self.waters);
+            self.nursery = Nursery::new(settings);
         }
         self.state = snapshot.0.clone();
         self.events.clear();
@@ -56,6 +56,11 @@ impl Snapshot {
     /// The ocean's settings.
     pub fn settings(&self) -> &Settings {
         &self.0.settings
+    }
+
+    /// The ocean's number of ticks.
+    pub fn ticks(&self) -> u64 {
+        self.0.ticks
     }
 
     /// The snapshot as a file. One state gives the same bytes on every backend.

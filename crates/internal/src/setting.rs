@@ -258,7 +258,9 @@ impl<T: Setting + Default> Setting for Vec<T> {
     }
 
     fn set(&mut self, value: &Value, limits: &Self::Limits) -> Result<(), Refusal> {
-        let Value::List(list) = value else { return Err(value.refuse("a list")) };
+        let Value::List(list) = value else {
+            return Err(value.refuse("a list; tables in one take [[double brackets]]"));
+        };
         if list.len() > LONGEST_LIST {
             let found = format_args!("a list of {}", list.len());
             return Err(refuse("", found, format!("of at most {LONGEST_LIST}")));

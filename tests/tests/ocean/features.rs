@@ -1,7 +1,7 @@
 //! Each feature of the default rules shows in a small scene, and no longer does once it is switched off.
 
 use crate::Circle;
-use clawfin::fish::{Event, Fish, Intent, Ocean, Rules, Settings, Species};
+use clawfin::fish::{Event, Fish, Intent, Ocean, Rules, Settings, Species, Zone};
 use clawfin::spatial::Rect;
 use clawfin_tests::assert_near;
 
@@ -242,6 +242,42 @@ fn zones_have_their_own_density_and_sizes() {
                 .zip([1.3, 0.7, 0.7, 0.4])
                 .all(|(found, expected)| (found - expected).abs() < 0.04)
         },
+    );
+}
+
+#[test]
+fn a_zone_that_is_mostly_hidden_counts_only_where_it_shows() {
+    for (below, above, share_above) in
+        [(0.0, 1.0, 1.0), (1000.0, 1000.0, 0.81), (100.0, 1.0, 0.041)]
+    {
+        let (mut settings, mut zones) = (Settings::new(4000), [Zone::default(), Zone::default()]);
+        (zones[0].density, zones[1].density, zones[1].area) =
+            (below, above, Rect::new([0.1; 2], [1.0; 2]));
+        zones[1].name = "above".into();
+        settings.rules.zones = zones.into();
+        let ocean = Ocean::new(settings).unwrap();
+        let found = ocean
+            .fish()
+            .iter()
+            .filter(|fish| ocean.zone_at(fish.position).unwrap().name == "above")
+            .count();
+        assert_eq!(ocean.fish().len(), 4000);
+        assert_near(found as f32 / 4000.0, share_above, 0.02);
+    }
+}
+
+#[test]
+fn a_player_as_large_as_the_limits_allow_is_met_within_them() {
+    let mut settings = Settings::new(15);
+    settings.bounds = Rect::new([0.0; 2], [1e15; 2]);
+    let mut ocean = Ocean::new(settings).unwrap();
+    ocean.join_at([5e14; 2], 1e15, 0).unwrap();
+    (0..60).for_each(|_| ocean.step());
+    assert!(
+        ocean
+            .fish()
+            .iter()
+            .all(|fish| fish.position.iter().all(|part| (0.0..=1e15).contains(part)))
     );
 }
 

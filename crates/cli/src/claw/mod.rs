@@ -32,8 +32,11 @@ struct Outcome {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let ([save, png], stdout_taken) =
-        outputs([("--save", &args.files.save), ("--png", &args.png)], args.json)?;
+    let ([save, png], stdout_taken) = outputs(
+        [("--save", &args.files.save), ("--png", &args.png)],
+        args.files.inputs(&args.scene),
+        args.json,
+    )?;
     let mut config = args.files.config()?;
     let preset = config.preset(args.rules)?;
     if args.files.print_config {

@@ -5,11 +5,13 @@ mod print;
 pub(crate) use print::{optional, print};
 
 use crate::input;
+use crate::output::Input;
 use anyhow::{Error, Result, anyhow};
 use clap::ValueEnum;
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
 use clawfin_internal::value::Refusal;
 use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use toml::de::{DeTable, DeValue};
 
@@ -23,7 +25,7 @@ pub(crate) struct Files {
     config: Option<PathBuf>,
 
     /// Print the settings in force as such a file, instead of playing
-    #[arg(long)]
+    #[arg(long, conflicts_with = "save")]
     pub(crate) print_config: bool,
 
     /// Go on from a snapshot, with its settings
@@ -63,6 +65,15 @@ pub(crate) struct Config {
 }
 
 impl Files {
+    /// The files that are read, each with the one flag that may replace it with a newer of its kind.
+    pub(crate) fn inputs<'a>(&'a self, scene: &'a Option<PathBuf>) -> [Input<'a>; 3] {
+        [
+            ("--config", &self.config, ""),
+            ("--load", &self.load, "--save"),
+            ("--scene", scene, "--dump"),
+        ]
+    }
+
     pub(crate) fn config(&self) -> Result<Config> {
         let Some(path) = &self.config else { return Ok(Config::default()) };
         let bytes = input::text(path, MAX_BYTES)?;
@@ -98,7 +109,12 @@ impl Config {
         });
         let named = named.transpose()?;
         self.is_overruled = flag.zip(named).is_some_and(|(flag, named)| flag != named);
-        if self.is_overruled {
+        if self.is_overruled && self.value("rules").is_some() {
+            let _ = writeln!(
+                io::stderr(),
+                "note: --rules overrules the preset of {}, so its [rules] are set aside",
+                self.name
+            );
             self.fields.retain(|field| field.name != "rules");
         }
         Ok(flag.or(named).unwrap_or(Preset::Default))

@@ -44,7 +44,7 @@ pub(crate) struct Args {
 
     /// Start from a CSV with the columns x, y and radius
     #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "crowding"])]
-    scene: Option<PathBuf>,
+    pub(super) scene: Option<PathBuf>,
 
     #[command(flatten)]
     pub(super) files: Files,

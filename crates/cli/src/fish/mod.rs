@@ -30,7 +30,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ("--plot", &args.plot),
         ("--stats", &args.stats),
     ];
-    let ([save, record, dump, png, plot, csv], stdout_taken) = outputs(flags, args.json)?;
+    let ([save, record, dump, png, plot, csv], stdout_taken) =
+        outputs(flags, args.files.inputs(&args.scene), args.json)?;
     // Text for people steps aside when standard output is for a program.
     let mut people: Box<dyn Write + Send> =
         if stdout_taken || args.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };

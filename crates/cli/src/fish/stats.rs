@@ -4,7 +4,6 @@ use crate::output::Output;
 use crate::plot;
 use anyhow::{Context, Result};
 use clawfin::fish::{Event, Ocean};
-use clawfin::spatial::Sum;
 use std::io::{BufWriter, Write};
 use std::time::{Duration, Instant};
 
@@ -39,12 +38,12 @@ impl<'a> Stats<'a> {
 
     /// Takes in the tick that has just ended.
     pub(super) fn add(&mut self, ocean: &Ocean, tick_ms: f32) -> Result<()> {
-        let (tick, radii, mut total) = (ocean.ticks(), ocean.fish().radii(), Sum::default());
+        let (tick, radii) = (ocean.ticks(), ocean.fish().radii());
         let meals =
             ocean.events().iter().filter(|event| matches!(event, Event::Ate { .. })).count();
-        radii.iter().for_each(|&radius| total += radius);
+        let total: f64 = radii.iter().copied().map(f64::from).fold(0.0, |sum, radius| sum + radius);
         let (population, mean, max) =
-            (radii.len(), total.value() / radii.len().max(1) as f32, max_radius(ocean));
+            (radii.len(), (total / radii.len().max(1) as f64) as f32, max_radius(ocean));
         self.write(format_args!("{tick},{population},{meals},{mean},{max},{tick_ms:.4}"))?;
         let sums =
             [tick as f64, population as f64, meals as f64, mean.into(), max.into(), tick_ms.into()];

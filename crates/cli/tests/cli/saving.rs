@@ -39,6 +39,11 @@ fn a_bad_snapshot_is_refused_by_name_and_nothing_is_written() {
         assert!(message.contains(expected), "{message}");
     }
     assert!(
+        Shell::new("fish", &file)
+            .refusal("--load in.csv --stats in.csv")
+            .contains("would overwrite")
+    );
+    assert!(
         Shell::new("fish", file).refusal("--load in.csv --seed 2").contains("cannot be used with")
     );
 }

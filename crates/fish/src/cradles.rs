@@ -1,0 +1,55 @@
+//! Where newcomers appear: the ocean, cut along every zone's edges into boxes that each lie in one zone.
+
+use crate::{Settings, Zone};
+use clawfin_internal::random::Stream;
+use clawfin_spatial::Rect;
+
+#[derive(Debug)]
+pub(crate) struct Cradles(Vec<Cradle>);
+
+#[derive(Debug)]
+struct Cradle {
+    area: Rect,
+    zone: Option<usize>,
+    /// Its area times its density, and those of all before it.
+    running_weight: f64,
+}
+
+impl Cradles {
+    pub(crate) fn new(Settings { bounds, rules, .. }: &Settings) -> Self {
+        let [xs, ys] = [0, 1].map(|axis| {
+            let zones =
+                rules.zones.iter().flat_map(|zone| [zone.area.min[axis], zone.area.max[axis]]);
+            let mut edges: Vec<f32> = zones.chain([0.0, 1.0]).collect();
+            edges.sort_by(f32::total_cmp);
+            edges.dedup();
+            edges
+        });
+        let (mut cradles, mut running_weight) = (Vec::new(), 0.0);
+        for (y, x) in ys.windows(2).flat_map(|y| xs.windows(2).map(move |x| (y, x))) {
+            let shares = Rect::new([x[0], y[0]], [x[1], y[1]]);
+            let zone = rules.zones.iter().rposition(|zone| zone.area.union(&shares) == zone.area);
+            let density = zone.map_or(1.0, |zone| rules.zones[zone].density);
+            if density > 0.0 {
+                running_weight +=
+                    shares.size().into_iter().chain([density]).map(f64::from).product::<f64>();
+                let area = if rules.zones.is_empty() {
+                    *bounds
+                } else {
+                    Zone { area: shares, ..Zone::default() }.within(*bounds)
+                };
+                cradles.push(Cradle { area, zone, running_weight });
+            }
+        }
+        Self(cradles)
+    }
+
+    /// A box and its zone, by their weights. `None` if the density is 0 everywhere.
+    pub(crate) fn pick(&self, random: &mut Stream) -> Option<(Rect, Option<usize>)> {
+        let (last, others) = self.0.split_last()?;
+        let weight =
+            if others.is_empty() { 0.0 } else { f64::from(random.unit()) * last.running_weight };
+        let cradle = &self.0[others.partition_point(|cradle| cradle.running_weight <= weight)];
+        Some((cradle.area, cradle.zone))
+    }
+}
