@@ -4,6 +4,7 @@ pub mod ecology;
 pub mod piles;
 pub mod plain;
 pub mod scenes;
+pub mod served;
 pub mod tries;
 
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};

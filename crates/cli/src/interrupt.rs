@@ -22,3 +22,18 @@ pub(crate) fn catch() -> Result<()> {
 pub(crate) fn is_raised() -> bool {
     RAISED.load(Ordering::Relaxed)
 }
+
+/// A run that was cut short, and has saved what it had.
+#[derive(Debug)]
+pub(crate) struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("interrupted; the files hold the run so far")
+    }
+}
+
+/// How a run that has written its files ends.
+pub(crate) fn outcome() -> Result<()> {
+    if is_raised() { Err(anyhow::Error::msg(Interrupted)) } else { Ok(()) }
+}

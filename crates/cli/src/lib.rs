@@ -9,10 +9,12 @@ mod fish;
 mod flags;
 mod input;
 mod interrupt;
+mod ocean;
 mod output;
 mod plot;
 mod replay;
 pub mod scene;
+mod serve;
 mod table;
 mod text;
 
@@ -29,6 +31,8 @@ enum Command {
     Fish(Box<fish::Args>),
     /// Play a claw machine
     Claw(Box<claw::Args>),
+    /// Play both games in a browser, alone or together
+    Serve(Box<serve::Args>),
     /// Play a recorded ocean again, and check that it comes out the same
     Replay(replay::Args),
     /// Time each spatial backend on your own circles, and recommend one
@@ -40,13 +44,14 @@ pub fn run() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Fish(args)) => fish::run(&args),
         Ok(Command::Claw(args)) => claw::run(&args),
+        Ok(Command::Serve(args)) => serve::run(&args),
         Ok(Command::Replay(args)) => replay::run(&args),
         Ok(Command::Compare(args)) => compare::run(&args),
         Err(error) => return refuse_flags(&error),
     };
     match outcome {
-        Ok(()) if interrupt::is_raised() => {
-            let _ = writeln!(io::stderr(), "interrupted; the files hold the run so far");
+        Err(error) if error.is::<interrupt::Interrupted>() => {
+            let _ = writeln!(io::stderr(), "{error}");
             ExitCode::from(130)
         }
         Ok(()) => ExitCode::SUCCESS,

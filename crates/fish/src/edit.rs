@@ -4,8 +4,8 @@ use crate::players::heading;
 use crate::refill::safe_start;
 use crate::replay::Call;
 use crate::{Error, Fish, Ocean, PlayerId};
-use clawfin_internal::value::check;
-use clawfin_spatial::Shape;
+use clawfin_internal::value::{check, refuse};
+use clawfin_spatial::{Rect, Shape};
 
 const INDEXED: &str = "the index holds every fish, and this one was checked";
 
@@ -67,7 +67,8 @@ impl Ocean {
     /// Adds a player, whose fish has the reference radius and this `tag`, and starts idle at a random
     /// place away from larger fish.
     pub fn join(&mut self, tag: u64) -> Result<PlayerId, Error> {
-        let (position, radius) = safe_start(&self.state, &self.waters, &self.index);
+        let (position, radius) =
+            safe_start(&self.state, &self.waters, &self.index, self.waters.bounds);
         self.join_at(position, radius, tag)
     }
 
@@ -83,6 +84,14 @@ impl Ocean {
         let player = self.state.players.join(fish);
         self.record(Call::Join(position, radius, tag));
         Ok(player)
+    }
+
+    /// A random place in `area` where a new player would be away from larger fish, or else the safest of those tried.
+    pub fn safe_place(&self, area: Rect) -> Result<[f32; 2], Error> {
+        Shape::Rect(area)
+            .check()
+            .map_err(|flaw| refuse("area", area, format!("a valid box: {flaw}")))?;
+        Ok(safe_start(&self.state, &self.waters, &self.index, area).0)
     }
 
     /// Sets a player's input, which holds until the next, and through a death: a direction of any length,
@@ -113,7 +122,8 @@ impl Ocean {
         if last.alive {
             return Err(Error::StillAlive(player));
         }
-        let (position, radius) = safe_start(&self.state, &self.waters, &self.index);
+        let (position, radius) =
+            safe_start(&self.state, &self.waters, &self.index, self.waters.bounds);
         let fish = self.add(Fish {
             species: last.fish.species,
             ..Fish::new(position, radius, last.fish.tag)

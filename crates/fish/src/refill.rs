@@ -242,9 +242,15 @@ fn pick(bands: &[SizeBand], random: &mut Stream) -> usize {
     picked
 }
 
-/// Somewhere for a player's new fish, out of the way of larger ones if there is such a place.
-pub(crate) fn safe_start(state: &State, waters: &Waters, index: &Index) -> ([f32; 2], f32) {
-    let (rules, Rect { min, max }) = (&state.settings.rules, waters.bounds);
+/// Somewhere in `area` for a player's new fish, out of the way of larger ones if there is such a place.
+pub(crate) fn safe_start(
+    state: &State,
+    waters: &Waters,
+    index: &Index,
+    area: Rect,
+) -> ([f32; 2], f32) {
+    let (rules, [min, max]) =
+        (&state.settings.rules, [area.min, area.max].map(|corner| waters.inside(corner, 0.0)));
     let (mut random, radius) = (state.dice().stream(state.shoal.next_id()), rules.reference_radius);
     let mut safest = Best::default();
     for attempt in 0..TRIES as u64 {

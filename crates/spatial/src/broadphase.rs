@@ -56,6 +56,12 @@ pub trait Broadphase: Send + Sync {
         None
     }
 
+    /// Shows `visit` the boxes that it divides `area` into, for [`Index::regions`](crate::Index::regions). The
+    /// default has none.
+    fn regions(&self, area: &Rect, visit: &mut dyn FnMut(Rect, u32) -> bool) {
+        let _ = (area, visit);
+    }
+
     /// A name for reports.
     fn name(&self) -> &str {
         std::any::type_name::<Self>()

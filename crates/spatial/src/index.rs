@@ -126,6 +126,12 @@ impl Index {
         self.backend.name()
     }
 
+    /// Visits the backend's own boxes that touch `area`, to draw them: a grid's bounds, rows and cells, or a
+    /// tree's nodes. Each comes with its depth, from 0. Return `true` to be shown those within it.
+    pub fn regions(&self, area: Rect, mut visit: impl FnMut(Rect, u32) -> bool) {
+        self.backend.regions(&area, &mut visit);
+    }
+
     /// The item with this key.
     pub fn get(&self, key: u64) -> Option<Item<'_>> {
         let slot = self.lookup.find(key, &self.columns.keys, |slot| self.columns.is_live(slot))?;

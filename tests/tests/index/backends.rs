@@ -102,3 +102,27 @@ fn the_grid_agrees_with_the_tree_on_large_scenes_before_and_after_edits() {
         }
     }
 }
+
+#[test]
+fn the_innermost_regions_hold_every_item() {
+    let scene = clawfin_tests::scenes::Scene::named("giants", 3000);
+    for backend in [Backend::Grid, Backend::RTree] {
+        let (mut index, mut regions) = (Index::new(backend), Vec::new());
+        index.rebuild(scene.items()).unwrap();
+        index.regions(clawfin::spatial::Rect::new([-1e9; 2], [1e9; 2]), |region, depth| {
+            regions.push((region, depth));
+            true
+        });
+        let deepest = regions.iter().map(|region| region.1).max().unwrap();
+        regions.retain(|region| region.1 == deepest);
+        let is_held = |centre| {
+            regions
+                .iter()
+                .any(|region| region.0.touches(&clawfin::spatial::Rect::around(centre, [0.01; 2])))
+        };
+        assert!(
+            regions.len() > 300 && index.iter().all(|item| is_held(item.centre())),
+            "{backend}"
+        );
+    }
+}

@@ -206,7 +206,7 @@ fn inserts_follow_a_build_of_any_size() {
 fn a_removed_key_reaches_nothing() {
     for mut index in indexes_of([Shape::point([1.0; 2])]) {
         index.remove(0).unwrap();
-        assert_eq!(everything(&index), []);
+        assert!(everything(&index).is_empty());
         index.insert(1, Shape::point([2.0; 2])).unwrap();
         assert_eq!(index.update(0, Shape::point([9.0; 2])), Err(Error::UnknownKey(0)));
         assert_eq!(index.remove(0), Err(Error::UnknownKey(0)));

@@ -72,5 +72,5 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     } else {
         io::stdout().write_all(&text)?;
     }
-    Ok(())
+    crate::interrupt::outcome()
 }

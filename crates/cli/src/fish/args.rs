@@ -1,57 +1,22 @@
-//! The flags of `clawfin fish`, and the ocean that they describe.
+//! The flags of `clawfin fish`.
 
-use crate::config::{self, Config, Files, Preset};
-use crate::engine::Engine;
-use crate::scene::Scene;
-use crate::{flags, input};
-use anyhow::{Context, Result, anyhow};
-use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings, Snapshot};
-use clawfin::spatial::{Backend, Index, MAX_COORDINATE, Rect};
-use clawfin_internal::setting::{Field, Setting, Value};
-use std::ops::RangeInclusive;
+use crate::flags;
+use crate::ocean::OceanArgs;
 use std::path::PathBuf;
-
-const COUNT: usize = 100_000;
-const CROWDING: RangeInclusive<f32> = 1e-6..=1e9;
-const PLAYER_RADIUS: f32 = 10.0;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Args {
-    /// Fish in the ocean [default: 100000]
-    #[arg(long, value_name = "N", value_parser = flags::whole(0..=MAX_FISH as u64), conflicts_with = "load")]
-    count: Option<u64>,
-
     /// Ticks to run, 60 to a second
     #[arg(long, value_name = "N", default_value = "600", value_parser = flags::whole(0..=1_000_000_000))]
     pub(super) ticks: u64,
 
-    /// Decides everything that is random [default: 1]
-    #[arg(long, value_name = "N", value_parser = flags::whole(0..=u64::MAX))]
-    seed: Option<u64>,
-
-    /// Multiplies the density of 15 fish in 800x600 [default: 1]
-    #[arg(long, value_name = "X", value_parser = flags::number(CROWDING), conflicts_with_all = ["size", "load"])]
-    crowding: Option<f32>,
-
-    /// The ocean's width and height [default: from the count and crowding, or around the scene]
-    #[arg(long, value_name = "WxH", value_parser = flags::size, allow_hyphen_values = true, conflicts_with = "load")]
-    size: Option<[f32; 2]>,
-
-    /// The rules to play by [default: default]
-    #[arg(long, value_enum)]
-    rules: Option<Preset>,
-
-    /// Start from a CSV with the columns x, y and radius
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "crowding"])]
-    pub(super) scene: Option<PathBuf>,
-
     #[command(flatten)]
-    pub(super) files: Files,
+    pub(super) ocean: OceanArgs,
 
     /// Add an idle player of radius 10 in the middle, unless there is one
     #[arg(long)]
-    player: bool,
+    pub(super) player: bool,
 
     /// Print the player's radius and the population at each tick
     #[arg(long)]
@@ -65,10 +30,6 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     pub(super) png: Option<PathBuf>,
 
-    /// Write a replay of the run, for `clawfin replay`
-    #[arg(long, value_name = "FILE")]
-    pub(super) record: Option<PathBuf>,
-
     /// Write the population, meals, sizes and time of each tick as CSV, as the run goes
     #[arg(long, value_name = "FILE")]
     pub(super) stats: Option<PathBuf>,
@@ -80,119 +41,4 @@ pub(crate) struct Args {
     /// Report as one JSON object
     #[arg(long)]
     pub(super) json: bool,
-
-    /// The spatial index to use
-    #[arg(long, default_value = "grid", value_parser = flags::backend())]
-    backend: Backend,
-
-    #[command(flatten)]
-    pub(super) engine: Engine,
-}
-
-/// An ocean that has yet to be filled, and how it came about.
-struct Start {
-    ocean: Ocean,
-    preset: Preset,
-    /// If that is what sized it.
-    crowding: Option<f32>,
-}
-
-impl Args {
-    /// The ocean before the run's first tick.
-    pub(super) fn ocean(&self) -> Result<Ocean> {
-        let mut ocean = self.start()?.ocean;
-        ocean.set_index(Index::new(self.backend));
-        if self.player && ocean.players().is_empty() {
-            ocean.join_at(ocean.settings().bounds.centre(), PLAYER_RADIUS, 0)?;
-        }
-        if self.files.load.is_none() {
-            ocean.refill();
-        }
-        Ok(ocean)
-    }
-
-    pub(super) fn print_config(&self) -> Result<()> {
-        let Start { ocean, preset, crowding } = self.start()?;
-        let mut fields = vec![preset.field()];
-        fields.extend(ocean.settings().value().into_fields().map(|field| match crowding {
-            Some(crowding) if field.name == "bounds" => Field {
-                help: "Multiplies the density of 15 fish in 800 × 600. For walls of your own, replace it with `bounds = { min = [0, 0], max = [800, 600] }`.",
-                ..Field::new("crowding", Value::Number(crowding))
-            },
-            _ => field,
-        }));
-        Ok(config::print("fish", &fields)?)
-    }
-
-    fn start(&self) -> Result<Start> {
-        if let Some(path) = &self.files.load {
-            let ocean = Ocean::from(input::saved(path, Snapshot::from_bytes)?);
-            let preset = if ocean.settings().rules == Rules::classic() {
-                Preset::Classic
-            } else {
-                Preset::Default
-            };
-            return Ok(Start { ocean, preset, crowding: None });
-        }
-        let mut config = self.files.config()?;
-        config.allow(&["preset", "count", "crowding", "bounds", "seed", "rules"])?;
-        let (preset, scene) =
-            (config.preset(self.rules)?, self.scene.as_deref().map(Scene::read).transpose()?);
-        let count =
-            self.count.map(|count| count as usize).or(config.get("count", 0, 0..=MAX_FISH)?);
-        let count = scene.as_ref().map(|scene| scene.circles().len()).or(count).unwrap_or(COUNT);
-        let mut settings =
-            if preset == Preset::Classic { Settings::classic(count) } else { Settings::new(count) };
-        settings.seed = self.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(settings.seed);
-        config.change("rules", &mut settings.rules)?;
-        let crowding = self.size(&mut settings, &config, scene.as_ref())?;
-        let ocean =
-            Ocean::with_fish(settings, scene.iter().flat_map(Scene::circles)).map_err(|error| {
-                match &error {
-                    Error::Value { name, .. } => config.locate(name, error.clone()),
-                    _ => error.into(),
-                }
-            })?;
-        Ok(Start { ocean, preset, crowding })
-    }
-
-    /// Sets the walls. Returns the crowding, if that is what decided them.
-    fn size(
-        &self,
-        settings: &mut Settings,
-        config: &Config,
-        scene: Option<&Scene>,
-    ) -> Result<Option<f32>> {
-        let crowding = config.get("crowding", 1.0, CROWDING)?;
-        let bounds = config.get(
-            "bounds",
-            Rect::new([0.0; 2], [800.0, 600.0]),
-            -MAX_COORDINATE..=MAX_COORDINATE,
-        )?;
-        if crowding.is_some() && bounds.is_some() {
-            return Err(config.locate(
-                "bounds",
-                anyhow!("`bounds` and `crowding` both size the ocean; keep one"),
-            ));
-        }
-        let bounds = self
-            .size
-            .map(|size| Rect::new([0.0; 2], size))
-            .or(bounds.filter(|_| self.crowding.is_none()));
-        settings.bounds = match (bounds, scene.zip(self.scene.as_deref())) {
-            (Some(bounds), _) => bounds,
-            (None, Some((scene, path))) => scene.bounds().with_context(|| {
-                format!(
-                    "{}: expected at least one row under the header, or --size",
-                    input::name(path)
-                )
-            })?,
-            (None, None) => {
-                let crowding = self.crowding.or(crowding).unwrap_or(1.0);
-                *settings = settings.clone().with_crowding(crowding);
-                return Ok(Some(crowding));
-            }
-        };
-        Ok(None)
-    }
 }

@@ -19,25 +19,25 @@ use std::io::{self, Write};
 use timing::Timing;
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    if args.files.print_config {
-        return args.print_config();
+    if args.ocean.files.print_config {
+        return args.ocean.print_config();
     }
     let flags = [
-        ("--save", &args.files.save),
-        ("--record", &args.record),
+        ("--save", &args.ocean.files.save),
+        ("--record", &args.ocean.record),
         ("--dump", &args.dump),
         ("--png", &args.png),
         ("--plot", &args.plot),
         ("--stats", &args.stats),
     ];
     let ([save, record, dump, png, plot, csv], stdout_taken) =
-        outputs(flags, args.files.inputs(&args.scene), args.json)?;
+        outputs(flags, args.ocean.files.inputs(&args.ocean.scene), args.json)?;
     // Text for people steps aside when standard output is for a program.
     let mut people: Box<dyn Write + Send> =
         if stdout_taken || args.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
 
-    args.engine.run(|| {
-        let mut ocean = args.ocean()?;
+    args.ocean.engine.run(|| {
+        let mut ocean = args.ocean.ocean(args.player)?;
         if save.or(record).or(plot).or(csv).is_some() {
             interrupt::catch()?;
         }
@@ -63,7 +63,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         } else {
             report::summary(&ocean, &timing, &mut people)?;
         }
-        Ok(())
+        interrupt::outcome()
     })
 }
 

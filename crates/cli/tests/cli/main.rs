@@ -5,6 +5,7 @@ mod compare;
 mod config;
 mod fish;
 mod saving;
+mod serve;
 
 use serde_json::Value;
 use std::fs;

@@ -65,6 +65,20 @@ impl Broadphase for RStarTree {
         descend(self.tree.root(), &query.area, &[min.map(f64::from), max.map(f64::from)], runs);
     }
 
+    fn regions(&self, area: &Rect, visit: &mut dyn FnMut(Rect, u32) -> bool) {
+        let mut nodes: Vec<_> = self.tree.root().children().iter().map(|node| (node, 0)).collect();
+        while let Some((node, depth)) = nodes.pop() {
+            let [min, max] = [node.envelope().lower(), node.envelope().upper()]
+                .map(|corner| corner.map(|part| part as f32));
+            if Rect::new(min, max).touches(area)
+                && visit(Rect::new(min, max), depth)
+                && let RTreeNode::Parent(parent) = node
+            {
+                nodes.extend(parent.children().iter().map(|child| (child, depth + 1)));
+            }
+        }
+    }
+
     fn insert(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {
         let bounds = boxes.get(slot);
         self.tree.insert(Leaf { bounds, slots: slot..slot + 1 });

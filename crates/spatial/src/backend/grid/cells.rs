@@ -98,6 +98,29 @@ impl Cells {
         self.columns() * self.counts[1] as usize
     }
 
+    /// Visits the bounds, then each row and each cell that `area` touches, as deep as `visit` asks.
+    pub(super) fn regions(&self, area: &Rect, visit: &mut dyn FnMut(Rect, u32) -> bool) {
+        let Some([columns, rows]) = self.under(area).filter(|_| visit(self.bounds, 0)) else {
+            return;
+        };
+        let edge = |axis: usize, nth: usize| match nth {
+            0 => self.bounds.min[axis],
+            _ if nth == self.counts[axis] as usize => self.bounds.max[axis],
+            _ => self.origin[axis] + ((nth as f64 - 0.5) * self.size[axis]) as f32,
+        };
+        let span = |columns: Range<usize>, row: usize| {
+            Rect::new(
+                [edge(0, columns.start), edge(1, row)],
+                [edge(0, columns.end), edge(1, row + 1)],
+            )
+        };
+        for row in rows {
+            if visit(span(0..self.columns(), row), 1) {
+                columns.clone().for_each(|column| _ = visit(span(column..column + 1, row), 2));
+            }
+        }
+    }
+
     /// The longer side of a cell.
     pub(super) fn side(&self) -> f32 {
         self.size[0].max(self.size[1]) as f32

@@ -15,7 +15,7 @@ mod follow;
 mod insert;
 mod sample;
 
-use crate::{Backend, Ball, Boxes, Broadphase, Path, Query, Runs};
+use crate::{Backend, Ball, Boxes, Broadphase, Path, Query, Rect, Runs};
 use cells::Cells;
 use std::ops::Range;
 
@@ -105,6 +105,10 @@ impl Broadphase for Grid {
             self.approach_level(outermost, ball);
         }
         true
+    }
+
+    fn regions(&self, area: &Rect, visit: &mut dyn FnMut(Rect, u32) -> bool) {
+        self.levels.iter().for_each(|level| level.cells.regions(area, visit));
     }
 
     fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {

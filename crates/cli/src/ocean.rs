@@ -1,0 +1,165 @@
+//! The flags that describe an ocean, for `clawfin fish` and `clawfin serve`.
+
+use crate::config::{self, Config, Files, Preset};
+use crate::engine::Engine;
+use crate::scene::Scene;
+use crate::{flags, input};
+use anyhow::{Context, Result, anyhow};
+use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings, Snapshot};
+use clawfin::spatial::{Backend, Index, MAX_COORDINATE, Rect};
+use clawfin_internal::setting::{Field, Setting, Value};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+const COUNT: usize = 100_000;
+const CROWDING: RangeInclusive<f32> = 1e-6..=1e9;
+const PLAYER_RADIUS: f32 = 10.0;
+
+#[derive(clap::Args)]
+pub(crate) struct OceanArgs {
+    /// Fish in the ocean [default: 100000]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=MAX_FISH as u64), conflicts_with = "load")]
+    count: Option<u64>,
+
+    /// Decides everything that is random [default: 1]
+    #[arg(long, value_name = "N", value_parser = flags::whole(0..=u64::MAX))]
+    seed: Option<u64>,
+
+    /// Multiplies the density of 15 fish in 800x600 [default: 1]
+    #[arg(long, value_name = "X", value_parser = flags::number(CROWDING), conflicts_with_all = ["size", "load"])]
+    crowding: Option<f32>,
+
+    /// The ocean's width and height [default: from the count and crowding, or around the scene]
+    #[arg(long, value_name = "WxH", value_parser = flags::size, allow_hyphen_values = true, conflicts_with = "load")]
+    size: Option<[f32; 2]>,
+
+    /// The rules to play by [default: default]
+    #[arg(long, value_enum)]
+    rules: Option<Preset>,
+
+    /// Start from a CSV with the columns x, y and radius
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "crowding"])]
+    pub(crate) scene: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) files: Files,
+
+    /// Write a replay of the run, for `clawfin replay`
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
+
+    /// The spatial index to use
+    #[arg(long, default_value = "grid", value_parser = flags::backend())]
+    backend: Backend,
+
+    #[command(flatten)]
+    pub(crate) engine: Engine,
+}
+
+/// An ocean that has yet to be filled, and how it came about.
+struct Start {
+    ocean: Ocean,
+    preset: Preset,
+    /// If that is what sized it.
+    crowding: Option<f32>,
+}
+
+impl OceanArgs {
+    /// The ocean before the run's first tick.
+    pub(crate) fn ocean(&self, wants_player: bool) -> Result<Ocean> {
+        let mut ocean = self.start()?.ocean;
+        ocean.set_index(Index::new(self.backend));
+        if wants_player && ocean.players().is_empty() {
+            ocean.join_at(ocean.settings().bounds.centre(), PLAYER_RADIUS, 0)?;
+        }
+        if self.files.load.is_none() {
+            ocean.refill();
+        }
+        Ok(ocean)
+    }
+
+    pub(crate) fn print_config(&self) -> Result<()> {
+        let Start { ocean, preset, crowding } = self.start()?;
+        let mut fields = vec![preset.field()];
+        fields.extend(ocean.settings().value().into_fields().map(|field| match crowding {
+            Some(crowding) if field.name == "bounds" => Field {
+                help: "Multiplies the density of 15 fish in 800 × 600. For walls of your own, replace it with `bounds = { min = [0, 0], max = [800, 600] }`.",
+                ..Field::new("crowding", Value::Number(crowding))
+            },
+            _ => field,
+        }));
+        Ok(config::print("fish", &fields)?)
+    }
+
+    fn start(&self) -> Result<Start> {
+        if let Some(path) = &self.files.load {
+            let ocean = Ocean::from(input::saved(path, Snapshot::from_bytes)?);
+            let preset = if ocean.settings().rules == Rules::classic() {
+                Preset::Classic
+            } else {
+                Preset::Default
+            };
+            return Ok(Start { ocean, preset, crowding: None });
+        }
+        let mut config = self.files.config()?;
+        config.allow(&["preset", "count", "crowding", "bounds", "seed", "rules"])?;
+        let (preset, scene) =
+            (config.preset(self.rules)?, self.scene.as_deref().map(Scene::read).transpose()?);
+        let count =
+            self.count.map(|count| count as usize).or(config.get("count", 0, 0..=MAX_FISH)?);
+        let count = scene.as_ref().map(|scene| scene.circles().len()).or(count).unwrap_or(COUNT);
+        let mut settings =
+            if preset == Preset::Classic { Settings::classic(count) } else { Settings::new(count) };
+        settings.seed = self.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(settings.seed);
+        config.change("rules", &mut settings.rules)?;
+        let crowding = self.size(&mut settings, &config, scene.as_ref())?;
+        let ocean =
+            Ocean::with_fish(settings, scene.iter().flat_map(Scene::circles)).map_err(|error| {
+                match &error {
+                    Error::Value { name, .. } => config.locate(name, error.clone()),
+                    _ => error.into(),
+                }
+            })?;
+        Ok(Start { ocean, preset, crowding })
+    }
+
+    /// Sets the walls. Returns the crowding, if that is what decided them.
+    fn size(
+        &self,
+        settings: &mut Settings,
+        config: &Config,
+        scene: Option<&Scene>,
+    ) -> Result<Option<f32>> {
+        let crowding = config.get("crowding", 1.0, CROWDING)?;
+        let bounds = config.get(
+            "bounds",
+            Rect::new([0.0; 2], [800.0, 600.0]),
+            -MAX_COORDINATE..=MAX_COORDINATE,
+        )?;
+        if crowding.is_some() && bounds.is_some() {
+            return Err(config.locate(
+                "bounds",
+                anyhow!("`bounds` and `crowding` both size the ocean; keep one"),
+            ));
+        }
+        let bounds = self
+            .size
+            .map(|size| Rect::new([0.0; 2], size))
+            .or(bounds.filter(|_| self.crowding.is_none()));
+        settings.bounds = match (bounds, scene.zip(self.scene.as_deref())) {
+            (Some(bounds), _) => bounds,
+            (None, Some((scene, path))) => scene.bounds().with_context(|| {
+                format!(
+                    "{}: expected at least one row under the header, or --size",
+                    input::name(path)
+                )
+            })?,
+            (None, None) => {
+                let crowding = self.crowding.or(crowding).unwrap_or(1.0);
+                *settings = settings.clone().with_crowding(crowding);
+                return Ok(Some(crowding));
+            }
+        };
+        Ok(None)
+    }
+}

@@ -1,0 +1,97 @@
+//! `clawfin serve`: both games in a browser.
+
+use crate::ocean::OceanArgs;
+use crate::output::outputs;
+use crate::text::{counted, grouped};
+use crate::{flags, interrupt};
+use anyhow::{Context, Result, anyhow};
+use clawfin_server::Server;
+use std::io::{self, ErrorKind, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::ops::ControlFlow;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(crate) struct Args {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, value_name = "N", default_value = "8642", value_parser = flags::whole(0..=65535))]
+    port: u64,
+
+    /// The address to listen on; 0.0.0.0 lets other machines in
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+
+    /// Also let a page from here connect, as behind a proxy: https://fish.example
+    #[arg(long, value_name = "URL")]
+    origin: Vec<String>,
+
+    #[command(flatten)]
+    ocean: OceanArgs,
+}
+
+pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()> {
+    if args.files.print_config {
+        return args.print_config();
+    }
+    let ([save, record], stdout_taken) = outputs(
+        [("--save", &args.files.save), ("--record", &args.record)],
+        args.files.inputs(&args.scene),
+        false,
+    )?;
+    let mut people: Box<dyn Write + Send> =
+        if stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+    let listener =
+        TcpListener::bind((host.trim_matches(['[', ']']), *port as u16)).map_err(|error| {
+            match error.kind() {
+                ErrorKind::AddrInUse => anyhow!(
+                    "port {port} is in use; choose another with --port, or a free one with --port 0"
+                ),
+                _ => anyhow!("cannot listen on {host}, port {port}: {error}"),
+            }
+        })?;
+    let server =
+        Server::new(listener, origin.clone()).context("cannot make the operator's token")?;
+    args.engine.run(|| {
+        let mut ocean = args.ocean(false)?;
+        interrupt::catch()?;
+        if record.is_some() {
+            ocean.start_recording();
+        }
+        greet(&server, ocean.fish().len(), &mut people)?;
+        let until_ctrl_c = |_| {
+            if interrupt::is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        server.run(&mut ocean, until_ctrl_c).context("cannot start the server")?;
+        let written = [
+            save.map(|file| file.put(&ocean.snapshot().to_bytes())),
+            record.zip(ocean.stop_recording()).map(|(file, replay)| file.put(&replay.to_bytes())),
+        ];
+        written.into_iter().flatten().collect::<Result<()>>()?;
+        Ok(writeln!(
+            people,
+            "Stopped after {}, with the hash {:016x}",
+            counted(ocean.ticks(), "tick"),
+            ocean.hash()
+        )?)
+    })
+}
+
+fn greet(server: &Server, fish: usize, out: &mut dyn Write) -> io::Result<()> {
+    let (mut address, token) = (server.address()?, server.token());
+    let who = if address.ip().is_loopback() {
+        "Only this machine can"
+    } else {
+        "Anyone who reaches this machine can"
+    };
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    writeln!(out, "Play at http://{address}/")?;
+    writeln!(out, "Operator's token: {token}")?;
+    writeln!(out, "Operator's link: http://{address}/#observatory&token={token}")?;
+    writeln!(
+        out,
+        "{} fish are swimming. {who} connect. Ctrl-C stops the server.",
+        grouped(fish as u64)
+    )
+}

@@ -1,0 +1,60 @@
+// An ocean on screen: the water, the fish over it, and a layer to write on.
+
+import { blank } from "../dom.js";
+import { mix } from "../timeline.js";
+import { RADIUS, Shoal, START, STRIDE, X, Y } from "./shoal.js";
+import { drawWater, nameZones } from "./water.js";
+
+export class Sea {
+  #layers = [0, 1, 2].map(() => document.createElement("canvas"));
+  #shoal = new Shoal(this.#layers[1]);
+  #stage;
+  camera = { x: 0, y: 0, scale: 1 };
+
+  /** @param {HTMLElement} stage */
+  constructor(stage) {
+    this.#stage = stage;
+    stage.replaceChildren(...this.#layers);
+  }
+
+  /**
+   * Returns a pen for the top layer.
+   * @param {import("./water.js").Waters} waters
+   * @param {Float32Array} fish
+   * @param {number} blend
+   * @param {number} now
+   */
+  draw(waters, fish, blend, now) {
+    drawWater(blank(this.#layers[0]), waters, this.camera, now);
+    this.#shoal.draw(fish, blend, this.camera, now);
+    const pen = blank(this.#layers[2]);
+    nameZones(pen, waters, this.camera);
+    return pen;
+  }
+
+  /** @param {number[]} place */
+  toScreen([x, y]) {
+    const { camera, size } = this;
+    return [(x - camera.x) * camera.scale + size[0] / 2, (y - camera.y) * camera.scale + size[1] / 2];
+  }
+
+  /** @param {number[]} pixel */
+  toWorld([x, y]) {
+    const { camera, size } = this;
+    return [camera.x + (x - size[0] / 2) / camera.scale, camera.y + (y - size[1] / 2) / camera.scale];
+  }
+
+  get size() {
+    return [this.#stage.clientWidth, this.#stage.clientHeight];
+  }
+}
+
+/**
+ * The x, y and radius of one fish, as it is drawn.
+ * @param {Float32Array} fish
+ * @param {number} nth
+ * @param {number} blend
+ */
+export function poseOf(fish, nth, blend) {
+  return [X, Y, RADIUS].map((field) => mix(fish[nth * STRIDE + START + field], fish[nth * STRIDE + field], blend));
+}

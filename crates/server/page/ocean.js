@@ -1,0 +1,152 @@
+// The shared ocean, as one player sees it.
+
+import { blank, byId, element, grouped, show, write } from "./dom.js";
+import { poseOf, Sea } from "./draw/sea.js";
+import { FOOD, OWN, RADIUS, RIVAL, Shoal, THREAT } from "./draw/shoal.js";
+import { describe, drawZones, label, onScreen } from "./draw/water.js";
+import { readFrame } from "./frame.js";
+import { connect } from "./link.js";
+import { steering } from "./steering.js";
+import { mix, Timeline } from "./timeline.js";
+
+/**
+ * @typedef {import("./draw/water.js").Waters} Waters
+ * @typedef {import("./frame.js").Frame} Frame
+ * @typedef {{name: string, score: number, at: [number, number]}} Leader
+ * @typedef {{type: "leaders", players: number, rank: number | null, leaders: Leader[]}} Board
+ * @typedef {({type: "hello"} & Waters) | {type: "alive", name: string} | {type: "died", score: number, by: string | null} | Board} News
+ */
+
+/** One of each kind in a row, 100 apart. */
+const LEGEND = new Float32Array(
+  [
+    [OWN, 20],
+    [FOOD, 13],
+    [RIVAL, 20],
+    [THREAT, 25],
+  ].flatMap(([kind, radius], nth) => {
+    const pose = [100 * nth - 150 + radius / 3, 3, radius, 0];
+    return [...pose, ...pose, kind, nth];
+  }),
+);
+
+/** @type {{sea: Sea, legend: Shoal} | undefined} */
+let drawers;
+
+/** @type {import("./main.js").View} */
+export function ocean(signal) {
+  const [stage, legendCanvas] = [byId("ocean-sea", HTMLElement), byId("legend", HTMLCanvasElement)];
+  drawers ??= { sea: new Sea(stage), legend: new Shoal(legendCanvas) };
+  const [{ sea, legend }, direction, nameField] = [drawers, steering(stage, signal), byId("name", HTMLInputElement)];
+  /** @type {Timeline<Frame>} */
+  const timeline = new Timeline();
+  /** @type {Waters | undefined} */
+  let waters;
+  /** @type {Leader[]} */
+  let leaders = [];
+  let [hasJoined, ownName, steered, reach, drawn] = [false, "", "", 0, 0];
+
+  /** @param {"join" | "tally" | "death"} panel */
+  function enter(panel) {
+    for (const other of ["join", "tally", "death"]) show(other, other === panel);
+    steered = "";
+  }
+
+  /** @param {News} news */
+  function hear(news) {
+    if (news.type === "hello") {
+      waters = news;
+      timeline.clear();
+      if (hasJoined) send({ type: "join", name: nameField.value });
+    } else if (news.type === "alive") {
+      ownName = news.name;
+      enter("tally");
+    } else if (news.type === "died") {
+      write("killer", news.by === null ? "You were eaten" : `${news.by} ate you`);
+      write("last-score", grouped(news.score));
+      enter("death");
+      byId("respawn", HTMLElement).focus();
+    } else if (news.type === "leaders") {
+      leaders = news.leaders;
+      listLeaders(news);
+    }
+  }
+
+  const send = connect("ocean", signal, hear, (bytes) => {
+    const frame = readFrame(bytes, timeline.newest);
+    timeline.add(frame);
+    const [x, y] = direction().map((part) => Math.round(part * 100) / 100);
+    if (frame.hasSubject && steered !== `${x} ${y}`) {
+      steered = `${x} ${y}`;
+      send({ type: "steer", x, y });
+    }
+  });
+
+  /** @param {Event} event */
+  function join(event) {
+    event.preventDefault();
+    if (!hasJoined) send({ type: "join", name: nameField.value });
+    hasJoined = true;
+    nameField.blur();
+  }
+  byId("join", HTMLElement).addEventListener("submit", join, { signal });
+  byId("respawn", HTMLElement).addEventListener("click", () => send({ type: "respawn" }), { signal });
+  enter("join");
+
+  return (now) => {
+    if (legendCanvas.clientWidth > 0)
+      legend.draw(LEGEND, 1, { x: 0, y: 0, scale: legendCanvas.clientWidth / 400 }, now);
+    const moment = timeline.at(now);
+    if (!waters || !moment) return;
+    const { from, to, blend } = moment;
+    // The corners of the screen stay within what the server shows, which widens as the fish grows.
+    reach = mix(to.reach, reach || to.reach, Math.exp((drawn - now) / 700));
+    drawn = now;
+    const [x, y] = to.hasSubject ? poseOf(to.fish, 0, blend) : [mix(from.x, to.x, blend), mix(from.y, to.y, blend)];
+    sea.camera = { x, y, scale: Math.hypot(...sea.size) / 2 / (0.95 * reach) };
+
+    const pen = sea.draw(waters, to.fish, blend, now);
+    for (const [nth, name] of to.hasSubject ? [...to.names, /** @type {const} */ ([0, ownName])] : to.names) {
+      const pose = poseOf(to.fish, nth, blend);
+      const [x, y] = sea.toScreen([pose[0], pose[1] - 1.3 * pose[2]]);
+      label(pen, name, x, y - 8, to.hasSubject && nth === 0 ? "#ffc24b" : "#fff");
+    }
+    drawMinimap(waters, leaders, x, y);
+    const zone = waters.zones.findLast(({ area }) => area[0] <= x && x <= area[2] && area[1] <= y && y <= area[3]);
+    write("score", grouped(to.score));
+    if (to.hasSubject)
+      write("whereabouts", [`Size ${Math.round(to.fish[RADIUS])}`, ...(zone ? [describe(zone)] : [])].join("\n"));
+  };
+}
+
+/** @param {Board} board */
+function listLeaders({ leaders, rank, players }) {
+  const rows = leaders.map(({ name, score }, nth) => {
+    const row = element("li", element("bdi", name), grouped(score));
+    row.classList.toggle("own", nth + 1 === rank);
+    return row;
+  });
+  byId("leaders", HTMLElement).replaceChildren(...rows);
+  write("rank", rank === null ? `${players} playing` : `You are ${rank} of ${players}`);
+  show("board", players > 0);
+}
+
+/**
+ * @param {Waters} waters
+ * @param {Leader[]} leaders
+ * @param {number} x
+ * @param {number} y
+ */
+function drawMinimap(waters, leaders, x, y) {
+  const [map, [left, top, right, bottom]] = [byId("minimap", HTMLCanvasElement), waters.bounds];
+  const scale = Math.min(map.clientWidth / (right - left || 1), map.clientHeight / (bottom - top || 1));
+  const [pen, camera] = [blank(map), { x: (left + right) / 2, y: (top + bottom) / 2, scale }];
+  drawZones(pen, waters, camera);
+  [...leaders.map((leader) => leader.at), [x, y]].forEach(([x, y], nth) => {
+    const [isOwn, [atX, atY]] = [nth === leaders.length, onScreen([x, y, x, y], camera, map)];
+    pen.fillStyle = isOwn ? "#ffc24b" : "#fff";
+    pen.beginPath();
+    pen.arc(atX, atY, isOwn ? 3.5 : 1.8, 0, 2 * Math.PI);
+    pen.fill();
+  });
+}

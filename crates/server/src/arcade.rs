@@ -1,0 +1,177 @@
+//! The claw machines: one for each client, on a thread of their own.
+
+use crate::clock::Clock;
+use crate::link::{PROTOCOL, Seat, edges, short};
+use clawfin::claw::{Event, Machine, Policy, Settings};
+use clawfin::spatial::Shape;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::sync::mpsc::Receiver;
+
+const TICKS_A_FRAME: u64 = 3;
+/// Settling a pile is the one costly thing that a client can ask for.
+const TICKS_BETWEEN_STARTS: u64 = 30;
+const MOST_CLAWS: usize = 3;
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(crate) enum Request {
+    Start { player: Player, claws: usize },
+    Aim { x: f32 },
+    Drop { opening: f32 },
+    Close,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Player {
+    Hand,
+    Greedy,
+    Random,
+}
+
+struct Cabinet {
+    seat: Seat<Request>,
+    game: Option<Game>,
+    /// The last start that it asked for, until it is its turn.
+    wanted: Option<(Player, usize)>,
+}
+
+struct Game {
+    machine: Machine,
+    /// `None` for a person.
+    policy: Option<Policy>,
+    /// Only scores the dolls.
+    judge: Policy,
+}
+
+/// Runs until the network's thread has ended.
+pub(crate) fn run(arrivals: Receiver<Seat<Request>>) {
+    let (mut cabinets, mut clock, mut seed) = (Vec::new(), Clock::new(), 0);
+    loop {
+        let first = if cabinets.is_empty() { arrivals.recv().ok() } else { None };
+        if cabinets.is_empty() && first.is_none() {
+            return;
+        }
+        for mut seat in first.into_iter().chain(arrivals.try_iter()) {
+            seat.say(&json!({ "type": "hello", "protocol": PROTOCOL }));
+            cabinets.push(Cabinet { seat, game: None, wanted: None });
+        }
+        clock.wait();
+        cabinets.iter_mut().for_each(Cabinet::listen);
+        let may_start = |cabinet: &&mut Cabinet| {
+            cabinet.game.as_ref().is_none_or(|game| game.machine.ticks() >= TICKS_BETWEEN_STARTS)
+        };
+        if let Some(cabinet) =
+            cabinets.iter_mut().filter(may_start).find(|cabinet| cabinet.wanted.is_some())
+        {
+            seed += 1;
+            cabinet.start(seed);
+        }
+        cabinets.iter_mut().for_each(Cabinet::step);
+        cabinets.retain(|cabinet| !cabinet.seat.is_gone());
+    }
+}
+
+impl Cabinet {
+    fn listen(&mut self) {
+        while let Some(request) = self.seat.next() {
+            let by_hand = self
+                .game
+                .as_mut()
+                .filter(|game| game.policy.is_none())
+                .map(|game| &mut game.machine);
+            let outcome = match (request, by_hand) {
+                (Request::Start { player, claws }, _) if (1..=MOST_CLAWS).contains(&claws) => {
+                    self.wanted = Some((player, if player == Player::Hand { 1 } else { claws }));
+                    Ok(())
+                }
+                (Request::Start { .. }, _) => Err(format!("a machine has 1 to {MOST_CLAWS} claws")),
+                (_, None) => Err("start a game by hand first".into()),
+                (Request::Aim { x }, Some(machine)) => {
+                    machine.aim(0, x).map_err(|error| error.to_string())
+                }
+                (Request::Drop { opening }, Some(machine)) => {
+                    machine.drop(0, opening).map_err(|error| error.to_string())
+                }
+                (Request::Close, Some(machine)) => {
+                    machine.close(0).map_err(|error| error.to_string())
+                }
+            };
+            outcome.unwrap_or_else(|why| self.seat.refuse(&why));
+        }
+    }
+
+    fn start(&mut self, seed: u64) {
+        let Some((player, claws)) = self.wanted.take() else { return };
+        let mut settings = Settings::new(Settings::default().dolls * claws, claws);
+        settings.seed = seed;
+        let machine = Machine::new(settings).expect("the usual settings are valid");
+        let (settings, world) = (machine.settings(), machine.world());
+        self.seat.say(&json!({
+            "type": "machine",
+            "cabinet": edges(settings.cabinet()),
+            "bins": Value::from_iter((0..settings.bins).map(|nth| edges(settings.bin_at(nth)))),
+            "walls": Value::from_iter(world.walls().flat_map(|(id, _)| world.shapes(id)).map(|wall| edges(wall.bounds()))),
+            "widest_opening": short(settings.rules.widest_opening),
+        }));
+        let policy = match player {
+            Player::Hand => None,
+            Player::Greedy => Some(Policy::greedy()),
+            Player::Random => Some(Policy::random()),
+        };
+        self.game = Some(Game { machine, policy, judge: Policy::greedy() });
+    }
+
+    fn step(&mut self) {
+        let Some(game) = &mut self.game else { return };
+        game.policy.iter_mut().for_each(|policy| policy.drive(&mut game.machine));
+        game.machine.step();
+        for event in game.machine.events() {
+            if let Event::Finished { claw, prizes, .. } = event {
+                self.seat.say(&json!({ "type": "finished", "claw": claw, "prizes": prizes }));
+            }
+        }
+        if game.machine.ticks().is_multiple_of(TICKS_A_FRAME) && self.seat.keeps_up() {
+            self.seat.say(&game.frame());
+        }
+    }
+}
+
+impl Game {
+    fn frame(&mut self) -> Value {
+        let Self { machine, policy, judge } = self;
+        // Each claw has a bin, and its score for a doll there is the best of any claw's.
+        let scores: Vec<_> =
+            (0..machine.claws().len()).map(|claw| judge.scores(machine, claw)).collect();
+        let dolls = machine.dolls().iter().enumerate().map(|(row, doll)| {
+            let score = scores.iter().map(|of_claw| of_claw[row].score).fold(f32::MIN, f32::max);
+            let [x, y, radius, angle, weight, score] =
+                [doll.position[0], doll.position[1], doll.radius, doll.angle, doll.weight, score]
+                    .map(short);
+            json!([doll.id, x, y, radius, angle, weight, score])
+        });
+        let capsule = |shape| match shape {
+            Shape::Capsule([x, y], [to_x, to_y], radius) => {
+                Some([x, y, to_x, to_y, radius].map(short))
+            }
+            _ => None,
+        };
+        let claws = machine.claws().iter().enumerate().map(|(nth, claw)| {
+            json!({
+                "phase": format!("{:?}", claw.phase()).to_lowercase(),
+                "target": policy.as_ref().and_then(|policy| policy.target(nth)),
+                "cable": claw.cable().as_flattened().iter().copied().map(short).collect::<Value>(),
+                "parts": claw.bodies().into_iter().flat_map(|id| machine.world().shapes(id)).filter_map(capsule).collect::<Value>(),
+            })
+        });
+        json!({
+            "type": "frame",
+            "tick": machine.ticks(),
+            "tries": machine.tries(),
+            "prizes": machine.prizes(),
+            "dolls": Value::from_iter(dolls),
+            "claws": Value::from_iter(claws),
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! The server behind `clawfin serve`. `docs/protocol.md` is its public face; this crate promises nothing.
+//!
+//! Three threads share no state. The network's turns sockets into seats, which are a pair of
+//! short queues. The caller's owns the ocean, and the arcade's owns the claw machines.
+
+mod arcade;
+mod clock;
+mod frame;
+mod gate;
+mod http;
+mod limits;
+mod link;
+mod observatory;
+mod page;
+mod players;
+
+use clawfin::fish::Ocean;
+use clock::Clock;
+use http::Rooms;
+use observatory::Observatory;
+use players::Players;
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::ops::ControlFlow;
+use std::sync::mpsc::channel;
+use std::time::{Duration, Instant};
+
+/// A server that is listening, and has yet to answer.
+#[derive(Debug)]
+pub struct Server {
+    listener: TcpListener,
+    origins: Vec<String>,
+    token: String,
+}
+
+impl Server {
+    /// Pages from `origins`, such as `https://fish.example`, may connect as well as its own.
+    pub fn new(listener: TcpListener, origins: Vec<String>) -> io::Result<Self> {
+        let mut secret = [0; 16];
+        getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
+        Ok(Self { listener, origins, token: format!("{:032x}", u128::from_le_bytes(secret)) })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+
+    /// What the operator must show to change the shared world.
+    pub fn token(&self) -> &str {
+        &self.token
+    }
+
+    /// Plays `ocean` at 60 ticks a second, until `ticked` breaks. That gets the time of each tick, with all that
+    /// it did for the clients. Everyone has left the ocean by the end.
+    pub fn run(
+        self,
+        ocean: &mut Ocean,
+        mut ticked: impl FnMut(Duration) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        let ((to_ocean, at_ocean), (to_observatory, at_observatory)) = (channel(), channel());
+        let ((to_arcade, at_arcade), (stop, stopped)) =
+            (channel(), tokio::sync::watch::channel(()));
+        let rooms = Rooms { ocean: to_ocean, observatory: to_observatory, arcade: to_arcade };
+        let network = http::start(self.listener, self.origins, rooms, stopped)?;
+        std::thread::scope(|threads| {
+            threads.spawn(network);
+            threads.spawn(|| arcade::run(at_arcade));
+            let (mut players, mut clock) = (Players::new(ocean, at_ocean), Clock::new());
+            let mut observatory = Observatory::new(at_observatory, self.token);
+            // Dropped before the seats, even in a panic, so that the other threads end and clients learn why.
+            let _stop = stop;
+            loop {
+                clock.wait();
+                let start = Instant::now();
+                players.listen(ocean);
+                observatory.listen(ocean);
+                observatory.time_step(ocean);
+                players.tell(ocean);
+                observatory.tell(ocean);
+                if ticked(start.elapsed()).is_break() {
+                    Players::dismiss_all(ocean);
+                    return Ok(());
+                }
+            }
+        })
+    }
+}

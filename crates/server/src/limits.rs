@@ -1,0 +1,28 @@
+//! What one client may ask of the server. `docs/protocol.md` states each of these.
+
+use std::time::Duration;
+
+/// Of a message from a client, in bytes.
+pub(crate) const MESSAGE_SIZE: usize = 1024;
+/// Messages a second. A client may be two seconds' worth ahead.
+pub(crate) const MESSAGE_RATE: f64 = 120.0;
+/// In characters.
+pub(crate) const NAME_LENGTH: usize = 24;
+
+/// How many may be open at once: in all, and from one address other than this machine's.
+pub(crate) const CONNECTIONS: [usize; 2] = [640, 64];
+pub(crate) const PLAYERS: [usize; 2] = [400, 32];
+pub(crate) const OBSERVERS: [usize; 2] = [8, 2];
+pub(crate) const MACHINES: [usize; 2] = [16, 4];
+
+/// For a whole HTTP request and its answer.
+pub(crate) const REQUEST_TIME: Duration = Duration::from_secs(10);
+/// For one message to go out.
+pub(crate) const SEND_TIME: Duration = Duration::from_secs(5);
+pub(crate) const PING_EVERY: Duration = Duration::from_secs(2);
+/// With not even a pong in this time, a client is gone.
+pub(crate) const SILENCE: Duration = Duration::from_secs(10);
+/// Messages on their way to a client.
+pub(crate) const QUEUE: usize = 32;
+/// A client with this many waiting misses the next frame.
+pub(crate) const QUEUE_FOR_FRAMES: usize = 3;

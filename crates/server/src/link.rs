@@ -1,0 +1,171 @@
+//! One client's socket. It holds the client to the limits, so that a game sees only well-formed messages.
+
+use crate::limits::{MESSAGE_RATE, PING_EVERY, QUEUE, QUEUE_FOR_FRAMES, SEND_TIME, SILENCE};
+use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use std::error::Error;
+use std::time::{Duration, Instant};
+use tokio::sync::mpsc::{self, error::TryRecvError};
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+/// Rises only with a change that an older client could not follow, and is then a new path beside the old.
+pub(crate) const PROTOCOL: u32 = 1;
+const BURST: f64 = 2.0 * MESSAGE_RATE;
+/// For a client to take its last message.
+const GOODBYE_TIME: Duration = Duration::from_millis(500);
+
+/// A game's end of a link. Dropping it disconnects the client.
+pub(crate) struct Seat<M> {
+    inbox: mpsc::Receiver<M>,
+    outbox: mpsc::Sender<Message>,
+    is_gone: bool,
+}
+
+/// The network's end.
+pub(crate) struct Link<M> {
+    inbox: mpsc::Sender<M>,
+    outbox: mpsc::Receiver<Message>,
+}
+
+pub(crate) fn pair<M>() -> (Seat<M>, Link<M>) {
+    let ((to_game, inbox), (outbox, from_game)) =
+        (mpsc::channel(BURST as usize), mpsc::channel(QUEUE));
+    (Seat { inbox, outbox, is_gone: false }, Link { inbox: to_game, outbox: from_game })
+}
+
+impl<M> Seat<M> {
+    pub(crate) fn next(&mut self) -> Option<M> {
+        let message = self.inbox.try_recv();
+        self.is_gone |= matches!(message, Err(TryRecvError::Disconnected));
+        message.ok()
+    }
+
+    /// Whether it has left, or has fallen too far behind to stay.
+    pub(crate) fn is_gone(&self) -> bool {
+        self.is_gone
+    }
+
+    /// Whether it has taken enough of what it was sent to be sent a frame.
+    pub(crate) fn keeps_up(&self) -> bool {
+        QUEUE - self.outbox.capacity() < QUEUE_FOR_FRAMES
+    }
+
+    pub(crate) fn send(&mut self, message: impl Into<Message>) {
+        self.is_gone |= self.outbox.try_send(message.into()).is_err();
+    }
+
+    pub(crate) fn say(&mut self, message: &Value) {
+        self.send(message.to_string());
+    }
+
+    /// Turns down a request that was well formed.
+    pub(crate) fn refuse(&mut self, why: &str) {
+        self.say(&json!({ "type": "refused", "message": why }));
+    }
+}
+
+/// Why a link ends: a WebSocket close code, and a reason for people.
+pub(crate) struct End(pub(crate) u16, pub(crate) String);
+
+impl End {
+    fn policy(reason: &str) -> Self {
+        Self(close_code::POLICY, reason.into())
+    }
+
+    pub(crate) async fn tell(mut self, mut socket: WebSocket) {
+        // A close frame has room for 123 bytes.
+        while self.1.len() > 123 {
+            self.1.pop();
+        }
+        let goodbye = async {
+            socket
+                .send(Message::Close(Some(CloseFrame { code: self.0, reason: self.1.into() })))
+                .await?;
+            // Closing with input unread would reset the connection, and lose the reason.
+            while socket.recv().await.transpose()?.is_some() {}
+            Ok::<(), axum::Error>(())
+        };
+        let _ = timeout(GOODBYE_TIME, goodbye).await;
+    }
+}
+
+impl<M: DeserializeOwned> Link<M> {
+    /// Carries messages both ways, until either side has had enough.
+    pub(crate) async fn run(mut self, mut socket: WebSocket, mut stopped: watch::Receiver<()>) {
+        let end = tokio::select! {
+            _ = stopped.changed() => None,
+            Err(end) = self.carry(&mut socket) => stopped.has_changed().is_ok().then_some(end),
+        };
+        let end =
+            end.unwrap_or_else(|| End(close_code::AWAY, "the server is shutting down".into()));
+        drop(self);
+        end.tell(socket).await;
+    }
+
+    async fn carry(&mut self, socket: &mut WebSocket) -> Result<(), End> {
+        let too_slow = || End::policy("you read too slowly");
+        let (mut heard, mut allowance, mut pings) =
+            (Instant::now(), BURST, tokio::time::interval(PING_EVERY));
+        loop {
+            let outgoing = tokio::select! {
+                message = self.outbox.recv() => message.ok_or_else(too_slow)?,
+                _ = pings.tick() => match heard.elapsed() < SILENCE {
+                    true => Message::Ping(Default::default()),
+                    false => return Err(End::policy("you answer no pings")),
+                },
+                message = socket.recv() => {
+                    let quiet = std::mem::replace(&mut heard, Instant::now()).elapsed().as_secs_f64();
+                    allowance = BURST.min(allowance + quiet * MESSAGE_RATE) - 1.0;
+                    if allowance < 0.0 {
+                        return Err(End::policy("you send too many messages"));
+                    }
+                    self.take(message).await?;
+                    continue;
+                }
+            };
+            timeout(SEND_TIME, socket.send(outgoing))
+                .await
+                .ok()
+                .and_then(Result::ok)
+                .ok_or_else(too_slow)?;
+        }
+    }
+
+    async fn take(&self, message: Option<Result<Message, axum::Error>>) -> Result<(), End> {
+        match message {
+            Some(Ok(Message::Text(text))) => {
+                let message = serde_json::from_str(&text)
+                    .map_err(|error| End(close_code::INVALID, error.to_string()))?;
+                let _ = self.inbox.send(message).await;
+                Ok(())
+            }
+            Some(Ok(Message::Ping(_) | Message::Pong(_))) => Ok(()),
+            Some(Ok(Message::Binary(_))) => {
+                Err(End(close_code::UNSUPPORTED, "messages are JSON text".into()))
+            }
+            Some(Ok(Message::Close(_))) | None => Err(End(close_code::NORMAL, String::new())),
+            Some(Err(error)) => {
+                let is_large = matches!(
+                    error.source().and_then(|cause| cause.downcast_ref()),
+                    Some(tungstenite::Error::Capacity(_))
+                );
+                Err(End(
+                    if is_large { close_code::SIZE } else { close_code::PROTOCOL },
+                    error.to_string(),
+                ))
+            }
+        }
+    }
+}
+
+/// A number for JSON, to two decimals.
+pub(crate) fn short(number: f32) -> f64 {
+    (f64::from(number) * 100.0).round() / 100.0
+}
+
+/// A box for JSON: left, top, right and bottom.
+pub(crate) fn edges(rect: clawfin::spatial::Rect) -> [f64; 4] {
+    [rect.min[0], rect.min[1], rect.max[0], rect.max[1]].map(short)
+}
