@@ -22,7 +22,7 @@ pub(crate) struct Args {
     host: String,
 
     /// Also let a page from here connect, as behind a proxy: https://fish.example
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = flags::origin)]
     origin: Vec<String>,
 
     #[command(flatten)]

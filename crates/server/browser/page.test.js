@@ -106,8 +106,11 @@ test("a claw is played by hand, and then by greedy with three claws", async (t) 
   await page.keyboard.down("ArrowRight");
   await until("the claw has moved", () => seen.frame.claws[0].cable[0] > start + 5);
   await page.keyboard.up("ArrowRight");
+  const { x, y, width, height } = await page.locator("#cabinet").boundingBox();
+  await page.mouse.click(x + 0.66 * width, y + height / 2);
   await page.click("#grab");
   await until("it has gone down", () => seen.frame.claws[0].cable[3] > 25);
+  assert.ok(seen.frame.claws[0].cable[0] > start + 20, "it drops at the aim");
   await page.locator("#winnings", { hasText: "in 1 try" }).waitFor({ timeout: 60_000 });
 
   await page.click("#claws [value='3']");

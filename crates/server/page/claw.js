@@ -40,6 +40,12 @@ export function claw(signal) {
   /** @type {number | undefined} */
   let aimed;
   let [player, claws, wonAt] = ["hand", "1", Number.NEGATIVE_INFINITY];
+  /** The frames for which a drop has waited. @type {number | undefined} */
+  let waited;
+  /** @type {string | undefined} */
+  let lastPhase;
+  /** `isSent` lasts from a drop or a close until the claw obeys. */
+  let [lastX, isSent] = [0, false];
   const phase = () => (player === "hand" ? timeline.newest?.claws[0].phase : undefined);
 
   function start() {
@@ -55,7 +61,7 @@ export function claw(signal) {
   function hear(news) {
     if (news.type === "hello") start();
     else if (news.type === "machine") {
-      [layout, aim, aimed] = [news, undefined, undefined];
+      [layout, aim, aimed, waited, isSent] = [news, undefined, undefined, undefined, false];
       opening.max = String(news.widest_opening);
       timeline.clear();
     } else if (news.type === "finished") aim = aimed = undefined;
@@ -71,19 +77,29 @@ export function claw(signal) {
     if (layout && keys()[0] !== 0 && phase() === "aim") {
       aim = Math.min(Math.max((aim ?? claws[0].cable[0]) + keys()[0] * KEY_STEP, layout.cabinet[0]), layout.cabinet[2]);
     }
-    if (phase() === "aim" && aim !== aimed && !grab.disabled) {
+    if (phase() === "aim" && aim !== aimed && !isSent) {
       aimed = aim;
       send({ type: "aim", x: aim });
     }
-    grab.disabled = phase() !== "aim" && phase() !== "drop";
+    // A drop waits until the carriage is at the aim, or has stopped short at the end of the rail.
+    const [x, moved] = [claws[0].cable[0], Math.abs(claws[0].cable[0] - lastX)];
+    lastX = x;
+    if (waited !== undefined && (Math.abs(x - (aim ?? x)) < 2 || (++waited > 10 && moved < 0.05))) {
+      send({ type: "drop", opening: Number(opening.value) });
+      [waited, isSent] = [undefined, true];
+    }
+    isSent &&= phase() === lastPhase;
+    lastPhase = phase();
+    grab.disabled = isSent || waited !== undefined || (phase() !== "aim" && phase() !== "drop");
     write("grab", phase() === "drop" ? "Close" : "Drop");
     write("winnings", `${prizes} ${prizes === 1 ? "prize" : "prizes"} in ${tries} ${tries === 1 ? "try" : "tries"}`);
   }
 
   function press() {
     if (grab.disabled) return;
-    send(phase() === "drop" ? { type: "close" } : { type: "drop", opening: Number(opening.value) });
-    grab.disabled = true;
+    if (phase() === "drop") send({ type: "close" });
+    else waited = 0;
+    [isSent, grab.disabled] = [phase() === "drop", true];
   }
 
   /** @param {PointerEvent} event */
@@ -109,6 +125,8 @@ export function claw(signal) {
     };
     button.addEventListener("click", onClick, { signal });
   }
+  // With the focus, the slider would take the arrow keys.
+  opening.addEventListener("pointerup", () => opening.blur(), { signal });
   grab.addEventListener("click", press, { signal });
   canvas.addEventListener("pointerdown", point, { signal });
   canvas.addEventListener("pointermove", point, { signal });

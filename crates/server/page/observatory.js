@@ -42,6 +42,7 @@ export function observatory(signal) {
   ];
   kept ??= new Sea(stage);
   const sea = kept;
+  byId("gauges", HTMLDetailsElement).open = Math.min(...sea.size) > 420;
   /** @type {Timeline<Frame & {why: Why | null}>} */
   const timeline = new Timeline();
   /** @type {Waters | undefined} */
@@ -50,6 +51,8 @@ export function observatory(signal) {
   let index;
   /** @type {Why | null} */
   let why = null;
+  /** @type {Why | null | undefined} */
+  let explained;
   let [asked, follows, drawn] = ["", false, 0];
 
   /** @param {number} widest The most of the ocean's width to show. */
@@ -70,15 +73,11 @@ export function observatory(signal) {
       const isNew = String(waters?.bounds) !== String(news.bounds);
       [waters, asked, why] = [news, "", null];
       timeline.clear();
-      explain(why);
       if (isNew) overview(3000);
     } else if (news.type === "report") report(news);
     else if (news.type === "index") index = news;
     else if (news.type === "refused") show("token", true);
-    else if (news.type === "picked") {
-      why = news.fish;
-      explain(why);
-    }
+    else if (news.type === "picked") why = news.fish;
   }
 
   const send = connect("observatory", signal, hear, (bytes) =>
@@ -118,6 +117,8 @@ export function observatory(signal) {
     drawn = now;
     if (!waters || !moment) return;
     const { to, blend } = moment;
+    if (to.why !== explained) explain(to.why);
+    explained = to.why;
     if (to.hasSubject && follows) {
       const [x, y] = poseOf(to.fish, 0, blend);
       Object.assign(sea.camera, { x: mix(x, sea.camera.x, lag), y: mix(y, sea.camera.y, lag) });
@@ -132,7 +133,7 @@ export function observatory(signal) {
         : `Showing all ${all} fish here.`;
     write(
       "sampling",
-      `${sample} ${showsIndex.checked && index?.whole === false ? "Zoom in for the index's finer boxes." : "Click one to see why it swims as it does."}`,
+      `${sample} ${showsIndex.checked && index?.whole === false ? "Zoom in for the index's finer boxes." : "Click one to read its mind."}`,
     );
   };
 }

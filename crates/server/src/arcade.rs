@@ -16,7 +16,7 @@ const MOST_CLAWS: usize = 3;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum Request {
-    Start { player: Player, claws: usize },
+    Start { player: Player, claws: Option<usize> },
     Aim { x: f32 },
     Drop { opening: f32 },
     Close,
@@ -82,12 +82,15 @@ impl Cabinet {
                 .filter(|game| game.policy.is_none())
                 .map(|game| &mut game.machine);
             let outcome = match (request, by_hand) {
-                (Request::Start { player, claws }, _) if (1..=MOST_CLAWS).contains(&claws) => {
-                    self.wanted = Some((player, if player == Player::Hand { 1 } else { claws }));
+                (Request::Start { player, claws }, _)
+                    if claws.is_none_or(|claws| (1..=MOST_CLAWS).contains(&claws)) =>
+                {
+                    self.wanted =
+                        Some((player, claws.filter(|_| player != Player::Hand).unwrap_or(1)));
                     Ok(())
                 }
                 (Request::Start { .. }, _) => Err(format!("a machine has 1 to {MOST_CLAWS} claws")),
-                (_, None) => Err("start a game by hand first".into()),
+                (_, None) => Err("start a game by hand first, and wait for its `machine`".into()),
                 (Request::Aim { x }, Some(machine)) => {
                     machine.aim(0, x).map_err(|error| error.to_string())
                 }

@@ -150,9 +150,6 @@ impl Door {
             || name == "localhost"
             || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
         (is_own && is_our_name)
-            || self
-                .origins
-                .iter()
-                .any(|allowed| allowed.trim_end_matches('/').eq_ignore_ascii_case(origin))
+            || self.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
     }
 }

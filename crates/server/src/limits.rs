@@ -20,8 +20,8 @@ pub(crate) const REQUEST_TIME: Duration = Duration::from_secs(10);
 /// For one message to go out.
 pub(crate) const SEND_TIME: Duration = Duration::from_secs(5);
 pub(crate) const PING_EVERY: Duration = Duration::from_secs(2);
-/// With not even a pong in this time, a client is gone.
-pub(crate) const SILENCE: Duration = Duration::from_secs(10);
+/// How old the last ping that a client has answered may be.
+pub(crate) const MOST_LAG: Duration = Duration::from_secs(10);
 /// Messages on their way to a client.
 pub(crate) const QUEUE: usize = 32;
 /// A client with this many waiting misses the next frame.

@@ -1,6 +1,6 @@
 //! One client's socket. It holds the client to the limits, so that a game sees only well-formed messages.
 
-use crate::limits::{MESSAGE_RATE, PING_EVERY, QUEUE, QUEUE_FOR_FRAMES, SEND_TIME, SILENCE};
+use crate::limits::{MESSAGE_RATE, MOST_LAG, PING_EVERY, QUEUE, QUEUE_FOR_FRAMES, SEND_TIME};
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -60,9 +60,11 @@ impl<M> Seat<M> {
         self.send(message.to_string());
     }
 
-    /// Turns down a request that was well formed.
+    /// Turns down a request that was well formed. In a burst, not every refusal is told.
     pub(crate) fn refuse(&mut self, why: &str) {
-        self.say(&json!({ "type": "refused", "message": why }));
+        if self.outbox.capacity() > QUEUE / 2 {
+            self.say(&json!({ "type": "refused", "message": why }));
+        }
     }
 }
 
@@ -106,20 +108,28 @@ impl<M: DeserializeOwned> Link<M> {
 
     async fn carry(&mut self, socket: &mut WebSocket) -> Result<(), End> {
         let too_slow = || End::policy("you read too slowly");
-        let (mut heard, mut allowance, mut pings) =
-            (Instant::now(), BURST, tokio::time::interval(PING_EVERY));
+        let (mut heard, mut allowance) = (Instant::now(), BURST);
+        let (opened, mut pings) = (Instant::now(), tokio::time::interval(PING_EVERY));
+        // A ping holds the time, so its pong shows how far the client has read, whatever else it sends.
+        let (now, mut read_up_to) = (|| opened.elapsed().as_millis() as u64, 0);
         loop {
             let outgoing = tokio::select! {
                 message = self.outbox.recv() => message.ok_or_else(too_slow)?,
-                _ = pings.tick() => match heard.elapsed() < SILENCE {
-                    true => Message::Ping(Default::default()),
-                    false => return Err(End::policy("you answer no pings")),
-                },
+                _ = pings.tick() => {
+                    if Duration::from_millis(now() - read_up_to) > MOST_LAG {
+                        return Err(End::policy("you read too slowly, or answer no pings"));
+                    }
+                    Message::Ping(now().to_le_bytes().to_vec().into())
+                }
                 message = socket.recv() => {
                     let quiet = std::mem::replace(&mut heard, Instant::now()).elapsed().as_secs_f64();
                     allowance = BURST.min(allowance + quiet * MESSAGE_RATE) - 1.0;
                     if allowance < 0.0 {
                         return Err(End::policy("you send too many messages"));
+                    }
+                    if let Some(Ok(Message::Pong(echo))) = &message {
+                        let sent = echo.first_chunk().map(|&time| u64::from_le_bytes(time));
+                        read_up_to = sent.filter(|&sent| sent <= now()).unwrap_or(read_up_to);
                     }
                     self.take(message).await?;
                     continue;
@@ -135,6 +145,9 @@ impl<M: DeserializeOwned> Link<M> {
 
     async fn take(&self, message: Option<Result<Message, axum::Error>>) -> Result<(), End> {
         match message {
+            Some(Ok(Message::Text(text))) if !text.trim_start().starts_with('{') => {
+                Err(End(close_code::INVALID, "a message is a JSON object".into()))
+            }
             Some(Ok(Message::Text(text))) => {
                 let message = serde_json::from_str(&text)
                     .map_err(|error| End(close_code::INVALID, error.to_string()))?;

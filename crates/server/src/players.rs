@@ -163,7 +163,7 @@ impl Players {
         let mut ranked: Vec<&Player> =
             ocean.players().iter().filter(|player| player.alive).collect();
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let entry = |player: &&Player| json!({ "name": self.names.get(&player.id), "score": player.score.round(), "at": player.fish.position.map(|part| short(part.round())) });
+        let entry = |player: &&Player| json!({ "player": player.id.0, "name": self.names.get(&player.id), "score": player.score.round(), "at": player.fish.position.map(|part| short(part.round())) });
         let leaders = Value::from_iter(ranked.iter().take(LEADERS).map(entry));
         for client in self.clients.iter_mut().filter(|client| client.seat.keeps_up()) {
             let rank = json!(
@@ -217,7 +217,7 @@ impl Client {
 fn plain_name(name: &str) -> Option<String> {
     let is_unseen = |letter: &char| {
         letter.is_control()
-            || matches!(letter, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
+            || matches!(letter, '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
     };
     let name: String =
         name.trim().chars().filter(|letter| !is_unseen(letter)).take(NAME_LENGTH).collect();

@@ -28,15 +28,18 @@ fn beside_a_player(fish: usize, misbehave: impl FnOnce(&Served) + Send) {
 #[test]
 fn a_malformed_or_oversized_message_ends_the_link_with_a_reason() {
     beside_a_player(0, |server| {
-        let (nested, large) =
-            ("[".repeat(1000), json!({ "type": "join", "name": "x".repeat(2000) }).to_string());
+        let (nested, large) = (
+            r#"{"x":"#.to_owned() + &"[".repeat(1000),
+            json!({ "type": "join", "name": "x".repeat(2000) }).to_string(),
+        );
         let cases: [(Message, u16, &str); _] = [
-            ("hello".into(), 1007, "expected value"),
+            ("{hello".into(), 1007, "key must be a string"),
+            (r#"["join","Bad"]"#.into(), 1007, "a JSON object"),
             (r#"{"type":"teleport"}"#.into(), 1007, "unknown variant `teleport`"),
             (r#"{"type":"steer","x":null,"y":0}"#.into(), 1007, "invalid type"),
             (r#"{"type":"steer","x":1e999,"y":0}"#.into(), 1007, "out of range"),
             (format!(r#"{{"type":"{}"}}"#, "é".repeat(300)).into(), 1007, "unknown variant"),
-            (nested.into(), 1007, ""),
+            (nested.into(), 1007, "recursion"),
             (vec![0; 8].into(), 1003, "JSON text"),
             (large.into(), 1009, "1024"),
         ];
@@ -67,17 +70,21 @@ fn a_flood_ends_the_link() {
 }
 
 #[test]
-fn a_silent_player_is_dropped() {
+fn a_player_that_has_stopped_reading_is_dropped_even_if_it_steers() {
     serve(&mut Ocean::new(Settings::new(0)).unwrap(), |server| {
-        let (_stalled, mut watcher) =
-            (Client::player(server.address, "Stalled"), Client::new(server.address, "ocean"));
-        assert_eq!(watcher.news("leaders")["players"], 1);
-        assert!((0..40).any(|_| watcher.news("leaders")["players"] == 0));
+        let [_silent, mut deaf] =
+            ["Silent", "Deaf"].map(|name| Client::player(server.address, name));
+        let mut watcher = Client::new(server.address, "ocean");
+        assert_eq!(watcher.news("leaders")["players"], 2);
+        assert!((0..40).any(|_| {
+            let _ = deaf.0.send(r#"{"type":"steer","x":0,"y":0}"#.into());
+            watcher.news("leaders")["players"] == 0
+        }));
     });
 }
 
 #[test]
-fn a_client_that_talks_but_never_reads_is_dropped() {
+fn an_observer_that_never_reads_is_dropped() {
     beside_a_player(20_000, |server| {
         let mut client = Client::new(server.address, "observatory");
         let view = json!({ "type": "view", "area": [0, 0, 1e9, 1e9] }).to_string();

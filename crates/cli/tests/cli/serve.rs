@@ -14,6 +14,13 @@ fn a_busy_port_is_named() {
     );
 }
 
+#[test]
+fn an_origin_needs_a_scheme() {
+    assert!(
+        Shell::new("serve", "").refusal("--origin fish.example").contains("https://fish.example")
+    );
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_stays_flat_under_bad_clients_and_the_game_replays() {

@@ -22,7 +22,7 @@ flat out vec3 fish;
 void main() {
   vec4 pose = mix(start, end, blend);
   // A fish too small to show is drawn as a speck.
-  float radius = max(pose.z * camera.z, min(end.z * camera.z * 2.0 + 0.3, 1.3));
+  float radius = max(pose.z * camera.z, min(end.z * camera.z * 2.0 + 0.55, 1.3));
   place = vec2(gl_VertexID % 2 == 0 ? -1.9 : 1.4, gl_VertexID < 2 ? -1.5 : 1.5) * max(0.7 / radius, 1.0);
   vec2 forward = vec2(cos(pose.w), sin(pose.w));
   // Its back stays up whichever way it swims.
@@ -51,7 +51,7 @@ void main() {
   vec3 skin = SKINS[kind];
   colour = vec4(0.0);
   if (kind == ${PELLET} || fish.y < 2.0) {
-    paint(skin, inside(length(place) - 1.0) * min(0.35 + 0.5 * fish.y, 1.0));
+    paint(skin, inside(length(place) - 1.0) * min(0.3 + 0.6 * fish.y, 1.0));
     return;
   }
   bool threat = kind == ${THREAT};
