@@ -114,12 +114,9 @@ fn a_full_room_says_so_and_a_freed_place_is_given_again() {
             ("observatory", 8, "the observatory is full"),
             ("ocean", 399, "the ocean is full"),
         ] {
-            let enter = |_| {
-                let mut client = Client::new(server.address, room);
-                assert_eq!(client.news("hello")["protocol"], 1);
-                client
-            };
-            let mut inside: Vec<Client> = (0..most).map(enter).collect();
+            let mut inside: Vec<Client> =
+                (0..most).map(|_| Client::new(server.address, room)).collect();
+            assert!(inside.iter_mut().all(|client| client.news("hello")["protocol"] == 1));
             assert_eq!(Client::new(server.address, room).ending(), (1013, why.into()));
             inside.pop();
             assert!(
