@@ -2,6 +2,7 @@
 
 use crate::config::{self, Config, Files, Preset};
 use crate::engine::Engine;
+use crate::output::Output;
 use crate::scene::Scene;
 use crate::{flags, input};
 use anyhow::{Context, Result, anyhow};
@@ -162,4 +163,15 @@ impl OceanArgs {
         };
         Ok(None)
     }
+}
+
+/// Writes the snapshot and the replay that were asked for. Each is tried, whatever becomes of the other.
+pub(crate) fn keep(
+    ocean: &mut Ocean,
+    save: Option<Output<'_>>,
+    record: Option<Output<'_>>,
+) -> Result<()> {
+    let saved = save.map_or(Ok(()), |file| file.put(&ocean.snapshot().to_bytes()));
+    let replay = record.zip(ocean.stop_recording());
+    saved.and(replay.map_or(Ok(()), |(file, replay)| file.put(&replay.to_bytes())))
 }

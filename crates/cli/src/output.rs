@@ -45,6 +45,11 @@ pub(crate) fn outputs<'a, const N: usize>(
     Ok((outputs, outputs.iter().flatten().any(Output::is_stdout)))
 }
 
+/// Where text for people goes. It steps aside when standard output is for a program.
+pub(crate) fn for_people(stdout_taken: bool) -> Box<dyn Write + Send> {
+    if stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) }
+}
+
 impl<'a> Output<'a> {
     /// Checks now that `path` can be written, so that a long run is not wasted.
     fn new(path: &'a Path) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! `clawfin serve`: both games in a browser.
 
-use crate::ocean::OceanArgs;
-use crate::output::outputs;
+use crate::ocean::{OceanArgs, keep};
+use crate::output::{for_people, outputs};
 use crate::text::{counted, grouped};
 use crate::{flags, interrupt};
 use anyhow::{Context, Result, anyhow};
@@ -38,8 +38,7 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
         args.files.inputs(&args.scene),
         false,
     )?;
-    let mut people: Box<dyn Write + Send> =
-        if stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+    let mut people = for_people(stdout_taken);
     let listener =
         TcpListener::bind((host.trim_matches(['[', ']']), *port as u16)).map_err(|error| {
             match error.kind() {
@@ -62,11 +61,7 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
             if interrupt::is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         server.run(&mut ocean, until_ctrl_c).context("cannot start the server")?;
-        let written = [
-            save.map(|file| file.put(&ocean.snapshot().to_bytes())),
-            record.zip(ocean.stop_recording()).map(|(file, replay)| file.put(&replay.to_bytes())),
-        ];
-        written.into_iter().flatten().collect::<Result<()>>()?;
+        keep(&mut ocean, save, record)?;
         Ok(writeln!(
             people,
             "Stopped after {}, with the hash {:016x}",

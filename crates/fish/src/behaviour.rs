@@ -1,7 +1,6 @@
 //! The functions that a game hands in.
 
 use crate::{Decision, Error, Fish, Ocean, Shoal};
-use clawfin_internal::value::check;
 use clawfin_internal::vector::{Vec2, most};
 use std::fmt;
 
@@ -39,8 +38,7 @@ impl Ocean {
         species: u8,
         steering: impl Fn(&Fish, &[Fish], &Decision) -> [f32; 2] + Send + Sync + 'static,
     ) -> Result<(), Error> {
-        let species =
-            check("species", species.into(), 0..=self.settings().rules.species.len() - 1)?;
+        let species = self.settings().rules.check_species(species)?;
         let steerings = &mut self.behaviour.steerings;
         steerings.resize_with(steerings.len().max(species + 1), || None);
         steerings[species] = Some(Box::new(steering));

@@ -1,6 +1,7 @@
 //! Where newcomers appear: the ocean, cut along every zone's edges into boxes that each lie in one zone.
 
-use crate::{Settings, Zone};
+use crate::Settings;
+use crate::waters::part_of;
 use clawfin_internal::random::Stream;
 use clawfin_spatial::Rect;
 
@@ -33,11 +34,8 @@ impl Cradles {
             if density > 0.0 {
                 running_weight +=
                     shares.size().into_iter().chain([density]).map(f64::from).product::<f64>();
-                let area = if rules.zones.is_empty() {
-                    *bounds
-                } else {
-                    Zone { area: shares, ..Zone::default() }.within(*bounds)
-                };
+                // Shares can round, and classic newcomers are drawn from the exact walls.
+                let area = if rules.zones.is_empty() { *bounds } else { part_of(*bounds, shares) };
                 cradles.push(Cradle { area, zone, running_weight });
             }
         }

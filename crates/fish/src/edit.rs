@@ -4,7 +4,7 @@ use crate::players::heading;
 use crate::refill::safe_start;
 use crate::replay::Call;
 use crate::{Error, Fish, Ocean, PlayerId};
-use clawfin_internal::value::{check, refuse};
+use clawfin_internal::value::refuse;
 use clawfin_spatial::{Rect, Shape};
 
 const INDEXED: &str = "the index holds every fish, and this one was checked";
@@ -56,7 +56,7 @@ impl Ocean {
 
     /// Makes a fish one of another species, by its place in [`Rules::species`](crate::Rules::species).
     pub fn set_species(&mut self, id: u64, species: u8) -> Result<(), Error> {
-        check("species", species.into(), 0..=self.settings().rules.species.len() - 1)?;
+        self.settings().rules.check_species(species)?;
         let row = self.row(id)?;
         self.state.shoal.species[row] = species;
         self.state.players.follow_one(self.state.shoal.fish(row));

@@ -42,6 +42,11 @@ impl Player {
         held(self.fish.radius / rules.reference_radius - 1.0, 0.0, rules.difficulty.top_level)
     }
 
+    /// The share of their speed that this player adds to the fish that chase in its surroundings.
+    pub(crate) fn aggression(&self, rules: &Rules) -> f32 {
+        self.level(rules) * rules.difficulty.chase_per_level
+    }
+
     /// Where their level counts.
     pub(crate) fn surroundings(&self, rules: &Rules) -> Shape {
         Shape::circle(self.fish.position, self.fish.radius + rules.difficulty.range)

@@ -5,7 +5,7 @@
 
 use crate::MAX_FISH;
 use clawfin_internal::settings;
-use clawfin_internal::value::{Refusal, refuse};
+use clawfin_internal::value::{Refusal, check, refuse};
 use clawfin_spatial::{MAX_COORDINATE, Rect};
 use std::ops::RangeInclusive;
 
@@ -257,6 +257,11 @@ impl Rules {
             zones: Vec::new(),
             species: vec![Species::default()],
         }
+    }
+
+    /// Passes the number of a species that these rules have.
+    pub(crate) fn check_species(&self, species: u8) -> Result<usize, Refusal> {
+        check("species", species.into(), 0..=self.species.len() - 1)
     }
 
     /// Checks what the limits of single fields cannot.

@@ -126,7 +126,7 @@ fn read_fish(file: &mut Reader<'_>, rules: &Rules) -> Result<Fish, BadFile> {
             if rules.stamina.enabled { 0.0 } else { 1.0 }..=1.0,
         )?,
     };
-    check("species", fish.species.into(), 0..=rules.species.len() - 1)?;
+    rules.check_species(fish.species)?;
     Shape::circle(fish.position, fish.radius).check().map_err(BadFile::damaged)?;
     Ok(fish)
 }

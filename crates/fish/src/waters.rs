@@ -70,9 +70,13 @@ impl Waters {
 impl crate::Zone {
     /// Its place in an ocean with these bounds.
     pub fn within(&self, bounds: Rect) -> Rect {
-        let corner = |shares: [f32; 2]| {
-            [0, 1].map(|axis| bounds.min[axis] + shares[axis] * bounds.size()[axis])
-        };
-        Rect::new(corner(self.area.min), corner(self.area.max))
+        part_of(bounds, self.area)
     }
+}
+
+/// The box that lies at these `shares` of the width and height of `bounds`.
+pub(crate) fn part_of(bounds: Rect, shares: Rect) -> Rect {
+    let corner =
+        |shares: [f32; 2]| [0, 1].map(|axis| bounds.min[axis] + shares[axis] * bounds.size()[axis]);
+    Rect::new(corner(shares.min), corner(shares.max))
 }

@@ -21,7 +21,6 @@ import { mix, Timeline } from "./timeline.js";
  * @typedef {({type: "hello"} & Waters) | Report | Regions | {type: "picked", fish: Why | null} | {type: "refused"}} News
  */
 
-const TICK_MS = 1000 / 60;
 const DOINGS = new Map([
   ["flee", "is fleeing"],
   ["chase", "is chasing"],
@@ -159,7 +158,7 @@ function report({ fish, backend, phase_ms }) {
   choose("backends", backend);
   const rows = Object.entries(phase_ms).flatMap(([phase, ms]) => {
     const bar = element("i");
-    bar.style.width = `${(100 * ms) / (total || TICK_MS)}%`;
+    bar.style.width = `${(100 * ms) / (total || 1)}%`;
     return [element("span", phase), bar, element("span", ms.toFixed(2))];
   });
   byId("phases", HTMLElement).replaceChildren(...rows);

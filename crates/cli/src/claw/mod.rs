@@ -10,7 +10,7 @@ mod start;
 pub(crate) use args::Args;
 
 use crate::config::Preset;
-use crate::output::outputs;
+use crate::output::{for_people, outputs};
 use anyhow::Result;
 use clawfin::claw::Snapshot;
 use frame::Frame;
@@ -67,10 +67,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             "hash": format!("{:016x}", outcome.hash),
         });
         writeln!(io::stdout(), "{report}")?;
-    } else if stdout_taken {
-        io::stderr().write_all(&text)?;
     } else {
-        io::stdout().write_all(&text)?;
+        for_people(stdout_taken).write_all(&text)?;
     }
     crate::interrupt::outcome()
 }

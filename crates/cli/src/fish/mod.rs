@@ -9,7 +9,8 @@ mod timing;
 pub(crate) use args::Args;
 
 use crate::interrupt;
-use crate::output::outputs;
+use crate::ocean::keep;
+use crate::output::{for_people, outputs};
 use crate::text::progress;
 use anyhow::Result;
 use clawfin::fish::Ocean;
@@ -32,9 +33,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     ];
     let ([save, record, dump, png, plot, csv], stdout_taken) =
         outputs(flags, args.ocean.files.inputs(&args.ocean.scene), args.json)?;
-    // Text for people steps aside when standard output is for a program.
-    let mut people: Box<dyn Write + Send> =
-        if stdout_taken || args.json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+    let mut people = for_people(stdout_taken || args.json);
 
     args.ocean.engine.run(|| {
         let mut ocean = args.ocean.ocean(args.player)?;
@@ -50,8 +49,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
         // Each is tried, so that one that fails does not cost the others.
         let written = [
-            save.map(|file| file.put(&ocean.snapshot().to_bytes())),
-            record.zip(ocean.stop_recording()).map(|(file, replay)| file.put(&replay.to_bytes())),
+            Some(keep(&mut ocean, save, record)),
             dump.map(|file| file.write(|file| write_csv(&ocean, file))),
             png.map(|file| file.put(&picture::draw(&ocean)?)),
             plot.zip(stats.as_ref()).map(|(file, stats)| file.put(&stats.plot()?)),

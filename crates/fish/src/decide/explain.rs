@@ -141,7 +141,7 @@ impl Ocean {
         let near = self.state.players.living().filter(|player| {
             rules.difficulty.enabled && player.surroundings(rules).touches(&place)
         });
-        near.map(|player| player.level(rules) * rules.difficulty.chase_per_level).fold(0.0, most)
+        near.map(|player| player.aggression(rules)).fold(0.0, most)
     }
 }
 

@@ -227,7 +227,7 @@ fn aggressions<'a>(state: &State, index: &Index, scratch: &'a Bump) -> Option<&'
     grown.peek().filter(|_| rules.difficulty.enabled)?;
     let aggressions = scratch.alloc_slice_fill_copy(index.len(), 0.0);
     for player in grown {
-        let aggression = player.level(rules) * rules.difficulty.chase_per_level;
+        let aggression = player.aggression(rules);
         index.centred_in(player.surroundings(rules)).expect(SOUND).for_each(|fish| {
             aggressions[fish.slot()] = most(aggressions[fish.slot()], aggression);
         });
