@@ -1,7 +1,7 @@
 //! `ai` and `physics` on their own, with a caller's weights.
 
-use clawfin::ai::{Flight, Hunt, Risk};
-use clawfin::physics::{Circles, Overlaps};
+use clawfin::ai::{Detour, Flight, Hunt, Risk};
+use clawfin::physics::{Circles, Overlaps, PushApart};
 use clawfin::spatial::{Backend, Best, Index, Items, LANES, Shape, Sum};
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::{assert_near, seeded};
@@ -49,6 +49,35 @@ proptest! {
                 let single = hunt.target(&index, item.centre(), item.radius())?.filter(|_| hunters >> lane & 1 == 1);
                 let in_block = targets.get(lane).map(|(slot, appeal)| (index.keys()[slot], appeal));
                 prop_assert_eq!(in_block, single.map(|target| (target.key, target.appeal)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_detour_gets_past_any_one_wall(
+        [x, y] in [-12_i8..=12, -12_i8..=12],
+        places in prop::collection::vec([-16_i8..=16, -16_i8..=16], 12),
+        radius in 0.1_f32..2.0,
+    ) {
+        let (end, other) = ([x, y].map(f32::from), [-x, -y].map(f32::from));
+        let shapes = [Shape::segment(end, other), Shape::capsule(end, other, 1.5), Shape::circle([0.0; 2], end[0].abs()), Shape::segment(end, other).bounds().into()];
+        let (mut crowd, mut walls, mut push) = (Index::default(), Index::default(), PushApart::default());
+        for wall in shapes {
+            walls.rebuild(Items::shapes(&[wall]))?;
+            let clear: Vec<[f32; 2]> = places.iter().map(|place| place.map(f32::from)).filter(|&place| wall.distance_to(place) > radius).collect();
+            for &[start, goal] in clear.as_chunks().0 {
+                let (mut xs, mut ys) = ([start[0]], [start[1]]);
+                // No way round is longer than 100.
+                let arrives = (0..400).any(|_| {
+                    crowd.rebuild(Items::circles(&xs, &ys, &[radius])).unwrap();
+                    let mut directions = [[0.0; 2]];
+                    Detour::new(8.0).unwrap().run(&crowd, &walls, &[goal], &mut directions).unwrap();
+                    let [[x, y]] = directions;
+                    (xs[0], ys[0]) = (xs[0] + 0.25 * x, ys[0] + 0.25 * y);
+                    push.run(&crowd, &walls, None, &mut xs, &mut ys).unwrap();
+                    Shape::point(goal).distance_to([xs[0], ys[0]]) <= 0.3
+                });
+                prop_assert!(arrives, "from {start:?} to {goal:?} past {wall:?}, it ends at {xs:?}, {ys:?}");
             }
         }
     }

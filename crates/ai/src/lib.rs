@@ -1,6 +1,7 @@
 //! Greedy choices from neighbour queries: what to run from, what to go for, and at what risk.
 //!
-//! [`Greedy`] weighs any terms of yours, [`assign`] shares targets out among agents, and [`Pid`] steers.
+//! [`Greedy`] weighs any terms of yours, [`assign`] shares targets out among agents, [`Detour`] goes
+//! around walls, and [`Pid`] steers.
 //!
 //! Each behaviour holds your weights, and answers for a single agent. [`Flight`] and [`Hunt`] also
 //! answer for a whole [`Block`](clawfin_spatial::Block) with vector code, and give the same bits.
@@ -23,6 +24,7 @@
 mod assign;
 mod check;
 mod crowding;
+mod detour;
 mod error;
 mod flight;
 mod greedy;
@@ -33,6 +35,7 @@ mod screen;
 
 pub use assign::assign;
 pub use crowding::Crowding;
+pub use detour::Detour;
 pub use error::Error;
 pub use flight::Flight;
 pub use greedy::{Choice, Greedy};

@@ -41,6 +41,7 @@ impl Ocean {
     pub fn set_position(&mut self, id: u64, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let (row, position) = (self.row(id)?, position.into());
         self.reshape(row, position, self.fish().radii()[row])?;
+        self.state.shoal.previous[row] = position;
         self.record(Call::SetPosition(id, position));
         Ok(())
     }

@@ -95,7 +95,8 @@ impl Ocean {
         Ok(ocean)
     }
 
-    pub(crate) fn of(state: State) -> Self {
+    pub(crate) fn of(mut state: State) -> Self {
+        state.shoal.forget_moves();
         let mut ocean = Self {
             events: Vec::new(),
             behaviour: Behaviour::default(),

@@ -45,6 +45,8 @@ pub struct Shoal {
     pub(crate) species: Vec<u8>,
     pub(crate) headings: Vec<[f32; 2]>,
     pub(crate) staminas: Vec<f32>,
+    /// Only for drawing, so a snapshot's is empty.
+    pub(crate) previous: Vec<[f32; 2]>,
     spares: (Spare<u8>, Spare<[f32; 2]>, Spare<f32>),
 }
 
@@ -63,6 +65,7 @@ impl Shoal {
         self.species.push(fish.species);
         self.headings.push(fish.heading);
         self.staminas.push(fish.stamina);
+        self.previous.push(fish.position);
         Ok(Fish { id, ..fish })
     }
 
@@ -71,6 +74,23 @@ impl Shoal {
         self.species.swap_remove(row);
         self.headings.swap_remove(row);
         self.staminas.swap_remove(row);
+        self.previous.swap_remove(row);
+    }
+
+    /// A copy of all that a snapshot holds.
+    pub(crate) fn without_previous(&self) -> Self {
+        Self {
+            bodies: self.bodies.clone(),
+            species: self.species.clone(),
+            headings: self.headings.clone(),
+            staminas: self.staminas.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Makes every previous position the present one.
+    pub(crate) fn forget_moves(&mut self) {
+        self.previous = (0..self.len()).map(|row| self.position(row)).collect();
     }
 
     pub(crate) fn remove_marked(&mut self, marked: &[bool]) {
@@ -100,9 +120,10 @@ impl Shoal {
 
     /// Rebuilds `index`, and makes the rows its slots. A column that `rules` keep uniform stays put.
     pub(crate) fn sort_into(&mut self, index: &mut Index, rules: &Rules) {
-        let (species, headings, staminas) = &mut self.spares;
+        let (species, pairs, staminas) = &mut self.spares;
         let follow = |order: &[u32]| {
-            headings.reorder(&mut self.headings, order);
+            pairs.reorder(&mut self.headings, order);
+            pairs.reorder(&mut self.previous, order);
             if rules.species.len() > 1 {
                 species.reorder(&mut self.species, order);
             }
@@ -193,6 +214,12 @@ impl Shoal {
     #[inline]
     pub fn ys(&self) -> &[f32] {
         self.bodies.ys()
+    }
+
+    /// Each centre before the last tick, to draw between ticks. A fish that has appeared, been put
+    /// somewhere or been restored since then has its present one.
+    pub fn previous_positions(&self) -> &[[f32; 2]] {
+        &self.previous
     }
 
     /// Each radius.

@@ -25,7 +25,9 @@ pub struct Snapshot(pub(crate) State);
 impl Ocean {
     /// Copies the whole state. It leaves out the backend, the events and the game's own behaviour.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.state.clone())
+        let State { settings, shoal, players, .. } = &self.state;
+        let (settings, players) = (settings.clone(), players.clone());
+        Snapshot(State { settings, shoal: shoal.without_previous(), players, ..self.state })
     }
 
     /// Becomes the ocean of `snapshot`, which then goes on with the same bits. The backend and the game's
@@ -37,6 +39,7 @@ impl Ocean {
             self.nursery = Nursery::new(settings);
         }
         self.state = snapshot.0.clone();
+        self.state.shoal.forget_moves();
         self.events.clear();
         self.reindex();
         if self.recording.is_some() {
@@ -139,6 +142,7 @@ fn read_shoal(file: &mut Reader<'_>, rules: &Rules) -> Result<Shoal, BadFile> {
         shoal.push(fish).map_err(BadFile::damaged)?;
     }
     shoal.bodies.skip_to(file.get()?).map_err(BadFile::damaged)?;
+    shoal.previous = Vec::new();
     Ok(shoal)
 }
 

@@ -10,10 +10,11 @@ use clawfin_internal::simd::*;
 pub(crate) fn swim(shoal: &mut Shoal, headings: &[Headings], rules: &Rules, waters: &Waters) {
     let [xs, ys, radii] = shoal.bodies.columns_mut();
     let threads = Threads::for_bodies(xs.len());
-    let rows = (0..xs.len(), ((xs, ys), (radii, &mut shoal.headings[..])));
-    threads.for_each(rows, STREAM_GRAIN, |(rows, ((xs, ys), (radii, taken)))| {
+    let trails = (&mut shoal.headings[..], &mut shoal.previous[..]);
+    let rows = ((0..xs.len(), radii), ((xs, ys), trails));
+    threads.for_each(rows, STREAM_GRAIN, |((rows, radii), ((xs, ys), (taken, previous)))| {
         let (headings, species) = (&headings[rows.start / LANES..], &shoal.species[rows]);
-        let rows = Rows { positions: [xs, ys], radii, taken, species };
+        let rows = Rows { positions: [xs, ys], radii, taken, previous, species };
         dispatch!(simd => rows.swim(simd, headings, rules, waters));
     });
 }
@@ -23,6 +24,7 @@ struct Rows<'a> {
     radii: &'a mut [f32],
     /// The headings that they have swum.
     taken: &'a mut [[f32; 2]],
+    previous: &'a mut [[f32; 2]],
     species: &'a [u8],
 }
 
@@ -43,6 +45,7 @@ impl Rows<'_> {
                 let to = low.simd_le(high).select(inside, splat(simd, centre[axis]));
                 store_up_to(&mut column[row..], to.to_array());
             }
+            store_pairs(&mut self.previous[row..], from);
             store_pairs(
                 &mut self.taken[row..],
                 [load(simd, &heading[0], 0), load(simd, &heading[1], 0)],

@@ -17,6 +17,21 @@ impl Sum {
     /// The resolution of a term: 2⁻³⁰.
     pub const STEP: f32 = clawfin_internal::lane_sum::STEP;
 
+    /// Adds up vectors, or any `N` things at once, part by part.
+    ///
+    /// ```
+    /// # use clawfin_spatial::Sum;
+    /// assert_eq!(Sum::of([[1e9, 1.0], [0.25, 2.0], [-1e9, 3.0]]), [0.25, 6.0]);
+    /// ```
+    #[inline]
+    pub fn of<const N: usize>(terms: impl IntoIterator<Item = impl Into<[f32; N]>>) -> [f32; N] {
+        let mut sums = [Self::default(); N];
+        for term in terms {
+            sums.iter_mut().zip(term.into()).for_each(|(sum, part)| *sum += part);
+        }
+        sums.map(Self::value)
+    }
+
     /// The total.
     #[inline]
     pub fn value(self) -> f32 {

@@ -53,6 +53,33 @@ impl Shape {
         Self::Capsule(from.into(), to.into(), radius)
     }
 
+    /// The same shape somewhere else.
+    #[inline]
+    #[must_use]
+    pub fn moved(&self, by: impl Into<[f32; 2]>) -> Self {
+        let [dx, dy] = by.into();
+        let moved = |[x, y]: [f32; 2]| [x + dx, y + dy];
+        match *self {
+            Self::Circle { centre, radius } => Self::circle(moved(centre), radius),
+            Self::Rect(Rect { min, max }) => Self::rect(moved(min), moved(max)),
+            Self::Segment(from, to) => Self::Segment(moved(from), moved(to)),
+            Self::Capsule(from, to, radius) => Self::Capsule(moved(from), moved(to), radius),
+        }
+    }
+
+    /// A shape to search with, which holds at least every point within `margin` of this one.
+    #[must_use]
+    pub fn widened(&self, margin: f32) -> Self {
+        let Rect { min, max } = self.bounds();
+        let extent = [min, max].as_flattened().iter().fold(0.0, |far, at| at.abs().max(far));
+        // With room for rounding.
+        let margin = margin * 1.01 + extent * 1e-6;
+        match *self {
+            Self::Segment(from, to) if margin <= MAX_COORDINATE => Self::Capsule(from, to, margin),
+            _ => Self::rect(min.map(|at| at - margin), max.map(|at| at + margin)),
+        }
+    }
+
     /// The middle of the shape.
     #[inline]
     pub fn centre(&self) -> [f32; 2] {
@@ -103,7 +130,7 @@ impl Shape {
             Self::Circle { centre, radius } => check_point(centre).and(check_radius(radius)),
             Self::Segment(from, to) => check_point(from).and(check_point(to)),
             Self::Capsule(from, to, radius) => {
-                Self::Segment(from, to).check().and(check_radius(radius))
+                check_point(from).and(check_point(to)).and(check_radius(radius))
             }
             Self::Rect(rect) => {
                 check_point(rect.min).and(check_point(rect.max)).and(check_order(rect))

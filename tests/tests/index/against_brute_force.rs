@@ -144,6 +144,10 @@ proptest! {
         let layered: Vec<_> = layered.map(|pair| pair.0).collect();
         for index in &indexes {
             prop_assert!(index.pairs().keys() == unordered, "{}", index.backend_name());
+            prop_assert!(index.pairs().keys_up_to(unordered.len()).as_ref() == Ok(&unordered));
+            if let Some(limit) = unordered.len().checked_sub(1) {
+                prop_assert_eq!(index.pairs().keys_up_to(limit), Err(unordered.len() as u64));
+            }
             prop_assert!(index.pairs().layers(masks[0], masks[1]).keys() == layered, "{}", index.backend_name());
         }
     }
@@ -224,6 +228,10 @@ proptest! {
             prop_assert!(found == own, "{}", index.backend_name());
             index.neighbours(radii[0] * 9.0)?.among(other_index).layers(mask).map(&mut found, sorted)?;
             prop_assert!(found == across, "{}", index.backend_name());
+            let mut keyed = vec![(7, vec![7]); 2000];
+            index.neighbours_touching().map_with_keys(&mut keyed, sorted);
+            keyed.sort();
+            prop_assert!(keyed.into_iter().eq(model.keys().map(|&key| (key, touched[key as usize].clone()))));
             index.neighbours_touching().map(&mut found, sorted)?;
             prop_assert!(found == touched, "{}", index.backend_name());
             // Every third item sits out.

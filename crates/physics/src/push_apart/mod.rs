@@ -8,7 +8,7 @@ use clawfin_internal::dispatch;
 use clawfin_internal::parallel::{STREAM_GRAIN, Threads, gather};
 use clawfin_internal::value::{all, check, check_vector, refuse};
 use clawfin_internal::vector::{Vec2, least, most};
-use clawfin_spatial::{Index, Item, MAX_COORDINATE, Rect, Shape};
+use clawfin_spatial::{Index, Item, MAX_COORDINATE};
 use kernel::{Circle, Pusher, RADIUS, SHARD, SHARE, Sum};
 use std::sync::{Mutex, PoisonError};
 
@@ -199,7 +199,7 @@ impl PushApart {
             crowd.iter().filter(leaps).for_each(&mut note);
         }
         for wall in walls.iter() {
-            if let Ok(near) = crowd.touching(grown(wall.shape(), least(longest, usual))) {
+            if let Ok(near) = crowd.touching(wall.shape().widened(least(longest, usual))) {
                 near.layers(wall.layers()).for_each(&mut note);
             }
         }
@@ -225,16 +225,5 @@ impl PushApart {
             let key = self.rows[slot as usize] as usize;
             [xs[key], ys[key]] = end.into();
         }
-    }
-}
-
-/// At least every point within `margin` of `shape`, with room for rounding.
-fn grown(shape: Shape, margin: f32) -> Shape {
-    let Rect { min, max } = shape.bounds();
-    let extent = [min, max].as_flattened().iter().fold(0.0, |far, at| most(far, at.abs()));
-    let margin = margin * 1.01 + extent * 1e-6;
-    match shape {
-        Shape::Segment(from, to) => Shape::capsule(from, to, margin.min(MAX_COORDINATE)),
-        _ => Shape::rect(min.map(|at| at - margin), max.map(|at| at + margin)),
     }
 }

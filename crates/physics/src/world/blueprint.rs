@@ -104,6 +104,17 @@ impl Blueprint {
         }
     }
 
+    /// The same thing somewhere else.
+    pub fn moved(self, by: impl Into<[f32; 2]>) -> Self {
+        let by = by.into();
+        let form = match self.form {
+            Form::Disc([x, y], radius) => Form::Disc([x + by[0], y + by[1]], radius),
+            Form::Arm(capsules) => Form::Arm(capsules.iter().map(|one| one.moved(by)).collect()),
+            Form::Wall(shape) => Form::Wall(shape.moved(by)),
+        };
+        Self { form, ..self }
+    }
+
     /// From 1e-6 to 1e9. Bodies in one pile should be within about 1:30 of each other.
     pub fn mass(self, mass: f32) -> Self {
         Self { mass, ..self }

@@ -41,6 +41,8 @@ impl World {
         state.builds.push(Build { inverse_mass, rim, damping: blueprint.damping, surface, is_arm });
         state.velocities.push(blueprint.velocity);
         state.angles.push(0.0);
+        state.previous_positions.push(position);
+        state.previous_angles.push(0.0);
         state.spins.push(blueprint.spin);
         state.loads.push([0.0; 3]);
         state.rests.push(Rest::default());
@@ -92,6 +94,7 @@ impl World {
         let row = self.disturb(body)?;
         let [xs, ys, _] = self.state.bodies.columns_mut();
         [xs[row], ys[row]] = position;
+        self.state.previous_positions[row] = position;
         self.reshaped(row);
         Ok(())
     }
@@ -100,7 +103,8 @@ impl World {
     pub fn set_angle(&mut self, body: u64, angle: f32) -> Result<(), Error> {
         check("angle", angle, -MAX_PLACE..=MAX_PLACE)?;
         let row = self.disturb(body)?;
-        self.state.angles[row] = wrapped(angle);
+        (self.state.angles[row], self.state.previous_angles[row]) =
+            (wrapped(angle), wrapped(angle));
         self.reshaped(row);
         Ok(())
     }

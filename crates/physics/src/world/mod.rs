@@ -90,6 +90,17 @@ impl World {
         &self.state.angles
     }
 
+    /// The centre in each row of [`bodies`](Self::bodies) before the last step, to draw between steps. A
+    /// body that has been spawned, put somewhere or restored since then has its present one.
+    pub fn previous_positions(&self) -> &[[f32; 2]] {
+        &self.state.previous_positions
+    }
+
+    /// The same for [`angles`](Self::angles). Both wrap at ±π, so blend them the short way round.
+    pub fn previous_angles(&self) -> &[f32] {
+        &self.state.previous_angles
+    }
+
     /// How a body is moving.
     pub fn motion(&self, body: u64) -> Result<Motion, Error> {
         let (State { velocities, angles, spins, rests, .. }, row) =
@@ -150,6 +161,7 @@ impl World {
     /// Becomes the world of `snapshot`, which then goes on with the same bits. The backend stays.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.state.clone_from(&snapshot.0);
+        self.state.forget_moves();
         self.events.clear();
         self.view.forget();
         (self.wall_index, self.is_still) = (None, false);
@@ -158,7 +170,8 @@ impl World {
 
 impl From<Snapshot> for World {
     /// The world of a snapshot, on the grid.
-    fn from(snapshot: Snapshot) -> Self {
-        Self { state: snapshot.0, ..Self::default() }
+    fn from(Snapshot(mut state): Snapshot) -> Self {
+        state.forget_moves();
+        Self { state, ..Self::default() }
     }
 }

@@ -27,6 +27,9 @@ pub(super) struct State {
     pub(super) velocities: Vec<[f32; 2]>,
     pub(super) angles: Vec<f32>,
     pub(super) spins: Vec<f32>,
+    /// From before the last step. Only for drawing.
+    pub(super) previous_positions: Vec<[f32; 2]>,
+    pub(super) previous_angles: Vec<f32>,
     /// The force and the torque for the next step.
     pub(super) loads: Vec<[f32; 3]>,
     pub(super) rests: Vec<Rest>,
@@ -113,12 +116,22 @@ impl State {
         self.velocities.swap_remove(row);
         self.angles.swap_remove(row);
         self.spins.swap_remove(row);
+        self.previous_positions.swap_remove(row);
+        self.previous_angles.swap_remove(row);
         self.loads.swap_remove(row);
         self.rests.swap_remove(row);
         self.builds.swap_remove(row);
     }
 
-    /// Puts the rows back in order after removals.
+    /// Makes every previous position and angle the present one.
+    pub(super) fn forget_moves(&mut self) {
+        let positions = self.bodies.xs().iter().zip(self.bodies.ys());
+        self.previous_positions.clear();
+        self.previous_positions.extend(positions.map(|(&x, &y)| [x, y]));
+        self.previous_angles.clone_from(&self.angles);
+    }
+
+    /// Puts the rows back in order after removals, all but the previous positions and angles.
     pub(super) fn sort_rows(&mut self) {
         let ids = self.bodies.ids();
         if ids.is_sorted() {

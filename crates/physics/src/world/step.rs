@@ -39,6 +39,7 @@ impl World {
         // Falling asleep can still change the contacts. Only the step after that repeats for ever.
         let was_asleep = self.state.rests.iter().all(|rest| rest.asleep);
         self.state.sort_rows();
+        self.state.forget_moves();
         self.collide();
         let Self { state, scratch, events, .. } = self;
         let any_awake = scratch.islands.wake(state, &scratch.pairs, &scratch.points);

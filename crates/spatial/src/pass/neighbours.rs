@@ -2,7 +2,7 @@
 
 use super::lists::Lists;
 use super::reach::{Plan, Reach};
-use super::{Block, GRAIN, Neighbourhood};
+use super::{Block, GRAIN, LANES, Neighbourhood};
 use crate::error::check_length;
 use crate::shape::check_reach;
 use crate::{Error, Index, Item};
@@ -118,6 +118,27 @@ impl<'a> Neighbours<'a> {
             write(&mut held);
         });
         Ok(())
+    }
+
+    /// Like [`map`](Self::map), for keys of any size, such as entities: replaces the contents of `results`
+    /// with each item's key and its result, in no promised order.
+    pub fn map_with_keys<T: Default + Send>(
+        self,
+        results: &mut Vec<(u64, T)>,
+        compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
+    ) {
+        let columns = &self.plan.seekers.columns;
+        results.resize_with(columns.len(), Default::default);
+        let rows = (0..results.len(), &mut results[..]);
+        self.threads().for_each(rows, GRAIN * LANES, |(slots, results)| {
+            self.visit(slots.start / LANES..slots.end.div_ceil(LANES), |item, near| {
+                results[item.slot() - slots.start] = (item.key(), compute(item, near));
+            });
+        });
+        if self.plan.seekers.vacant > 0 {
+            let mut live = (0..columns.len()).map(|slot| columns.is_live(slot));
+            results.retain(|_| live.next() == Some(true));
+        }
     }
 
     /// Folds every item with its neighbours, whatever its key. Each share of the items is folded into

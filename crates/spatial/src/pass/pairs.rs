@@ -80,18 +80,30 @@ impl<'a> Pairs<'a> {
     /// The keys of every pair, sorted. Within one index and with no [`layers`](Self::layers), the
     /// lower key of a pair comes first.
     ///
-    /// A crowd of `n` on one spot makes `n² / 2` pairs: visit those instead.
+    /// A crowd of `n` on one spot makes `n² / 2` pairs: visit those instead, or set a limit.
     pub fn keys(self) -> Vec<[u64; 2]> {
-        let push = |pairs: &mut Vec<[u64; 2]>, a: Item<'_>, b: Item<'_>| {
-            let swap = self.second.is_none() && b.key() < a.key() && self.accepts(b, a);
-            pairs.push(if swap { [b.key(), a.key()] } else { [a.key(), b.key()] });
+        self.keys_up_to(usize::MAX).unwrap_or_default()
+    }
+
+    /// Like [`keys`](Self::keys), unless there are more than `limit`. Then the error is their number.
+    pub fn keys_up_to(self, limit: usize) -> Result<Vec<[u64; 2]>, u64> {
+        let push = |(pairs, count): &mut (Vec<[u64; 2]>, u64), a: Item<'_>, b: Item<'_>| {
+            *count += 1;
+            if pairs.len() < limit {
+                let swap = self.second.is_none() && b.key() < a.key() && self.accepts(b, a);
+                pairs.push(if swap { [b.key(), a.key()] } else { [a.key(), b.key()] });
+            }
         };
-        let mut pairs = self.fold(Vec::new, push, |mut pairs, more| {
-            pairs.extend(more);
-            pairs
-        });
+        let (mut pairs, count) =
+            self.fold(Default::default, push, |(mut pairs, count), (more, more_count)| {
+                pairs.extend(more.into_iter().take(limit - pairs.len()));
+                (pairs, count + more_count)
+            });
+        if count > pairs.len() as u64 {
+            return Err(count);
+        }
         pairs.sort_unstable();
-        pairs
+        Ok(pairs)
     }
 
     #[inline]
