@@ -8,12 +8,11 @@ use crate::{flags, input};
 use anyhow::{Context, Result, anyhow};
 use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings, Snapshot};
 use clawfin::spatial::{Backend, Index, MAX_COORDINATE, Rect};
+use clawfin_host::settings::{CROWDING, OCEAN_KEYS};
 use clawfin_internal::setting::{Field, Setting, Value};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 const COUNT: usize = 100_000;
-const CROWDING: RangeInclusive<f32> = 1e-6..=1e9;
 const PLAYER_RADIUS: f32 = 10.0;
 
 #[derive(clap::Args)]
@@ -103,7 +102,7 @@ impl OceanArgs {
             return Ok(Start { ocean, preset, crowding: None });
         }
         let mut config = self.files.config()?;
-        config.allow(&["preset", "count", "crowding", "bounds", "seed", "rules"])?;
+        config.allow(OCEAN_KEYS)?;
         let (preset, scene) =
             (config.preset(self.rules)?, self.scene.as_deref().map(Scene::read).transpose()?);
         let count =

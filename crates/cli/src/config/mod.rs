@@ -8,12 +8,12 @@ use crate::input;
 use crate::output::Input;
 use anyhow::{Error, Result, anyhow};
 use clap::ValueEnum;
+use clawfin_host::toml::Document;
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
 use clawfin_internal::value::Refusal;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use toml::de::{DeTable, DeValue};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -78,22 +78,9 @@ impl Files {
         let Some(path) = &self.config else { return Ok(Config::default()) };
         let bytes = input::text(path, MAX_BYTES)?;
         let (text, name) = (String::from_utf8_lossy(&bytes), input::name(path));
-        let mut source = Source {
-            breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
-            lines: HashMap::new(),
-        };
-        let table = DeTable::parse(&text).map_err(|error| {
-            let line = source.line_at(error.span().map_or(0, |span| span.start));
-            let shown: String =
-                text.lines().nth(line - 1).unwrap_or("").trim().chars().take(60).collect();
-            anyhow!(
-                "{name}: line {line} is not TOML: {}, in `{}`",
-                error.message(),
-                shown.replace(char::is_control, " ")
-            )
-        })?;
-        let fields = source.fields(table.get_ref(), "");
-        Ok(Config { name, fields, is_overruled: false, lines: source.lines })
+        let Document { fields, lines } =
+            text.parse().map_err(|error| anyhow!("{name}: {error}"))?;
+        Ok(Config { name, fields, is_overruled: false, lines })
     }
 }
 
@@ -169,57 +156,5 @@ impl Config {
             Some(line) => error.into().context(format!("{}: line {line}", self.name)),
             None => error.into(),
         }
-    }
-}
-
-/// Turns TOML into values, and notes where each stood.
-struct Source {
-    /// The offset of each line break.
-    breaks: Vec<usize>,
-    lines: HashMap<String, usize>,
-}
-
-impl Source {
-    fn line_at(&self, offset: usize) -> usize {
-        1 + self.breaks.partition_point(|&at| at < offset)
-    }
-
-    fn fields(&mut self, table: &DeTable<'_>, prefix: &str) -> Vec<Field> {
-        let field = |(key, value): (&toml::Spanned<_>, &toml::Spanned<DeValue<'_>>)| {
-            let name: &str = AsRef::as_ref(key.get_ref());
-            Field::new(
-                name,
-                self.value(
-                    value.get_ref(),
-                    format!("{prefix}{}", name.escape_debug()),
-                    key.span().start,
-                ),
-            )
-        };
-        table.iter().map(field).collect()
-    }
-
-    fn value(&mut self, value: &DeValue<'_>, path: String, offset: usize) -> Value {
-        let converted = match value {
-            DeValue::Boolean(flag) => Value::Flag(*flag),
-            DeValue::Integer(whole) => i128::from_str_radix(whole.as_str(), whole.radix())
-                .map_or(Value::Number(f32::INFINITY), Value::Whole),
-            DeValue::Float(number) => Value::Number(number.as_str().parse().unwrap_or(f32::NAN)),
-            DeValue::String(text) => Value::Text(text.to_string()),
-            DeValue::Datetime(date) => Value::Text(date.to_string()),
-            DeValue::Array(list) => {
-                let entries = list.iter().enumerate();
-                Value::List(
-                    entries
-                        .map(|(nth, one)| {
-                            self.value(one.get_ref(), format!("{path}[{nth}]"), one.span().start)
-                        })
-                        .collect(),
-                )
-            }
-            DeValue::Table(table) => Value::Table(self.fields(table, &format!("{path}."))),
-        };
-        self.lines.insert(path, self.line_at(offset));
-        converted
     }
 }

@@ -1,0 +1,220 @@
+//! Batches of queries, into the host's buffers.
+
+use crate::ClawfinIndex;
+use crate::call::{ClawfinStatus, call};
+use crate::float_mode::StandardFloats;
+use crate::pointers::{buffer, column, fill, given};
+use crate::shape::{ClawfinRay, ClawfinShape, mask};
+use crate::threads::spread;
+use clawfin::spatial::{Item, Nearby, RayHit};
+use clawfin_host::{Error, Lists, Result, batch};
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+/// An item, and the distance to its edge, which is 0 from inside it.
+#[repr(C)]
+pub struct ClawfinNearby {
+    pub key: u64,
+    pub distance: f32,
+}
+
+/// Where a ray meets an item.
+#[repr(C)]
+pub struct ClawfinRayHit {
+    pub key: u64,
+    /// How far the ray travelled. It is 0 if the ray starts in or on the item.
+    pub distance: f32,
+    pub point: [f32; 2],
+    /// The unit normal out of the item.
+    pub normal: [f32; 2],
+}
+
+/// Gets an item's key, and its neighbours' keys, rising. They last until it returns.
+pub type ClawfinVisitor =
+    Option<unsafe extern "C" fn(user: *mut c_void, key: u64, neighbours: *const u64, count: usize)>;
+
+/// Runs a batch of `len` queries, and writes its lists to the buffer called `name`.
+unsafe fn answer<T: Send, U>(
+    len: usize,
+    starts: *mut usize,
+    (name, entries, capacity): (&str, *mut U, usize),
+    run: impl FnOnce() -> Result<Lists<T>> + Send,
+    convert: impl Fn(&T) -> U,
+) -> Result {
+    let (out, entries) =
+        unsafe { (buffer("starts", starts, len + 1)?, buffer(name, entries, capacity)?) };
+    let lists = spread(len, run)?;
+    let starts = lists.starts();
+    fill(out, starts.iter().copied());
+    lists.total(name)?;
+    lists.write(&starts, entries, |entry| MaybeUninit::new(convert(entry)));
+    Ok(())
+}
+
+/// Lists, for each shape, the keys of the items that touch it, rising.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_touching(
+    index: Option<&ClawfinIndex>,
+    shapes: *const ClawfinShape,
+    len: usize,
+    layers: u32,
+    starts: *mut usize,
+    keys: *mut u64,
+    capacity: usize,
+) -> ClawfinStatus {
+    call(|| unsafe {
+        let (index, shapes) = (given("index", index)?, column("shapes", shapes, len)?);
+        let run = || {
+            batch::search(index, &ClawfinShape::read_all(shapes)?, false, mask(layers), capacity)
+        };
+        answer(len, starts, ("keys", keys, capacity), run, |&key| key)
+    })
+}
+
+/// Lists, for each shape, the keys of the items whose centres are in it, rising.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_centred_in(
+    index: Option<&ClawfinIndex>,
+    shapes: *const ClawfinShape,
+    len: usize,
+    layers: u32,
+    starts: *mut usize,
+    keys: *mut u64,
+    capacity: usize,
+) -> ClawfinStatus {
+    call(|| unsafe {
+        let (index, shapes) = (given("index", index)?, column("shapes", shapes, len)?);
+        let run =
+            || batch::search(index, &ClawfinShape::read_all(shapes)?, true, mask(layers), capacity);
+        answer(len, starts, ("keys", keys, capacity), run, |&key| key)
+    })
+}
+
+/// Lists, for each point, up to `count` items within `max_distance`, by distance and then key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_nearest(
+    index: Option<&ClawfinIndex>,
+    xs: *const f32,
+    ys: *const f32,
+    len: usize,
+    max_distance: f32,
+    count: usize,
+    layers: u32,
+    starts: *mut usize,
+    found: *mut ClawfinNearby,
+    capacity: usize,
+) -> ClawfinStatus {
+    call(|| unsafe {
+        let (index, xs, ys) =
+            (given("index", index)?, column("xs", xs, len)?, column("ys", ys, len)?);
+        let run = || batch::nearest(index, [xs, ys], max_distance, count, mask(layers), capacity);
+        let convert = |&Nearby { key, distance, .. }: &_| ClawfinNearby { key, distance };
+        answer(len, starts, ("found", found, capacity), run, convert)
+    })
+}
+
+/// Lists, for each ray, up to `count` hits, by distance and then key: 1 for a bullet, SIZE_MAX for a beam.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_cast(
+    index: Option<&ClawfinIndex>,
+    rays: *const ClawfinRay,
+    len: usize,
+    count: usize,
+    layers: u32,
+    starts: *mut usize,
+    hits: *mut ClawfinRayHit,
+    capacity: usize,
+) -> ClawfinStatus {
+    call(|| unsafe {
+        let index = given("index", index)?;
+        let rays: Vec<_> = column("rays", rays, len)?.iter().map(ClawfinRay::read).collect();
+        let run = || batch::cast(index, &rays, count, mask(layers), capacity);
+        let convert = |&RayHit { key, distance, point, normal, .. }: &_| ClawfinRayHit {
+            key,
+            distance,
+            point,
+            normal,
+        };
+        answer(len, starts, ("hits", hits, capacity), run, convert)
+    })
+}
+
+/// Finds the items that overlap, sorted: those of `index` with each other, or with those of `other` unless
+/// that is null. The first of a pair is in `first_layers`, and the second in `second_layers`.
+///
+/// `count` gets the number of pairs. `pairs` has room for `capacity` of them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_pairs(
+    index: Option<&ClawfinIndex>,
+    other: Option<&ClawfinIndex>,
+    first_layers: u32,
+    second_layers: u32,
+    pairs: *mut [u64; 2],
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ClawfinStatus {
+    call(|| {
+        let (index, count) = (given("index", index)?, given("count", count)?);
+        let pairs = unsafe { buffer("pairs", pairs, capacity)? };
+        let layers = [first_layers, second_layers].map(mask);
+        let found = spread(index.len(), || batch::pairs(index, other, layers, capacity));
+        let needed = found.as_ref().map_or_else(|&needed| needed, |found| found.len() as u64);
+        count.write(needed.try_into().unwrap_or(usize::MAX));
+        fill(pairs, found.map_err(|_| Error::no_room("pairs", capacity, needed))?);
+        Ok(())
+    })
+}
+
+/// Lists, for each item of `index` by rising key, the keys of the centres within `radius` of its own,
+/// rising. They are its others, or those of `among` unless that is null.
+///
+/// `starts` has room for one more than the number of items. If the keys are rows, list `n` is row `n`'s.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_neighbours(
+    index: Option<&ClawfinIndex>,
+    among: Option<&ClawfinIndex>,
+    radius: f32,
+    layers: u32,
+    starts: *mut usize,
+    keys: *mut u64,
+    capacity: usize,
+) -> ClawfinStatus {
+    call(|| unsafe {
+        let index = given("index", index)?;
+        let pass = batch::pass(index, among, radius, mask(layers))?;
+        let run = || Ok(batch::neighbours(index, pass, capacity));
+        answer(index.len(), starts, ("keys", keys, capacity), run, |&key| key)
+    })
+}
+
+/// The parallel neighbour pass: like `clawfin_index_neighbours`, but hands each list to `visit`.
+///
+/// That is called once for each item, in any order and on several threads at once. It may query, and
+/// write to that item's own row of your columns. It must not throw, jump out or change either index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_visit_neighbours(
+    index: Option<&ClawfinIndex>,
+    among: Option<&ClawfinIndex>,
+    radius: f32,
+    layers: u32,
+    visit: ClawfinVisitor,
+    user: *mut c_void,
+) -> ClawfinStatus {
+    call(|| {
+        let (index, visit) = (given("index", index)?, given("visit", visit)?);
+        let pass = batch::pass(index, among, radius, mask(layers))?;
+        // The host has agreed to share it between threads.
+        let user = user.expose_provenance();
+        let each =
+            |keys: &mut Vec<u64>, item: Item<'_>, near: clawfin::spatial::Neighbourhood<'_>| {
+                keys.clear();
+                keys.extend(near.map(Item::key));
+                keys.sort_unstable();
+                let user = std::ptr::with_exposed_provenance_mut(user);
+                unsafe { visit(user, item.key(), keys.as_ptr(), keys.len()) };
+                StandardFloats::insist();
+            };
+        spread(index.len(), || pass.fold(Vec::new, each, |keys, _| keys));
+        Ok(())
+    })
+}

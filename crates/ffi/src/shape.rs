@@ -1,0 +1,104 @@
+//! Shapes, rays and layers, as C has them.
+
+use clawfin::spatial::{Ray, Rect, Shape};
+use clawfin_host::Result;
+use clawfin_internal::value::refuse;
+
+/// The layers of an item that was given none: the first alone.
+#[allow(dead_code, reason = "only C uses it")]
+pub const CLAWFIN_DEFAULT_LAYER: u32 = 1;
+/// As a query's `layers`, finds every item.
+pub const CLAWFIN_ALL_LAYERS: u32 = 0xffff_ffff;
+
+/// A shape: a disc around `a`. A point has a radius of 0.
+pub const CLAWFIN_CIRCLE: u32 = 0;
+/// A shape: an axis-aligned box from its least corner `a` to its greatest, `b`.
+pub const CLAWFIN_RECT: u32 = 1;
+/// A shape: the line from `a` to `b`.
+pub const CLAWFIN_SEGMENT: u32 = 2;
+/// A shape: everything within the radius of that line.
+pub const CLAWFIN_CAPSULE: u32 = 3;
+
+/// A filled shape. `clawfin_circle` and its like make one.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ClawfinShape {
+    pub kind: u32,
+    pub a: [f32; 2],
+    pub b: [f32; 2],
+    pub radius: f32,
+}
+
+/// A ray, or the path of a moving circle.
+#[repr(C)]
+pub struct ClawfinRay {
+    pub origin: [f32; 2],
+    /// Of any length.
+    pub direction: [f32; 2],
+    /// It may be INFINITY.
+    pub max_distance: f32,
+    /// Of the circle, or 0.
+    pub radius: f32,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn clawfin_circle(x: f32, y: f32, radius: f32) -> ClawfinShape {
+    ClawfinShape { kind: CLAWFIN_CIRCLE, a: [x, y], b: [x, y], radius }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn clawfin_rect(min_x: f32, min_y: f32, max_x: f32, max_y: f32) -> ClawfinShape {
+    ClawfinShape { kind: CLAWFIN_RECT, a: [min_x, min_y], b: [max_x, max_y], radius: 0.0 }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn clawfin_segment(x: f32, y: f32, to_x: f32, to_y: f32) -> ClawfinShape {
+    ClawfinShape { kind: CLAWFIN_SEGMENT, a: [x, y], b: [to_x, to_y], radius: 0.0 }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn clawfin_capsule(
+    x: f32,
+    y: f32,
+    to_x: f32,
+    to_y: f32,
+    radius: f32,
+) -> ClawfinShape {
+    ClawfinShape { kind: CLAWFIN_CAPSULE, a: [x, y], b: [to_x, to_y], radius }
+}
+
+impl ClawfinShape {
+    pub(crate) fn read(self) -> Result<Shape> {
+        let Self { kind, a, b, radius } = self;
+        match kind {
+            CLAWFIN_CIRCLE => Ok(Shape::circle(a, radius)),
+            CLAWFIN_RECT => Ok(Shape::rect(a, b)),
+            CLAWFIN_SEGMENT => Ok(Shape::segment(a, b)),
+            CLAWFIN_CAPSULE => Ok(Shape::capsule(a, b, radius)),
+            _ => Err(refuse("kind", kind, "CLAWFIN_CIRCLE, _RECT, _SEGMENT or _CAPSULE").into()),
+        }
+    }
+
+    pub(crate) fn read_all(shapes: &[Self]) -> Result<Vec<Shape>> {
+        let read =
+            |(nth, shape): (usize, &Self)| shape.read().map_err(|error| error.at("shapes", nth));
+        shapes.iter().enumerate().map(read).collect()
+    }
+}
+
+impl From<Rect> for ClawfinShape {
+    fn from(Rect { min, max }: Rect) -> Self {
+        Self { kind: CLAWFIN_RECT, a: min, b: max, radius: 0.0 }
+    }
+}
+
+impl ClawfinRay {
+    pub(crate) fn read(&self) -> Ray {
+        Ray::new(self.origin, self.direction).max_distance(self.max_distance).radius(self.radius)
+    }
+}
+
+/// A query's mask, unless it has none.
+pub(crate) fn mask(layers: u32) -> Option<u32> {
+    (layers != CLAWFIN_ALL_LAYERS).then_some(layers)
+}

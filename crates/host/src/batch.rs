@@ -1,0 +1,148 @@
+//! Many queries or choices in one call, on the threads of the current pool.
+//!
+//! `layers` is a mask, or `None` for every item. `limit` is the room that the caller has for the results.
+
+use crate::{Error, Lists, Result};
+use clawfin::ai::Greedy;
+use clawfin::spatial::{self, Index, Item, Nearby, Neighbours, Ray, RayHit, Shape};
+use clawfin_internal::parallel::Threads;
+use clawfin_internal::value::{check, refuse};
+use std::ops::Range;
+
+/// The most measures in a greedy choice.
+const MEASURES: usize = 16;
+
+/// For each shape, the keys of the items that touch it, or whose centres are in it, rising.
+pub fn search(
+    index: &Index,
+    shapes: &[Shape],
+    by_centres: bool,
+    layers: Option<u32>,
+    limit: usize,
+) -> Result<Lists<u64>> {
+    each("shapes", shapes.len(), limit, |nth, keys| {
+        let shape = shapes[nth];
+        let all = if by_centres { index.centred_in(shape) } else { index.touching(shape) }?;
+        layers.map_or(all, |layers| all.layers(layers)).for_each(|item| keys.push(item.key()));
+        keys.sort_unstable();
+        Ok(())
+    })
+}
+
+/// For each point, the `count` items nearest to it.
+pub fn nearest(
+    index: &Index,
+    [xs, ys]: [&[f32]; 2],
+    max_distance: f32,
+    count: usize,
+    layers: Option<u32>,
+    limit: usize,
+) -> Result<Lists<Nearby>> {
+    check("ys.length", ys.len(), xs.len()..=xs.len())?;
+    each("points", xs.len(), limit, |nth, found| {
+        let all = index.nearest([xs[nth], ys[nth]], max_distance)?;
+        layers.map_or(all, |layers| all.layers(layers)).take_into(count, found);
+        Ok(())
+    })
+}
+
+/// For each ray, its first `count` hits.
+pub fn cast(
+    index: &Index,
+    rays: &[Ray],
+    count: usize,
+    layers: Option<u32>,
+    limit: usize,
+) -> Result<Lists<RayHit>> {
+    each("rays", rays.len(), limit, |nth, hits| {
+        let all = index.cast(rays[nth])?;
+        let cast = layers.map_or(all, |layers| all.layers(layers));
+        if count == 1 {
+            hits.extend(cast.first())
+        } else {
+            cast.all_into(hits)
+        }
+        hits.truncate(count);
+        Ok(())
+    })
+}
+
+fn each<T: Send>(
+    name: &str,
+    queries: usize,
+    limit: usize,
+    answer: impl Fn(usize, &mut Vec<T>) -> std::result::Result<(), spatial::Error> + Sync,
+) -> Result<Lists<T>> {
+    let share = |numbers: Range<usize>| {
+        let (mut lists, mut list) = (Lists::new(limit), Vec::new());
+        for nth in numbers {
+            answer(nth, &mut list).map_err(|error| Error::from(error).at(name, nth))?;
+            lists.push(nth, list.drain(..));
+        }
+        Ok(lists)
+    };
+    // A query costs about as much as a few bodies in a pass.
+    let threads = Threads::for_bodies(queries.saturating_mul(4));
+    threads.reduce(0..queries, 256, &share, &|first: Result<_>, rest| Ok(first?.merge(rest?)))
+}
+
+/// The overlapping pairs within `index`, or between it and `other`, sorted. The error is their number.
+pub fn pairs(
+    index: &Index,
+    other: Option<&Index>,
+    layers: [Option<u32>; 2],
+    limit: usize,
+) -> std::result::Result<Vec<[u64; 2]>, u64> {
+    let all = other.map_or_else(|| index.pairs(), |other| index.pairs_with(other));
+    let [first, second] = layers.map(|layers| layers.unwrap_or(u32::MAX));
+    if layers == [None; 2] { all } else { all.layers(first, second) }.keys_up_to(limit)
+}
+
+/// The pass over the centres within `radius` of each item of `index`: its own others, or those of `among`.
+pub fn pass<'a>(
+    index: &'a Index,
+    among: Option<&'a Index>,
+    radius: f32,
+    layers: Option<u32>,
+) -> Result<Neighbours<'a>> {
+    let all = index.neighbours(radius)?.among(among.unwrap_or(index));
+    Ok(layers.map_or(all, |layers| all.layers(layers)))
+}
+
+/// For each item of `index` by rising key, the keys of its neighbours in a [`pass`], rising.
+pub fn neighbours(index: &Index, pass: Neighbours<'_>, limit: usize) -> Lists<u64> {
+    let mut by_key: Vec<_> = index.iter().map(|item| (item.key(), item.slot() as u32)).collect();
+    by_key.sort_unstable_by_key(|&(key, _)| key);
+    let mut ranks = vec![0; index.keys().len()];
+    (0_u32..).zip(by_key).for_each(|(rank, (_, slot))| ranks[slot as usize] = rank);
+    pass.fold(
+        || Lists::new(limit),
+        |lists, item, near| {
+            lists.push(ranks[item.slot()] as usize, near.map(Item::key)).sort_unstable();
+        },
+        Lists::merge,
+    )
+}
+
+/// For each list of `keys`, the key and the score of the best. `measures` has one for each weight, for
+/// each key in turn.
+pub fn choose(
+    weights: &[f32],
+    starts: &[usize],
+    keys: &[u64],
+    measures: &[f32],
+) -> Result<Vec<Option<(u64, f32)>>> {
+    let width = check("weights.length", weights.len(), 1..=MEASURES)?;
+    if !starts.is_sorted() || starts.last().is_none_or(|&end| end > keys.len()) {
+        let expected = format!("rising places among the {} keys", keys.len());
+        return Err(refuse("starts", format_args!("something else"), expected).into());
+    }
+    let options = starts[starts.len() - 1];
+    check("measures.length", measures.len(), options.saturating_mul(width)..=usize::MAX)?;
+    // A term of 0 changes no sum.
+    let padded = |some: &[f32]| std::array::from_fn(|nth| some.get(nth).copied().unwrap_or(0.0));
+    let greedy = Greedy::<MEASURES>::new(padded(weights))?;
+    let option = |at: usize| (keys[at], padded(&measures[at * width..][..width]));
+    let best = |list: &[usize]| greedy.choose((list[0]..list[1]).map(option));
+    Ok(starts.windows(2).map(|list| best(list).map(|best| (best.key, best.score))).collect())
+}

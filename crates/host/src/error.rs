@@ -1,0 +1,87 @@
+use clawfin::{ai, fish, physics, spatial};
+use clawfin_internal::value::Refusal;
+
+/// What a host's call gives.
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+/// Why a call was refused.
+#[derive(Debug)]
+pub struct Error {
+    /// For programs.
+    pub kind: Kind,
+    /// For people.
+    pub message: String,
+}
+
+/// The kinds of refusal that a program may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// An argument or a setting is impossible.
+    BadArgument,
+    /// An id or a key names nothing.
+    UnknownId,
+    /// The results do not fit the caller's buffer.
+    NoRoom,
+    /// Bytes are not a snapshot that this release reads.
+    BadFile,
+}
+
+impl Error {
+    /// An error of this kind.
+    pub fn new(kind: Kind, message: impl ToString) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    /// The buffer called `name` is too short.
+    pub fn no_room(name: &str, capacity: usize, needed: u64) -> Self {
+        Self::new(Kind::NoRoom, format!("`{name}` has room for {capacity}, but needs {needed}"))
+    }
+
+    /// Says which entry of a batch is at fault.
+    #[must_use]
+    pub fn at(self, batch: &str, nth: usize) -> Self {
+        Self::new(self.kind, format!("{batch}[{nth}]: {}", self.message))
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        fish::Error::from(refusal).into()
+    }
+}
+
+impl From<spatial::Error> for Error {
+    fn from(error: spatial::Error) -> Self {
+        match error {
+            spatial::Error::UnknownKey(_) => Self::new(Kind::UnknownId, error),
+            _ => Self::new(Kind::BadArgument, error),
+        }
+    }
+}
+
+impl From<ai::Error> for Error {
+    fn from(error: ai::Error) -> Self {
+        Self::new(Kind::BadArgument, error)
+    }
+}
+
+impl From<physics::Error> for Error {
+    fn from(error: physics::Error) -> Self {
+        match error {
+            physics::Error::UnknownId(_) => Self::new(Kind::UnknownId, error),
+            physics::Error::BadFile { .. } => Self::new(Kind::BadFile, error),
+            _ => Self::new(Kind::BadArgument, error),
+        }
+    }
+}
+
+impl From<fish::Error> for Error {
+    fn from(error: fish::Error) -> Self {
+        use fish::Error::{BadFile, UnknownId, UnknownPlayer};
+        match error {
+            UnknownId(_) | UnknownPlayer(_) => Self::new(Kind::UnknownId, error),
+            BadFile { .. } => Self::new(Kind::BadFile, error),
+            _ => Self::new(Kind::BadArgument, error),
+        }
+    }
+}

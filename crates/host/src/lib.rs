@@ -1,0 +1,12 @@
+//! What the hosts in other languages share: the engine's calls in batches over flat buffers, settings by
+//! name, and one error. Nothing here is a public API: any release may change it.
+
+pub mod batch;
+mod error;
+mod lists;
+pub mod settings;
+#[cfg(feature = "toml")]
+pub mod toml;
+
+pub use error::{Error, Kind, Result};
+pub use lists::Lists;
