@@ -4,6 +4,8 @@
 //! it calls, and entered through [`dispatch!`](crate::dispatch). Code that is not inlined below
 //! the dispatch is compiled without the vector instructions, and runs slowly.
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use std::arch::wasm32::v128;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -196,3 +198,77 @@ pub fn positive_part<S: Simd>(value: f32x8<S>) -> f32x8<S> {
 pub fn at_most<S: Simd>(value: f32x8<S>, most: f32x8<S>) -> f32x8<S> {
     value.simd_gt(most).select(most, value)
 }
+
+/// The greater of each lane, in one instruction. Of two zeros, or with a NaN, it may give either.
+#[inline(always)]
+pub fn greater<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    // WebAssembly's own `max` orders zeros and spreads NaN, which takes eight instructions on x86.
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return by_halves(b, a, |b, a| std::arch::wasm32::f32x4_pmax(b, a));
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    a.max(b)
+}
+
+/// Like [`greater`].
+#[inline(always)]
+pub fn lesser<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return by_halves(b, a, |b, a| std::arch::wasm32::f32x4_pmin(b, a));
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    a.min(b)
+}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn by_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>, apply: impl Fn(v128, v128) -> v128) -> f32x8<S> {
+    let half = |first: f32x4<S>, second: f32x4<S>| {
+        f32x4::simd_from(a.simd, apply(first.into(), second.into()))
+    };
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    half(a_low, b_low).combine(half(a_high, b_high))
+}
+
+/// The least of the lanes, by [`lesser`].
+#[inline(always)]
+pub fn least_lane<S: Simd>(lanes: f32x8<S>) -> f32 {
+    if cfg!(target_arch = "wasm32") { reduce(lanes, lesser) } else { lanes.reduce_min() }
+}
+
+/// The greatest of the lanes, by [`greater`].
+#[inline(always)]
+pub fn greatest_lane<S: Simd>(lanes: f32x8<S>) -> f32 {
+    if cfg!(target_arch = "wasm32") { reduce(lanes, greater) } else { lanes.reduce_max() }
+}
+
+#[inline(always)]
+fn reduce<S: Simd>(lanes: f32x8<S>, pick: impl Fn(f32x8<S>, f32x8<S>) -> f32x8<S>) -> f32 {
+    let (low, high) = lanes.split();
+    let four = pick(lanes, high.combine(low));
+    let two = pick(four, four.slide_within_blocks::<2>(four));
+    pick(two, two.slide_within_blocks::<1>(two))[0]
+}
+
+/// Moves some lanes to the front.
+pub trait Pack<S: Simd>: SimdBase<S> {
+    /// Writes the lanes to `keep` at the start of `room`, which is [`LANES`] long. The rest is arbitrary.
+    fn pack(self, keep: mask32x8<S>, room: &mut [Self::Element]);
+}
+
+macro_rules! packs {
+    ($($vector:ident),*) => {$(
+        impl<S: Simd> Pack<S> for $vector<S> {
+            #[inline(always)]
+            fn pack(self, keep: mask32x8<S>, room: &mut [Self::Element]) {
+                if S::f32s::LEN >= LANES {
+                    return self.compress(keep).store_slice(room);
+                }
+                // Two stores that overlap are far cheaper than a shuffle across two registers.
+                let ((low, high), (keep_low, keep_high)) = (self.split(), self.simd.split_mask32x8(keep));
+                let kept = (keep_low.to_bitmask() & 15).count_ones() as usize;
+                low.compress(keep_low).store_slice(&mut room[..4]);
+                high.compress(keep_high).store_slice(&mut room[kept..kept + 4]);
+            }
+        }
+    )*};
+}
+packs!(f32x8, i32x8, u32x8);

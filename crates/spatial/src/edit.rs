@@ -109,7 +109,7 @@ fn replace<S: Simd>(simd: S, old: &mut [f32], new: &[f32]) -> f32 {
     let mut longest = splat(simd, 0.0);
     for at in (0..new.len()).step_by(LANES) {
         longest =
-            longest.max((load_repeating(simd, new, at) - load_repeating(simd, old, at)).abs());
+            greater(longest, (load_repeating(simd, new, at) - load_repeating(simd, old, at)).abs());
     }
     old.copy_from_slice(new);
     longest.reduce_max()

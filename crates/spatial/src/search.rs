@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
                 if let Some(layers) = self.layers {
                     keep &= columns.in_layers(simd, at, layers);
                 }
-                slots.bitcast::<u32x8<S>>().compress(keep).store_slice(&mut hits[len..len + LANES]);
+                slots.bitcast::<u32x8<S>>().pack(keep, &mut hits[len..len + LANES]);
                 len += keep.to_bitmask().count_ones() as usize;
             }
         }

@@ -117,8 +117,8 @@ impl<S: Simd> Eight<'_, S> {
             x: wins.select(splat(simd, other.x), choices.x),
             y: wins.select(splat(simd, other.y), choices.y),
             // These two are only ever compared, so the sign of a zero cannot matter.
-            score: choices.score.max(score),
-            runner_up: choices.runner_up.max(choices.score.min(score)),
+            score: greater(choices.score, score),
+            runner_up: greater(choices.runner_up, lesser(choices.score, score)),
         };
     }
 

@@ -97,8 +97,10 @@ impl<S: Simd> Eight<'_, S> {
         let (simd, falloff) = (self.simd, self.senses.rules.risk_falloff);
         let (dx, dy, radius) = (x - guard.x, y - guard.y, splat(simd, guard.radius));
         let distance = positive_part((dx * dx + dy * dy).sqrt() - self.bulk_of(radius));
-        let term = ((radius - self.radius) * (falloff / STEP) / (distance + falloff))
-            .min(splat(simd, MOST_STEPS as f32));
+        let term = lesser(
+            (radius - self.radius) * (falloff / STEP) / (distance + falloff),
+            splat(simd, MOST_STEPS as f32),
+        );
         (steps + lanes.select(term, splat(simd, 0.0)).to_int::<i32x8<S>>())
             .min(i32x8::splat(simd, MOST_STEPS))
     }

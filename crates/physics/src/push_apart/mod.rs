@@ -10,6 +10,7 @@ use clawfin_internal::value::{all, check, check_vector, refuse};
 use clawfin_internal::vector::{Vec2, least, most};
 use clawfin_spatial::{Index, Item, MAX_COORDINATE};
 use kernel::{Circle, Pusher, RADIUS, SHARD, SHARE, Sum};
+use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
 /// Finite weights count as this at most, and must be at least one over it.
@@ -46,6 +47,9 @@ pub struct PushApart {
 }
 
 impl PushApart {
+    /// What a weight may be.
+    pub const WEIGHTS: RangeInclusive<f32> = LIGHTEST..=f32::INFINITY;
+
     /// Moves each circle of `crowd` from where that index has it to `xs[key]` and `ys[key]`, plus
     /// the pushes of the circles that it overlaps in the index. It slides along the shapes in `walls`,
     /// and never passes one. Where it ends is written back.
@@ -108,9 +112,10 @@ impl PushApart {
             xs.iter().zip(ys).try_for_each(|(&x, &y)| {
                 check_vector("xs and ys", [x, y], MAX_COORDINATE).map(drop)
             })?;
-            weights.into_iter().flatten().try_for_each(|&weight| {
-                check("weights", weight, LIGHTEST..=f32::INFINITY).map(drop)
-            })?;
+            weights
+                .into_iter()
+                .flatten()
+                .try_for_each(|&weight| check("weights", weight, Self::WEIGHTS).map(drop))?;
         }
 
         self.weights.resize(self.rows.len(), 1.0);

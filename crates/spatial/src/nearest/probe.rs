@@ -121,12 +121,8 @@ impl Probe<'_> {
                 };
                 keep &= distance.simd_gt(splat(simd, ring.inner))
                     & distance.simd_le(splat(simd, ring.outer));
-                distance.compress(keep).store_slice(&mut distances[len..len + LANES]);
-                items
-                    .slots
-                    .bitcast::<u32x8<S>>()
-                    .compress(keep)
-                    .store_slice(&mut slots[len..len + LANES]);
+                distance.pack(keep, &mut distances[len..len + LANES]);
+                items.slots.bitcast::<u32x8<S>>().pack(keep, &mut slots[len..len + LANES]);
                 len += keep.to_bitmask().count_ones() as usize;
             }
         }

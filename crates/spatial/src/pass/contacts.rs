@@ -82,7 +82,8 @@ impl Found<'_> {
             if nth == 3 {
                 touch &= own.slots.simd_lt(others.slots);
             }
-            len = self.append(len, own.slots, others.slots.compress(touch), touch);
+            others.slots.pack(touch, &mut self.others[len..len + LANES]);
+            len = self.append(len, own.slots, touch);
         }
         self.len = len;
         ControlFlow::Continue(())
@@ -103,7 +104,8 @@ impl Found<'_> {
                     radius: splat(simd, radii[nth]),
                     slots: u32x8::splat(simd, slots[nth]),
                 };
-                len = self.append(len, own.slots, other.slots, own.touch(other, self.allowance));
+                other.slots.store_slice(&mut self.others[len..len + LANES]);
+                len = self.append(len, own.slots, own.touch(other, self.allowance));
             }
             (self.len, first) = (len, first + STRIDE);
             if first >= count {
@@ -112,17 +114,10 @@ impl Found<'_> {
         }
     }
 
-    /// `others` are already packed to the front.
+    /// Their others are already written.
     #[inline(always)]
-    fn append<S: Simd>(
-        &mut self,
-        len: usize,
-        seekers: u32x8<S>,
-        others: u32x8<S>,
-        touch: mask32x8<S>,
-    ) -> usize {
-        seekers.compress(touch).store_slice(&mut self.seekers[len..len + LANES]);
-        others.store_slice(&mut self.others[len..len + LANES]);
+    fn append<S: Simd>(&mut self, len: usize, seekers: u32x8<S>, touch: mask32x8<S>) -> usize {
+        seekers.pack(touch, &mut self.seekers[len..len + LANES]);
         len + touch.to_bitmask().count_ones() as usize
     }
 

@@ -124,7 +124,7 @@ impl Lists {
                 let limit = if TO_EDGES { to_edge * to_edge } else { splat(simd, squares[lane]) };
                 let keep = (dx * dx + dy * dy).simd_le(limit)
                     & !slots.simd_eq(u32x8::splat(simd, own_first + lane as u32));
-                slots.compress(keep).store_slice(&mut self.slots[lane][lens[lane]..][..LANES]);
+                slots.pack(keep, &mut self.slots[lane][lens[lane]..][..LANES]);
                 lens[lane] += keep.to_bitmask().count_ones() as usize;
             }
         }

@@ -27,10 +27,10 @@ impl<const N: usize> Packed<N> {
         keep: mask32x8<S>,
     ) -> usize {
         let room = len..len + LANES;
-        items.x.compress(keep).store_slice(&mut self.xs[room.clone()]);
-        items.y.compress(keep).store_slice(&mut self.ys[room.clone()]);
-        items.radius.compress(keep).store_slice(&mut self.radii[room.clone()]);
-        items.slots.bitcast::<u32x8<S>>().compress(keep).store_slice(&mut self.slots[room]);
+        items.x.pack(keep, &mut self.xs[room.clone()]);
+        items.y.pack(keep, &mut self.ys[room.clone()]);
+        items.radius.pack(keep, &mut self.radii[room.clone()]);
+        items.slots.bitcast::<u32x8<S>>().pack(keep, &mut self.slots[room]);
         len + keep.to_bitmask().count_ones() as usize
     }
 

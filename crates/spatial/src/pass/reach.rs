@@ -93,8 +93,8 @@ impl Plan<'_> {
         let columns = &self.seekers.columns;
         let (x, y) = (load(simd, &columns.xs, first), load(simd, &columns.ys, first));
         let active = x.simd_eq(x) & reaches[0].simd_ge(splat(simd, 0.0));
-        let reach_x = reaches[0].min(splat(simd, FARTHEST)) * GROW + TINY;
-        let reach_y = reaches[1].min(splat(simd, FARTHEST)) * GROW + TINY;
+        let reach_x = lesser(reaches[0], splat(simd, FARTHEST)) * GROW + TINY;
+        let reach_y = lesser(reaches[1], splat(simd, FARTHEST)) * GROW + TINY;
         let (no_min, no_max) = (splat(simd, f32::INFINITY), splat(simd, f32::NEG_INFINITY));
         LaneBoxes {
             min: [active.select(x - reach_x, no_min), active.select(y - reach_y, no_min)],
@@ -112,8 +112,8 @@ pub(super) struct LaneBoxes<S: Simd> {
 impl<S: Simd> LaneBoxes<S> {
     #[inline(always)]
     pub(super) fn union(self) -> Rect {
-        let min = [self.min[0].reduce_min(), self.min[1].reduce_min()];
-        Rect { min, max: [self.max[0].reduce_max(), self.max[1].reduce_max()] }
+        let min = [least_lane(self.min[0]), least_lane(self.min[1])];
+        Rect { min, max: [greatest_lane(self.max[0]), greatest_lane(self.max[1])] }
     }
 
     #[inline(always)]

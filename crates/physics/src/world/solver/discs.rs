@@ -173,11 +173,11 @@ impl Discs {
             let mut lanes = Lanes::of(simd, batch, velocities);
             let (gap, mass) = (load(simd, &batch.gap, 0), load(simd, &batch.mass, 0));
             let (old, speed) = (load(simd, &batch.impulses[0], 0), lanes.parting());
-            let push = (gap * pass.softness.rate).max(splat(simd, -pass.push_speed));
+            let push = greater(gap * pass.softness.rate, splat(simd, -pass.push_speed));
             let soft = mass * pass.softness.mass_scale * (speed + push) + old * pass.softness.impulse_scale;
             let closing = mass * (speed + gap * (1.0 / pass.substep));
             let zero = splat(simd, 0.0);
-            let new = (old - gap.simd_gt(zero).select(closing, soft)).max(zero);
+            let new = greater(old - gap.simd_gt(zero).select(closing, soft), zero);
             lanes.part(exchange(&mut batch.impulses[0], new));
             lanes.store(batch, velocities);
         });
@@ -190,19 +190,19 @@ impl Discs {
             batch.gap = gap.to_array();
 
             let (mut lanes, mass) = (Lanes::of(simd, batch, velocities), load(simd, &batch.mass, 0));
-            let speed = lanes.parting() + gap.max(zero) * (1.0 / pass.substep);
-            let pressed = (load(simd, &batch.impulses[0], 0) - mass * speed).max(zero);
+            let speed = lanes.parting() + greater(gap, zero) * (1.0 / pass.substep);
+            let pressed = greater(load(simd, &batch.impulses[0], 0) - mass * speed, zero);
             lanes.part(exchange(&mut batch.impulses[0], pressed));
             batch.total = (load(simd, &batch.total, 0) + pressed).to_array();
 
             // A push at the rim also spins a disc, so it meets a third of the mass; a twist meets half.
             let limit = pressed * load(simd, &batch.grips[0], 0);
             let wanted = load(simd, &batch.impulses[1], 0) - mass * (1.0 / 3.0) * lanes.sliding();
-            lanes.slide(exchange(&mut batch.impulses[1], wanted.max(-limit).min(limit)));
+            lanes.slide(exchange(&mut batch.impulses[1], lesser(greater(wanted, -limit), limit)));
             let limit = pressed * load(simd, &batch.grips[1], 0);
             if self.resists_rolling {
                 let wanted = load(simd, &batch.impulses[2], 0) - mass * 0.5 * lanes.rolling();
-                lanes.roll(exchange(&mut batch.impulses[2], wanted.max(-limit).min(limit)));
+                lanes.roll(exchange(&mut batch.impulses[2], lesser(greater(wanted, -limit), limit)));
             }
             lanes.store(batch, velocities);
         });

@@ -181,8 +181,9 @@ fn measure_rows<S: Simd>(simd: S, boxes: Boxes<'_>, rows: Range<usize>) -> (Rect
     let mut largest = splat(simd, 0.0);
     for row in rows.step_by(LANES) {
         let [x, y, half] = load_boxes(simd, boxes, row);
-        (min, max) = ([min[0].min(x), min[1].min(y)], [max[0].max(x), max[1].max(y)]);
-        largest = largest.max(half);
+        min = [lesser(min[0], x), lesser(min[1], y)];
+        max = [greater(max[0], x), greater(max[1], y)];
+        largest = greater(largest, half);
     }
     let min = [min[0].reduce_min(), min[1].reduce_min()];
     (Rect::new(min, [max[0].reduce_max(), max[1].reduce_max()]), largest.reduce_max())
@@ -212,7 +213,7 @@ fn assign_rows<S: Simd>(
     for (nth, buckets) in buckets.chunks_mut(LANES).enumerate() {
         let [x, y, half] = load_boxes(simd, boxes, first + nth * LANES);
         let fits = half.simd_le(splat(simd, limit));
-        largest = fits.select(largest.max(half), largest);
+        largest = fits.select(greater(largest, half), largest);
         store_up_to(
             buckets,
             fits.select(cells.of(simd, x, y) + 1, i32x8::splat(simd, 0)).to_array(),
@@ -225,6 +226,6 @@ fn assign_rows<S: Simd>(
 #[inline(always)]
 fn load_boxes<S: Simd>(simd: S, boxes: Boxes<'_>, row: usize) -> [f32x8<S>; 3] {
     let Boxes { centres: [xs, ys], halves: [widths, heights] } = boxes;
-    let half = load_repeating(simd, widths, row).max(load_repeating(simd, heights, row));
+    let half = greater(load_repeating(simd, widths, row), load_repeating(simd, heights, row));
     [load_repeating(simd, xs, row), load_repeating(simd, ys, row), half]
 }

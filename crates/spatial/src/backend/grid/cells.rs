@@ -221,7 +221,7 @@ impl Cells {
     #[inline(always)]
     fn along<S: Simd>(&self, simd: S, axis: usize, values: f32x8<S>) -> i32x8<S> {
         let cells = (values - self.origin[axis]) * self.per_unit[axis];
-        let cells = cells.max(splat(simd, 0.0)).min(splat(simd, self.last[axis]));
+        let cells = lesser(greater(cells, splat(simd, 0.0)), splat(simd, self.last[axis]));
         (cells + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
     }
 }

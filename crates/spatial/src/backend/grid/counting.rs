@@ -107,7 +107,7 @@ fn pick<S: Simd>(simd: S, buckets: &[i32], wanted: &Range<usize>, picked: &mut [
         let eight = i32x8::from_slice(simd, eight);
         let keep =
             eight.simd_ge(i32x8::splat(simd, start)) & eight.simd_lt(i32x8::splat(simd, end));
-        positions.compress(keep).store_slice(&mut picked[len..len + LANES]);
+        positions.pack(keep, &mut picked[len..len + LANES]);
         len += keep.to_bitmask().count_ones() as usize;
         positions += LANES as i32;
     }
