@@ -1,6 +1,6 @@
 // Two small games: a swarm of your own that a beam cuts through, and an ocean that is rolled back.
 //
-//     cmake -S crates/ffi -B target/c && cmake --build target/c && target/c/swarm
+//     cmake -S crates/ffi -B target/c && cmake --build target/c && target/c/swarm [COUNT] [THREADS]
 
 #include "clawfin.h"
 #include <inttypes.h>
@@ -109,7 +109,7 @@ static bool play_ocean(size_t count) {
 
 int main(int argc, char **argv) {
     size_t count = argc > 1 ? strtoul(argv[1], NULL, 10) : 100000;
-    check(clawfin_set_threads(0));
+    check(clawfin_set_threads(argc > 2 ? (uint32_t)strtoul(argv[2], NULL, 10) : 1));
     play_swarm(count);
     bool agrees = play_ocean(count);
     check(clawfin_set_threads(1));

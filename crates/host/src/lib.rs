@@ -4,7 +4,9 @@
 pub mod batch;
 mod error;
 mod lists;
+pub mod record;
 pub mod settings;
+pub mod table;
 #[cfg(feature = "toml")]
 pub mod toml;
 

@@ -1,6 +1,7 @@
 //! Settings and times, as other languages give them.
 
 use clawfin::fish::{MAX_FISH, Rules, Settings};
+use clawfin::spatial::Index;
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
 use clawfin_internal::value::{Refusal, refuse};
 use std::ops::RangeInclusive;
@@ -43,4 +44,18 @@ pub fn ocean(
 /// The length of a frame.
 pub fn elapsed(seconds: f64) -> Result<Duration, Refusal> {
     Duration::try_from_secs_f64(seconds).map_err(|_| refuse("seconds", seconds, "from 0 to 1e19"))
+}
+
+/// Takes `backend` out of a table, and makes an index on that backend, or else on the grid.
+pub fn take_backend(table: &mut Value) -> Result<Index, Refusal> {
+    let Value::Table(fields) = table else { return Ok(Index::default()) };
+    let named = fields.extract_if(.., |field| field.name == "backend").last();
+    named.map_or(Ok(Index::default()), |field| index_on(&field.value))
+}
+
+/// An empty index on the backend that has this name.
+pub fn index_on(name: &Value) -> Result<Index, Refusal> {
+    let backend = if let Value::Text(name) = name { name.parse().ok() } else { None };
+    let refusal = || name.refuse("\"grid\", \"rtree\" or \"brute\"").within("backend");
+    backend.map(Index::new).ok_or_else(refusal)
 }

@@ -28,7 +28,7 @@ pub struct ClawfinOceanSettings {
     /// CLAWFIN_GRID.
     pub backend: u32,
     /// Null, or the text of a settings file, which wins over the fields above and can set every rule.
-    /// For example "preset = 'classic'\\nrules.growth = 0.3".
+    /// For example "preset = 'classic'", or "rules.growth = 0.3".
     pub config: *const c_char,
 }
 

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const BINARY = process.env.CLAWFIN ?? fileURLToPath(new URL("../../../target/debug/clawfin", import.meta.url));
+const BINARY = process.env.CLAWFIN ?? fileURLToPath(new URL("../../target/debug/clawfin", import.meta.url));
 const folders = process.env.PATH.split(delimiter);
 const installed = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
   folders.map((folder) => join(folder, name)),

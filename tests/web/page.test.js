@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FOOD, KIND, PELLET, RADIUS, STRIDE, THREAT, X, Y } from "../page/draw/shoal.js";
-import { readFrame } from "../page/frame.js";
-import { Timeline } from "../page/timeline.js";
+import { FOOD, KIND, PELLET, RADIUS, STRIDE, THREAT, X, Y } from "../../crates/server/page/draw/shoal.js";
+import { readFrame } from "../../crates/server/page/frame.js";
+import { Timeline } from "../../crates/server/page/timeline.js";
 import { serve, until, visit } from "./stage.js";
 
 /** Nothing but players, and rich food for whoever goes to get it. */

@@ -1,0 +1,108 @@
+//! Queries that find entities.
+
+use crate::Refused;
+use crate::collider::Colliders;
+use bevy_ecs::prelude::*;
+use clawfin::ai::Choice;
+use clawfin::spatial::{Backend, Index, Item, Nearby, Pairs, RayHit, Search};
+use std::ops::Deref;
+
+/// Every entity with a [`Collider`](crate::Collider), where it was when
+/// [`ClawfinSystems::Index`](crate::ClawfinSystems::Index) last ran. One that is despawned or loses its
+/// collider is gone at once.
+///
+/// It has every query of an [`Index`]. Keys are entities' bits: [`ToEntity`] and [`ToEntities`] turn
+/// results back. As they are large, a neighbour pass ends in `map_with_keys` or `fold`.
+#[derive(Resource, Debug, Default)]
+pub struct Spatial(Index);
+
+impl Spatial {
+    /// Insert this to use another backend than the grid.
+    pub fn new(backend: Backend) -> Self {
+        Self(Index::new(backend))
+    }
+
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        // It may never have been indexed.
+        let _ = self.0.remove(entity.to_bits());
+    }
+}
+
+impl Deref for Spatial {
+    type Target = Index;
+
+    fn deref(&self) -> &Index {
+        &self.0
+    }
+}
+
+pub(crate) fn rebuild(
+    mut spatial: ResMut<Spatial>,
+    mut colliders: Colliders<()>,
+    mut refused: MessageWriter<Refused>,
+) {
+    colliders.put_in(&mut spatial.0, &mut refused);
+}
+
+/// A key of [`Spatial`], or a result that has one.
+pub trait ToEntity {
+    /// The entity that it names.
+    fn entity(&self) -> Entity;
+}
+
+impl ToEntity for u64 {
+    #[inline]
+    fn entity(&self) -> Entity {
+        Entity::try_from_bits(*self).unwrap_or(Entity::PLACEHOLDER)
+    }
+}
+
+impl ToEntity for Item<'_> {
+    #[inline]
+    fn entity(&self) -> Entity {
+        self.key().entity()
+    }
+}
+
+impl ToEntity for Nearby {
+    fn entity(&self) -> Entity {
+        self.key.entity()
+    }
+}
+
+impl ToEntity for RayHit {
+    fn entity(&self) -> Entity {
+        self.key.entity()
+    }
+}
+
+impl<const N: usize> ToEntity for Choice<N> {
+    fn entity(&self) -> Entity {
+        self.key.entity()
+    }
+}
+
+/// A search of [`Spatial`] that can be collected.
+pub trait ToEntities {
+    /// An entity, or two that touch.
+    type Found;
+
+    /// Everything that it finds, in the order of `keys`.
+    fn entities(self) -> Vec<Self::Found>;
+}
+
+impl ToEntities for Search<'_> {
+    type Found = Entity;
+
+    fn entities(self) -> Vec<Entity> {
+        self.keys().into_iter().map(|key| key.entity()).collect()
+    }
+}
+
+impl ToEntities for Pairs<'_> {
+    type Found = [Entity; 2];
+
+    fn entities(self) -> Vec<[Entity; 2]> {
+        self.keys().into_iter().map(|pair| pair.map(|key| key.entity())).collect()
+    }
+}

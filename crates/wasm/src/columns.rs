@@ -1,0 +1,123 @@
+//! Results as typed arrays. They are copies, as a view would go blank whenever the engine's memory grew.
+
+use crate::arguments::Options;
+use crate::thrown::Result;
+use crate::values::{self, mistyped};
+use clawfin_host::Error;
+use clawfin_internal::value::refuse;
+use js_sys::{Float32Array, Float64Array, Uint8Array, Uint32Array};
+use std::borrow::Cow;
+use wasm_bindgen::{JsCast, JsValue};
+
+/// The most entries in a result that has no buffer to go to.
+pub(crate) const MAX_RESULTS: usize = 1 << 25;
+
+pub(crate) enum Column<'a> {
+    Floats(Cow<'a, [f32]>),
+    Doubles(Vec<f64>),
+    Places(Vec<u32>),
+    Bytes(&'a [u8]),
+}
+
+/// Evaluates `$body` with the column's values, and the typed array that holds such.
+macro_rules! typed {
+    ($column:expr, $values:ident, $array:ident => $body:expr) => {
+        match $column {
+            Column::Floats($values) => {
+                type $array = Float32Array;
+                $body
+            }
+            Column::Doubles($values) => {
+                type $array = Float64Array;
+                $body
+            }
+            Column::Places($values) => {
+                type $array = Uint32Array;
+                $body
+            }
+            Column::Bytes($values) => {
+                type $array = Uint8Array;
+                $body
+            }
+        }
+    };
+}
+
+impl<'a> Column<'a> {
+    pub(crate) fn floats(values: &'a [f32]) -> Self {
+        Self::Floats(values.into())
+    }
+
+    pub(crate) fn keys(keys: &[u64]) -> Self {
+        Self::Doubles(keys.iter().map(|&key| key as f64).collect())
+    }
+
+    /// A new array, or the filled start of `into`.
+    pub(crate) fn deliver(&self, name: &str, into: Option<&JsValue>) -> Result<JsValue> {
+        self.check(name, into)?;
+        Ok(typed!(self, values, Array => match into {
+            Some(into) if !values.is_empty() => {
+                let start = into.unchecked_ref::<Array>().subarray(0, values.len() as u32);
+                start.copy_from(values);
+                start.into()
+            }
+            _ => Array::from(&values[..]).into(),
+        }))
+    }
+
+    fn check(&self, name: &str, into: Option<&JsValue>) -> Result {
+        let Some(into) = into else { return Ok(()) };
+        typed!(self, values, Array => {
+            let wanted = || format!("a {}", values::kind_of(&Array::new_with_length(0)));
+            let room = into.dyn_ref::<Array>().ok_or_else(|| mistyped(name, into, &wanted()))?.length() as usize;
+            if room < values.len() { Err(Error::no_room(name, room, values.len() as u64).into()) } else { Ok(()) }
+        })
+    }
+
+    /// Delivers the one of `columns` that has this name.
+    pub(crate) fn pick<T>(
+        name: Option<&str>,
+        owner: &'a T,
+        columns: &[(&str, Read<T>)],
+        into: Option<&JsValue>,
+    ) -> Result<JsValue> {
+        let Some((_, read)) = columns.iter().find(|(own, _)| name == Some(own)) else {
+            let known: Vec<_> = columns.iter().map(|(name, _)| *name).collect();
+            return Err(
+                refuse("name", name.unwrap_or(""), format!("one of {}", known.join(", "))).into()
+            );
+        };
+        read(owner).deliver("into", into)
+    }
+}
+
+pub(crate) type Read<T> = for<'a> fn(&'a T) -> Column<'a>;
+
+/// The typed arrays that a caller offers for a result's columns.
+pub(crate) struct Buffers(Options);
+
+impl Buffers {
+    pub(crate) fn new(into: Option<&JsValue>, names: &[&str]) -> Result<Self> {
+        Options::new("into", into, names).map(Self)
+    }
+
+    /// How many entries the column of this name may have.
+    pub(crate) fn room(&self, name: &str) -> Result<usize> {
+        room(name, self.0.raw(name))
+    }
+
+    /// An object of the columns. If one does not fit, none is written.
+    pub(crate) fn deliver<T: JsCast>(&self, columns: &[(&str, Column<'_>)]) -> Result<T> {
+        columns.iter().try_for_each(|(name, column)| column.check(name, self.0.raw(name)))?;
+        let entries = columns
+            .iter()
+            .map(|(name, column)| Ok((name, column.deliver(name, self.0.raw(name))?)));
+        Ok(values::object(entries.collect::<Result<Vec<_>>>()?))
+    }
+}
+
+/// How many keys a buffer holds.
+pub(crate) fn room(name: &str, into: Option<&JsValue>) -> Result<usize> {
+    Column::keys(&[]).check(name, into)?;
+    Ok(into.map_or(MAX_RESULTS, |into| into.unchecked_ref::<Float64Array>().length() as usize))
+}

@@ -1,0 +1,27 @@
+//! Clawfin for JavaScript. `cargo run -p clawfin-wasm-pack` makes the package, and `docs/web.md` is its manual.
+//!
+//! Every call reads all of its arguments before it touches the engine, as reading can run a caller's getters.
+
+mod ai;
+mod arguments;
+mod columns;
+mod fixed_step;
+mod index;
+mod ocean;
+mod push_apart;
+mod queries;
+mod snapshot;
+mod thrown;
+mod values;
+mod world;
+
+pub use ai::{assign, choose};
+pub use fixed_step::FixedStep;
+pub use index::Index;
+pub use ocean::Ocean;
+pub use push_apart::PushApart;
+pub use snapshot::{OceanSnapshot, WorldSnapshot};
+pub use world::World;
+
+#[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = include_str!("types.d.ts");

@@ -1,0 +1,182 @@
+use crate::arguments::{self, Number, Vector, id, number, up_to, vector};
+use crate::columns::{Column, Read};
+use crate::index::{Index, Source};
+use crate::thrown::Result;
+use crate::values::{self, write};
+use clawfin::fish::{self, PlayerId, Settings, Shoal};
+use clawfin_host::{record, settings};
+use clawfin_internal::setting::Setting;
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "OceanSettings")]
+    pub type OceanSettings;
+    #[wasm_bindgen(typescript_type = "Required<Rules>")]
+    pub type Rules;
+    #[wasm_bindgen(typescript_type = "Waters")]
+    pub type Waters;
+    #[wasm_bindgen(typescript_type = "Fish")]
+    pub type Fish;
+    #[wasm_bindgen(typescript_type = "Player")]
+    pub type Player;
+    #[wasm_bindgen(typescript_type = "OceanEvent[]")]
+    pub type OceanEvents;
+}
+
+const COLUMNS: &[(&str, Read<Shoal>)] = &[
+    ("ids", |fish| Column::keys(fish.ids())),
+    ("tags", |fish| Column::keys(fish.tags())),
+    ("xs", |fish| Column::floats(fish.xs())),
+    ("ys", |fish| Column::floats(fish.ys())),
+    ("radii", |fish| Column::floats(fish.radii())),
+    ("previousPositions", |fish| Column::floats(fish.previous_positions().as_flattened())),
+    ("headings", |fish| Column::floats(fish.headings().as_flattened())),
+    ("staminas", |fish| Column::floats(fish.staminas())),
+    ("species", |fish| Column::Bytes(fish.species())),
+];
+
+/// Big fish eat small fish. Ids are never reused.
+#[wasm_bindgen]
+pub struct Ocean(pub(crate) Rc<RefCell<fish::Ocean>>);
+
+#[wasm_bindgen]
+impl Ocean {
+    /// An ocean full of random fish.
+    #[wasm_bindgen(constructor)]
+    pub fn new(settings: Option<OceanSettings>) -> Result<Self> {
+        let mut table = arguments::settings("settings", settings.as_deref())?;
+        let index = settings::take_backend(&mut table)?;
+        let mut ocean = fish::Ocean::empty(settings::ocean(Settings::default(), 1.0, &table)?)?;
+        ocean.set_index(index);
+        ocean.refill();
+        Ok(Self(Rc::new(ocean.into())))
+    }
+
+    /// Advances one tick, a sixtieth of a second.
+    pub fn step(&self) {
+        self.0.borrow_mut().step();
+    }
+
+    /// The number of fish.
+    #[wasm_bindgen(getter)]
+    pub fn length(&self) -> usize {
+        self.0.borrow().fish().len()
+    }
+
+    /// The number of ticks so far.
+    #[wasm_bindgen(getter)]
+    pub fn ticks(&self) -> f64 {
+        self.0.borrow().ticks() as f64
+    }
+
+    /// `types.d.ts` declares this, with a type for each name.
+    #[wasm_bindgen(skip_typescript)]
+    pub fn column(&self, name: &JsValue, into: Option<js_sys::Object>) -> Result<JsValue> {
+        Column::pick(name.as_string().as_deref(), self.0.borrow().fish(), COLUMNS, into.as_deref())
+    }
+
+    /// Its bounds and zones, to draw.
+    pub fn waters(&self) -> Waters {
+        write(&record::waters(self.0.borrow().settings()))
+    }
+
+    /// Its rules, in full.
+    pub fn rules(&self) -> Rules {
+        write(&self.0.borrow().settings().rules.value())
+    }
+
+    /// The fish as an index to query, whose keys are their ids. It follows the ocean.
+    pub fn index(&self) -> Index {
+        Index(Source::Ocean(self.0.clone()))
+    }
+
+    /// What happened in the last tick: meals, then deaths, then newcomers.
+    pub fn events(&self) -> OceanEvents {
+        write(&record::ocean_events(self.0.borrow().events()))
+    }
+
+    /// The fish with this id, unless it is gone.
+    pub fn get(&self, fish: &Number) -> Result<Option<Fish>> {
+        Ok(self.0.borrow().fish().get(id("fish", fish)?).map(|fish| write(&record::fish(&fish))))
+    }
+
+    /// The player with this id, unless they have left.
+    pub fn player(&self, player: &Number) -> Result<Option<Player>> {
+        Ok(self.0.borrow().player(player_id(player)?).map(|found| {
+            let player: Player = write(&record::player(found));
+            values::set(&player, "score", &found.score.into());
+            player
+        }))
+    }
+
+    /// Adds a fish, and returns its id.
+    pub fn spawn(&self, position: &Vector, radius: &Number, tag: Option<Number>) -> Result<f64> {
+        let position = vector("position", position)?;
+        Ok(self.0.borrow_mut().spawn(position, number("radius", radius)?, tag_or_0(tag)?)? as f64)
+    }
+
+    /// Removes a fish.
+    pub fn despawn(&self, fish: &Number) -> Result {
+        Ok(self.0.borrow_mut().despawn(id("fish", fish)?).map(drop)?)
+    }
+
+    /// Puts a fish somewhere else at once.
+    #[wasm_bindgen(js_name = setPosition)]
+    pub fn set_position(&self, fish: &Number, position: &Vector) -> Result {
+        let position = vector("position", position)?;
+        Ok(self.0.borrow_mut().set_position(id("fish", fish)?, position)?)
+    }
+
+    /// Resizes a fish.
+    #[wasm_bindgen(js_name = setRadius)]
+    pub fn set_radius(&self, fish: &Number, radius: &Number) -> Result {
+        Ok(self.0.borrow_mut().set_radius(id("fish", fish)?, number("radius", radius)?)?)
+    }
+
+    /// Makes a fish one of another species of the rules.
+    #[wasm_bindgen(js_name = setSpecies)]
+    pub fn set_species(&self, fish: &Number, species: &Number) -> Result {
+        let species = up_to("species", species, u8::MAX.into())? as u8;
+        Ok(self.0.borrow_mut().set_species(id("fish", fish)?, species)?)
+    }
+
+    /// Adds a player at a random place, and returns their id.
+    pub fn join(&self, tag: Option<Number>) -> Result<f64> {
+        Ok(self.0.borrow_mut().join(tag_or_0(tag)?)?.0 as f64)
+    }
+
+    /// Adds a player at this place and size, and returns their id.
+    #[wasm_bindgen(js_name = joinAt)]
+    pub fn join_at(&self, position: &Vector, radius: &Number, tag: Option<Number>) -> Result<f64> {
+        let position = vector("position", position)?;
+        Ok(self.0.borrow_mut().join_at(position, number("radius", radius)?, tag_or_0(tag)?)?.0
+            as f64)
+    }
+
+    /// Makes a player swim in a direction, of any length, at a share of full speed, until steered again.
+    pub fn steer(&self, player: &Number, direction: &Vector, share: &Number) -> Result {
+        let direction = vector("direction", direction)?;
+        Ok(self.0.borrow_mut().steer(player_id(player)?, direction, number("share", share)?)?)
+    }
+
+    /// Gives a player a new fish.
+    pub fn respawn(&self, player: &Number) -> Result {
+        Ok(self.0.borrow_mut().respawn(player_id(player)?).map(drop)?)
+    }
+
+    /// Removes a player and their fish.
+    pub fn leave(&self, player: &Number) -> Result {
+        Ok(self.0.borrow_mut().leave(player_id(player)?)?)
+    }
+}
+
+fn player_id(given: &Number) -> Result<PlayerId> {
+    id("player", given).map(PlayerId)
+}
+
+fn tag_or_0(given: Option<Number>) -> Result<u64> {
+    given.map_or(Ok(0), |tag| id("tag", &tag))
+}

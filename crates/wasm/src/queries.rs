@@ -1,0 +1,247 @@
+//! Batches of queries.
+
+use crate::arguments::{self, Number, Options, floats, mask, number};
+use crate::columns::{self, Buffers, Column};
+use crate::index::Index;
+use crate::thrown::Result;
+use clawfin::spatial::{Nearby, Ray, RayHit, Shape};
+use clawfin_host::{Error, Lists, batch};
+use clawfin_internal::value::check;
+use js_sys::Float64Array;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Circles | readonly Shape[]")]
+    pub type Shapes;
+    #[wasm_bindgen(typescript_type = "Points")]
+    pub type Points;
+    #[wasm_bindgen(typescript_type = "Rays")]
+    pub type Rays;
+    #[wasm_bindgen(typescript_type = "Lists")]
+    pub type KeyLists;
+    #[wasm_bindgen(typescript_type = "NearestLists")]
+    pub type NearestLists;
+    #[wasm_bindgen(typescript_type = "HitLists")]
+    pub type HitLists;
+    #[wasm_bindgen(typescript_type = "QueryOptions<Lists>")]
+    pub type SearchOptions;
+    #[wasm_bindgen(typescript_type = "NearestOptions")]
+    pub type NearestOptions;
+    #[wasm_bindgen(typescript_type = "CastOptions")]
+    pub type CastOptions;
+    #[wasm_bindgen(typescript_type = "PairsOptions")]
+    pub type PairsOptions;
+}
+
+#[wasm_bindgen]
+impl Index {
+    /// Lists, for each shape, the keys of the items that touch it, rising.
+    pub fn touching(&self, shapes: &Shapes, options: Option<SearchOptions>) -> Result<KeyLists> {
+        self.search(shapes, false, options)
+    }
+
+    /// Lists, for each shape, the keys of the items whose centres are in it, rising.
+    #[wasm_bindgen(js_name = centredIn)]
+    pub fn centred_in(&self, shapes: &Shapes, options: Option<SearchOptions>) -> Result<KeyLists> {
+        self.search(shapes, true, options)
+    }
+
+    /// Lists, for each point, the nearest items, by distance and then key.
+    pub fn nearest(
+        &self,
+        points: &Points,
+        options: Option<NearestOptions>,
+    ) -> Result<NearestLists> {
+        let query = Query::new(options.as_deref(), &["maxDistance", "count"], &["distances"])?;
+        let points = Options::new("points", Some(points), &["xs", "ys"])?;
+        let (xs, ys) = (points.need("xs", floats)?, points.need("ys", floats)?);
+        let (reach, count) = (query.max_distance()?, query.count()?);
+        let found = self.read(|index| {
+            batch::nearest(index, [&xs, &ys], reach, count, query.layers, query.room)
+        })?;
+        let (starts, total) = (found.starts(), found.total("keys")?);
+        query.into.deliver(&[
+            ("starts", places(&starts)),
+            (
+                "keys",
+                Column::Doubles(column(&found, &starts, total, |near: &Nearby| near.key as f64)),
+            ),
+            ("distances", Column::floats(&column(&found, &starts, total, |near| near.distance))),
+        ])
+    }
+
+    /// Lists, for each ray, its hits, by distance and then key.
+    pub fn cast(&self, rays: &Rays, options: Option<CastOptions>) -> Result<HitLists> {
+        let query = Query::new(
+            options.as_deref(),
+            &["maxDistance", "count", "radius"],
+            &["distances", "points", "normals"],
+        )?;
+        let rays = Options::new("rays", Some(rays), &["xs", "ys", "dxs", "dys"])?;
+        let [xs, ys, dxs, dys] = equal_columns(&rays, ["xs", "ys", "dxs", "dys"])?;
+        let (reach, count) = (query.max_distance()?, query.count()?);
+        let radius = query.options.get("radius", number)?.unwrap_or(0.0);
+        let ray = |nth: usize| {
+            Ray::new([xs[nth], ys[nth]], [dxs[nth], dys[nth]]).max_distance(reach).radius(radius)
+        };
+        let rays: Vec<_> = (0..xs.len()).map(ray).collect();
+        let hits = self.read(|index| batch::cast(index, &rays, count, query.layers, query.room))?;
+        let (starts, total) = (hits.starts(), hits.total("keys")?);
+        query.into.deliver(&[
+            ("starts", places(&starts)),
+            ("keys", Column::Doubles(column(&hits, &starts, total, |hit: &RayHit| hit.key as f64))),
+            ("distances", Column::floats(&column(&hits, &starts, total, |hit| hit.distance))),
+            (
+                "points",
+                Column::floats(column(&hits, &starts, total, |hit| hit.point).as_flattened()),
+            ),
+            (
+                "normals",
+                Column::floats(column(&hits, &starts, total, |hit| hit.normal).as_flattened()),
+            ),
+        ])
+    }
+
+    /// The keys of each two items that overlap, sorted, and two to a pair.
+    pub fn pairs(&self, options: Option<PairsOptions>) -> Result<Float64Array> {
+        self.overlapping(None, options)
+    }
+
+    /// Like `pairs`, with the first of each from this index and the second from `other`.
+    #[wasm_bindgen(js_name = pairsWith)]
+    pub fn pairs_with(&self, other: &Index, options: Option<PairsOptions>) -> Result<Float64Array> {
+        self.overlapping(Some(other), options)
+    }
+
+    /// Lists, for each item by rising key, the keys of the other centres within `radius` of its own, rising.
+    /// If the keys are rows, list `n` is row `n`'s.
+    pub fn neighbours(&self, radius: &Number, options: Option<SearchOptions>) -> Result<KeyLists> {
+        self.neighbours_among(self, radius, options)
+    }
+
+    /// Like `neighbours`, but finds the items of `other`.
+    #[wasm_bindgen(js_name = neighboursAmong)]
+    pub fn neighbours_among(
+        &self,
+        other: &Index,
+        radius: &Number,
+        options: Option<SearchOptions>,
+    ) -> Result<KeyLists> {
+        let (query, radius) =
+            (Query::new(options.as_deref(), &[], &[])?, number("radius", radius)?);
+        let lists = self.read(|index| {
+            other.read(|among| {
+                let pass = batch::pass(index, Some(among), radius, query.layers);
+                pass.map(|pass| batch::neighbours(index, pass, query.room))
+            })
+        });
+        query.deliver_keys(&lists?)
+    }
+
+    fn search(
+        &self,
+        shapes: &JsValue,
+        by_centres: bool,
+        options: Option<SearchOptions>,
+    ) -> Result<KeyLists> {
+        let query = Query::new(options.as_deref(), &[], &[])?;
+        let shapes =
+            if shapes.is_array() { arguments::shapes("shapes", shapes) } else { circles(shapes) }?;
+        query.deliver_keys(
+            &self.read(|index| {
+                batch::search(index, &shapes, by_centres, query.layers, query.room)
+            })?,
+        )
+    }
+
+    fn overlapping(
+        &self,
+        other: Option<&Index>,
+        options: Option<PairsOptions>,
+    ) -> Result<Float64Array> {
+        let options =
+            Options::new("options", options.as_deref(), &["firstLayers", "secondLayers", "into"])?;
+        let layers = [options.get("firstLayers", mask)?, options.get("secondLayers", mask)?];
+        let room = columns::room("into", options.raw("into"))?;
+        let pairs = self.read(|index| match other {
+            Some(other) => other.read(|other| batch::pairs(index, Some(other), layers, room / 2)),
+            None => batch::pairs(index, None, layers, room / 2),
+        });
+        let pairs = pairs.map_err(|count| Error::no_room("into", room, 2 * count))?;
+        Ok(Column::keys(pairs.as_flattened())
+            .deliver("into", options.raw("into"))?
+            .unchecked_into())
+    }
+}
+
+/// The options that every batch of lists has.
+struct Query {
+    options: Options,
+    layers: Option<u32>,
+    into: Buffers,
+    room: usize,
+}
+
+impl Query {
+    fn new(given: Option<&JsValue>, more_options: &[&str], more_columns: &[&str]) -> Result<Self> {
+        let options =
+            Options::new("options", given, &[more_options, &["layers", "into"]].concat())?;
+        let into =
+            Buffers::new(options.raw("into"), &[&["starts", "keys"], more_columns].concat())?;
+        Ok(Self { layers: options.get("layers", mask)?, room: into.room("keys")?, options, into })
+    }
+
+    fn max_distance(&self) -> Result<f32> {
+        Ok(self.options.get("maxDistance", number)?.unwrap_or(f32::INFINITY))
+    }
+
+    fn count(&self) -> Result<usize> {
+        let read = |name: &str, given: &JsValue| match given.as_f64() {
+            Some(f64::INFINITY) => Ok(u64::MAX),
+            _ => arguments::id(name, given),
+        };
+        Ok(self
+            .options
+            .get("count", read)?
+            .map_or(1, |count| count.try_into().unwrap_or(usize::MAX)))
+    }
+
+    fn deliver_keys(&self, lists: &Lists<u64>) -> Result<KeyLists> {
+        let (starts, total) = (lists.starts(), lists.total("keys")?);
+        let keys = Column::Doubles(column(lists, &starts, total, |&key| key as f64));
+        self.into.deliver(&[("starts", places(&starts)), ("keys", keys)])
+    }
+}
+
+fn circles(given: &JsValue) -> Result<Vec<Shape>> {
+    let given = Options::new("shapes", Some(given), &["xs", "ys", "radii"])?;
+    let [xs, ys] = equal_columns(&given, ["xs", "ys"])?;
+    let radii = given.get("radii", floats)?.unwrap_or_else(|| vec![0.0; xs.len()]);
+    check("radii.length", radii.len(), xs.len()..=xs.len())?;
+    Ok((0..xs.len()).map(|nth| Shape::circle([xs[nth], ys[nth]], radii[nth])).collect())
+}
+
+fn equal_columns<const N: usize>(given: &Options, names: [&str; N]) -> Result<[Vec<f32>; N]> {
+    let mut columns = names.map(|_| Vec::new());
+    for (nth, name) in names.into_iter().enumerate() {
+        columns[nth] = given.need(name, floats)?;
+        check(&format!("{name}.length"), columns[nth].len(), columns[0].len()..=columns[0].len())?;
+    }
+    Ok(columns)
+}
+
+fn column<T, U: Clone + Default>(
+    lists: &Lists<T>,
+    starts: &[usize],
+    total: usize,
+    field: impl Fn(&T) -> U,
+) -> Vec<U> {
+    let mut column = vec![U::default(); total];
+    lists.write(starts, &mut column, field);
+    column
+}
+
+fn places(starts: &[usize]) -> Column<'static> {
+    Column::Places(starts.iter().map(|&start| start as u32).collect())
+}

@@ -1,0 +1,297 @@
+/** What a refused call throws. It has changed nothing. */
+export interface ClawfinError extends Error {
+  name: "ClawfinError";
+  kind: "badArgument" | "unknownId" | "noRoom" | "badFile";
+}
+
+/** An array or a typed array. A `Float32Array` is the fastest. */
+export type Numbers = ArrayLike<number>;
+/** x and y. */
+export type Vector = ArrayLike<number>;
+/** Left, top, right and bottom. */
+export type Edges = [number, number, number, number];
+export interface Rect {
+  min: Vector;
+  max: Vector;
+}
+export type Backend = "grid" | "rtree" | "brute";
+
+/** A circle, an axis-aligned box or a capsule, all filled. Without a radius, a point or a segment. */
+export type Shape = { centre: Vector; radius?: number } | Rect | { from: Vector; to: Vector; radius?: number };
+
+export interface Points {
+  xs: Numbers;
+  ys: Numbers;
+}
+export interface Circles extends Points {
+  radii?: Numbers;
+}
+/** Origins, and directions of any length. */
+export interface Rays extends Points {
+  dxs: Numbers;
+  dys: Numbers;
+}
+/** Without `keys`, which must differ, their keys are their rows. Without `layers`, they are in the first. */
+export type Items = (Circles | { shapes: readonly Shape[] }) & { keys?: Numbers; layers?: Numbers };
+
+/** One list for each query, end to end. List `n` runs from `starts[n]` up to `starts[n + 1]`. */
+export interface Lists {
+  starts: Uint32Array;
+  keys: Float64Array;
+}
+export interface NearestLists extends Lists {
+  /** To the item's edge, and 0 from inside it. */
+  distances: Float32Array;
+}
+export interface HitLists extends NearestLists {
+  /** Two numbers to a hit. */
+  points: Float32Array;
+  /** The unit normal out of the item: two numbers to a hit. */
+  normals: Float32Array;
+}
+
+export interface QueryOptions<Result> {
+  /** Finds only the items in these layers, one a bit. */
+  layers?: number;
+  /** Buffers for any of the result's columns, which are then views of their starts. */
+  into?: Partial<Result>;
+}
+export interface NearestOptions<Result = NearestLists> extends QueryOptions<Result> {
+  /** `Infinity`. */
+  maxDistance?: number;
+  /** The most in each list: 1. It may be `Infinity`. */
+  count?: number;
+}
+export interface CastOptions extends NearestOptions<HitLists> {
+  /** Sweeps a circle in place of a ray. */
+  radius?: number;
+}
+export interface PairsOptions {
+  firstLayers?: number;
+  secondLayers?: number;
+  into?: Float64Array;
+}
+
+/** The best of each list. One with no choice has the key -1, and a score of NaN. */
+export interface Choices {
+  keys: Float64Array;
+  scores: Float32Array;
+}
+
+/** The keys of a settings file, which `clawfin fish --print-config` explains. */
+export interface OceanSettings {
+  preset?: "default" | "classic";
+  /** Newcomers refill the ocean to this many fish: 15. */
+  count?: number;
+  /** Sizes the ocean, to this many times the density of 15 fish in 800 × 600: 1. */
+  crowding?: number;
+  /** In place of `crowding`. */
+  bounds?: Rect;
+  seed?: number | bigint;
+  rules?: Rules;
+  backend?: Backend;
+}
+export interface Rules {
+  topSpeed?: number;
+  drag?: number;
+  minSpeed?: number;
+  fleeRange?: number;
+  threatRatio?: number;
+  sight?: number;
+  rimSight?: boolean;
+  preyRatio?: number;
+  onlyEdiblePrey?: boolean;
+  distanceFalloff?: number;
+  riskAtPrey?: boolean;
+  riskFalloff?: number;
+  riskWeight?: number;
+  panicRatio?: number;
+  panicWeight?: number;
+  wanderShare?: number;
+  steering?: boolean;
+  wanderTurn?: number;
+  safeMargin?: number;
+  eatRatio?: number;
+  growth?: number;
+  bounce?: number;
+  versus?: boolean;
+  referenceRadius?: number;
+  minNewcomerRadius?: number;
+  newcomers?: readonly SizeBand[];
+  stamina?: Stamina;
+  famine?: Famine;
+  difficulty?: Difficulty;
+  zones?: readonly Zone[];
+  species?: readonly Species[];
+}
+export interface SizeBand {
+  share?: number;
+  from?: number;
+  to?: number;
+}
+export interface Stamina {
+  enabled?: boolean;
+  fleeTicks?: number;
+  restTicks?: number;
+  spentShare?: number;
+}
+export interface Famine {
+  enabled?: boolean;
+  cover?: number;
+  rate?: number;
+  leanRadius?: number;
+}
+export interface Difficulty {
+  enabled?: boolean;
+  range?: number;
+  crowdPerLevel?: number;
+  arrivalTicks?: number;
+  chasePerLevel?: number;
+  topLevel?: number;
+}
+export interface Zone {
+  name?: string;
+  area?: Rect;
+  cap?: number;
+  density?: number;
+  newcomers?: readonly SizeBand[];
+}
+export interface Species {
+  name?: string;
+  count?: number;
+  radius?: number;
+  speed?: number;
+  sight?: number;
+  eats?: boolean;
+  foodValue?: number;
+  gain?: number;
+  distance?: number;
+  risk?: number;
+  flight?: number;
+}
+
+/** In world units. */
+export interface Waters {
+  bounds: Edges;
+  zones: { name: string; area: Edges; cap: number }[];
+}
+export interface Fish {
+  id: number;
+  tag: number;
+  position: [number, number];
+  /** The way that it last swam, with its share of full speed for a length. */
+  heading: [number, number];
+  radius: number;
+  /** From 1 when fresh to 0 when spent. */
+  stamina: number;
+  species: number;
+}
+export interface Player {
+  id: number;
+  alive: boolean;
+  /** As it is now, or as it was when it died. */
+  fish: Fish;
+  /** The area that they have eaten since they joined or last respawned. */
+  score: number;
+}
+/** Later releases may add more kinds. */
+export type OceanEvent =
+  | { kind: "ate"; eater: number; prey: Fish }
+  | { kind: "died"; player: number; eater: number }
+  | { kind: "appeared"; fish: Fish };
+
+interface CircleColumns {
+  ids: Float64Array;
+  tags: Float64Array;
+  xs: Float32Array;
+  ys: Float32Array;
+  radii: Float32Array;
+  /** From before the last step, to draw between steps. Two numbers to a row. */
+  previousPositions: Float32Array;
+}
+export interface FishColumns extends CircleColumns {
+  /** Two numbers to a row. */
+  headings: Float32Array;
+  staminas: Float32Array;
+  species: Uint8Array;
+}
+export interface Ocean {
+  /** A copy of one column, in `into` if you give that. The order of the rows changes every tick. */
+  column<Name extends keyof FishColumns>(name: Name, into?: FishColumns[Name]): FishColumns[Name];
+}
+
+/** The defaults suit bodies about 1 across: scale gravity and the three speeds with yours. */
+export interface WorldSettings {
+  gravity?: Vector;
+  stepSeconds?: number;
+  substeps?: number;
+  pushSpeed?: number;
+  bounceSpeed?: number;
+  sleep?: boolean;
+  sleepSpeed?: number;
+  sleepSeconds?: number;
+}
+
+/** What a thing is made of, and how it starts. */
+export interface Blueprint {
+  /** A number of yours, which comes back with the body: 0. */
+  tag?: number;
+  /** 1. Bodies in one pile should be within about 1:30 of each other. */
+  mass?: number;
+  velocity?: Vector;
+  spin?: number;
+  /** Drag on velocity and on spin, each per second: 0. */
+  damping?: Vector;
+  /** 0.6. */
+  friction?: number;
+  /** The slope on which a disc just fails to roll: 0. */
+  rollingResistance?: number;
+  /** The share of its speed that an impact gives back: 0. */
+  restitution?: number;
+  /** One a bit. A body starts in the first, and a wall in all. */
+  layers?: number;
+  /** The layers that it meets: its own. */
+  meets?: number;
+  /** Whether it moves only at the velocity and spin that you set. */
+  kinematic?: boolean;
+  /** Whether it lets everything through, and only reports the events. */
+  sensor?: boolean;
+}
+export interface Hinge {
+  at: Vector;
+  /** The lowest and the highest angle, within 3 either way. */
+  limits?: Vector;
+  /** Whether the two things still collide with each other. */
+  colliding?: boolean;
+}
+export interface Cable {
+  from: Vector;
+  to: Vector;
+  length: number;
+  /** Whether the two things still collide with each other. */
+  colliding?: boolean;
+}
+export interface Body {
+  tag: number;
+  position: [number, number];
+  velocity: [number, number];
+  radius: number;
+  angle: number;
+  spin: number;
+  asleep: boolean;
+}
+/** Later releases may add more kinds. */
+export type WorldEvent =
+  { kind: "began"; ids: [number, number]; impulse: number } | { kind: "ended"; ids: [number, number] };
+
+export interface BodyColumns extends CircleColumns {
+  /** In radians from +x toward +y. */
+  angles: Float32Array;
+  /** Two numbers to a row. */
+  velocities: Float32Array;
+  previousAngles: Float32Array;
+}
+export interface World {
+  /** A copy of one column of the discs and arms, in `into` if you give that. Their order is not promised. */
+  column<Name extends keyof BodyColumns>(name: Name, into?: BodyColumns[Name]): BodyColumns[Name];
+}

@@ -1,0 +1,120 @@
+//! Between JavaScript's values and the engine's. Keys are `likeThis` there and `like_this` here.
+
+use crate::thrown::{Result, Thrown};
+use clawfin_internal::setting::{Field, Value};
+use clawfin_internal::value::refuse;
+use js_sys::{Array, ArrayBuffer, Object, Reflect};
+use wasm_bindgen::{JsCast, JsValue};
+
+/// The greatest whole number below which JavaScript has them all.
+pub(crate) const MAX_WHOLE: f64 = 9_007_199_254_740_991.0;
+/// Nothing that is read as a `Value` is deeper or longer. It also ends a cycle.
+const MAX_DEPTH: usize = 8;
+const MAX_VALUES: usize = 1 << 20;
+
+/// An entry that is `undefined` is left out.
+pub(crate) fn read(name: &str, given: &JsValue) -> Result<Value> {
+    read_within(name, given, MAX_DEPTH, &mut { MAX_VALUES })
+}
+
+fn read_within(name: &str, given: &JsValue, depth: usize, room: &mut usize) -> Result<Value> {
+    if depth == 0 || *room == 0 {
+        return Err(refuse(name, format_args!("too deep or too long"), "plain settings").into());
+    }
+    *room -= 1;
+    if let Some(number) = given.as_f64() {
+        let is_whole = number.trunc() == number && number.abs() <= MAX_WHOLE;
+        Ok(if is_whole { Value::Whole(number as i128) } else { Value::Number(number as f32) })
+    } else if let Some(flag) = given.as_bool() {
+        Ok(Value::Flag(flag))
+    } else if let Some(text) = given.as_string() {
+        Ok(Value::Text(text))
+    } else if let Some(whole) = given.is_bigint().then(|| given.clone().try_into().ok()).flatten() {
+        Ok(Value::Whole(whole))
+    } else if is_list(given) {
+        let list = given.unchecked_ref::<Array>();
+        let entry = |nth| read_within(&format!("{name}[{nth}]"), &list.get(nth), depth - 1, room);
+        (0..list.length()).map(entry).collect::<Result<_>>().map(Value::List)
+    } else if is_table(given) {
+        let field = |(key, value): (String, JsValue)| {
+            let value = read_within(&format!("{name}.{key}"), &value, depth - 1, room)?;
+            Ok(Field::new(snake_case(&key), value))
+        };
+        entries(given)?.into_iter().map(field).collect::<Result<_>>().map(Value::Table)
+    } else {
+        Err(mistyped(name, given, "a number, a boolean, a string, an array or a plain object"))
+    }
+}
+
+pub(crate) fn is_list(given: &JsValue) -> bool {
+    given.is_array() || ArrayBuffer::is_view(given)
+}
+
+pub(crate) fn is_table(given: &JsValue) -> bool {
+    given.is_object() && kind_of(given) == "Object"
+}
+
+/// The keys of an object whose values are not `undefined`.
+pub(crate) fn entries(object: &JsValue) -> Result<Vec<(String, JsValue)>> {
+    let mut entries = Vec::new();
+    for key in Object::keys(object.unchecked_ref::<Object>()) {
+        let value = Reflect::get(object, &key).map_err(Thrown)?;
+        entries.extend(key.as_string().filter(|_| !value.is_undefined()).zip(Some(value)));
+    }
+    Ok(entries)
+}
+
+/// Such as `Float32Array`, `Null` or `Object`. Unlike `instanceof`, it holds across frames.
+pub(crate) fn kind_of(given: &JsValue) -> String {
+    #[wasm_bindgen::prelude::wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_namespace = ["Object", "prototype", "toString"])]
+        fn call(given: &JsValue) -> String;
+    }
+    call(given).trim_start_matches("[object ").trim_end_matches(']').into()
+}
+
+pub(crate) fn mistyped(name: &str, given: &JsValue, expected: &str) -> Thrown {
+    refuse(name, format_args!("of type {}", kind_of(given)), expected).into()
+}
+
+pub(crate) fn write<T: JsCast>(value: &Value) -> T {
+    let made: JsValue = match value {
+        Value::Flag(flag) => (*flag).into(),
+        Value::Whole(whole) if *whole as f64 > MAX_WHOLE => (*whole).into(),
+        Value::Whole(whole) => (*whole as f64).into(),
+        Value::Number(number) => (*number).into(),
+        Value::Text(text) => text.into(),
+        Value::List(list) => list.iter().map(write::<JsValue>).collect::<Array>().into(),
+        Value::Table(fields) => {
+            object(fields.iter().map(|field| (camel_case(&field.name), write(&field.value))))
+        }
+    };
+    made.unchecked_into()
+}
+
+pub(crate) fn object<T: JsCast>(
+    entries: impl IntoIterator<Item = (impl AsRef<str>, JsValue)>,
+) -> T {
+    let made = Object::new();
+    entries.into_iter().for_each(|(key, value)| set(&made, key.as_ref(), &value));
+    made.unchecked_into()
+}
+
+pub(crate) fn set(own: &JsValue, key: &str, value: &JsValue) {
+    // An object of our own making cannot refuse.
+    let _ = Reflect::set(own, &key.into(), value);
+}
+
+fn snake_case(key: &str) -> String {
+    let letters = |letter: char| {
+        [letter.is_ascii_uppercase().then_some('_'), Some(letter.to_ascii_lowercase())]
+    };
+    key.chars().flat_map(letters).flatten().collect()
+}
+
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or("").to_owned();
+    words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..])
+}
