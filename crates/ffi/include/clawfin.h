@@ -128,7 +128,7 @@ typedef struct ClawfinOceanSettings {
     // CLAWFIN_GRID.
     uint32_t backend;
     // Null, or the text of a settings file, which wins over the fields above and can set every rule.
-    // For example "preset = 'classic'\\nrules.growth = 0.3".
+    // For example "preset = 'classic'", or "rules.growth = 0.3".
     const char *config;
 } ClawfinOceanSettings;
 
