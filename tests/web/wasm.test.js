@@ -75,6 +75,8 @@ test("every query answers on every backend", () => {
     assert.deepEqual([lists(near), [...near.distances]], [[[2, 1]], [1, 5.5]]);
     const hits = index.cast({ xs: [5], ys: [0], dxs: [3], dys: [0] }, { count: Infinity });
     assert.deepEqual([lists(hits), [...hits.points], hits.normals[0]], [[[2, 3]], [9, 0, 19, 0], -1]);
+    const bullets = { xs: [5, 5], ys: [0, 0], dxs: [1, 1], dys: [0, 0], maxDistances: [3, 5], damages: [1, 1] };
+    assert.deepEqual(lists(index.cast(bullets)), [[], [2]]);
     assert.deepEqual(lists(index.neighbours(9)), [[1], [0, 2], [1], []]);
     assert.deepEqual([...index.pairs()], [0, 1]);
 
@@ -95,6 +97,7 @@ test("results go to the caller's buffers, or to none if one is too short", () =>
   refuses("noRoom", /`distances`/, () =>
     row().nearest({ xs: [0], ys: [0] }, { into: { ...into, distances: new Float32Array() } }),
   );
+  assert.throws(() => row().neighbours(9, { into }), { needed: 4 });
   assert.equal(into.starts[0], 7);
   const found = row().neighbours(2, { into });
   assert.deepEqual(
@@ -127,13 +130,17 @@ test("a game reads an ocean and a world", () => {
   const [{ kind, prey: eaten }] = ocean.events();
   assert.deepEqual([kind, eaten.id, eaten.tag, ocean.get(prey), index.length], ["ate", prey, 9, undefined, 1]);
   assert.ok(ocean.player(player).score > 0);
-  assert.deepEqual([ocean.rules().topSpeed, ocean.waters()], [2, { bounds: [0, 0, 500, 400], zones: [] }]);
+  assert.deepEqual(ocean.players(), [ocean.player(player)]);
+  refuses("badArgument", /`fish` .*String/, () => ocean.despawn(player));
+  refuses("badArgument", /"player1"/, () => ocean.respawn(1));
+  assert.deepEqual([ocean.rules().topSpeed, ocean.waters()], [2, { bounds: { min: [0, 0], max: [500, 400] }, zones: [] }]);
 
   const world = new World({ gravity: [0, 0] });
   const ids = [
     world.spawnWall({ from: [2, -5], to: [2, 5] }),
     world.spawnDisc([0, 0], 1, { velocity: [90, 0], tag: 4 }),
   ];
+  assert.deepEqual(world.walls(), [{ id: ids[0], tag: 0 }]);
   const events = [1, 2, 3].flatMap(() => world.step() ?? world.events());
   assert.deepEqual(
     [events[0].kind, events[0].ids, [...world.contacts()], world.get(ids[1]).tag],
@@ -143,10 +150,13 @@ test("a game reads an ocean and a world", () => {
 
 test("bad input is refused by name, and changes nothing", () => {
   const [index, ocean, world, cycle] = [row(), new Ocean(), new World(), {}];
-  const hash = ocean.hash();
+  const [hash, both] = [ocean.hash(), new Float32Array(2)];
   cycle.rules = cycle;
   for (const [message, call] of [
     [/rules\.sight/, () => new Ocean({ rules: { sight: -1 } })],
+    [/rules\.topSpeed/, () => new Ocean({ rules: { topSpeed: -1 } })],
+    [/measures\.length/, () => choose([1], { starts: [0, 1], keys: [5] }, [1, 2])],
+    [/within `points`/, () => index.cast({ xs: [5], ys: [0], dxs: [1], dys: [0] }, { into: { points: both, normals: both } })],
     [/cuont/, () => new Ocean({ cuont: 1 })],
     [/too deep/, () => new Ocean(cycle)],
     [/backend/, () => new Index("octree")],

@@ -9,7 +9,7 @@ use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::prelude::*;
 use clawfin_bevy::clawfin::Random;
 use clawfin_bevy::clawfin::spatial::{Ray, Shape};
-use clawfin_bevy::{ClawfinPlugin, Collider, Crowd, Spatial, ToEntities, ToEntity, Wall};
+use clawfin_bevy::{ClawfinPlugin, Collider, Crowd, CrowdWall, Spatial, ToEntities, ToEntity};
 
 const SOLID: u32 = 1;
 const CHASERS: u32 = 2;
@@ -24,7 +24,7 @@ struct Runner;
 
 fn set_up(mut commands: Commands) {
     let wall = Collider::new(Shape::segment([0.0, -200.0], [0.0, 200.0]));
-    commands.spawn((Wall, wall.layers(SOLID | WALLS)));
+    commands.spawn((CrowdWall, wall.layers(SOLID | WALLS)));
     for nth in 0..10_000 {
         let mut random = Random::new(1, 0, nth);
         let place =

@@ -7,7 +7,7 @@ use bevy_transform::prelude::Transform;
 use clawfin::physics::PushApart;
 use clawfin::spatial::{Index, Items, Shape};
 
-/// Keeps an entity from overlapping the rest of the crowd, and from passing a [`Wall`], where they share a
+/// Keeps an entity from overlapping the rest of the crowd, and from passing a [`CrowdWall`], where they share a
 /// layer. It needs a [`Collider::circle`], and no parent.
 ///
 /// Move its `Transform` as you like: it slides there from where the last pass left it. To put it beyond a
@@ -35,7 +35,7 @@ impl Default for Crowd {
 
 /// Makes an entity's [`Collider`] one that the [`Crowd`] slides along.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Wall;
+pub struct CrowdWall;
 
 /// Memory that one pass leaves for the next.
 #[derive(Default)]
@@ -53,7 +53,7 @@ type Member =
     (Entity, Option<&'static Collider>, Has<ChildOf>, &'static mut Crowd, &'static mut Transform);
 
 pub(crate) fn push_apart(
-    mut things: ParamSet<(Colliders<With<Wall>>, Query<Member>)>,
+    mut things: ParamSet<(Colliders<With<CrowdWall>>, Query<Member>)>,
     mut scratch: Local<Scratch>,
     mut refused: MessageWriter<Refused>,
 ) -> Result {

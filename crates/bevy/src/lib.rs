@@ -10,9 +10,9 @@ mod spatial;
 
 pub use clawfin;
 pub use collider::Collider;
-pub use crowd::{Crowd, Wall};
+pub use crowd::{Crowd, CrowdWall};
 pub use ocean::Ocean;
-pub use physics::{Physics, RigidBody};
+pub use physics::{Physics, PhysicsSnapshot, RigidBody};
 pub use plugin::{ClawfinPlugin, ClawfinSystems};
 pub use refused::Refused;
 pub use spatial::{Spatial, ToEntities, ToEntity};

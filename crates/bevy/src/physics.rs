@@ -28,7 +28,31 @@ pub struct Physics {
     entities: HashMap<u64, Entity>,
 }
 
+/// [`Physics`] at one moment.
+#[derive(Clone, Debug)]
+pub struct PhysicsSnapshot {
+    world: physics::Snapshot,
+    ids: EntityHashMap<u64>,
+}
+
 impl Physics {
+    /// Copies the world, and which entity has which body.
+    pub fn snapshot(&self) -> PhysicsSnapshot {
+        PhysicsSnapshot { world: self.world.snapshot(), ids: self.ids.clone() }
+    }
+
+    /// Rolls the world back. It spawns no entity: the body of one that has since been despawned stays gone, and
+    /// one that has since been spawned has no body until its `RigidBody` is inserted again.
+    pub fn restore(&mut self, snapshot: &PhysicsSnapshot) {
+        self.world.restore(&snapshot.world);
+        self.ids.retain(|entity, id| snapshot.ids.get(entity) == Some(id));
+        self.entities = self.ids.iter().map(|(&entity, &id)| (id, entity)).collect();
+        let mut orphans: Vec<_> =
+            snapshot.ids.values().filter(|id| !self.entities.contains_key(id)).collect();
+        orphans.sort_unstable();
+        orphans.into_iter().for_each(|&id| _ = self.world.despawn(id));
+    }
+
     /// The id of an entity's body or wall.
     pub fn id(&self, entity: Entity) -> Option<u64> {
         self.ids.get(&entity).copied()
@@ -75,6 +99,10 @@ fn spawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
         return;
     };
     let blueprint = body.0.clone().moved(transform.translation.truncate());
+    if world.get::<ChildOf>(entity).is_some() {
+        world.write_message(Refused::new(entity, "a `RigidBody` can have no parent"));
+        return;
+    }
     let Some(mut physics) = world.get_resource_mut::<Physics>() else {
         return log::warn!(
             "{entity} has no body, as it was spawned before `ClawfinPlugin` was added"

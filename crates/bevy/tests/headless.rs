@@ -132,7 +132,7 @@ fn a_bad_entity_is_reported_and_the_rest_go_on() {
 fn a_crowd_parts_and_stops_at_a_wall() {
     let mut app = app();
     let world = app.world_mut();
-    world.spawn((Wall, at(10.0, 0.0), Collider::new(Shape::segment([0.0, -9.0], [0.0, 9.0]))));
+    world.spawn((CrowdWall, at(10.0, 0.0), Collider::new(Shape::segment([0.0, -9.0], [0.0, 9.0]))));
     let post = world.spawn((at(0.0, 0.0), Collider::circle(1.0), Crowd::new(f32::INFINITY))).id();
     let walker = world.spawn((at(1.0, 0.0), Collider::circle(1.0), Crowd::default())).id();
     app.update();
@@ -172,6 +172,23 @@ fn a_body_moves_its_entity_and_goes_with_it() {
     let physics = app.world().resource::<Physics>();
     assert!(physics.bodies().is_empty() && physics.id(ball).is_none());
     assert!(physics.contacts().all(|ids| physics.entities(ids).is_none()));
+}
+
+#[test]
+fn after_a_rollback_no_two_entities_share_a_body() {
+    let mut app = app();
+    let ball =
+        |app: &mut App| app.world_mut().spawn(RigidBody(Blueprint::disc([0.0; 2], 0.5))).id();
+    let (kept, gone) = (ball(&mut app), ball(&mut app));
+    let snapshot = app.world().resource::<Physics>().snapshot();
+    let late = ball(&mut app);
+    app.world_mut().despawn(gone);
+    app.world_mut().resource_mut::<Physics>().restore(&snapshot);
+    let new = ball(&mut app);
+    app.world_mut().despawn(late);
+    let physics = app.world().resource::<Physics>();
+    let owners: Vec<_> = physics.bodies().ids().iter().map(|&id| physics.entity(id)).collect();
+    assert_eq!(owners, [Some(kept), Some(new)]);
 }
 
 #[test]

@@ -119,7 +119,8 @@ pub(crate) unsafe fn initialise<T>(name: &str, pointer: *mut T, size: usize, val
     Ok(())
 }
 
-/// When a struct gains a field, its earlier sizes must pass too, with defaults for what they lack.
+/// When a struct gains a field, its earlier sizes must pass too, with defaults for what they lack. The
+/// field must start beyond the old padding, or the size would not show it.
 fn check_size<T>(name: &str, size: usize) -> Result {
     if size == size_of::<T>() {
         return Ok(());

@@ -173,7 +173,8 @@ static void an_ocean_reports_a_meal(void) {
     settings.config = "count = 0\npreset = 'classic'\nbounds = { min = [0, 0], max = [90, 70] }";
     ClawfinOcean *ocean;
     ClawfinShape bounds;
-    uint64_t player, shark;
+    ClawfinPlayerId player;
+    uint64_t shark;
     OK(clawfin_ocean_new(&settings, &ocean));
     OK(clawfin_ocean_bounds(ocean, &bounds));
     SAME(bounds.b, float, 90, 70);
@@ -185,7 +186,7 @@ static void an_ocean_reports_a_meal(void) {
     size_t count, starts[2];
     OK(clawfin_ocean_events(ocean, events, 2, &count));
     EXPECT(count == 2 && events[0].kind == CLAWFIN_ATE && events[0].eater == shark && events[0].fish.tag == 77);
-    EXPECT(events[1].kind == CLAWFIN_DIED && events[1].player == player);
+    EXPECT(events[1].kind == CLAWFIN_DIED && events[1].player.number == player.number);
     ClawfinShoal fish;
     OK(clawfin_ocean_fish(ocean, &fish));
     EXPECT(fish.len == 1 && fish.tags[0] == 88 && fish.previous_positions[0][0] == 45 && fish.xs[0] < 45);
@@ -202,6 +203,9 @@ static void an_ocean_reports_a_meal(void) {
     OK(clawfin_ocean_respawn(ocean, player));
     OK(clawfin_ocean_player(ocean, player, &state));
     EXPECT(state.alive && state.fish.tag == 77);
+    size_t players;
+    OK(clawfin_ocean_players(ocean, &state, 1, &players));
+    EXPECT(players == 1 && state.id.number == player.number);
     OK(clawfin_ocean_leave(ocean, player));
     REFUSED(clawfin_ocean_steer(ocean, player, 1, 0, 1), CLAWFIN_UNKNOWN_ID, "left");
     clawfin_ocean_free(ocean);

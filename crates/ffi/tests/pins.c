@@ -11,7 +11,7 @@ ClawfinOcean *pinned_ocean(uint32_t backend, const char *config) {
     settings.backend = backend;
     settings.config = config;
     ClawfinOcean *ocean;
-    uint64_t player;
+    ClawfinPlayerId player;
     OK(clawfin_ocean_new(&settings, &ocean));
     OK(clawfin_ocean_join_at(ocean, 1000, 1000, 45, 3, &player));
     OK(clawfin_ocean_steer(ocean, player, 1, 0.5f, 0.75f));

@@ -67,6 +67,11 @@ pub fn cast(
     })
 }
 
+/// The size of a pass that costs about as much as so many queries.
+pub fn as_bodies(queries: usize) -> usize {
+    queries.saturating_mul(4)
+}
+
 fn each<T: Send>(
     name: &str,
     queries: usize,
@@ -81,8 +86,7 @@ fn each<T: Send>(
         }
         Ok(lists)
     };
-    // A query costs about as much as a few bodies in a pass.
-    let threads = Threads::for_bodies(queries.saturating_mul(4));
+    let threads = Threads::for_bodies(as_bodies(queries));
     threads.reduce(0..queries, 256, &share, &|first: Result<_>, rest| Ok(first?.merge(rest?)))
 }
 
@@ -138,7 +142,11 @@ pub fn choose(
         return Err(refuse("starts", format_args!("something else"), expected).into());
     }
     let options = starts[starts.len() - 1];
-    check("measures.length", measures.len(), options.saturating_mul(width)..=usize::MAX)?;
+    check(
+        "measures.length",
+        measures.len(),
+        options.saturating_mul(width)..=options.saturating_mul(width),
+    )?;
     // A term of 0 changes no sum.
     let padded = |some: &[f32]| std::array::from_fn(|nth| some.get(nth).copied().unwrap_or(0.0));
     let greedy = Greedy::<MEASURES>::new(padded(weights))?;

@@ -11,6 +11,8 @@ pub struct Error {
     pub kind: Kind,
     /// For people.
     pub message: String,
+    /// For [`Kind::NoRoom`], the length that the buffer needs.
+    pub needed: Option<u64>,
 }
 
 /// The kinds of refusal that a program may want to tell apart.
@@ -29,12 +31,13 @@ pub enum Kind {
 impl Error {
     /// An error of this kind.
     pub fn new(kind: Kind, message: impl ToString) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), needed: None }
     }
 
     /// The buffer called `name` is too short.
     pub fn no_room(name: &str, capacity: usize, needed: u64) -> Self {
-        Self::new(Kind::NoRoom, format!("`{name}` has room for {capacity}, but needs {needed}"))
+        let message = format!("`{name}` has room for {capacity}, but needs {needed}");
+        Self { needed: Some(needed), ..Self::new(Kind::NoRoom, message) }
     }
 
     /// Says which entry of a batch is at fault.

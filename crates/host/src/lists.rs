@@ -63,6 +63,13 @@ impl<T> Lists<T> {
         starts
     }
 
+    /// Like [`write`](Self::write), into a new column.
+    pub fn column<U: Clone + Default>(&self, starts: &[usize], field: impl Fn(&T) -> U) -> Vec<U> {
+        let mut column = vec![U::default(); self.total as usize];
+        self.write(starts, &mut column, field);
+        column
+    }
+
     /// Puts a `field` of every entry in its place by [`starts`](Self::starts). They must have
     /// [fitted](Self::total), and `column` must hold them.
     pub fn write<U>(&self, starts: &[usize], column: &mut [U], field: impl Fn(&T) -> U) {

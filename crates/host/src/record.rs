@@ -1,11 +1,13 @@
 //! What the engine reports, as tables that a language turns into its own objects.
 
 use crate::Result;
-use clawfin::fish::{self, Fish, Player, Settings};
+use clawfin::claw::{self, Doll, Machine};
+use clawfin::fish::{self, Fish, Player, PlayerId, Settings};
 use clawfin::physics::{self, Body, Motion, World};
 use clawfin_internal::setting::{Field, Setting, Value};
 
-fn table<const N: usize>(entries: [(&str, Value); N]) -> Value {
+/// A record with these fields.
+pub fn table<const N: usize>(entries: [(&str, Value); N]) -> Value {
     Value::Table(entries.into_iter().map(|(name, value)| Field::new(name, value)).collect())
 }
 
@@ -26,10 +28,15 @@ pub fn fish(fish: &Fish) -> Value {
     ])
 }
 
+/// Such as `player1`. As text, it cannot be taken for the id of a fish.
+pub fn player_id(id: PlayerId) -> Value {
+    Value::Text(format!("player{}", id.0))
+}
+
 /// A player, but for the score, which a table would round.
 pub fn player(player: &Player) -> Value {
     table([
-        ("id", player.id.0.value()),
+        ("id", player_id(player.id)),
         ("alive", player.alive.value()),
         ("fish", fish(&player.fish)),
     ])
@@ -42,7 +49,7 @@ pub fn ocean_events(events: &[fish::Event]) -> Value {
             Some(table([kind("ate"), ("eater", eater.value()), ("prey", fish(prey))]))
         }
         fish::Event::Died { player, eater, .. } => {
-            Some(table([kind("died"), ("player", player.0.value()), ("eater", eater.value())]))
+            Some(table([kind("died"), ("player", player_id(*player)), ("eater", eater.value())]))
         }
         fish::Event::Appeared { fish: new, .. } => {
             Some(table([kind("appeared"), ("fish", fish(new))]))
@@ -54,14 +61,12 @@ pub fn ocean_events(events: &[fish::Event]) -> Value {
 
 /// An ocean's bounds and zones, in world units.
 pub fn waters(settings: &Settings) -> Value {
-    let edges =
-        |rect: clawfin::spatial::Rect| [rect.min[0], rect.min[1], rect.max[0], rect.max[1]].value();
     let zone = |zone: &fish::Zone| {
-        let area = edges(zone.within(settings.bounds));
+        let area = zone.within(settings.bounds).value();
         table([("name", zone.name.value()), ("area", area), ("cap", zone.cap.value())])
     };
     let zones = Value::List(settings.rules.zones.iter().map(zone).collect());
-    table([("bounds", edges(settings.bounds)), ("zones", zones)])
+    table([("bounds", settings.bounds.value()), ("zones", zones)])
 }
 
 /// One disc or arm of a world.
@@ -80,6 +85,13 @@ pub fn body(world: &World, id: u64) -> Result<Value> {
     ]))
 }
 
+/// The id and the tag of each wall of a world.
+pub fn walls(world: &World) -> Value {
+    Value::List(
+        world.walls().map(|(id, tag)| table([("id", id.value()), ("tag", tag.value())])).collect(),
+    )
+}
+
 /// A world's events.
 pub fn world_events(events: &[physics::Event]) -> Value {
     let one = |event: &physics::Event| match event {
@@ -87,6 +99,46 @@ pub fn world_events(events: &[physics::Event]) -> Value {
             Some(table([kind("began"), ("ids", ids.value()), ("impulse", impulse.value())]))
         }
         physics::Event::Ended { ids, .. } => Some(table([kind("ended"), ("ids", ids.value())])),
+        _ => None,
+    };
+    Value::List(events.iter().filter_map(one).collect())
+}
+
+/// A machine's claws. A cable is its two ends, and the speeds are those of the carriage and the head along x.
+pub fn claws(machine: &Machine) -> Value {
+    let one = |claw: &claw::Claw| {
+        let phase = Value::Text(format!("{:?}", claw.phase()).to_lowercase());
+        table([
+            ("phase", phase),
+            ("cable", claw.cable().value()),
+            ("speeds", claw.speeds().value()),
+        ])
+    };
+    Value::List(machine.claws().iter().map(one).collect())
+}
+
+fn doll(doll: &Doll) -> (&'static str, Value) {
+    let Doll { id, position, radius, weight, .. } = doll;
+    let fields = [
+        ("id", id.value()),
+        ("position", position.value()),
+        ("radius", radius.value()),
+        ("weight", weight.value()),
+    ];
+    ("doll", table(fields))
+}
+
+/// A machine's events. A prize that no claw won has no `claw`.
+pub fn machine_events(events: &[claw::Event]) -> Value {
+    let one = |event: &claw::Event| match event {
+        claw::Event::Prize { doll: prize, claw: Some(claw), .. } => {
+            Some(table([kind("prize"), doll(prize), ("claw", claw.value())]))
+        }
+        claw::Event::Prize { doll: prize, .. } => Some(table([kind("prize"), doll(prize)])),
+        claw::Event::Finished { claw, prizes, .. } => {
+            Some(table([kind("finished"), ("claw", claw.value()), ("prizes", prizes.value())]))
+        }
+        claw::Event::Restocked { doll: new, .. } => Some(table([kind("restocked"), doll(new)])),
         _ => None,
     };
     Value::List(events.iter().filter_map(one).collect())

@@ -1,5 +1,6 @@
 //! Settings and times, as other languages give them.
 
+use clawfin::claw;
 use clawfin::fish::{MAX_FISH, Rules, Settings};
 use clawfin::spatial::Index;
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
@@ -39,6 +40,17 @@ pub fn ocean(
         .map_err(|refusal| refusal.within("crowding"))?;
     let mut settings = settings.with_crowding(crowding);
     settings.set(&Value::Table(changes), &()).map(|()| settings)
+}
+
+/// A machine's settings from a table. What it leaves out follows from its `dolls` and `claws`.
+pub fn machine(table: &Value) -> Result<claw::Settings, Refusal> {
+    let mut given = claw::Settings::default();
+    given.set(table, &())?;
+    let mut settings =
+        claw::Settings::new(claw::Settings::default().dolls * given.claws, given.claws);
+    settings.set(table, &())?;
+    settings = claw::Settings::new(settings.dolls, settings.claws);
+    settings.set(table, &()).map(|()| settings)
 }
 
 /// The length of a frame.

@@ -1,5 +1,6 @@
 //! Shapes, blueprints and joints from tables, for languages that write those more easily than builders.
 
+use clawfin::fish::PlayerId;
 use clawfin::physics::{Blueprint, Joint};
 use clawfin::spatial::Shape;
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
@@ -34,6 +35,13 @@ pub fn mask(value: &Value) -> Result<u32> {
         Value::Whole(bits @ -0x8000_0000..=0xffff_ffff) => Ok(bits as u32),
         _ => Err(value.refuse("a whole number of 32 bits")),
     }
+}
+
+/// Undoes [`record::player_id`](crate::record::player_id).
+pub fn player_id(value: &Value) -> Result<PlayerId> {
+    let number = if let Value::Text(text) = value { text.strip_prefix("player") } else { None };
+    let id = number.and_then(|number| number.parse().ok()).map(PlayerId);
+    id.ok_or_else(|| value.refuse("the id that joining gave, such as \"player1\""))
 }
 
 fn flag(value: &Value) -> Result<bool> {

@@ -12,11 +12,21 @@ await init();
 
 const count = Number(new URLSearchParams(location.search).get("count") ?? 10_000);
 const ocean = new Ocean({ count, crowding: 2, seed: Date.now() });
-const [player, waters, { eatRatio }, clock] = [ocean.join(), ocean.waters(), ocean.rules(), new FixedStep(60, 2)];
+const [player, { bounds, zones }, { eatRatio }] = [ocean.join(), ocean.waters(), ocean.rules()];
+const waters = { bounds: edges(bounds), zones: zones.map((zone) => ({ ...zone, area: edges(zone.area) })) };
+const clock = new FixedStep(60, 2);
 const stage = byId("sea", HTMLElement);
 const [sea, direction] = [new Sea(stage), steering(stage, new AbortController().signal)];
 let [fish, zoom, drawn, tickMs] = [new Float32Array(), 1, performance.now(), 0];
 let [from, to] = [me().fish, me().fish];
+
+/**
+ * @param {import("clawfin").Rect} rect
+ * @returns {[number, number, number, number]}
+ */
+function edges({ min, max }) {
+  return [min[0], min[1], max[0], max[1]];
+}
 
 function me() {
   const found = ocean.player(player);

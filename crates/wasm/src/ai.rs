@@ -25,8 +25,7 @@ pub fn choose(
     measures: &Numbers,
     into: Option<ChoiceBuffers>,
 ) -> Result<Choices> {
-    let lists =
-        Options::new("lists", Some(lists), &["starts", "keys", "distances", "points", "normals"])?;
+    let lists = Options::among("lists", lists, &["starts", "keys"])?;
     let starts =
         lists.need("starts", |name, given| arguments::wholes(name, given, 0.0, u32::MAX.into()))?;
     let (starts, keys): (Vec<_>, _) =

@@ -1,13 +1,13 @@
 //! Arguments. TypeScript is told their types, and they are checked here, as JavaScript would turn `null`
 //! into 0 and 2.5 into 2.
 
-use crate::thrown::Result;
+use crate::thrown::{Result, Thrown};
 use crate::values::{self, MAX_WHOLE, mistyped};
 use clawfin::spatial::Shape;
 use clawfin_host::table;
 use clawfin_internal::setting::Value;
 use clawfin_internal::value::{Refusal, refuse};
-use js_sys::{Array, Float32Array, Float64Array};
+use js_sys::{Array, Float32Array, Float64Array, Reflect};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -139,6 +139,21 @@ impl Options {
                 Err(refuse(&name, format_args!("unknown"), format!("one of {}", listed())).into())
             }
         }
+    }
+
+    /// The `wanted` properties of any object, such as a game's own columns.
+    pub(crate) fn among(name: &str, given: &JsValue, wanted: &[&str]) -> Result<Self> {
+        if !given.is_object() {
+            return Err(mistyped(
+                name,
+                given,
+                &format!("an object with any of {}", wanted.join(", ")),
+            ));
+        }
+        let read =
+            |&key: &&str| Ok((key.to_owned(), Reflect::get(given, &key.into()).map_err(Thrown)?));
+        let all: Vec<_> = wanted.iter().map(read).collect::<Result<_>>()?;
+        Ok(Self(all.into_iter().filter(|(_, value)| !value.is_undefined()).collect()))
     }
 
     pub(crate) fn raw(&self, name: &str) -> Option<&JsValue> {

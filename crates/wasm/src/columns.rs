@@ -56,7 +56,7 @@ impl<'a> Column<'a> {
     pub(crate) fn deliver(&self, name: &str, into: Option<&JsValue>) -> Result<JsValue> {
         self.check(name, into)?;
         Ok(typed!(self, values, Array => match into {
-            Some(into) if !values.is_empty() => {
+            Some(into) if into.unchecked_ref::<Array>().length() > 0 => {
                 let start = into.unchecked_ref::<Array>().subarray(0, values.len() as u32);
                 start.copy_from(values);
                 start.into()
@@ -109,6 +109,9 @@ impl Buffers {
     /// An object of the columns. If one does not fit, none is written.
     pub(crate) fn deliver<T: JsCast>(&self, columns: &[(&str, Column<'_>)]) -> Result<T> {
         columns.iter().try_for_each(|(name, column)| column.check(name, self.0.raw(name)))?;
+        let given: Vec<_> =
+            columns.iter().filter_map(|(name, _)| Some((*name, self.0.raw(name)?))).collect();
+        check_apart(&given)?;
         let entries = columns
             .iter()
             .map(|(name, column)| Ok((name, column.deliver(name, self.0.raw(name))?)));
@@ -120,4 +123,30 @@ impl Buffers {
 pub(crate) fn room(name: &str, into: Option<&JsValue>) -> Result<usize> {
     Column::keys(&[]).check(name, into)?;
     Ok(into.map_or(MAX_RESULTS, |into| into.unchecked_ref::<Float64Array>().length() as usize))
+}
+
+/// Refuses typed arrays that share any bytes.
+pub(crate) fn check_apart(arrays: &[(&str, &JsValue)]) -> Result {
+    let extent = |array: &JsValue| {
+        let array = array.unchecked_ref::<Uint8Array>();
+        (
+            array.buffer(),
+            array.byte_offset(),
+            array.byte_offset().saturating_add(array.byte_length()),
+        )
+    };
+    for (nth, (name, array)) in arrays.iter().enumerate() {
+        for (earlier, other) in &arrays[..nth] {
+            let (own, other) = (extent(array), extent(other));
+            if own.0 == other.0 && own.1.max(other.1) < own.2.min(other.2) {
+                return Err(refuse(
+                    name,
+                    format_args!("within `{earlier}`"),
+                    "an array of its own",
+                )
+                .into());
+            }
+        }
+    }
+    Ok(())
 }

@@ -66,7 +66,7 @@ impl Index {
     /// Replaces every item. This is the way to update when most things move.
     pub fn rebuild(&mut self, items: &ItemColumns) -> Result {
         let given =
-            Options::new("items", Some(items), &["xs", "ys", "radii", "shapes", "keys", "layers"])?;
+            Options::among("items", items, &["xs", "ys", "radii", "shapes", "keys", "layers"])?;
         let (shapes, keys) =
             (given.get("shapes", arguments::shapes)?, given.get("keys", arguments::keys)?);
         let [xs, ys, radii] = ["xs", "ys", "radii"].map(|name| given.get(name, floats));
@@ -82,8 +82,8 @@ impl Index {
             _ => {
                 return Err(refuse(
                     "items",
-                    format_args!("neither"),
-                    "{xs, ys, radii} or {shapes}",
+                    format_args!("something else"),
+                    "an object with both `xs` and `ys`, or with `shapes` and neither",
                 )
                 .into());
             }

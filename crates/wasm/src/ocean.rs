@@ -4,7 +4,7 @@ use crate::index::{Index, Source};
 use crate::thrown::Result;
 use crate::values::{self, write};
 use clawfin::fish::{self, PlayerId, Settings, Shoal};
-use clawfin_host::{record, settings};
+use clawfin_host::{record, settings, table};
 use clawfin_internal::setting::Setting;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -22,6 +22,8 @@ extern "C" {
     pub type Fish;
     #[wasm_bindgen(typescript_type = "Player")]
     pub type Player;
+    #[wasm_bindgen(typescript_type = "PlayerId")]
+    pub type PlayerName;
     #[wasm_bindgen(typescript_type = "OceanEvent[]")]
     pub type OceanEvents;
 }
@@ -38,7 +40,7 @@ const COLUMNS: &[(&str, Read<Shoal>)] = &[
     ("species", |fish| Column::Bytes(fish.species())),
 ];
 
-/// Big fish eat small fish. Ids are never reused.
+/// Big fish eat small fish. Ids are never reused, short of a restore.
 #[wasm_bindgen]
 pub struct Ocean(pub(crate) Rc<RefCell<fish::Ocean>>);
 
@@ -104,12 +106,13 @@ impl Ocean {
     }
 
     /// The player with this id, unless they have left.
-    pub fn player(&self, player: &Number) -> Result<Option<Player>> {
-        Ok(self.0.borrow().player(player_id(player)?).map(|found| {
-            let player: Player = write(&record::player(found));
-            values::set(&player, "score", &found.score.into());
-            player
-        }))
+    pub fn player(&self, player: &PlayerName) -> Result<Option<Player>> {
+        Ok(self.0.borrow().player(player_id(player)?).map(described))
+    }
+
+    /// Everyone who has joined, and has not left.
+    pub fn players(&self) -> Vec<Player> {
+        self.0.borrow().players().iter().map(described).collect()
     }
 
     /// Adds a fish, and returns its id.
@@ -144,37 +147,51 @@ impl Ocean {
     }
 
     /// Adds a player at a random place, and returns their id.
-    pub fn join(&self, tag: Option<Number>) -> Result<f64> {
-        Ok(self.0.borrow_mut().join(tag_or_0(tag)?)?.0 as f64)
+    pub fn join(&self, tag: Option<Number>) -> Result<PlayerName> {
+        Ok(write(&record::player_id(self.0.borrow_mut().join(tag_or_0(tag)?)?)))
     }
 
     /// Adds a player at this place and size, and returns their id.
     #[wasm_bindgen(js_name = joinAt)]
-    pub fn join_at(&self, position: &Vector, radius: &Number, tag: Option<Number>) -> Result<f64> {
-        let position = vector("position", position)?;
-        Ok(self.0.borrow_mut().join_at(position, number("radius", radius)?, tag_or_0(tag)?)?.0
-            as f64)
+    pub fn join_at(
+        &self,
+        position: &Vector,
+        radius: &Number,
+        tag: Option<Number>,
+    ) -> Result<PlayerName> {
+        let (position, radius) = (vector("position", position)?, number("radius", radius)?);
+        Ok(write(&record::player_id(self.0.borrow_mut().join_at(
+            position,
+            radius,
+            tag_or_0(tag)?,
+        )?)))
     }
 
     /// Makes a player swim in a direction, of any length, at a share of full speed, until steered again.
-    pub fn steer(&self, player: &Number, direction: &Vector, share: &Number) -> Result {
+    pub fn steer(&self, player: &PlayerName, direction: &Vector, share: &Number) -> Result {
         let direction = vector("direction", direction)?;
         Ok(self.0.borrow_mut().steer(player_id(player)?, direction, number("share", share)?)?)
     }
 
     /// Gives a player a new fish.
-    pub fn respawn(&self, player: &Number) -> Result {
+    pub fn respawn(&self, player: &PlayerName) -> Result {
         Ok(self.0.borrow_mut().respawn(player_id(player)?).map(drop)?)
     }
 
     /// Removes a player and their fish.
-    pub fn leave(&self, player: &Number) -> Result {
+    pub fn leave(&self, player: &PlayerName) -> Result {
         Ok(self.0.borrow_mut().leave(player_id(player)?)?)
     }
 }
 
-fn player_id(given: &Number) -> Result<PlayerId> {
-    id("player", given).map(PlayerId)
+fn player_id(given: &PlayerName) -> Result<PlayerId> {
+    arguments::named("player", given, table::player_id)
+}
+
+fn described(found: &fish::Player) -> Player {
+    let player: Player = write(&record::player(found));
+    values::set(&player, "score", &found.score.into());
+    player
 }
 
 fn tag_or_0(given: Option<Number>) -> Result<u64> {

@@ -1,5 +1,5 @@
 use crate::arguments::{Numbers, floats};
-use crate::columns::Column;
+use crate::columns::{Column, check_apart};
 use crate::index::Index;
 use crate::thrown::Result;
 use crate::values::mistyped;
@@ -22,7 +22,7 @@ impl PushApart {
 
     /// Moves each circle of `crowd` from where that index has it to `xs[key]` and `ys[key]`, plus the pushes
     /// of those that it overlaps, and writes back where it ends. It slides along `walls`, and never passes one.
-    /// Of two, the lighter gives way more.
+    /// Of two, the lighter gives way more. `walls` may be an empty index.
     pub fn run(
         &mut self,
         crowd: &Index,
@@ -36,6 +36,7 @@ impl PushApart {
             false => Err(mistyped(name, given, "a Float32Array")),
         };
         let (mut end_xs, mut end_ys) = (read("xs", xs)?, read("ys", ys)?);
+        check_apart(&[("xs", xs), ("ys", ys)])?;
         let weights = weights.map(|weights| floats("weights", &weights)).transpose()?;
         crowd.read(|crowd| {
             walls.read(|walls| {

@@ -4,7 +4,7 @@ use crate::arguments::{self, Number, Options, floats, mask, number};
 use crate::columns::{self, Buffers, Column};
 use crate::index::Index;
 use crate::thrown::Result;
-use clawfin::spatial::{Nearby, Ray, RayHit, Shape};
+use clawfin::spatial::{Ray, Shape};
 use clawfin_host::{Error, Lists, batch};
 use clawfin_internal::value::check;
 use js_sys::Float64Array;
@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(typescript_type = "Circles | readonly Shape[]")]
+    #[wasm_bindgen(typescript_type = "Shapes")]
     pub type Shapes;
     #[wasm_bindgen(typescript_type = "Points")]
     pub type Points;
@@ -54,20 +54,17 @@ impl Index {
         options: Option<NearestOptions>,
     ) -> Result<NearestLists> {
         let query = Query::new(options.as_deref(), &["maxDistance", "count"], &["distances"])?;
-        let points = Options::new("points", Some(points), &["xs", "ys"])?;
+        let points = Options::among("points", points, &["xs", "ys"])?;
         let (xs, ys) = (points.need("xs", floats)?, points.need("ys", floats)?);
         let (reach, count) = (query.max_distance()?, query.count()?);
         let found = self.read(|index| {
             batch::nearest(index, [&xs, &ys], reach, count, query.layers, query.room)
         })?;
-        let (starts, total) = (found.starts(), found.total("keys")?);
+        let starts = found.total("keys").map(|_| found.starts())?;
         query.into.deliver(&[
             ("starts", places(&starts)),
-            (
-                "keys",
-                Column::Doubles(column(&found, &starts, total, |near: &Nearby| near.key as f64)),
-            ),
-            ("distances", Column::floats(&column(&found, &starts, total, |near| near.distance))),
+            ("keys", Column::Doubles(found.column(&starts, |near| near.key as f64))),
+            ("distances", Column::floats(&found.column(&starts, |near| near.distance))),
         ])
     }
 
@@ -78,28 +75,29 @@ impl Index {
             &["maxDistance", "count", "radius"],
             &["distances", "points", "normals"],
         )?;
-        let rays = Options::new("rays", Some(rays), &["xs", "ys", "dxs", "dys"])?;
+        let rays =
+            Options::among("rays", rays, &["xs", "ys", "dxs", "dys", "maxDistances", "radii"])?;
         let [xs, ys, dxs, dys] = equal_columns(&rays, ["xs", "ys", "dxs", "dys"])?;
         let (reach, count) = (query.max_distance()?, query.count()?);
         let radius = query.options.get("radius", number)?.unwrap_or(0.0);
+        let (reaches, radii) = (
+            each(&rays, "maxDistances", reach, xs.len())?,
+            each(&rays, "radii", radius, xs.len())?,
+        );
         let ray = |nth: usize| {
-            Ray::new([xs[nth], ys[nth]], [dxs[nth], dys[nth]]).max_distance(reach).radius(radius)
+            Ray::new([xs[nth], ys[nth]], [dxs[nth], dys[nth]])
+                .max_distance(reaches[nth])
+                .radius(radii[nth])
         };
         let rays: Vec<_> = (0..xs.len()).map(ray).collect();
         let hits = self.read(|index| batch::cast(index, &rays, count, query.layers, query.room))?;
-        let (starts, total) = (hits.starts(), hits.total("keys")?);
+        let starts = hits.total("keys").map(|_| hits.starts())?;
         query.into.deliver(&[
             ("starts", places(&starts)),
-            ("keys", Column::Doubles(column(&hits, &starts, total, |hit: &RayHit| hit.key as f64))),
-            ("distances", Column::floats(&column(&hits, &starts, total, |hit| hit.distance))),
-            (
-                "points",
-                Column::floats(column(&hits, &starts, total, |hit| hit.point).as_flattened()),
-            ),
-            (
-                "normals",
-                Column::floats(column(&hits, &starts, total, |hit| hit.normal).as_flattened()),
-            ),
+            ("keys", Column::Doubles(hits.column(&starts, |hit| hit.key as f64))),
+            ("distances", Column::floats(&hits.column(&starts, |hit| hit.distance))),
+            ("points", Column::floats(hits.column(&starts, |hit| hit.point).as_flattened())),
+            ("normals", Column::floats(hits.column(&starts, |hit| hit.normal).as_flattened())),
         ])
     }
 
@@ -146,8 +144,7 @@ impl Index {
         options: Option<SearchOptions>,
     ) -> Result<KeyLists> {
         let query = Query::new(options.as_deref(), &[], &[])?;
-        let shapes =
-            if shapes.is_array() { arguments::shapes("shapes", shapes) } else { circles(shapes) }?;
+        let shapes = any_shapes(shapes)?;
         query.deliver_keys(
             &self.read(|index| {
                 batch::search(index, &shapes, by_centres, query.layers, query.room)
@@ -208,18 +205,29 @@ impl Query {
     }
 
     fn deliver_keys(&self, lists: &Lists<u64>) -> Result<KeyLists> {
-        let (starts, total) = (lists.starts(), lists.total("keys")?);
-        let keys = Column::Doubles(column(lists, &starts, total, |&key| key as f64));
+        let starts = lists.total("keys").map(|_| lists.starts())?;
+        let keys = Column::Doubles(lists.column(&starts, |&key| key as f64));
         self.into.deliver(&[("starts", places(&starts)), ("keys", keys)])
     }
 }
 
-fn circles(given: &JsValue) -> Result<Vec<Shape>> {
-    let given = Options::new("shapes", Some(given), &["xs", "ys", "radii"])?;
+fn any_shapes(given: &JsValue) -> Result<Vec<Shape>> {
+    if given.is_array() {
+        return arguments::shapes("shapes", given);
+    }
+    let given = Options::among("shapes", given, &["xs", "ys", "radii", "shapes"])?;
+    if let Some(shapes) = given.get("shapes", arguments::shapes)? {
+        return Ok(shapes);
+    }
     let [xs, ys] = equal_columns(&given, ["xs", "ys"])?;
-    let radii = given.get("radii", floats)?.unwrap_or_else(|| vec![0.0; xs.len()]);
-    check("radii.length", radii.len(), xs.len()..=xs.len())?;
+    let radii = each(&given, "radii", 0.0, xs.len())?;
     Ok((0..xs.len()).map(|nth| Shape::circle([xs[nth], ys[nth]], radii[nth])).collect())
+}
+
+/// A column of this length, or else `usual` in every row.
+fn each(given: &Options, name: &str, usual: f32, len: usize) -> Result<Vec<f32>> {
+    let column = given.get(name, floats)?.unwrap_or_else(|| vec![usual; len]);
+    Ok(check(&format!("{name}.length"), column.len(), len..=len).map(|_| column)?)
 }
 
 fn equal_columns<const N: usize>(given: &Options, names: [&str; N]) -> Result<[Vec<f32>; N]> {
@@ -229,17 +237,6 @@ fn equal_columns<const N: usize>(given: &Options, names: [&str; N]) -> Result<[V
         check(&format!("{name}.length"), columns[nth].len(), columns[0].len()..=columns[0].len())?;
     }
     Ok(columns)
-}
-
-fn column<T, U: Clone + Default>(
-    lists: &Lists<T>,
-    starts: &[usize],
-    total: usize,
-    field: impl Fn(&T) -> U,
-) -> Vec<U> {
-    let mut column = vec![U::default(); total];
-    lists.write(starts, &mut column, field);
-    column
 }
 
 fn places(starts: &[usize]) -> Column<'static> {

@@ -1,5 +1,5 @@
+use crate::values::{camel_case, set};
 use clawfin_host::{Error, Kind};
-use js_sys::Reflect;
 use wasm_bindgen::JsValue;
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Thrown>;
@@ -9,16 +9,23 @@ pub struct Thrown(pub(crate) JsValue);
 
 impl<E: Into<Error>> From<E> for Thrown {
     fn from(error: E) -> Self {
-        let Error { kind, message } = error.into();
+        let Error { kind, message, needed } = error.into();
         let kind = match kind {
             Kind::BadArgument => "badArgument",
             Kind::UnknownId => "unknownId",
             Kind::NoRoom => "noRoom",
             Kind::BadFile => "badFile",
         };
-        let error = js_sys::Error::new(&message);
+        // The names in it are between backticks.
+        let spelt =
+            |(nth, part): (usize, &str)| if nth % 2 == 1 { camel_case(part) } else { part.into() };
+        let error = js_sys::Error::new(
+            &message.split('`').enumerate().map(spelt).collect::<Vec<_>>().join("`"),
+        );
         error.set_name("ClawfinError");
-        Reflect::set(&error, &"kind".into(), &kind.into()).map_or_else(Self, |_| Self(error.into()))
+        set(&error, "kind", &kind.into());
+        needed.into_iter().for_each(|needed| set(&error, "needed", &(needed as f64).into()));
+        Self(error.into())
     }
 }
 

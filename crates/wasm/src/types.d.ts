@@ -2,14 +2,23 @@
 export interface ClawfinError extends Error {
   name: "ClawfinError";
   kind: "badArgument" | "unknownId" | "noRoom" | "badFile";
+  /** For `noRoom`, the length that the buffer in the message needs. */
+  needed?: number;
 }
 
 /** An array or a typed array. A `Float32Array` is the fastest. */
-export type Numbers = ArrayLike<number>;
+export type Numbers =
+  | readonly number[]
+  | Float32Array
+  | Float64Array
+  | Int8Array
+  | Int16Array
+  | Int32Array
+  | Uint8Array
+  | Uint16Array
+  | Uint32Array;
 /** x and y. */
-export type Vector = ArrayLike<number>;
-/** Left, top, right and bottom. */
-export type Edges = [number, number, number, number];
+export type Vector = Numbers;
 export interface Rect {
   min: Vector;
   max: Vector;
@@ -30,7 +39,11 @@ export interface Circles extends Points {
 export interface Rays extends Points {
   dxs: Numbers;
   dys: Numbers;
+  /** These two win over the options, ray by ray. */
+  maxDistances?: Numbers;
+  radii?: Numbers;
 }
+export type Shapes = Circles | { shapes: readonly Shape[] } | readonly Shape[];
 /** Without `keys`, which must differ, their keys are their rows. Without `layers`, they are in the first. */
 export type Items = (Circles | { shapes: readonly Shape[] }) & { keys?: Numbers; layers?: Numbers };
 
@@ -172,8 +185,8 @@ export interface Species {
 
 /** In world units. */
 export interface Waters {
-  bounds: Edges;
-  zones: { name: string; area: Edges; cap: number }[];
+  bounds: Rect;
+  zones: { name: string; area: Rect; cap: number }[];
 }
 export interface Fish {
   id: number;
@@ -186,8 +199,10 @@ export interface Fish {
   stamina: number;
   species: number;
 }
+/** It is text, so that it cannot be taken for the id of a fish. */
+export type PlayerId = `player${number}`;
 export interface Player {
-  id: number;
+  id: PlayerId;
   alive: boolean;
   /** As it is now, or as it was when it died. */
   fish: Fish;
@@ -197,7 +212,7 @@ export interface Player {
 /** Later releases may add more kinds. */
 export type OceanEvent =
   | { kind: "ate"; eater: number; prey: Fish }
-  | { kind: "died"; player: number; eater: number }
+  | { kind: "died"; player: PlayerId; eater: number }
   | { kind: "appeared"; fish: Fish };
 
 interface CircleColumns {

@@ -113,8 +113,11 @@ fn snake_case(key: &str) -> String {
     key.chars().flat_map(letters).flatten().collect()
 }
 
-fn camel_case(name: &str) -> String {
-    let mut words = name.split('_');
-    let first = words.next().unwrap_or("").to_owned();
-    words.fold(first, |key, word| key + &word[..1].to_uppercase() + &word[1..])
+pub(crate) fn camel_case(name: &str) -> String {
+    let mut words = name.split('_').map(str::chars);
+    let mut key: String = words.next().into_iter().flatten().collect();
+    for mut word in words {
+        key.extend(word.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(word));
+    }
+    key
 }

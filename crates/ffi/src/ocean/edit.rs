@@ -1,5 +1,6 @@
 //! What a game does to an ocean between ticks.
 
+use super::ClawfinPlayerId;
 use crate::ClawfinOcean;
 use crate::call::{ClawfinStatus, call};
 use crate::pointers::{given, put};
@@ -61,9 +62,9 @@ pub extern "C" fn clawfin_ocean_set_species(
 pub extern "C" fn clawfin_ocean_join(
     ocean: Option<&mut ClawfinOcean>,
     tag: u64,
-    player: Option<&mut MaybeUninit<u64>>,
+    player: Option<&mut MaybeUninit<ClawfinPlayerId>>,
 ) -> ClawfinStatus {
-    call(|| put("player", player, || Ok(given("ocean", ocean)?.join(tag)?.0)))
+    call(|| put("player", player, || Ok(given("ocean", ocean)?.join(tag)?.into())))
 }
 
 /// Like `clawfin_ocean_join`, at a place and a size of your choice.
@@ -74,37 +75,39 @@ pub extern "C" fn clawfin_ocean_join_at(
     y: f32,
     radius: f32,
     tag: u64,
-    player: Option<&mut MaybeUninit<u64>>,
+    player: Option<&mut MaybeUninit<ClawfinPlayerId>>,
 ) -> ClawfinStatus {
-    call(|| put("player", player, || Ok(given("ocean", ocean)?.join_at([x, y], radius, tag)?.0)))
+    call(|| {
+        put("player", player, || Ok(given("ocean", ocean)?.join_at([x, y], radius, tag)?.into()))
+    })
 }
 
 /// Sets a player's input until the next: a direction of any length, and a share of full speed up to 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_ocean_steer(
     ocean: Option<&mut ClawfinOcean>,
-    player: u64,
+    player: ClawfinPlayerId,
     x: f32,
     y: f32,
     share: f32,
 ) -> ClawfinStatus {
-    call(|| Ok(given("ocean", ocean)?.steer(PlayerId(player), [x, y], share)?))
+    call(|| Ok(given("ocean", ocean)?.steer(PlayerId(player.number), [x, y], share)?))
 }
 
 /// Gives a dead player a new fish.
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_ocean_respawn(
     ocean: Option<&mut ClawfinOcean>,
-    player: u64,
+    player: ClawfinPlayerId,
 ) -> ClawfinStatus {
-    call(|| Ok(given("ocean", ocean)?.respawn(PlayerId(player)).map(drop)?))
+    call(|| Ok(given("ocean", ocean)?.respawn(PlayerId(player.number)).map(drop)?))
 }
 
 /// Removes a player, and their fish.
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_ocean_leave(
     ocean: Option<&mut ClawfinOcean>,
-    player: u64,
+    player: ClawfinPlayerId,
 ) -> ClawfinStatus {
-    call(|| Ok(given("ocean", ocean)?.leave(PlayerId(player))?))
+    call(|| Ok(given("ocean", ocean)?.leave(PlayerId(player.number))?))
 }

@@ -64,9 +64,18 @@ pub struct ClawfinShoal {
     pub species: *const u8,
 }
 
+/// Names a player. It is a struct so that it cannot be taken for the id of a fish.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct ClawfinPlayerId {
+    pub number: u64,
+}
+
 /// Someone who has joined, and has not left.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct ClawfinPlayer {
+    pub id: ClawfinPlayerId,
     /// Their fish as it is now, or as it was when it died.
     pub fish: ClawfinFish,
     /// The area that they have eaten since they joined or last respawned.
@@ -87,13 +96,25 @@ pub const CLAWFIN_APPEARED: u32 = 2;
 pub struct ClawfinOceanEvent {
     pub kind: u32,
     pub eater: u64,
-    pub player: u64,
+    pub player: ClawfinPlayerId,
     pub fish: ClawfinFish,
 }
 
 impl From<Fish> for ClawfinFish {
     fn from(Fish { id, tag, position, heading, radius, stamina, species, .. }: Fish) -> Self {
         Self { id, tag, position, heading, radius, stamina, species }
+    }
+}
+
+impl From<PlayerId> for ClawfinPlayerId {
+    fn from(PlayerId(number): PlayerId) -> Self {
+        Self { number }
+    }
+}
+
+impl From<&Player> for ClawfinPlayer {
+    fn from(&Player { id, fish, score, alive, .. }: &Player) -> Self {
+        Self { id: id.into(), fish: fish.into(), score, alive }
     }
 }
 
@@ -195,16 +216,27 @@ pub extern "C" fn clawfin_ocean_get(
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_ocean_player(
     ocean: Option<&ClawfinOcean>,
-    id: u64,
+    id: ClawfinPlayerId,
     player: Option<&mut MaybeUninit<ClawfinPlayer>>,
 ) -> ClawfinStatus {
-    let get = || {
-        let found = given("ocean", ocean)?.player(PlayerId(id));
-        let &Player { fish, score, alive, .. } =
-            found.ok_or(fish::Error::UnknownPlayer(PlayerId(id)))?;
-        Ok(ClawfinPlayer { fish: fish.into(), score, alive })
-    };
+    let id = PlayerId(id.number);
+    let get =
+        || Ok(given("ocean", ocean)?.player(id).ok_or(fish::Error::UnknownPlayer(id))?.into());
     call(|| put("player", player, get))
+}
+
+/// Every player. `count` gets their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_ocean_players(
+    ocean: Option<&ClawfinOcean>,
+    players: *mut ClawfinPlayer,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ClawfinStatus {
+    call(|| {
+        let all: Vec<_> = given("ocean", ocean)?.players().iter().map(Into::into).collect();
+        unsafe { copy_out("players", &all, players, capacity, count) }
+    })
 }
 
 /// What happened in the last tick: meals, then deaths, then newcomers. `count` gets their number.
@@ -224,7 +256,7 @@ pub unsafe extern "C" fn clawfin_ocean_events(
             Event::Appeared { fish, .. } => (CLAWFIN_APPEARED, 0, 0, fish.into()),
             _ => return None,
         };
-        Some(ClawfinOceanEvent { kind, eater, player, fish })
+        Some(ClawfinOceanEvent { kind, eater, player: ClawfinPlayerId { number: player }, fish })
     };
     call(|| {
         let all: Vec<_> = given("ocean", ocean)?.events().iter().filter_map(convert).collect();

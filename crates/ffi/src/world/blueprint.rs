@@ -29,14 +29,18 @@ pub struct ClawfinBlueprint {
     pub rolling_resistance: f32,
     /// The share of its speed that an impact gives back: 0.
     pub restitution: f32,
-    /// One a bit. Things meet if they share one. With 0, a body is in the first and a wall is in all.
+    /// One a bit, if `has_layers`. Things meet if they share one.
     pub layers: u32,
-    /// The layers that it meets, or 0 for its own.
+    /// The layers that it meets, if `has_meets`.
     pub meets: u32,
     /// Whether it moves only at the velocity and spin that you set: false.
     pub kinematic: bool,
     /// Whether it lets everything through, and only reports the events: false.
     pub sensor: bool,
+    /// If not, a body is in the first layer and a wall is in all: false.
+    pub has_layers: bool,
+    /// If not, it meets its own layers: false.
+    pub has_meets: bool,
 }
 
 /// Fills in the defaults. Pass `sizeof` the struct.
@@ -54,8 +58,8 @@ impl ClawfinBlueprint {
         let thing = form.tag(self.tag).mass(self.mass).velocity(self.velocity).spin(self.spin);
         let thing = thing.damping(self.damping[0], self.damping[1]).friction(self.friction);
         let thing = thing.rolling_resistance(self.rolling_resistance).restitution(self.restitution);
-        let thing = if self.layers != 0 { thing.layers(self.layers) } else { thing };
-        let thing = if self.meets != 0 { thing.meets(self.meets) } else { thing };
+        let thing = if self.has_layers { thing.layers(self.layers) } else { thing };
+        let thing = if self.has_meets { thing.meets(self.meets) } else { thing };
         let thing = if self.kinematic { thing.kinematic() } else { thing };
         if self.sensor { thing.sensor() } else { thing }
     }

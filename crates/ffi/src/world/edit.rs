@@ -146,7 +146,7 @@ pub extern "C" fn clawfin_world_set_spin(
     call(|| Ok(given("world", world)?.set_spin(body, spin)?))
 }
 
-/// Puts a body in other layers, and says which it meets. Here 0 is none.
+/// Puts a body in other layers, and says which it meets.
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_world_set_layers(
     world: Option<&mut ClawfinWorld>,

@@ -225,6 +225,20 @@ pub unsafe extern "C" fn clawfin_world_contacts(
     })
 }
 
+/// The id and the tag of each wall, by id. `count` gets their number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_world_walls(
+    world: Option<&ClawfinWorld>,
+    walls: *mut [u64; 2],
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> ClawfinStatus {
+    call(|| {
+        let all: Vec<_> = given("world", world)?.walls().map(Into::into).collect();
+        unsafe { copy_out("walls", &all, walls, capacity, count) }
+    })
+}
+
 /// Lends the bodies and walls as an index to query, whose keys are their ids.
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_world_index(

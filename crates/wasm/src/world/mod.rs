@@ -25,6 +25,8 @@ extern "C" {
     pub type FullSettings;
     #[wasm_bindgen(typescript_type = "Body")]
     pub type Body;
+    #[wasm_bindgen(typescript_type = "{ id: number; tag: number }[]")]
+    pub type Walls;
     #[wasm_bindgen(typescript_type = "WorldEvent[]")]
     pub type WorldEvents;
 }
@@ -41,7 +43,7 @@ const COLUMNS: &[(&str, Read<physics::World>)] = &[
     ("previousAngles", |world| Column::floats(world.previous_angles())),
 ];
 
-/// Rigid discs and jointed arms among walls. Ids are never reused.
+/// Rigid discs and jointed arms among walls. Ids are never reused, short of a restore.
 #[wasm_bindgen]
 pub struct World(pub(crate) Rc<RefCell<physics::World>>);
 
@@ -93,6 +95,11 @@ impl World {
     /// The disc or arm with this id, unless it is gone.
     pub fn get(&self, body: &Number) -> Result<Option<Body>> {
         Ok(record::body(&self.0.borrow(), id("body", body)?).ok().as_ref().map(write))
+    }
+
+    /// Every wall, by id.
+    pub fn walls(&self) -> Walls {
+        write(&record::walls(&self.0.borrow()))
     }
 
     /// What began and ended in the last step, in order of the two ids.
