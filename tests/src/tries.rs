@@ -2,7 +2,9 @@
 
 use clawfin::claw::{Event, Machine, Policy, Settings};
 use clawfin::spatial::Ray;
+use clawfin_learn::Player;
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// The usual machine, with another seed and a multiple of the usual grip.
 pub fn machine(seed: u64, grip: f32) -> Machine {
@@ -18,16 +20,22 @@ pub fn tick(machine: &mut Machine, policy: &mut Policy) {
     machine.step();
 }
 
-/// The share of first tries that win, on the piles of the seeds 1 to `tries`.
-pub fn fresh_wins(tries: u64, grip: f32, policy: impl Fn() -> Policy + Sync) -> f64 {
+/// For the pile of each seed, 1 if the first try wins, and else 0.
+pub fn first_tries(seeds: Range<u64>, grip: f32, player: &Player) -> Vec<f64> {
     let wins = |seed| {
-        let (mut machine, mut policy) = (machine(seed, grip), policy());
+        let (mut machine, mut player) = (machine(seed, grip), player.clone());
         while machine.tries() == 0 {
-            tick(&mut machine, &mut policy);
+            player.drive(&mut machine);
+            machine.step();
         }
-        machine.wins()
+        machine.wins() as f64
     };
-    (1..=tries).into_par_iter().map(wins).sum::<u64>() as f64 / tries as f64
+    seeds.into_par_iter().map(wins).collect()
+}
+
+/// The share of first tries that win, on the piles of the seeds 1 to `tries`.
+pub fn fresh_wins(tries: u64, grip: f32, player: impl Into<Player>) -> f64 {
+    first_tries(1..tries + 1, grip, &player.into()).iter().sum::<f64>() / tries as f64
 }
 
 /// The prizes that greedy wins in a minute, in a machine of three bins.

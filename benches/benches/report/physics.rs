@@ -90,15 +90,15 @@ pub(crate) fn claw() -> Table {
         let opened = |policy: Policy| policy.with_opening(opening).expect("the opening is valid");
         row(
             &format!("greedy, opening {opening}"),
-            fresh_wins(TRIES, 1.0, || opened(Policy::greedy())),
+            fresh_wins(TRIES, 1.0, opened(Policy::greedy())),
         );
         row(
             &format!("random, opening {opening}"),
-            fresh_wins(TRIES, 1.0, || opened(Policy::random())),
+            fresh_wins(TRIES, 1.0, opened(Policy::random())),
         );
     }
     for grip in [0.0, 0.5, 2.0] {
-        row(&format!("greedy, grip {grip}"), fresh_wins(TRIES, grip, Policy::greedy));
+        row(&format!("greedy, grip {grip}"), fresh_wins(TRIES, grip, Policy::greedy()));
     }
     let attempts = attempts(TRIES);
     row(

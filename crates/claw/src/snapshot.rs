@@ -23,12 +23,18 @@ pub struct Snapshot {
     world: clawfin_physics::Snapshot,
     state: State,
     policy: Option<Policy>,
+    attachment: Vec<u8>,
 }
 
 impl Machine {
     /// Copies the whole state. It leaves out the backend and the events.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { world: self.world.snapshot(), state: self.state.clone(), policy: None }
+        Snapshot {
+            world: self.world.snapshot(),
+            state: self.state.clone(),
+            policy: None,
+            attachment: Vec::new(),
+        }
     }
 
     /// Becomes the machine of `snapshot`, which then goes on with the same bits. The backend stays.
@@ -53,6 +59,17 @@ impl Snapshot {
         Self { policy: Some(policy.clone()), ..self }
     }
 
+    /// Keeps bytes of your own with it, such as the state of a player that is no [`Policy`].
+    #[must_use]
+    pub fn with_attachment(self, attachment: Vec<u8>) -> Self {
+        Self { attachment, ..self }
+    }
+
+    /// The bytes that were [kept](Self::with_attachment) with it, or none.
+    pub fn attachment(&self) -> &[u8] {
+        &self.attachment
+    }
+
     /// The machine's settings.
     pub fn settings(&self) -> &Settings {
         &self.state.settings
@@ -73,6 +90,9 @@ impl Snapshot {
             file.list(dolls.iter(), |file, doll| file.put(doll.id).put([doll.radius, doll.weight]));
             file.list(claws, write_claw).list(&stock.0, |file, need| file.put(code(&NEEDS, need)));
             file.put(self.policy.clone());
+            if !self.attachment.is_empty() {
+                file.bytes(&self.attachment);
+            }
         })
     }
 
@@ -97,7 +117,9 @@ impl Snapshot {
                 "it lacks a claw or a bin",
             )?;
             let state = State { settings, dolls, claws, stock, ticks, tries, wins, prizes };
-            Ok(Self { world: world.snapshot(), state, policy: file.get()? })
+            let policy = file.get()?;
+            let attachment = if file.is_empty() { Vec::new() } else { file.bytes()?.to_vec() };
+            Ok(Self { world: world.snapshot(), state, policy, attachment })
         })?)
     }
 }

@@ -14,13 +14,25 @@ pub(crate) fn name(path: &Path) -> String {
 
 /// A text file of at most `most` bytes, however it was encoded.
 pub(crate) fn text(path: &Path, most: u64) -> Result<Vec<u8>> {
+    limited(path, most).map(normalised)
+}
+
+/// A binary file of at most `most` bytes, through `parse`.
+pub(crate) fn whole<T, E: Display>(
+    path: &Path,
+    most: u64,
+    parse: fn(&[u8]) -> Result<T, E>,
+) -> Result<T> {
+    parse(&limited(path, most)?).map_err(|error| anyhow!("cannot load {}: {error}", name(path)))
+}
+
+fn limited(path: &Path, most: u64) -> Result<Vec<u8>> {
     read(path, |source, size, bytes| {
         if size > most || source.take(most + 1).read_to_end(bytes)? as u64 > most {
             bail!("it is larger than the limit of {} MiB", most >> 20);
         }
         Ok(())
     })
-    .map(normalised)
 }
 
 /// A snapshot or a replay, through `parse`.

@@ -17,6 +17,7 @@ pub mod scene;
 mod serve;
 mod table;
 mod text;
+mod train;
 
 use clap::Parser;
 use clap::error::ErrorKind;
@@ -35,6 +36,9 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Play a recorded ocean again, and check that it comes out the same
     Replay(replay::Args),
+    /// Train a better player for either game
+    #[command(subcommand)]
+    Train(train::Game),
     /// Time each spatial backend on your own circles, and recommend one
     Compare(compare::Args),
 }
@@ -46,6 +50,7 @@ pub fn run() -> ExitCode {
         Ok(Command::Claw(args)) => claw::run(&args),
         Ok(Command::Serve(args)) => serve::run(&args),
         Ok(Command::Replay(args)) => replay::run(&args),
+        Ok(Command::Train(game)) => train::run(&game),
         Ok(Command::Compare(args)) => compare::run(&args),
         Err(error) => return refuse_flags(&error),
     };

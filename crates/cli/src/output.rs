@@ -18,7 +18,7 @@ pub(crate) type Input<'a> = (&'static str, &'a Option<PathBuf>, &'static str);
 /// The outputs that some flags name, checked, and whether one of them is standard output.
 pub(crate) fn outputs<'a, const N: usize>(
     flags: [(&str, &'a Option<PathBuf>); N],
-    inputs: [Input<'_>; 3],
+    inputs: &[Input<'_>],
     json: bool,
 ) -> Result<([Option<Output<'a>>; N], bool)> {
     let mut outputs = [None; N];
@@ -65,7 +65,7 @@ impl<'a> Output<'a> {
         Ok(output)
     }
 
-    fn is_stdout(&self) -> bool {
+    pub(crate) fn is_stdout(&self) -> bool {
         ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]
             .iter()
             .any(|name| self.path == Path::new(name))

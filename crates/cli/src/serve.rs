@@ -35,7 +35,7 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
     }
     let ([save, record], stdout_taken) = outputs(
         [("--save", &args.files.save), ("--record", &args.record)],
-        args.files.inputs(&args.scene),
+        &args.files.inputs(&args.scene),
         false,
     )?;
     let mut people = for_people(stdout_taken);

@@ -29,7 +29,20 @@ impl Format {
         Self { code: b"WRLD", name: "a snapshot of a physics world", version: 1 };
     pub const MACHINE: Self =
         Self { code: b"CLAW", name: "a snapshot of a claw machine", version: 1 };
-    const ALL: [Self; 4] = [Self::OCEAN, Self::REPLAY, Self::WORLD, Self::MACHINE];
+    pub const DQN_PLAYER: Self = Self { code: b"DQNP", name: "a DQN player", version: 1 };
+    pub const DQN_TRAINING: Self =
+        Self { code: b"DQNT", name: "a checkpoint of a DQN's training", version: 1 };
+    pub const EVOLUTION: Self =
+        Self { code: b"EVOL", name: "a checkpoint of an evolution", version: 1 };
+    const ALL: [Self; 7] = [
+        Self::OCEAN,
+        Self::REPLAY,
+        Self::WORLD,
+        Self::MACHINE,
+        Self::DQN_PLAYER,
+        Self::DQN_TRAINING,
+        Self::EVOLUTION,
+    ];
 
     /// A whole file, around what `fill` writes.
     pub fn write(self, fill: impl FnOnce(&mut Writer)) -> Vec<u8> {

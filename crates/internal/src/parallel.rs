@@ -4,6 +4,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+/// For fewer bodies than this, waking a thread costs more than it saves.
+pub const WORTH_SHARING: usize = 2048;
+
 thread_local! {
     static ALONE: Cell<bool> = const { Cell::new(false) };
 }
@@ -31,8 +34,6 @@ impl Threads {
     /// Threads for a job over `bodies` bodies.
     #[cfg(feature = "parallel")]
     pub fn for_bodies(bodies: usize) -> Self {
-        // Below this, waking a thread costs more than it saves.
-        const WORTH_SHARING: usize = 2048;
         Self { many: bodies >= WORTH_SHARING && !ALONE.get() && rayon::current_num_threads() > 1 }
     }
 
@@ -40,6 +41,11 @@ impl Threads {
     #[cfg(not(feature = "parallel"))]
     pub fn for_bodies(_bodies: usize) -> Self {
         Self::ONE
+    }
+
+    /// Threads for so many jobs, each of which is worth a thread.
+    pub fn for_jobs(jobs: usize) -> Self {
+        Self::for_bodies(if jobs > 1 { WORTH_SHARING } else { 0 })
     }
 
     /// How many there are.
@@ -72,6 +78,15 @@ impl Threads {
     /// Runs `job` on pieces of `rows` that start at multiples of `grain`.
     pub fn for_each<W: Rows>(self, rows: W, grain: usize, job: impl Fn(W) + Sync) {
         self.reduce(rows, grain, &job, &|(), ()| ());
+    }
+
+    /// What each of some long jobs gives, in order.
+    pub fn map<T: Sync, R: Send>(self, jobs: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        let share = |jobs: &[T]| jobs.iter().map(&job).collect::<Vec<_>>();
+        self.reduce(jobs, 1, &share, &|mut first, rest| {
+            first.extend(rest);
+            first
+        })
     }
 
     /// Like [`for_each`](Self::for_each), and merges the results of neighbouring pieces.

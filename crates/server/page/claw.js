@@ -21,6 +21,7 @@ const HELP = new Map([
     "Greedy goes for the best score: near, light and uncrowded. It passes over dolls that it has just missed.",
   ],
   ["random", "Random aims anywhere in the bin."],
+  ["dqn", "The DQN has learned from the dolls' sizes and weights where to drop, when, how wide, and when to close."],
 ]);
 
 /** @type {import("./main.js").View} */

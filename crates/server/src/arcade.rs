@@ -4,6 +4,7 @@ use crate::clock::Clock;
 use crate::link::{PROTOCOL, Seat, edges, short};
 use clawfin::claw::{Event, Machine, Policy, Settings};
 use clawfin::spatial::Shape;
+use clawfin_learn::Dqn;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::mpsc::Receiver;
@@ -28,6 +29,7 @@ pub(crate) enum Player {
     Hand,
     Greedy,
     Random,
+    Dqn,
 }
 
 struct Cabinet {
@@ -40,7 +42,7 @@ struct Cabinet {
 struct Game {
     machine: Machine,
     /// `None` for a person.
-    policy: Option<Policy>,
+    policy: Option<clawfin_learn::Player>,
     /// Only scores the dolls.
     judge: Policy,
 }
@@ -120,8 +122,9 @@ impl Cabinet {
         }));
         let policy = match player {
             Player::Hand => None,
-            Player::Greedy => Some(Policy::greedy()),
-            Player::Random => Some(Policy::random()),
+            Player::Greedy => Some(Policy::greedy().into()),
+            Player::Random => Some(Policy::random().into()),
+            Player::Dqn => Some(Dqn::default().into()),
         };
         self.game = Some(Game { machine, policy, judge: Policy::greedy() });
     }

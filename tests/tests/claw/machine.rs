@@ -8,9 +8,9 @@ use clawfin_tests::tries::{
 #[test]
 fn greedy_beats_random_aim_and_grip_matters() {
     let [greedy, random] =
-        [Policy::greedy, Policy::random].map(|policy| fresh_wins(200, 1.0, policy));
+        [Policy::greedy, Policy::random].map(|policy| fresh_wins(200, 1.0, policy()));
     assert!((0.3..=0.55).contains(&greedy) && greedy >= random + 0.08, "{greedy} against {random}");
-    let [none, weak, strong] = [0.0, 0.5, 2.0].map(|grip| fresh_wins(100, grip, Policy::greedy));
+    let [none, weak, strong] = [0.0, 0.5, 2.0].map(|grip| fresh_wins(100, grip, Policy::greedy()));
     assert!(
         none <= 0.02 && none < weak && weak < greedy && greedy < strong,
         "{none}, {weak}, {strong}"

@@ -42,7 +42,11 @@ pub(crate) struct Args {
 
     /// Who plays [default: greedy, or whoever played the snapshot]
     #[arg(long, value_enum)]
-    pub(super) policy: Option<Player>,
+    pub(super) policy: Option<PolicyName>,
+
+    /// Weights for `--policy dqn`, from `clawfin train claw` [default: those built in]
+    #[arg(long, value_name = "FILE")]
+    pub(super) weights: Option<PathBuf>,
 
     /// Start every try from a new pile
     #[arg(long, conflicts_with_all = ["scene", "load", "save"])]
@@ -68,9 +72,10 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(super) enum Player {
+pub(super) enum PolicyName {
     Greedy,
     Random,
+    Dqn,
 }
 
 /// The dolls of a file, in its order.

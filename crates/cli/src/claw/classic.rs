@@ -1,7 +1,7 @@
 //! The classic game, and why it chose as it did.
 
 use super::Outcome;
-use super::args::{Args, Player, Scene};
+use super::args::{Args, PolicyName, Scene};
 use super::frame::Frame;
 use super::start::KEYS;
 use crate::config::{self, Config, Preset};
@@ -28,7 +28,9 @@ fn start(args: &Args, config: &Config) -> Result<Start> {
     let physical = [
         ("--claws", args.claws.is_some_and(|claws| claws > 1)),
         ("--grip", args.grip.is_some()),
-        ("--policy random", args.policy == Some(Player::Random)),
+        ("--policy random", args.policy == Some(PolicyName::Random)),
+        ("--policy dqn", args.policy == Some(PolicyName::Dqn)),
+        ("--weights", args.weights.is_some()),
         ("--fresh", args.fresh),
         ("--save", args.files.save.is_some()),
     ];

@@ -1,8 +1,9 @@
 //! Moments of a try, kept to be drawn.
 
 use clawfin::claw::classic::Play;
-use clawfin::claw::{Doll, Dolls, Event, Machine, Phase, Policy};
+use clawfin::claw::{Doll, Dolls, Event, Machine, Phase};
 use clawfin::spatial::{Rect, Shape};
+use clawfin_learn::Player;
 
 /// The width of machine that a frame shows at most.
 const WIDEST: f32 = 420.0;
@@ -97,7 +98,7 @@ pub(super) struct Film {
 }
 
 impl Film {
-    pub(super) fn watch(&mut self, machine: &Machine, policy: &Policy) {
+    pub(super) fn watch(&mut self, machine: &Machine, player: &Player) {
         if self.has_won {
             return;
         }
@@ -112,7 +113,7 @@ impl Film {
                 | (Phase::Carry, 40)
                 | (Phase::Release, 0 | 55)
         ) {
-            self.rolling.push(Frame::of(machine, policy.target(0)));
+            self.rolling.push(Frame::of(machine, player.target(0)));
         }
         for event in machine.events() {
             if let Event::Finished { claw: 0, prizes, .. } = *event {

@@ -8,9 +8,10 @@ use crate::config::Config;
 use crate::interrupt;
 use crate::text::{counted, grouped, progress, rounded};
 use anyhow::Result;
-use clawfin::claw::{Event, Machine, Phase, Policy};
+use clawfin::claw::{Event, Machine, Phase};
 use clawfin::spatial::Index;
 use clawfin_internal::hash;
+use clawfin_learn::Player;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use std::io::Write;
@@ -29,7 +30,7 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
         if args.files.save.is_some() {
             interrupt::catch()?;
         }
-        play_on(args, machine, start.policy.clone(), tries, &progress)
+        play_on(args, machine, start.player.clone(), tries, &progress)
     };
     progress.finish_and_clear();
 
@@ -56,7 +57,7 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
 /// Each machine gives one try to each claw, which has a bin to itself.
 fn on_fresh_piles(
     args: &Args,
-    Start { settings, policy, .. }: &Start,
+    Start { settings, player, .. }: &Start,
     tries: u64,
     progress: &ProgressBar,
 ) -> Result<Outcome> {
@@ -67,7 +68,7 @@ fn on_fresh_piles(
         Ok(play_on(
             args,
             Machine::new(settings)?,
-            policy.clone(),
+            player.clone(),
             claws.min(tries - nth * claws),
             progress,
         ))
@@ -91,14 +92,16 @@ fn on_fresh_piles(
 fn play_on(
     args: &Args,
     mut machine: Machine,
-    mut policy: Policy,
+    mut player: Player,
     tries: u64,
     progress: &ProgressBar,
 ) -> Outcome {
     machine.set_index(Index::new(args.backend));
-    policy.set_index(Index::new(args.backend));
+    if let Player::Policy(policy) = &mut player {
+        policy.set_index(Index::new(args.backend));
+    }
     let start = Instant::now();
-    policy.drive(&mut machine);
+    player.drive(&mut machine);
     let mut outcome =
         Outcome { select_ms: start.elapsed().as_secs_f64() * 1e3, ..Outcome::default() };
     let (mut film, mut last_try) = (args.png.as_ref().map(|_| Film::default()), machine.ticks());
@@ -108,22 +111,22 @@ fn play_on(
         && !interrupt::is_raised()
     {
         machine.step();
-        film.iter_mut().for_each(|film| film.watch(&machine, &policy));
+        film.iter_mut().for_each(|film| film.watch(&machine, &player));
         for event in machine.events() {
             if let Event::Finished { claw, prizes, .. } = *event
                 && (outcome.targets.len() as u64) < tries
             {
-                outcome.targets.push(policy.target(claw));
+                outcome.targets.push(player.target(claw));
                 (outcome.wins, outcome.prizes) =
                     (outcome.wins + u64::from(prizes > 0), outcome.prizes + u64::from(prizes));
                 last_try = machine.ticks();
                 progress.inc(1);
                 if args.fresh {
-                    policy = policy.without_claw(claw);
+                    player = player.without_claw(claw);
                 }
             }
         }
-        policy.drive(&mut machine);
+        player.drive(&mut machine);
         if machine.dolls().is_empty()
             && machine.settings().dolls == 0
             && machine.claws().iter().all(|claw| claw.phase() == Phase::Aim)
@@ -133,7 +136,7 @@ fn play_on(
     }
     Outcome {
         ticks: machine.ticks() - first_tick,
-        snapshot: args.files.save.as_ref().map(|_| machine.snapshot().with_policy(&policy)),
+        snapshot: args.files.save.as_ref().map(|_| player.snapshot(&machine)),
         hash: machine.hash(),
         frames: film.map(Film::frames).unwrap_or_default(),
         ..outcome

@@ -34,7 +34,7 @@ struct Outcome {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let ([save, png], stdout_taken) = outputs(
         [("--save", &args.files.save), ("--png", &args.png)],
-        args.files.inputs(&args.scene),
+        &[&args.files.inputs(&args.scene)[..], &[("--weights", &args.weights, "")]].concat(),
         args.json,
     )?;
     let mut config = args.files.config()?;

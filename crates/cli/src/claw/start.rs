@@ -1,6 +1,6 @@
 //! The machine and the player that the flags and files describe.
 
-use super::args::{Args, Player, Scene};
+use super::args::{Args, PolicyName, Scene};
 use crate::config::{self, Config, Preset};
 use crate::input;
 use anyhow::{Context, Result, bail};
@@ -9,14 +9,17 @@ use clawfin::claw::{
 };
 use clawfin::spatial::Rect;
 use clawfin_internal::setting::{Field, Setting};
+use clawfin_learn::{Dqn, Player, Weights};
 
 /// The keys of a settings file, under either preset. The classic game has no use for some.
 pub(super) const KEYS: &[&str] =
     &["preset", "dolls", "claws", "bins", "bin", "seed", "rules", "scoring"];
 
+const MAX_WEIGHTS_BYTES: u64 = 256 << 20;
+
 pub(super) struct Start {
     pub(super) settings: Settings,
-    pub(super) policy: Policy,
+    pub(super) player: Player,
     scoring: Scoring,
     dolls: Source,
 }
@@ -32,19 +35,24 @@ impl Start {
         config.allow(KEYS)?;
         let mut scoring = Scoring::default();
         config.change("scoring", &mut scoring)?;
-        let policy = match args.policy {
-            Some(Player::Random) => Policy::random(),
-            _ => Policy::greedy().with_scoring(scoring)?,
-        };
+        let player = player(args, scoring)?;
         if let Some(path) = &args.files.load {
             let saved = input::saved(path, Snapshot::from_bytes)?;
-            let wants_greedy = args.policy.map(|player| player == Player::Greedy);
-            let goes_on =
-                |own: &&Policy| wants_greedy.is_none_or(|greedy| greedy == own.scoring().is_some());
-            let policy = saved.policy().filter(goes_on).cloned().unwrap_or(policy);
-            let (settings, scoring) =
-                (saved.settings().clone(), policy.scoring().unwrap_or(scoring));
-            return Ok(Self { settings, policy, scoring, dolls: Source::Saved(saved.into()) });
+            let goes_on = |own: &Player| {
+                args.weights.is_none() && args.policy.is_none_or(|name| name == name_of(own))
+            };
+            let own = Player::of(&saved)
+                .with_context(|| format!("cannot load the player of {}", input::name(path)))?;
+            let player = own.filter(goes_on).unwrap_or(player);
+            if let Player::Policy(policy) = &player {
+                scoring = policy.scoring().unwrap_or(scoring);
+            }
+            return Ok(Self {
+                settings: saved.settings().clone(),
+                player,
+                scoring,
+                dolls: Source::Saved(saved.into()),
+            });
         }
         let scene = args.scene.as_deref().map(|path| Scene::read(path, MAX_DOLLS)).transpose()?;
         let settings = settings(args, config, scene.as_ref())?;
@@ -59,7 +67,7 @@ impl Start {
                 error
             };
         }
-        Ok(Self { settings, policy, scoring, dolls: scene.map_or(Source::Random, Source::Scene) })
+        Ok(Self { settings, player, scoring, dolls: scene.map_or(Source::Random, Source::Scene) })
     }
 
     pub(super) fn machine(&self) -> Result<Machine> {
@@ -68,6 +76,26 @@ impl Start {
             Source::Scene(scene) => Machine::with_dolls(self.settings.clone(), scene.dolls())?,
             Source::Saved(saved) => Machine::from(Snapshot::clone(saved)),
         })
+    }
+}
+
+fn player(args: &Args, scoring: Scoring) -> Result<Player> {
+    Ok(match (args.policy, &args.weights) {
+        (Some(PolicyName::Dqn), None) => Dqn::default().into(),
+        (Some(PolicyName::Dqn), Some(path)) => {
+            Dqn::new(input::whole(path, MAX_WEIGHTS_BYTES, Weights::from_bytes)?).into()
+        }
+        (_, Some(_)) => bail!("--weights needs --policy dqn"),
+        (Some(PolicyName::Random), _) => Policy::random().into(),
+        (Some(PolicyName::Greedy) | None, _) => Policy::greedy().with_scoring(scoring)?.into(),
+    })
+}
+
+fn name_of(player: &Player) -> PolicyName {
+    match player {
+        Player::Policy(policy) if policy.scoring().is_some() => PolicyName::Greedy,
+        Player::Policy(_) => PolicyName::Random,
+        _ => PolicyName::Dqn,
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ("--stats", &args.stats),
     ];
     let ([save, record, dump, png, plot, csv], stdout_taken) =
-        outputs(flags, args.ocean.files.inputs(&args.ocean.scene), args.json)?;
+        outputs(flags, &args.ocean.files.inputs(&args.ocean.scene), args.json)?;
     let mut people = for_people(stdout_taken || args.json);
 
     args.ocean.engine.run(|| {

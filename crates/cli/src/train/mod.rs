@@ -1,0 +1,153 @@
+//! `clawfin train`: runs either trainer, and keeps its checkpoint, its log and its plot.
+
+mod claw;
+mod fish;
+
+use crate::engine::Engine;
+use crate::output::{Output, for_people, outputs};
+use crate::text::progress;
+use crate::{input, interrupt, plot};
+use anyhow::{Result, bail};
+use clawfin_internal::setting::{Field, Value};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Game {
+    /// Train a DQN, for `clawfin claw --policy dqn --weights FILE`
+    Claw(claw::Args),
+    /// Evolve a species, for `clawfin fish --config FILE`
+    Fish(fish::Args),
+}
+
+pub(crate) fn run(game: &Game) -> Result<()> {
+    match game {
+        Game::Claw(args) => claw::run(args),
+        Game::Fish(args) => fish::run(args),
+    }
+}
+
+/// The flags of both trainers.
+#[derive(clap::Args)]
+struct Shared {
+    /// Write the result here
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// Keep the whole state here, every 30 s and on Ctrl-C. If the file exists, go on from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+
+    /// Write the learning curve as CSV
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+
+    /// Draw the learning curve as PNG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+
+    #[command(flatten)]
+    engine: Engine,
+}
+
+trait Trainer: Sized + Send {
+    /// The names of the log's columns. The first is what progress is counted in.
+    const COLUMNS: &[&str];
+    /// The columns in each chart of the plot.
+    const CHARTS: &[&[usize]];
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self, clawfin_learn::Error>;
+    fn to_bytes(&self) -> Vec<u8>;
+    fn settings(&self) -> Value;
+    /// How far it is, and how far it goes.
+    fn progress(&self) -> [u64; 2];
+    fn advance(&mut self) -> Result<()>;
+    fn log(&self) -> Vec<Vec<f64>>;
+    /// The result as a file, and a line about it.
+    fn result(&self) -> Result<(Vec<u8>, String)>;
+}
+
+impl Shared {
+    fn train<T: Trainer>(&self, fresh: T) -> Result<()> {
+        let out = Some(self.out.clone());
+        let flags = [
+            ("--out", &out),
+            ("--checkpoint", &self.checkpoint),
+            ("--log", &self.log),
+            ("--plot", &self.plot),
+        ];
+        let ([out, checkpoint, log, plot], stdout_taken) = outputs(flags, &[], false)?;
+        if checkpoint.is_some_and(|file| file.is_stdout()) {
+            bail!("--checkpoint must name a file, as it is written many times");
+        }
+        let mut trainer = self.resume(fresh)?;
+        interrupt::catch()?;
+        let bar =
+            progress(trainer.progress()[1], T::COLUMNS[0])?.with_position(trainer.progress()[0]);
+        bar.reset_eta();
+        let save = |trainer: &T| checkpoint.map_or(Ok(()), |file| file.put(&trainer.to_bytes()));
+        self.engine.run(|| {
+            let mut saved = Instant::now();
+            while trainer.progress()[0] < trainer.progress()[1] && !interrupt::is_raised() {
+                trainer.advance()?;
+                bar.set_position(trainer.progress()[0]);
+                if saved.elapsed() > BETWEEN_CHECKPOINTS {
+                    save(&trainer)?;
+                    saved = Instant::now();
+                }
+            }
+            Ok(())
+        })?;
+        bar.finish_and_clear();
+
+        save(&trainer)?;
+        write_curve::<T>(&trainer.log(), log, plot)?;
+        if trainer.progress()[0] > 0 {
+            let (bytes, line) = trainer.result()?;
+            out.map_or(Ok(()), |file| file.put(&bytes))?;
+            writeln!(for_people(stdout_taken), "{line}")?;
+        }
+        interrupt::outcome()
+    }
+
+    fn resume<T: Trainer>(&self, fresh: T) -> Result<T> {
+        let Some(path) = self.checkpoint.as_deref().filter(|path| path.is_file()) else {
+            return Ok(fresh);
+        };
+        let saved = input::saved(path, T::from_bytes)?;
+        let mut both = saved.settings().into_fields().zip(fresh.settings().into_fields());
+        if let Some((Field { name, value, .. }, wanted)) = both.find(|(own, wanted)| own != wanted)
+        {
+            bail!(
+                "{} is of a run with {name} = {value}, not {}; give the same flags, or another --checkpoint",
+                path.display(),
+                wanted.value
+            );
+        }
+        Ok(saved)
+    }
+}
+
+fn write_curve<T: Trainer>(
+    rows: &[Vec<f64>],
+    log: Option<Output<'_>>,
+    plot: Option<Output<'_>>,
+) -> Result<()> {
+    if let Some(log) = log {
+        let line = |row: &Vec<f64>| {
+            row.iter()
+                .map(|value| ((value * 1e5).round() / 1e5).to_string())
+                .collect::<Vec<_>>()
+                .join(",")
+        };
+        let lines = [T::COLUMNS.join(",")].into_iter().chain(rows.iter().map(line));
+        log.put(lines.map(|line| line + "\n").collect::<String>().as_bytes())?;
+    }
+    let column = |nth: usize| rows.iter().map(|row| row[nth]).collect::<Vec<_>>();
+    let chart =
+        |columns: &&[usize]| columns.iter().map(|&nth| (T::COLUMNS[nth], column(nth))).collect();
+    let charts: Vec<_> = T::CHARTS.iter().map(chart).collect();
+    plot.map_or(Ok(()), |file| file.put(&plot::draw(T::COLUMNS[0], &column(0), &charts)?))
+}

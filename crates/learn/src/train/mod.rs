@@ -1,0 +1,176 @@
+//! Trains the claw's DQN in rounds. Each plays many tries with the last round's weights, while the learner
+//! replays those of earlier rounds. So neither waits for the other, and threads cannot change the result.
+
+mod experience;
+mod learner;
+
+use crate::dqn::features::{INPUTS, OUTPUTS};
+use crate::{Error, Weights};
+use clawfin_internal::file::{BadFile, Format, require};
+use clawfin_internal::random::Dice;
+use clawfin_internal::setting::check_fields;
+use clawfin_internal::{hash, settings};
+use experience::Try;
+use learner::Learner;
+use rayon::prelude::*;
+use std::collections::VecDeque;
+
+const WIDTHS: [usize; 4] = [INPUTS, 96, 48, OUTPUTS];
+const TRIES_A_ROUND: u64 = 250;
+const TRIES_AN_UPDATE: u64 = 4;
+const BATCH: usize = 128;
+/// The most tries in the replay memory.
+const MEMORY: usize = 200_000;
+/// The first, and the last.
+const RATES: [f32; 2] = [2e-3, 1e-4];
+const NOISES: [f32; 2] = [0.7, 0.15];
+/// Keeps the piles of training apart from those of any small seed.
+const PILES: u64 = u64::from_le_bytes(*b"training");
+
+settings! {
+    /// What a [`Training`] is created from.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct TrainingSettings {
+        /// Decides the first weights, the piles and the exploring: 1.
+        pub seed: u64 where 0..=u64::MAX,
+        /// The tries to learn from: 40,000.
+        pub tries: u64 where 1..=100_000_000,
+    }
+}
+
+impl Default for TrainingSettings {
+    fn default() -> Self {
+        Self { seed: 1, tries: 40_000 }
+    }
+}
+
+/// How one round of a [`Training`] went.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Round {
+    /// The tries so far.
+    pub tries: u64,
+    /// The share of this round's that won. They explore, so the weights alone win more.
+    pub won: f32,
+    /// The mean squared error of its updates. It is 0 for the first round, which has none.
+    pub loss: f32,
+}
+
+/// The training of a [`Dqn`](crate::Dqn), on the threads of the current rayon pool.
+///
+/// On one kind of processor, the same settings give the same weights, on any number of threads and through any
+/// number of checkpoints. Between kinds they differ, as candle fuses and orders its sums to suit each.
+pub struct Training {
+    settings: TrainingSettings,
+    learner: Learner,
+    memory: VecDeque<Try>,
+    rounds: Vec<Round>,
+}
+
+impl Training {
+    /// One that has yet to play.
+    pub fn new(settings: TrainingSettings) -> Result<Self, Error> {
+        check_fields(&settings)?;
+        let learner =
+            Learner::new(&WIDTHS, 1.0, &mut Dice::new(settings.seed, u64::MAX).stream(0))?;
+        Ok(Self { settings, learner, memory: VecDeque::new(), rounds: Vec::new() })
+    }
+
+    /// Plays and learns for one round, of a few seconds. It returns `None` once all the tries are played.
+    pub fn advance(&mut self) -> Result<Option<Round>, Error> {
+        let (TrainingSettings { seed, tries }, first) =
+            (self.settings, self.rounds.last().map_or(0, |round| round.tries));
+        let end = tries.min(first + TRIES_A_ROUND);
+        if first >= end {
+            return Ok(None);
+        }
+        let now =
+            |[start, finish]: [f32; 2]| start + (finish - start) * (first as f32 / tries as f32);
+        let (weights, dice) = (self.weights()?, Dice::new(seed, first));
+        let play = |nth| {
+            Try::play(
+                &weights,
+                hash::of_words([PILES, seed, nth]),
+                now(NOISES),
+                &mut dice.stream(nth),
+            )
+        };
+        let updates =
+            if self.memory.is_empty() { 0 } else { (end - first).div_ceil(TRIES_AN_UPDATE) };
+        let (learner, memory, mut random) =
+            (&mut self.learner, &self.memory, dice.stream(u64::MAX));
+        let update = |_| {
+            let draw = |_| memory[random.below(memory.len())].transition(&mut random);
+            learner.update(&(0..BATCH).map(draw).collect::<Vec<_>>(), now(RATES).into())
+        };
+        let (loss, played) = rayon::join(
+            || (0..updates).map(update).sum::<Result<f32, _>>(),
+            || (first..end).into_par_iter().map(play).collect::<Vec<_>>(),
+        );
+        let won = played.iter().filter(|played| played.is_won).count() as f32 / played.len() as f32;
+        let round = Round { tries: end, won, loss: loss?.abs() / updates.max(1) as f32 };
+        self.memory.extend(played);
+        self.memory.drain(..self.memory.len().saturating_sub(MEMORY));
+        self.rounds.push(round);
+        Ok(Some(round))
+    }
+
+    /// The weights as they are now.
+    pub fn weights(&self) -> Result<Weights, Error> {
+        Ok(self.learner.weights()?)
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &TrainingSettings {
+        &self.settings
+    }
+
+    /// The rounds so far.
+    pub fn rounds(&self) -> &[Round] {
+        &self.rounds
+    }
+
+    /// A checkpoint, of about 700 bytes a try.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Format::DQN_TRAINING.write(|file| {
+            file.settings(&self.settings).list(&self.rounds, |file, round| {
+                file.put(round.tries).put([round.won, round.loss])
+            });
+            self.learner.write(file);
+            file.list(&self.memory, Try::write);
+        })
+    }
+
+    /// Reads a checkpoint, to go on from.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Format::DQN_TRAINING.read(bytes, |file| {
+            let mut own =
+                Self::new(file.settings(TrainingSettings::default())?).map_err(BadFile::damaged)?;
+            own.rounds = file.list(|file| {
+                Ok(Round { tries: file.get()?, won: file.get()?, loss: file.get()? })
+            })?;
+            let is_sound = |round: &Round| {
+                round.tries <= own.settings.tries
+                    && [round.won, round.loss].iter().all(|figure| (0.0..1e30).contains(figure))
+            };
+            require(own.rounds.iter().all(is_sound), "a round is impossible")?;
+            own.learner.read(file)?;
+            own.memory = file.list(Try::read)?.into();
+            Ok(own)
+        })?)
+    }
+}
+
+impl std::fmt::Debug for Training {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Training").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}
+
+#[doc(hidden)]
+impl From<candle_core::Error> for Error {
+    fn from(error: candle_core::Error) -> Self {
+        Self::Training(error.to_string())
+    }
+}

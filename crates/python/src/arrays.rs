@@ -1,0 +1,197 @@
+//! Between NumPy's arrays and the engine's columns. Both ways copy, so no array can change under the engine.
+
+use crate::error::Result;
+use crate::values::{Given, mistyped};
+use clawfin::spatial::Shape;
+use clawfin_internal::value::{check, refuse};
+use numpy::ndarray::Ix2;
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use std::ops::RangeInclusive;
+
+/// The most rows in an array. A broadcast one may claim any number, at no cost.
+const MAX_ROWS: usize = clawfin::spatial::MAX_ITEMS;
+
+/// Anything that NumPy makes an array of, if its elements are of one of these kinds, and it has one of these shapes.
+/// `None` in a shape is any number of rows.
+fn checked<'py>(
+    name: &str,
+    given: &Given<'py>,
+    kinds: &[u8],
+    shapes: &[&[Option<usize>]],
+) -> Result<Bound<'py, PyUntypedArray>> {
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let elements =
+        if kinds.contains(&b'f') { "an array of numbers" } else { "an array of integers" };
+    let array = match given.cast::<PyUntypedArray>() {
+        Ok(array) => array.clone(),
+        Err(_) => {
+            let made = AS_ARRAY.import(given.py(), "numpy", "asarray")?.call1((given,));
+            let array = made.ok().and_then(|made| made.cast_into().ok());
+            array.ok_or_else(|| refuse(name, format_args!("ragged or unreadable"), elements))?
+        }
+    };
+    if !kinds.contains(&array.dtype().kind()) && !array.is_empty() {
+        return Err(match array.ndim() {
+            0 => mistyped(name, given, elements),
+            _ => refuse(name, format_args!("an array of {}", array.dtype()), elements).into(),
+        });
+    }
+    let fits = |shape: &&[Option<usize>]| {
+        shape.len() == array.ndim()
+            && shape
+                .iter()
+                .zip(array.shape())
+                .all(|(wanted, &own)| wanted.is_none_or(|wanted| wanted == own))
+    };
+    if !shapes.iter().any(fits) {
+        let own = spelt(&array.shape().iter().copied().map(Some).collect::<Vec<_>>());
+        let wanted: Vec<_> = shapes.iter().map(|shape| spelt(shape)).collect();
+        return Err(refuse(
+            name,
+            format_args!("of shape {own}"),
+            format!("of shape {}", wanted.join(" or ")),
+        )
+        .into());
+    }
+    check(&format!("len({name})"), array.shape().first().copied().unwrap_or(0), 0..=MAX_ROWS)?;
+    Ok(array)
+}
+
+fn spelt(shape: &[Option<usize>]) -> String {
+    let lengths: Vec<_> =
+        shape.iter().map(|len| len.map_or("n".into(), |len| len.to_string())).collect();
+    format!("({}{})", lengths.join(", "), if shape.len() == 1 { "," } else { "" })
+}
+
+fn converted<'py, T: Element>(
+    array: Bound<'py, PyUntypedArray>,
+) -> Result<PyReadonlyArrayDyn<'py, T>> {
+    let py = array.py();
+    let array = match array.cast::<PyArrayDyn<T>>() {
+        Ok(own) if own.is_c_contiguous() && own.is_aligned() => own.clone(),
+        _ => {
+            let copy = array.call_method1(intern!(py, "astype"), (numpy::dtype::<T>(py), "C"))?;
+            copy.cast_into().map_err(PyErr::from)?
+        }
+    };
+    Ok(array.try_readonly().map_err(PyErr::from)?)
+}
+
+fn elements<'a, T: Element>(array: &'a PyReadonlyArrayDyn<'_, T>) -> Result<&'a [T]> {
+    Ok(array.as_slice().map_err(PyErr::from)?)
+}
+
+/// The two columns of an array of shape (n, 2), whose n may be set.
+pub(crate) fn points(name: &str, given: &Given<'_>, rows: Option<usize>) -> Result<[Vec<f32>; 2]> {
+    let array = converted::<f32>(checked(name, given, b"fiu", &[&[rows, Some(2)]])?)?;
+    let rows = elements(&array)?.as_chunks::<2>().0;
+    Ok([0, 1].map(|axis| rows.iter().map(|row| row[axis]).collect()))
+}
+
+/// One number for each row, or one for all, or else `usual`.
+pub(crate) fn floats(
+    name: &str,
+    given: Option<&Given<'_>>,
+    rows: usize,
+    usual: f32,
+) -> Result<Vec<f32>> {
+    let Some(given) = given else { return Ok(vec![usual; rows]) };
+    let array = converted::<f32>(checked(name, given, b"fiu", &[&[Some(rows)], &[]])?)?;
+    Ok(if array.ndim() == 0 {
+        vec![elements(&array)?[0]; rows]
+    } else {
+        elements(&array)?.to_vec()
+    })
+}
+
+/// One integer for each row. A negative one stands for its bits.
+pub(crate) fn wholes(
+    name: &str,
+    given: &Given<'_>,
+    rows: usize,
+    limits: RangeInclusive<i64>,
+) -> Result<Vec<u32>> {
+    let array = checked(name, given, b"iu", &[&[Some(rows)]])?;
+    let is_unsigned = array.dtype().kind() == b'u';
+    let whole = |(row, &whole): (usize, &i64)| {
+        let whole = if is_unsigned { i128::from(whole as u64) } else { whole.into() };
+        let limits = i128::from(*limits.start())..=i128::from(*limits.end());
+        if !limits.contains(&whole) {
+            check(&format!("{name}[{row}]"), whole, limits)?;
+        }
+        Ok(whole as u32)
+    };
+    elements(&converted(array)?)?.iter().enumerate().map(whole).collect()
+}
+
+pub(crate) enum Shapes {
+    Circles([Vec<f32>; 3]),
+    Boxes(Vec<Shape>),
+}
+
+impl Shapes {
+    /// Centres of shape (n, 2), perhaps with radii, or boxes of shape (n, 4).
+    pub(crate) fn read(given: &Given<'_>, radii: Option<&Given<'_>>) -> Result<Self> {
+        let array = checked("shapes", given, b"fiu", &[&[None, Some(2)], &[None, Some(4)]])?;
+        if array.shape()[1] == 2 {
+            let [xs, ys] = points("shapes", &array, None)?;
+            let radii = floats("radii", radii, xs.len(), 0.0)?;
+            return Ok(Self::Circles([xs, ys, radii]));
+        }
+        if radii.is_some() {
+            return Err(refuse("radii", format_args!("given"), "left out for boxes").into());
+        }
+        let array = converted::<f32>(array)?;
+        let boxes = elements(&array)?.as_chunks().0.iter();
+        Ok(Self::Boxes(
+            boxes
+                .map(|&[left, top, right, bottom]| Shape::rect([left, top], [right, bottom]))
+                .collect(),
+        ))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Circles([xs, ..]) => xs.len(),
+            Self::Boxes(boxes) => boxes.len(),
+        }
+    }
+
+    pub(crate) fn into_vec(self) -> Vec<Shape> {
+        match self {
+            Self::Circles([xs, ys, radii]) => {
+                (0..xs.len()).map(|row| Shape::circle([xs[row], ys[row]], radii[row])).collect()
+            }
+            Self::Boxes(boxes) => boxes,
+        }
+    }
+}
+
+pub(crate) fn column<'py, T: Element>(
+    py: Python<'py>,
+    values: impl IntoIterator<Item = T>,
+) -> Given<'py> {
+    PyArray1::from_vec(py, values.into_iter().collect()).into_any()
+}
+
+/// As `int64`, which NumPy indexes by.
+pub(crate) fn ids<'py>(py: Python<'py>, ids: &[u64]) -> Given<'py> {
+    column(py, ids.iter().map(|&id| id as i64))
+}
+
+pub(crate) fn rows<'py, T: Element>(
+    py: Python<'py>,
+    values: Vec<T>,
+    width: usize,
+) -> Result<Given<'py>> {
+    let shape = Ix2(values.len() / width, width);
+    Ok(PyArray1::from_vec(py, values).reshape(shape)?.into_any())
+}
+
+pub(crate) fn positions<'py>(py: Python<'py>, xs: &[f32], ys: &[f32]) -> Result<Given<'py>> {
+    rows(py, xs.iter().zip(ys).map(|(&x, &y)| [x, y]).collect::<Vec<_>>().into_flattened(), 2)
+}

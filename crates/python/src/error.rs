@@ -1,0 +1,55 @@
+use clawfin::{claw, fish, spatial};
+use clawfin_host::{Error, Kind};
+use clawfin_internal::value::Refusal;
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::pycell::PyBorrowError;
+
+pyo3::import_exception!(clawfin._types, ClawfinError);
+
+pub(crate) type Result<T = ()> = std::result::Result<T, Raised>;
+
+/// What a refused call raises: a `ClawfinError`, or whatever Python raised within it.
+pub(crate) struct Raised(PyErr);
+
+impl From<Error> for Raised {
+    fn from(Error { kind, message, needed }: Error) -> Self {
+        let kind = match kind {
+            Kind::BadArgument => "bad_argument",
+            Kind::UnknownId => "unknown_id",
+            Kind::NoRoom => "no_room",
+            Kind::BadFile => "bad_file",
+        };
+        Self(ClawfinError::new_err((message, kind, needed)))
+    }
+}
+
+macro_rules! raises {
+    ($($source:ty => |$error:pat_param| $raised:expr,)*) => {$(
+        impl From<$source> for Raised {
+            fn from($error: $source) -> Self {
+                $raised
+            }
+        }
+    )*};
+}
+
+raises! {
+    PyErr => |error| Self(error),
+    PyBorrowError => |_| Self(PyRuntimeError::new_err("another thread is changing this ocean")),
+    Refusal => |error| Error::from(error).into(),
+    spatial::Error => |error| Error::from(error).into(),
+    fish::Error => |error| Error::from(error).into(),
+    claw::Error => |error| refused(matches!(error, claw::Error::BadFile { .. }), error),
+    clawfin_learn::Error => |error| refused(matches!(error, clawfin_learn::Error::BadFile { .. }), error),
+}
+
+fn refused(is_file: bool, message: impl ToString) -> Raised {
+    Error::new(if is_file { Kind::BadFile } else { Kind::BadArgument }, message).into()
+}
+
+impl From<Raised> for PyErr {
+    fn from(raised: Raised) -> Self {
+        raised.0
+    }
+}

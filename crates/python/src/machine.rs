@@ -1,0 +1,175 @@
+use crate::arrays;
+use crate::error::Result;
+use crate::policy::Policy;
+use crate::threads::{repeat, work};
+use crate::values::{self, Given, index_on, keywords, number, pickled, whole, whole_or, write};
+use clawfin::claw::{self, MAX_CLAWS, Snapshot};
+use clawfin_host::{record, settings};
+use clawfin_internal::setting::Setting;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+/// A claw machine, with a settled pile in each bin. y points down.
+///
+/// The keywords are `backend`, `dolls`, `claws`, `bins`, `bin`, `seed` and `rules`, as in a settings file.
+/// Columns are copies with a row for each doll, by id.
+#[pyclass(module = "clawfin")]
+pub(crate) struct Machine(pub(crate) claw::Machine);
+
+#[pymethods]
+impl Machine {
+    #[new]
+    #[pyo3(signature = (**settings))]
+    fn new(py: Python<'_>, settings: Option<&Bound<'_, PyDict>>) -> Result<Self> {
+        let mut table = keywords(settings)?;
+        let (index, settings) = (settings::take_backend(&mut table)?, settings::machine(&table)?);
+        work(py, settings.dolls, || {
+            let mut machine = claw::Machine::new(settings)?;
+            machine.set_index(index);
+            Ok(Self(machine))
+        })?
+    }
+
+    /// Advances one tick, a sixtieth of a second, or so many. A `policy` gives the inputs before each.
+    #[pyo3(signature = (ticks=None, policy=None))]
+    fn step(
+        &mut self,
+        py: Python<'_>,
+        ticks: Option<Given<'_>>,
+        mut policy: Option<PyRefMut<'_, Policy>>,
+    ) -> Result {
+        let mut player = policy.as_mut().map(|policy| &mut policy.0);
+        repeat(py, self.size(), whole_or("ticks", ticks, 1)?, || {
+            player.iter_mut().for_each(|player| player.drive(&mut self.0));
+            self.0.step();
+        })
+    }
+
+    /// Sends a free claw's carriage towards `x`.
+    fn aim(&mut self, claw: Given<'_>, x: Given<'_>) -> Result {
+        Ok(self.0.aim(claw_number(&claw)?, number("x", &x)?)?)
+    }
+
+    /// Drops a free claw, with each arm open by so many radians.
+    fn drop(&mut self, claw: Given<'_>, opening: Given<'_>) -> Result {
+        Ok(self.0.drop(claw_number(&claw)?, number("opening", &opening)?)?)
+    }
+
+    /// Closes a dropping claw now. Left alone, it closes when it lands.
+    fn close(&mut self, claw: Given<'_>) -> Result {
+        Ok(self.0.close(claw_number(&claw)?)?)
+    }
+
+    /// The settings in force, in full.
+    fn settings<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        write(py, &self.0.settings().value())
+    }
+
+    /// The claws, from the left.
+    fn claws<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        write(py, &record::claws(&self.0))
+    }
+
+    /// What happened in the last tick: prizes, then the tries that ended, then new dolls.
+    fn events<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        write(py, &record::machine_events(self.0.events()))
+    }
+
+    /// The number of ticks so far.
+    #[getter]
+    fn ticks(&self) -> u64 {
+        self.0.ticks()
+    }
+
+    /// The number of tries that have ended.
+    #[getter]
+    fn tries(&self) -> u64 {
+        self.0.tries()
+    }
+
+    /// The number of those that won anything.
+    #[getter]
+    fn wins(&self) -> u64 {
+        self.0.wins()
+    }
+
+    /// The number of dolls that have fallen down a chute.
+    #[getter]
+    fn prizes(&self) -> u64 {
+        self.0.prizes()
+    }
+
+    /// Each doll's id.
+    #[getter]
+    fn ids<'py>(&self, py: Python<'py>) -> Given<'py> {
+        arrays::ids(py, self.0.dolls().ids())
+    }
+
+    /// Each centre.
+    #[getter]
+    fn positions<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::positions(py, self.0.dolls().xs(), self.0.dolls().ys())
+    }
+
+    /// Each radius.
+    #[getter]
+    fn radii<'py>(&self, py: Python<'py>) -> Given<'py> {
+        arrays::column(py, self.0.dolls().radii().to_vec())
+    }
+
+    /// Each weight.
+    #[getter]
+    fn weights<'py>(&self, py: Python<'py>) -> Given<'py> {
+        arrays::column(py, self.0.dolls().weights().to_vec())
+    }
+
+    /// How far each has turned, in radians.
+    #[getter]
+    fn angles<'py>(&self, py: Python<'py>) -> Given<'py> {
+        arrays::column(py, self.0.dolls().angles().to_vec())
+    }
+
+    /// A hash of the state, which is the same in every host.
+    fn hash(&self, py: Python<'_>) -> Result<u64> {
+        work(py, self.size(), || self.0.hash())
+    }
+
+    /// The whole state, and perhaps that of a policy, as a file that `clawfin claw --load` reads too.
+    #[pyo3(signature = (policy=None))]
+    fn to_bytes(&self, py: Python<'_>, policy: Option<PyRef<'_, Policy>>) -> Result<Vec<u8>> {
+        let player = policy.as_ref().map(|policy| &policy.0);
+        work(py, self.size(), || {
+            player.map_or_else(|| self.0.snapshot(), |player| player.snapshot(&self.0)).to_bytes()
+        })
+    }
+
+    /// The machine in such a file, which goes on with the same bits.
+    #[staticmethod]
+    #[pyo3(signature = (data, backend="grid"))]
+    fn from_bytes(data: Given<'_>, backend: &str) -> Result<Self> {
+        let (bytes, index) = (values::bytes("data", &data)?, index_on(backend)?);
+        work(data.py(), 0, || {
+            let mut machine = claw::Machine::from(Snapshot::from_bytes(&bytes)?);
+            machine.set_index(index);
+            Ok(Self(machine))
+        })?
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        pickled::<Self>(
+            py,
+            "from_bytes",
+            (self.to_bytes(py, None)?, self.0.world().index().backend_name()),
+        )
+    }
+}
+
+impl Machine {
+    fn size(&self) -> usize {
+        self.0.dolls().len()
+    }
+}
+
+pub(crate) fn claw_number(claw: &Given<'_>) -> Result<usize> {
+    Ok(whole("claw", claw, MAX_CLAWS as u64 - 1)? as usize)
+}

@@ -1,0 +1,78 @@
+//! Work without the interpreter lock, in a pool of the package's own.
+
+use crate::error::Result;
+use crate::values::{Given, whole};
+use clawfin_internal::parallel::{self, WORTH_SHARING};
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+const MAX_THREADS: u64 = 1024;
+const BETWEEN_SIGNALS: Duration = Duration::from_millis(50);
+
+/// It is locked only by an attached thread, so a fork never finds it locked.
+static POOL: Mutex<Option<Pool>> = Mutex::new(None);
+
+struct Pool {
+    /// A fork copies a pool without its threads, so each process makes its own.
+    process: u32,
+    threads: Arc<ThreadPool>,
+}
+
+/// Sets the number of threads that large jobs use. 0, as at first, is one for each core. No result changes.
+#[pyfunction]
+pub(crate) fn set_threads(count: Given<'_>) -> Result {
+    pool(Some(whole("count", &count, MAX_THREADS)? as usize)).map(drop)
+}
+
+fn pool(count: Option<usize>) -> Result<Arc<ThreadPool>> {
+    let (mut pool, process) =
+        (POOL.lock().unwrap_or_else(PoisonError::into_inner), std::process::id());
+    if let Some(own) = pool.as_ref().filter(|pool| pool.process == process && count.is_none()) {
+        return Ok(own.threads.clone());
+    }
+    let count = count.or(pool.as_ref().map(|pool| pool.threads.current_num_threads()));
+    let built = ThreadPoolBuilder::new().num_threads(count.unwrap_or(0)).build();
+    let threads = Arc::new(
+        built.map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))?,
+    );
+    let old = pool.replace(Pool { process, threads: threads.clone() });
+    // To drop a parent's pool would take locks that its threads may have held.
+    std::mem::forget(old.filter(|old| old.process != process));
+    Ok(threads)
+}
+
+/// Runs a job over so many bodies. A small one stays on this thread, as waking another costs more.
+pub(crate) fn work<T: Send>(
+    py: Python<'_>,
+    bodies: usize,
+    job: impl FnOnce() -> T + Send,
+) -> Result<T> {
+    let pool = (bodies >= WORTH_SHARING).then(|| pool(None)).transpose()?;
+    Ok(py.detach(|| match pool.filter(|pool| pool.current_num_threads() > 1) {
+        Some(pool) => pool.install(job),
+        None => parallel::alone(job),
+    }))
+}
+
+/// Calls `tick` so many times, or until Ctrl-C.
+pub(crate) fn repeat(
+    py: Python<'_>,
+    bodies: usize,
+    mut ticks: u64,
+    mut tick: impl FnMut() + Send,
+) -> Result {
+    while ticks > 0 {
+        work(py, bodies, || {
+            let start = Instant::now();
+            while ticks > 0 && start.elapsed() < BETWEEN_SIGNALS {
+                tick();
+                ticks -= 1;
+            }
+        })?;
+        py.check_signals()?;
+    }
+    Ok(())
+}
