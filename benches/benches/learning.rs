@@ -4,13 +4,15 @@
 
 use clawfin::claw::Policy;
 use clawfin_learn::{Dqn, Evolution, EvolutionSettings, Genes, Player, Weights};
-use clawfin_tests::tries::first_tries;
+use clawfin_tests::tries::wins;
 use rayon::prelude::*;
 use std::error::Error;
 use std::ops::Range;
 use std::path::PathBuf;
 
 const PILES: Range<u64> = 1_000_000..1_002_000;
+/// Each of these is played for a hundred tries.
+const WORN_PILES: Range<u64> = 2_000_000..2_000_040;
 const OCEANS: Range<u64> = 1_000_000..1_000_500;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -38,16 +40,22 @@ fn claw(files: &[String]) -> Result<(), Box<dyn Error>> {
         players.push((format!("DQN, {file}"), Dqn::new(weights).into()));
     }
     players.extend(files.is_empty().then(|| ("DQN".into(), Dqn::default().into())));
-    let wins: Vec<_> = players.iter().map(|(_, player)| first_tries(PILES, 1.0, player)).collect();
-    let best = wins[..greedy]
-        .iter()
-        .max_by_key(|wins| wins.iter().sum::<f64>() as u64)
-        .ok_or("no greedy")?;
-
-    println!("| player | won | over the best greedy |");
-    for ((name, _), wins) in players.iter().zip(&wins) {
-        let [share, margin] = ratio(wins, &vec![0.01; wins.len()]);
-        println!("| {name} | {share:.1}% ± {margin:.1} | {} |", times(wins, best));
+    let columns = [(PILES, 1), (WORN_PILES, 100)].map(|(seeds, tries)| {
+        let all: Vec<_> =
+            players.iter().map(|(_, player)| wins(seeds.clone(), tries, 1.0, player)).collect();
+        let total = |nth: &usize| all[*nth].iter().sum::<f64>();
+        let best = (0..greedy).max_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or(0);
+        let cells = |own: &Vec<f64>| {
+            let [share, margin] = ratio(own, &vec![0.01; own.len()]);
+            format!("{share:.1}% ± {margin:.1} | {}", times(own, &all[best]))
+        };
+        all.iter().map(cells).collect::<Vec<_>>()
+    });
+    println!(
+        "| player | fresh piles | over the best greedy | continuing piles | over the best greedy |"
+    );
+    for (nth, (name, _)) in players.iter().enumerate() {
+        println!("| {name} | {} | {} |", columns[0][nth], columns[1][nth]);
     }
     Ok(())
 }

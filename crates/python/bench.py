@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import clawfin
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
-
-import clawfin
 
 Points = NDArray[np.float64]
 POINTS = 100_000

@@ -52,4 +52,6 @@ mod manual {
     struct Claw;
     #[doc = include_str!("../../docs/saving.md")]
     struct Saving;
+    #[doc = include_str!("../../docs/learning.md")]
+    struct Learning;
 }

@@ -20,22 +20,22 @@ pub fn tick(machine: &mut Machine, policy: &mut Policy) {
     machine.step();
 }
 
-/// For the pile of each seed, 1 if the first try wins, and else 0.
-pub fn first_tries(seeds: Range<u64>, grip: f32, player: &Player) -> Vec<f64> {
+/// For the machine of each seed, the share of its first so many tries that win.
+pub fn wins(seeds: Range<u64>, tries: u64, grip: f32, player: &Player) -> Vec<f64> {
     let wins = |seed| {
         let (mut machine, mut player) = (machine(seed, grip), player.clone());
-        while machine.tries() == 0 {
+        while machine.tries() < tries {
             player.drive(&mut machine);
             machine.step();
         }
-        machine.wins() as f64
+        machine.wins() as f64 / tries as f64
     };
     seeds.into_par_iter().map(wins).collect()
 }
 
 /// The share of first tries that win, on the piles of the seeds 1 to `tries`.
 pub fn fresh_wins(tries: u64, grip: f32, player: impl Into<Player>) -> f64 {
-    first_tries(1..tries + 1, grip, &player.into()).iter().sum::<f64>() / tries as f64
+    wins(1..tries + 1, 1, grip, &player.into()).iter().sum::<f64>() / tries as f64
 }
 
 /// The prizes that greedy wins in a minute, in a machine of three bins.

@@ -100,7 +100,7 @@ test("a name made of HTML shows as text", async (t) => {
   assert.deepEqual(errors, []);
 });
 
-test("a claw is played by hand, and then by greedy with three claws", async (t) => {
+test("a claw is played by hand, and then by greedy and the DQN with three claws", async (t) => {
   const { page, seen, errors } = await visit(t, `${(await serve(t, POND)).address}#claw`);
   const start = (await until("the machine shows", () => seen.frame)).claws[0].cable[0];
   await page.keyboard.down("ArrowRight");
@@ -116,6 +116,11 @@ test("a claw is played by hand, and then by greedy with three claws", async (t) 
   await page.click("#claws [value='3']");
   await until("three claws have targets", () => new Set(seen.frame.claws.map((claw) => claw.target ?? 0)).size === 3);
   assert.equal(await page.getAttribute("#players [value=greedy]", "aria-pressed"), "true");
+
+  await page.click("#players [value=dqn]");
+  await page.locator("#players [value=dqn][aria-pressed=true]").waitFor();
+  await until("a new machine starts", () => seen.frame.claws.every((claw) => claw.cable[3] < 25));
+  await until("the DQN has dropped a claw", () => seen.frame.claws.some((claw) => claw.cable[3] > 25));
   assert.deepEqual(errors, []);
 });
 

@@ -34,6 +34,16 @@ fn checked<'py>(
             array.ok_or_else(|| refuse(name, format_args!("ragged or unreadable"), elements))?
         }
     };
+    if !array.is_exact_instance_of::<PyUntypedArray>() && array.hasattr("mask")? {
+        return Err(refuse(name, format_args!("a masked array"), "a plain one").into());
+    }
+    // An empty list has no width of its own.
+    let array = match (array.shape(), shapes[0]) {
+        ([0], &[None | Some(0), Some(width)]) => {
+            array.call_method1("reshape", (0, width))?.cast_into().map_err(PyErr::from)?
+        }
+        _ => array,
+    };
     if !kinds.contains(&array.dtype().kind()) && !array.is_empty() {
         return Err(match array.ndim() {
             0 => mistyped(name, given, elements),

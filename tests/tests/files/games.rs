@@ -4,7 +4,9 @@ use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{Ocean, Replay, Settings, Species};
 use clawfin::physics::{self, Blueprint, Joint, World};
 use clawfin::spatial::Shape;
+use clawfin_learn::{Dqn, Evolution, EvolutionSettings, Weights};
 use clawfin_tests::tries;
+use safetensors::{Dtype, tensor::TensorView};
 
 pub(crate) fn ocean() -> Ocean {
     let mut settings = Settings::new(20).with_crowding(3.0);
@@ -92,11 +94,57 @@ pub(crate) fn machine() -> (Machine, Policy) {
     (machine, policy)
 }
 
+/// In the middle of its second try, with a network of one hidden unit.
+fn dqn() -> Dqn {
+    let shapes = [
+        ("0.weight", vec![1, 254]),
+        ("0.bias", vec![1]),
+        ("1.weight", vec![14, 1]),
+        ("1.bias", vec![14]),
+    ];
+    let floats: Vec<_> =
+        (0..254_u16).flat_map(|nth| (f32::from(nth % 7) - 2.5).to_le_bytes()).collect();
+    let tensors = shapes.map(|(name, shape)| {
+        let bytes = &floats[..4 * shape.iter().product::<usize>()];
+        (format!("layers.{name}"), TensorView::new(Dtype::F32, shape, bytes).unwrap())
+    });
+    let file = safetensors::serialize(
+        tensors,
+        Some([("format".into(), "clawfin-claw-dqn-1".into())].into()),
+    );
+    let mut dqn = Dqn::new(Weights::from_bytes(&file.unwrap()).unwrap());
+    played(&mut dqn, 900);
+    dqn
+}
+
+fn played(dqn: &mut Dqn, ticks: usize) -> u64 {
+    let mut machine = Machine::with_dolls(
+        claw::Settings::new(3, 1),
+        [20.0, 30.0, 70.0].map(|x| ([x, 95.0], 5.0, 2.0)),
+    )
+    .unwrap();
+    for _ in 0..ticks {
+        dqn.drive(&mut machine);
+        machine.step();
+    }
+    machine.hash()
+}
+
+/// After the first of its three generations.
+fn evolution() -> Evolution {
+    let mut settings = EvolutionSettings::default();
+    (settings.population, settings.generations, settings.oceans) = (5, 3, 1);
+    (settings.arena.count, settings.arena.crowding, settings.arena.ticks) = (10, 20.0, 20);
+    let mut evolution = Evolution::new(settings).unwrap();
+    evolution.advance().unwrap();
+    evolution
+}
+
 /// Opens a file, and plays on from it. Returns the hash at the end, and the file as this release would write it.
 pub(crate) type Open = fn(&[u8], usize) -> Result<(u64, Vec<u8>), String>;
 
 /// The name of each format, a file of it from this release, and how to open one.
-pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 4] {
+pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 6] {
     let (machine, policy) = machine();
     [
         ("ocean", ocean().snapshot().to_bytes(), |bytes, ticks| {
@@ -131,6 +179,22 @@ pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 4] {
             );
             (0..ticks).for_each(|_| tries::tick(&mut machine, &mut policy));
             Ok((machine.hash(), snapshot.to_bytes()))
+        }),
+        ("dqn", dqn().to_bytes(), |bytes, ticks| {
+            let saved = Dqn::from_bytes(bytes).map_err(|error| error.to_string())?;
+            Ok((played(&mut saved.clone(), ticks), saved.to_bytes()))
+        }),
+        ("evolution", evolution().to_bytes(), |bytes, _| {
+            let saved = Evolution::from_bytes(bytes).map_err(|error| error.to_string())?;
+            let (mut evolution, settings) = (saved.clone(), saved.settings());
+            if settings.arena.count * settings.arena.ticks as usize * settings.oceans <= 1000 {
+                evolution.advance();
+            }
+            let trials = evolution.trials().into_iter().take(100);
+            let words = trials.flat_map(|trial| {
+                [trial.seed, trial.genes.gain.to_bits().into(), trial.genes.flight.to_bits().into()]
+            });
+            Ok((clawfin_internal::hash::of_words(words), saved.to_bytes()))
         }),
     ]
 }

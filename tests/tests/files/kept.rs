@@ -5,11 +5,13 @@ use crate::games::formats;
 use std::path::Path;
 
 /// Each format, its version, and the hash 1,000 ticks on.
-const KEPT: [(&str, u32, u64); 4] = [
+const KEPT: [(&str, u32, u64); 6] = [
     ("ocean", 1, 0x01e9_dc1c_2ba5_ebd8),
     ("replay", 1, 0xe712_0ef3_0476_1ae6),
     ("world", 1, 0x5300_0554_22c9_5722),
     ("machine", 1, 0xba3e_14b0_3e2d_5c82),
+    ("dqn", 1, 0),
+    ("evolution", 1, 0),
 ];
 
 #[test]

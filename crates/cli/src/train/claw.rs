@@ -5,7 +5,7 @@ use anyhow::Result;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Args {
-    /// Tries to learn from [default: 40000]
+    /// Tries to learn from [default: 60000]
     #[arg(long, value_name = "N", value_parser = flags::whole(1..=100_000_000))]
     tries: Option<u64>,
 

@@ -6,6 +6,7 @@ mod config;
 mod fish;
 mod saving;
 mod serve;
+mod train;
 
 use serde_json::Value;
 use std::fs;

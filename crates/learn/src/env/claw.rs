@@ -23,6 +23,11 @@ impl ClawEnv {
         &self.machine
     }
 
+    /// The next try at a machine whose claw is free.
+    pub(crate) fn on(machine: Machine) -> Self {
+        Self { machine, attempt: Attempt::default(), stage: Some(Stage::Place) }
+    }
+
     pub(crate) fn pose(&self) -> Pose {
         pose_of(&self.machine, 0, self.attempt.dials())
     }
@@ -35,13 +40,13 @@ impl Environment for ClawEnv {
     fn new(seed: u64) -> Self {
         let mut settings = Settings::default();
         settings.seed = seed;
-        let machine = Machine::new(settings).expect("the default settings are valid");
-        Self { machine, attempt: Attempt::default(), stage: Some(Stage::Place) }
+        Self::on(Machine::new(settings).expect("the default settings are valid"))
     }
 
     fn step(&mut self, action: u32) -> Result<Outcome, Error> {
         check_step::<Self>(action, self.stage.is_none())?;
         self.attempt.decide(action as u8);
+        let wins = self.machine.wins();
         self.stage = loop {
             match self.attempt.drive(&mut self.machine, 0) {
                 Progress::Asks(stage) => break Some(stage),
@@ -50,7 +55,7 @@ impl Environment for ClawEnv {
             }
         };
         Ok(Outcome {
-            reward: self.machine.wins() as f32,
+            reward: (self.machine.wins() - wins) as f32,
             terminated: self.stage.is_none(),
             truncated: false,
         })

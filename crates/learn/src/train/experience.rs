@@ -8,7 +8,7 @@ use crate::{ClawEnv, Environment, Weights};
 use clawfin_internal::file::{BadFile, Reader, Writer, require};
 use clawfin_internal::random::Stream;
 
-/// The pile is at rest until the claw is down, so one sight of it serves every decision.
+/// The pile hardly moves until the claw is down, so one sight of it serves every decision.
 #[derive(Clone, Debug)]
 pub(super) struct Try {
     sight: Sight,
@@ -21,9 +21,13 @@ pub(super) struct Try {
 impl Try {
     /// `noise` is the most that is added at random to the worth of a place. It is also the chance that a later
     /// decision is a random one.
-    pub(super) fn play(weights: &Weights, seed: u64, noise: f32, random: &mut Stream) -> Self {
+    pub(super) fn play(
+        env: &mut ClawEnv,
+        weights: &Weights,
+        noise: f32,
+        random: &mut Stream,
+    ) -> Self {
         const SOUND: &str = "the actions are valid, and a try has four";
-        let mut env = ClawEnv::new(seed);
         let sight = Sight::of(env.machine(), 0);
         let mut places = worths_of_places(weights, &sight, env.machine(), 0);
         places.iter_mut().for_each(|worth| *worth += noise * random.unit());

@@ -5,8 +5,9 @@ mod experience;
 mod learner;
 
 use crate::dqn::features::{INPUTS, OUTPUTS};
-use crate::{Error, Weights};
-use clawfin_internal::file::{BadFile, Format, require};
+use crate::{ClawEnv, Environment, Error, Weights};
+use clawfin::claw::{self, Machine, Phase, Snapshot};
+use clawfin_internal::file::{BadFile, Format, Reader, require};
 use clawfin_internal::random::Dice;
 use clawfin_internal::setting::check_fields;
 use clawfin_internal::{hash, settings};
@@ -17,6 +18,11 @@ use std::collections::VecDeque;
 
 const WIDTHS: [usize; 4] = [INPUTS, 96, 48, OUTPUTS];
 const TRIES_A_ROUND: u64 = 250;
+/// This many of a round's tries are on piles that go on from round to round. Play leaves a pile flatter and
+/// tighter than a fresh one.
+const WORN_PILES: usize = 100;
+/// Each of those is replaced after this many rounds, one at a time.
+const PILE_LIFE: u64 = 100;
 const TRIES_AN_UPDATE: u64 = 4;
 const BATCH: usize = 128;
 /// The most tries in the replay memory.
@@ -34,14 +40,14 @@ settings! {
     pub struct TrainingSettings {
         /// Decides the first weights, the piles and the exploring: 1.
         pub seed: u64 where 0..=u64::MAX,
-        /// The tries to learn from: 40,000.
+        /// The tries to learn from: 60,000.
         pub tries: u64 where 1..=100_000_000,
     }
 }
 
 impl Default for TrainingSettings {
     fn default() -> Self {
-        Self { seed: 1, tries: 40_000 }
+        Self { seed: 1, tries: 60_000 }
     }
 }
 
@@ -65,6 +71,7 @@ pub struct Training {
     settings: TrainingSettings,
     learner: Learner,
     memory: VecDeque<Try>,
+    piles: Vec<Snapshot>,
     rounds: Vec<Round>,
 }
 
@@ -74,7 +81,13 @@ impl Training {
         check_fields(&settings)?;
         let learner =
             Learner::new(&WIDTHS, 1.0, &mut Dice::new(settings.seed, u64::MAX).stream(0))?;
-        Ok(Self { settings, learner, memory: VecDeque::new(), rounds: Vec::new() })
+        Ok(Self {
+            settings,
+            learner,
+            memory: VecDeque::new(),
+            piles: Vec::new(),
+            rounds: Vec::new(),
+        })
     }
 
     /// Plays and learns for one round, of a few seconds. It returns `None` once all the tries are played.
@@ -88,13 +101,16 @@ impl Training {
         let now =
             |[start, finish]: [f32; 2]| start + (finish - start) * (first as f32 / tries as f32);
         let (weights, dice) = (self.weights()?, Dice::new(seed, first));
-        let play = |nth| {
-            Try::play(
-                &weights,
-                hash::of_words([PILES, seed, nth]),
-                now(NOISES),
-                &mut dice.stream(nth),
-            )
+        let play = |nth: u64| {
+            let (round, place) = (first / TRIES_A_ROUND, nth - first);
+            let worn = self
+                .piles
+                .get(place as usize)
+                .filter(|_| !(round + place).is_multiple_of(PILE_LIFE));
+            let fresh = || ClawEnv::new(hash::of_words([PILES, seed, nth]));
+            let mut env = worn.map_or_else(fresh, |pile| ClawEnv::on(pile.clone().into()));
+            let played = Try::play(&mut env, &weights, now(NOISES), &mut dice.stream(nth));
+            (played, ((place as usize) < WORN_PILES).then(|| env.machine().snapshot()))
         };
         let updates =
             if self.memory.is_empty() { 0 } else { (end - first).div_ceil(TRIES_AN_UPDATE) };
@@ -104,12 +120,13 @@ impl Training {
             let draw = |_| memory[random.below(memory.len())].transition(&mut random);
             learner.update(&(0..BATCH).map(draw).collect::<Vec<_>>(), now(RATES).into())
         };
-        let (loss, played) = rayon::join(
+        let (loss, (played, piles)) = rayon::join(
             || (0..updates).map(update).sum::<Result<f32, _>>(),
-            || (first..end).into_par_iter().map(play).collect::<Vec<_>>(),
+            || (first..end).into_par_iter().map(play).collect::<(Vec<_>, Vec<_>)>(),
         );
         let won = played.iter().filter(|played| played.is_won).count() as f32 / played.len() as f32;
         let round = Round { tries: end, won, loss: loss?.abs() / updates.max(1) as f32 };
+        self.piles = piles.into_iter().flatten().collect();
         self.memory.extend(played);
         self.memory.drain(..self.memory.len().saturating_sub(MEMORY));
         self.rounds.push(round);
@@ -138,7 +155,8 @@ impl Training {
                 file.put(round.tries).put([round.won, round.loss])
             });
             self.learner.write(file);
-            file.list(&self.memory, Try::write);
+            file.list(&self.memory, Try::write)
+                .list(&self.piles, |file, pile| file.bytes(&pile.to_bytes()));
         })
     }
 
@@ -157,9 +175,19 @@ impl Training {
             require(own.rounds.iter().all(is_sound), "a round is impossible")?;
             own.learner.read(file)?;
             own.memory = file.list(Try::read)?.into();
+            own.piles = file.list(read_pile)?;
             Ok(own)
         })?)
     }
+}
+
+fn read_pile(file: &mut Reader<'_>) -> Result<Snapshot, BadFile> {
+    let pile = Snapshot::from_bytes(file.bytes()?).map_err(BadFile::damaged)?;
+    let mut usual = claw::Settings::default();
+    usual.seed = pile.settings().seed;
+    let is_ready =
+        *pile.settings() == usual && Machine::from(pile.clone()).claws()[0].phase() == Phase::Aim;
+    require(is_ready, "a pile is not ready for a try").map(|()| pile)
 }
 
 impl std::fmt::Debug for Training {

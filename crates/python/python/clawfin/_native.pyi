@@ -22,15 +22,62 @@ def fitness(genes: _Record, seed: _Int, arena: _Record | None = None) -> tuple[f
 
 @final
 class Index:
-    def __new__(cls, shapes: ArrayLike | None = None, radii: ArrayLike | None = None, layers: ArrayLike | None = None, backend: _Backend = "grid") -> Index: ...
+    def __new__(
+        cls,
+        shapes: ArrayLike | None = None,
+        radii: ArrayLike | None = None,
+        layers: ArrayLike | None = None,
+        backend: _Backend = "grid",
+    ) -> Index: ...
     def __len__(self) -> int: ...
     def rebuild(self, shapes: ArrayLike, radii: ArrayLike | None = None, layers: ArrayLike | None = None) -> None: ...
-    def pairs(self, other: Index | None = None, *, first_layers: _Int | None = None, second_layers: _Int | None = None, limit: _Int | None = None) -> _Ids: ...
-    def neighbours(self, radius: _Float, *, among: Index | None = None, layers: _Int | None = None, limit: _Int | None = None) -> Lists: ...
-    def touching(self, shapes: ArrayLike, radii: ArrayLike | None = None, *, layers: _Int | None = None, limit: _Int | None = None) -> Lists: ...
-    def centred_in(self, shapes: ArrayLike, radii: ArrayLike | None = None, *, layers: _Int | None = None, limit: _Int | None = None) -> Lists: ...
-    def nearest(self, points: ArrayLike, count: _Int | None = None, *, max_distance: _Float | None = None, layers: _Int | None = None, limit: _Int | None = None) -> NearestLists: ...
-    def cast(self, origins: ArrayLike, directions: ArrayLike, count: _Int | None = None, *, max_distance: ArrayLike | None = None, radius: ArrayLike | None = None, layers: _Int | None = None, limit: _Int | None = None) -> HitLists: ...
+    def pairs(
+        self,
+        other: Index | None = None,
+        *,
+        first_layers: _Int | None = None,
+        second_layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> _Ids: ...
+    def neighbours(
+        self, radius: _Float, *, among: Index | None = None, layers: _Int | None = None, limit: _Int | None = None
+    ) -> Lists: ...
+    def touching(
+        self,
+        shapes: ArrayLike,
+        radii: ArrayLike | None = None,
+        *,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> Lists: ...
+    def centred_in(
+        self,
+        shapes: ArrayLike,
+        radii: ArrayLike | None = None,
+        *,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> Lists: ...
+    def nearest(
+        self,
+        points: ArrayLike,
+        count: _Int | None = None,
+        *,
+        max_distance: _Float | None = None,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> NearestLists: ...
+    def cast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        count: _Int | None = None,
+        *,
+        max_distance: ArrayLike | None = None,
+        radius: ArrayLike | None = None,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> HitLists: ...
 
 @final
 class Ocean:

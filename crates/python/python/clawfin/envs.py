@@ -19,7 +19,7 @@ Observation = NDArray[np.float32]
 _SIZES = {"claw": Environments.CLAW, "fish": Environments.FISH}
 
 
-def _spaces(game: str, render_mode: None) -> tuple[Box, "Discrete[np.int64]"]:
+def _spaces(game: str, render_mode: None) -> "tuple[Box[np.float32], Discrete[np.int64]]":
     if render_mode is not None:
         raise ClawfinError(f"`render_mode` is {render_mode!r}, but must be None")
     actions, length = _SIZES[game]
