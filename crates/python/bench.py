@@ -42,9 +42,9 @@ def tree(points: Points) -> cKDTree:
     return cKDTree(points, balanced_tree=False, compact_nodes=False)  # the fastest to build
 
 
-def pairs(points: Points, radius: float, _threads: int) -> list[Callable[[], object]]:
+def pairs(points: Points, radius: float, _threads: int, sort: bool = False) -> list[Callable[[], object]]:
     def ours() -> int:
-        return len(clawfin.Index(points, radius / 2).pairs())
+        return len(clawfin.Index(points, radius / 2).pairs(sort=sort))
 
     def theirs(build: Callable[[Points], cKDTree]) -> int:
         return len(build(points).query_pairs(radius, output_type="ndarray"))
@@ -77,14 +77,14 @@ def steps_a_second(environments: clawfin.ClawVectorEnv | clawfin.FishVectorEnv, 
 
 def main() -> None:
     print("| job | scene | for each point | threads | Clawfin | cKDTree | ratio |")
-    for job in pairs, neighbours:
+    for job_name, job in ("pairs", pairs), ("sorted pairs", partial(pairs, sort=True)), ("neighbours", neighbours):
         for name, points, radius in scenes():
             near = len(clawfin.Index(points).neighbours(radius).keys) / POINTS
             for threads in 1, 2:
                 clawfin.set_threads(threads)
                 ours, *theirs = medians(job(points, radius, threads))
                 figures = f"{ours:.1f} | {min(theirs):.0f} | **{min(theirs) / ours:.1f}×**"
-                print(f"| {job.__name__} | {name} | {near:.0f} | {threads} | {figures} |")
+                print(f"| {job_name} | {name} | {near:.0f} | {threads} | {figures} |")
 
     print("\n| environments | Rust | Python | ratio |")
     clawfin.set_threads(0)

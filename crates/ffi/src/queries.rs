@@ -7,7 +7,7 @@ use crate::pointers::{buffer, column, fill, given};
 use crate::shape::{ClawfinRay, ClawfinShape, mask};
 use crate::threads::spread;
 use clawfin::spatial::{Item, Nearby, RayHit};
-use clawfin_host::{Error, Lists, Result, batch};
+use clawfin_host::{Error, Lists, Result, batch, neighbours, pairs};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
@@ -34,20 +34,19 @@ pub type ClawfinVisitor =
     Option<unsafe extern "C" fn(user: *mut c_void, key: u64, neighbours: *const u64, count: usize)>;
 
 /// Runs a batch of `len` queries, and writes its lists to the buffer called `name`.
-unsafe fn answer<T: Send, U>(
+unsafe fn answer<T: Send + Sync, U: Send>(
     len: usize,
     starts: *mut usize,
     (name, entries, capacity): (&str, *mut U, usize),
     run: impl FnOnce() -> Result<Lists<T>> + Send,
-    convert: impl Fn(&T) -> U,
+    convert: impl Fn(&T) -> U + Sync,
 ) -> Result {
     let (out, entries) =
         unsafe { (buffer("starts", starts, len + 1)?, buffer(name, entries, capacity)?) };
     let lists = spread(len, run)?;
-    let starts = lists.starts();
-    fill(out, starts.iter().copied());
-    lists.total(name)?;
-    lists.write(&starts, entries, |entry| MaybeUninit::new(convert(entry)));
+    fill(out, lists.starts());
+    let lists = lists.ordered(name)?;
+    spread(len, || lists.write(entries, |entry| MaybeUninit::new(convert(entry))));
     Ok(())
 }
 
@@ -157,10 +156,11 @@ pub unsafe extern "C" fn clawfin_index_pairs(
         let (index, count) = (given("index", index)?, given("count", count)?);
         let pairs = unsafe { buffer("pairs", pairs, capacity)? };
         let layers = [first_layers, second_layers].map(mask);
-        let found = spread(index.len(), || batch::pairs(index, other, layers, capacity));
-        let needed = found.as_ref().map_or_else(|&needed| needed, |found| found.len() as u64);
+        let found = spread(index.len(), || pairs::sorted(index, other, layers, capacity));
+        let needed = found.as_ref().map_or_else(|&needed| needed, |found| found.count() as u64);
         count.write(needed.try_into().unwrap_or(usize::MAX));
-        fill(pairs, found.map_err(|_| Error::no_room("pairs", capacity, needed))?);
+        let found = found.map_err(|_| Error::no_room("pairs", capacity, needed))?;
+        spread(index.len(), || found.write(pairs, MaybeUninit::new));
         Ok(())
     })
 }
@@ -181,9 +181,10 @@ pub unsafe extern "C" fn clawfin_index_neighbours(
 ) -> ClawfinStatus {
     call(|| unsafe {
         let index = given("index", index)?;
-        let pass = batch::pass(index, among, radius, mask(layers))?;
-        let run = || Ok(batch::neighbours(index, pass, capacity));
-        answer(index.len(), starts, ("keys", keys, capacity), run, |&key| key)
+        let pass = neighbours::pass(index, among, radius, mask(layers))?;
+        let ranks = neighbours::Ranks::of(among.unwrap_or(index));
+        let run = || Ok(neighbours::lists(index, pass, &ranks, capacity));
+        answer(index.len(), starts, ("keys", keys, capacity), run, |&rank| ranks.key(rank))
     })
 }
 
@@ -202,7 +203,7 @@ pub unsafe extern "C" fn clawfin_index_visit_neighbours(
 ) -> ClawfinStatus {
     call(|| {
         let (index, visit) = (given("index", index)?, given("visit", visit)?);
-        let pass = batch::pass(index, among, radius, mask(layers))?;
+        let pass = neighbours::pass(index, among, radius, mask(layers))?;
         // The host has agreed to share it between threads.
         let user = user.expose_provenance();
         let each =

@@ -4,7 +4,7 @@
 
 use crate::{Error, Lists, Result};
 use clawfin::ai::Greedy;
-use clawfin::spatial::{self, Index, Item, Nearby, Neighbours, Ray, RayHit, Shape};
+use clawfin::spatial::{self, Index, Nearby, Ray, RayHit, Shape};
 use clawfin_internal::parallel::Threads;
 use clawfin_internal::value::{check, refuse};
 use std::ops::Range;
@@ -88,44 +88,6 @@ fn each<T: Send>(
     };
     let threads = Threads::for_bodies(as_bodies(queries));
     threads.reduce(0..queries, 256, &share, &|first: Result<_>, rest| Ok(first?.merge(rest?)))
-}
-
-/// The overlapping pairs within `index`, or between it and `other`, sorted. The error is their number.
-pub fn pairs(
-    index: &Index,
-    other: Option<&Index>,
-    layers: [Option<u32>; 2],
-    limit: usize,
-) -> std::result::Result<Vec<[u64; 2]>, u64> {
-    let all = other.map_or_else(|| index.pairs(), |other| index.pairs_with(other));
-    let [first, second] = layers.map(|layers| layers.unwrap_or(u32::MAX));
-    if layers == [None; 2] { all } else { all.layers(first, second) }.keys_up_to(limit)
-}
-
-/// The pass over the centres within `radius` of each item of `index`: its own others, or those of `among`.
-pub fn pass<'a>(
-    index: &'a Index,
-    among: Option<&'a Index>,
-    radius: f32,
-    layers: Option<u32>,
-) -> Result<Neighbours<'a>> {
-    let all = index.neighbours(radius)?.among(among.unwrap_or(index));
-    Ok(layers.map_or(all, |layers| all.layers(layers)))
-}
-
-/// For each item of `index` by rising key, the keys of its neighbours in a [`pass`], rising.
-pub fn neighbours(index: &Index, pass: Neighbours<'_>, limit: usize) -> Lists<u64> {
-    let mut by_key: Vec<_> = index.iter().map(|item| (item.key(), item.slot() as u32)).collect();
-    by_key.sort_unstable_by_key(|&(key, _)| key);
-    let mut ranks = vec![0; index.keys().len()];
-    (0_u32..).zip(by_key).for_each(|(rank, (_, slot))| ranks[slot as usize] = rank);
-    pass.fold(
-        || Lists::new(limit),
-        |lists, item, near| {
-            lists.push(ranks[item.slot()] as usize, near.map(Item::key)).sort_unstable();
-        },
-        Lists::merge,
-    )
 }
 
 /// For each list of `keys`, the key and the score of the best. `measures` has one for each weight, for

@@ -4,6 +4,8 @@
 pub mod batch;
 mod error;
 mod lists;
+pub mod neighbours;
+pub mod pairs;
 pub mod record;
 pub mod settings;
 pub mod table;
@@ -11,4 +13,4 @@ pub mod table;
 pub mod toml;
 
 pub use error::{Error, Kind, Result};
-pub use lists::Lists;
+pub use lists::{Lists, Ordered};

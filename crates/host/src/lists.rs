@@ -1,6 +1,10 @@
 //! A list of results for each query of a batch.
 
 use crate::{Error, Result};
+use clawfin_internal::dispatch;
+use clawfin_internal::parallel::Threads;
+use clawfin_internal::short_sort::sort_each;
+use clawfin_internal::simd::*;
 
 /// Numbered lists, which are written out end to end.
 ///
@@ -26,17 +30,15 @@ impl<T> Lists<T> {
         Self { limit, total: 0, pieces: vec![Piece { lists: Vec::new(), entries: Vec::new() }] }
     }
 
-    /// Adds list `nth`, and returns its entries if they were kept.
+    /// Adds list `nth`.
     #[inline]
-    pub(crate) fn push(&mut self, nth: usize, list: impl ExactSizeIterator<Item = T>) -> &mut [T] {
+    pub(crate) fn push(&mut self, nth: usize, list: impl ExactSizeIterator<Item = T>) {
         let Piece { lists, entries } = &mut self.pieces[0];
         lists.push((nth, list.len()));
         self.total += list.len() as u64;
-        let start = entries.len();
         if self.total <= self.limit as u64 {
             entries.extend(list);
         }
-        &mut entries[start..]
     }
 
     pub(crate) fn merge(mut self, other: Self) -> Self {
@@ -48,37 +50,137 @@ impl<T> Lists<T> {
         self
     }
 
-    /// The number of entries in all the lists, unless they did not fit the buffer called `name`.
-    pub fn total(&self, name: &str) -> Result<usize> {
-        let total = usize::try_from(self.total).ok().filter(|&total| total <= self.limit);
-        total.ok_or_else(|| Error::no_room(name, self.limit, self.total))
+    /// The number of entries in all the lists, which is the error if it is past the limit.
+    pub(crate) fn fitted(&self) -> std::result::Result<usize, u64> {
+        usize::try_from(self.total).ok().filter(|&total| total <= self.limit).ok_or(self.total)
     }
 
-    /// Where each list starts, and then where the last one ends.
+    /// Where each list starts, and then where the last one ends, whether or not they fit.
     pub fn starts(&self) -> Vec<usize> {
         let lists = || self.pieces.iter().flat_map(|piece| &piece.lists);
-        let mut starts = vec![0_usize; lists().count() + 1];
+        let mut starts = vec![0_usize; self.count() + 1];
         lists().for_each(|&(nth, len)| starts[nth + 1] = len);
         (1..starts.len()).for_each(|at| starts[at] = starts[at].saturating_add(starts[at - 1]));
         starts
     }
 
+    fn count(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.lists.len()).sum()
+    }
+
+    /// The lists by their numbers, unless they do not fit the buffer called `name`.
+    pub fn ordered(&self, name: &str) -> Result<Ordered<'_, T>> {
+        self.fitted()
+            .map(|_| self.in_order())
+            .map_err(|total| Error::no_room(name, self.limit, total))
+    }
+
+    /// They must have fitted.
+    pub(crate) fn in_order(&self) -> Ordered<'_, T> {
+        let mut places = vec![Place::default(); self.count()];
+        for (piece, own) in (0..).zip(&self.pieces) {
+            let mut start = 0;
+            for &(nth, len) in &own.lists {
+                places[nth] = Place { piece, len: len as u32, start };
+                start += len;
+            }
+        }
+        Ordered { pieces: &self.pieces, places, total: self.total as usize }
+    }
+}
+
+impl Lists<u32> {
+    /// Adds list `nth`, with only the entries that are greater than `nth`.
+    #[inline]
+    pub(crate) fn push_later(&mut self, nth: u32, list: impl ExactSizeIterator<Item = u32>) {
+        let Piece { lists, entries } = &mut self.pieces[0];
+        let start = entries.len();
+        entries.extend(list);
+        let end = entries.len();
+        entries.extend([0; LANES]);
+        let mut len = 0;
+        dispatch!(simd => for at in (start..end).step_by(LANES) {
+            let some = u32x8::from_slice(simd, &entries[at..][..LANES]);
+            let later = some.simd_gt(u32x8::splat(simd, nth));
+            some.pack(later, &mut entries[start + len..][..LANES]);
+            len += later.to_bitmask().count_ones() as usize;
+        });
+        lists.push((nth as usize, len));
+        self.total += len as u64;
+        entries.truncate(if self.total <= self.limit as u64 { start + len } else { start });
+    }
+
+    /// Sorts each list.
+    pub(crate) fn sorted(mut self) -> Self {
+        if self.fitted().is_ok() {
+            Threads::for_jobs(self.pieces.len()).for_each(&mut self.pieces[..], 1, |pieces| {
+                for Piece { lists, entries } in pieces {
+                    sort_each(entries, lists.iter().map(|&(_, len)| len));
+                }
+            });
+        }
+        self
+    }
+}
+
+/// Lists that fitted, by their numbers.
+#[derive(Debug)]
+pub struct Ordered<'a, T> {
+    pieces: &'a [Piece<T>],
+    places: Vec<Place>,
+    total: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    piece: u32,
+    len: u32,
+    start: usize,
+}
+
+impl<T: Sync> Ordered<'_, T> {
+    /// The number of entries in all the lists.
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    /// Puts a `field` of every entry at the start of `column`, which must hold them.
+    pub fn write<U: Send>(&self, column: &mut [U], field: impl Fn(&T) -> U + Sync) {
+        self.write_numbered(column, |_, entry| field(entry));
+    }
+
     /// Like [`write`](Self::write), into a new column.
-    pub fn column<U: Clone + Default>(&self, starts: &[usize], field: impl Fn(&T) -> U) -> Vec<U> {
-        let mut column = vec![U::default(); self.total as usize];
-        self.write(starts, &mut column, field);
+    pub fn column<U: Clone + Default + Send>(&self, field: impl Fn(&T) -> U + Sync) -> Vec<U> {
+        let mut column = vec![U::default(); self.total];
+        self.write(&mut column, field);
         column
     }
 
-    /// Puts a `field` of every entry in its place by [`starts`](Self::starts). They must have
-    /// [fitted](Self::total), and `column` must hold them.
-    pub fn write<U>(&self, starts: &[usize], column: &mut [U], field: impl Fn(&T) -> U) {
-        for piece in &self.pieces {
-            let mut entries = piece.entries.iter();
-            for &(nth, len) in &piece.lists {
-                let list = column[starts[nth]..][..len].iter_mut().zip(&mut entries);
-                list.for_each(|(place, entry)| *place = field(entry));
+    /// `field` gets the number of each entry's list too.
+    pub(crate) fn write_numbered<U: Send>(
+        &self,
+        mut column: &mut [U],
+        field: impl Fn(usize, &T) -> U + Sync,
+    ) {
+        const LISTS_A_SHARE: usize = 4096;
+        let share = |(nth, places): (usize, &[Place])| {
+            let len = places.iter().map(|place| place.len as usize).sum();
+            (nth * LISTS_A_SHARE, column.split_off_mut(..len).expect("the column holds them"))
+        };
+        let mut shares: Vec<_> = self.places.chunks(LISTS_A_SHARE).enumerate().map(share).collect();
+        Threads::for_jobs(shares.len()).for_each(&mut shares[..], 1, |shares| {
+            for (first, column) in shares {
+                let mut at = 0;
+                for (nth, place) in (*first..).zip(&self.places[*first..]).take(LISTS_A_SHARE) {
+                    let source = &self.pieces[place.piece as usize].entries[place.start..];
+                    // The next list overwrites the excess. A loop whose length is rounded is predicted, so that
+                    // the cache misses of several lists overlap.
+                    let rounded = (place.len as usize).max(1).next_multiple_of(LANES);
+                    let both = column[at..].iter_mut().zip(source).take(rounded);
+                    both.for_each(|(target, entry)| *target = field(nth, entry));
+                    at += place.len as usize;
+                }
             }
-        }
+        });
     }
 }

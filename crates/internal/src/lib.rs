@@ -9,6 +9,7 @@ pub mod parallel;
 pub mod random;
 pub mod records;
 pub mod setting;
+pub mod short_sort;
 pub mod simd;
 pub mod value;
 #[cfg(feature = "vector")]

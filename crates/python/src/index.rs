@@ -5,7 +5,7 @@ use crate::ocean::Ocean;
 use crate::threads::work;
 use crate::values::{Given, index_on, mask, number, whole_or};
 use clawfin::spatial::{self, Items, Ray};
-use clawfin_host::{Error, Kind, batch};
+use clawfin_host::{Error, Kind, batch, neighbours, pairs};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -67,12 +67,10 @@ impl Index {
         limit: Option<Given<'_>>,
     ) -> Result<Given<'py>> {
         let (shapes, layers, limit) = (shapes.into_vec(), mask("layers", layers)?, room(limit)?);
-        lists::keys(
-            py,
-            self.each(py, shapes.len(), |index| {
-                batch::search(index, &shapes, by_centres, layers, limit)
-            })?,
-        )
+        let found = self.each(py, shapes.len(), |index| {
+            batch::search(index, &shapes, by_centres, layers, limit)
+        })?;
+        lists::keys(py, found, |&key| key)
     }
 }
 
@@ -114,23 +112,27 @@ impl Index {
 
     /// The keys of each two items that overlap, of shape (n, 2), sorted. With `other`, the second of each is from
     /// that index. With layers, the first is in any of `first_layers`, and the second in any of `second_layers`.
-    #[pyo3(signature = (other=None, *, first_layers=None, second_layers=None, limit=None))]
+    ///
+    /// Without `sort`, the order of the rows may differ between backends. That is faster where there are many.
+    #[pyo3(signature = (other=None, *, first_layers=None, second_layers=None, sort=true, limit=None))]
     fn pairs<'py>(
         &self,
         py: Python<'py>,
         other: Option<PyRef<'_, Self>>,
         first_layers: Option<Given<'_>>,
         second_layers: Option<Given<'_>>,
+        sort: bool,
         limit: Option<Given<'_>>,
     ) -> Result<Given<'py>> {
         let (layers, limit) = (
             [mask("first_layers", first_layers)?, mask("second_layers", second_layers)?],
             room(limit)?,
         );
-        let pairs =
-            self.with(py, other, |index, other| batch::pairs(index, other, layers, limit))?;
-        let pairs = pairs.map_err(|count| Error::no_room("limit", limit, count))?;
-        arrays::rows(py, pairs.into_flattened().into_iter().map(|key| key as i64).collect(), 2)
+        let pairs = self.with(py, other, |index, other| match (sort, other, layers) {
+            (false, None, [None, None]) => pairs::unsorted(index, limit),
+            _ => pairs::sorted(index, other, layers, limit),
+        })?;
+        lists::pairs(py, pairs.map_err(|count| Error::no_room("limit", limit, count))?)
     }
 
     /// Lists, for each item by rising key, the keys of the other centres within `radius` of its own, rising.
@@ -145,11 +147,14 @@ impl Index {
     ) -> Result<Given<'py>> {
         let (py, radius, layers, limit) =
             (radius.py(), number("radius", &radius)?, mask("layers", layers)?, room(limit)?);
-        let lists = self.with(py, among, |index, among| {
-            batch::pass(index, among, radius, layers)
-                .map(|pass| batch::neighbours(index, pass, limit))
+        let (lists, ranks) = self.with(py, among, |index, among| {
+            let (pass, ranks) = (
+                neighbours::pass(index, among, radius, layers)?,
+                neighbours::Ranks::of(among.unwrap_or(index)),
+            );
+            clawfin_host::Result::Ok((neighbours::lists(index, pass, &ranks, limit), ranks))
         })??;
-        lists::keys(py, lists)
+        lists::keys(py, lists, |&rank| ranks.key(rank))
     }
 
     /// Lists, for each shape, the keys of the items that touch it, rising. Shapes are given as to `Index`.

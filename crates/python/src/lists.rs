@@ -2,47 +2,90 @@
 
 use crate::arrays;
 use crate::error::Result;
+use crate::threads::work;
 use crate::values::{Given, whole_or};
 use clawfin::spatial::{Nearby, RayHit};
-use clawfin_host::Lists;
+use clawfin_host::pairs::Pairs;
+use clawfin_host::{Lists, Ordered};
+use numpy::prelude::*;
+use numpy::{Element, PyArrayDyn};
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
 /// The usual limit on the entries of a result, which then takes half a gigabyte or more.
 const LIMIT: u64 = 1 << 26;
+/// To copy this many costs about what one body does in a pass.
+const ELEMENTS_A_BODY: usize = 32;
 
 pub(crate) fn room(limit: Option<Given<'_>>) -> Result<usize> {
     Ok(whole_or("limit", limit, LIMIT)?.try_into().unwrap_or(usize::MAX))
 }
 
-pub(crate) fn keys(py: Python<'_>, lists: Lists<u64>) -> Result<Given<'_>> {
-    let starts = starts(&lists)?;
-    let keys = py.detach(|| lists.column(&starts, |&key| key as i64));
-    made(py, "Lists", (places(py, starts), arrays::column(py, keys)))
+pub(crate) fn pairs(py: Python<'_>, pairs: Pairs) -> Result<Given<'_>> {
+    let signed = |pair: [u64; 2]| pair.map(|key| key as i64);
+    filled(py, &[pairs.count(), 2], |keys| pairs.write(keys.as_chunks_mut().0, signed))
+}
+
+pub(crate) fn keys<T: Sync>(
+    py: Python<'_>,
+    lists: Lists<T>,
+    key: impl Fn(&T) -> u64 + Sync,
+) -> Result<Given<'_>> {
+    let ordered = lists.ordered("limit")?;
+    made(py, "Lists", (starts(py, &lists), column(py, &ordered, |entry| key(entry) as i64)?))
 }
 
 pub(crate) fn nearest(py: Python<'_>, lists: Lists<Nearby>) -> Result<Given<'_>> {
-    let starts = starts(&lists)?;
-    let keys = arrays::column(py, lists.column(&starts, |near| near.key as i64));
-    let distances = arrays::column(py, lists.column(&starts, |near| near.distance));
-    made(py, "NearestLists", (places(py, starts), keys, distances))
+    let ordered = lists.ordered("limit")?;
+    let (keys, distances) = (
+        column(py, &ordered, |near| near.key as i64)?,
+        column(py, &ordered, |near| near.distance)?,
+    );
+    made(py, "NearestLists", (starts(py, &lists), keys, distances))
 }
 
 pub(crate) fn hits(py: Python<'_>, lists: Lists<RayHit>) -> Result<Given<'_>> {
-    let starts = starts(&lists)?;
-    let keys = arrays::column(py, lists.column(&starts, |hit| hit.key as i64));
-    let distances = arrays::column(py, lists.column(&starts, |hit| hit.distance));
-    let points = arrays::rows(py, lists.column(&starts, |hit| hit.point).into_flattened(), 2)?;
-    let normals = arrays::rows(py, lists.column(&starts, |hit| hit.normal).into_flattened(), 2)?;
-    made(py, "HitLists", (places(py, starts), keys, distances, points, normals))
+    let ordered = lists.ordered("limit")?;
+    let (keys, distances) =
+        (column(py, &ordered, |hit| hit.key as i64)?, column(py, &ordered, |hit| hit.distance)?);
+    let vectors = |field: fn(&RayHit) -> [f32; 2]| {
+        filled(py, &[ordered.total(), 2], |column| ordered.write(column.as_chunks_mut().0, field))
+    };
+    made(
+        py,
+        "HitLists",
+        (
+            starts(py, &lists),
+            keys,
+            distances,
+            vectors(|hit| hit.point)?,
+            vectors(|hit| hit.normal)?,
+        ),
+    )
 }
 
-fn starts<T>(lists: &Lists<T>) -> Result<Vec<usize>> {
-    Ok(lists.total("limit").map(|_| lists.starts())?)
+fn starts<'py, T>(py: Python<'py>, lists: &Lists<T>) -> Given<'py> {
+    arrays::column(py, lists.starts().into_iter().map(|start| start as i64))
 }
 
-fn places(py: Python<'_>, starts: Vec<usize>) -> Given<'_> {
-    arrays::column(py, starts.into_iter().map(|start| start as i64))
+fn column<'py, T: Sync, U: Element>(
+    py: Python<'py>,
+    lists: &Ordered<'_, T>,
+    field: impl Fn(&T) -> U + Sync,
+) -> Result<Given<'py>> {
+    filled(py, &[lists.total()], |column| lists.write(column, &field))
+}
+
+/// NumPy allocates it, as NumPy asks for huge pages. Faults on small ones would take longer than the filling.
+fn filled<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+    fill: impl FnOnce(&mut [T]) + Send,
+) -> Result<Given<'py>> {
+    let array = py.import("numpy")?.call_method1("zeros", (shape, numpy::dtype::<T>(py)))?;
+    let mut view = array.cast::<PyArrayDyn<T>>().map_err(PyErr::from)?.readwrite();
+    let elements = view.as_slice_mut().map_err(PyErr::from)?;
+    work(py, elements.len() / ELEMENTS_A_BODY, || fill(elements)).map(|()| array)
 }
 
 fn made<'py>(py: Python<'py>, class: &str, columns: impl PyCallArgs<'py>) -> Result<Given<'py>> {

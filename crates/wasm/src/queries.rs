@@ -5,7 +5,7 @@ use crate::columns::{self, Buffers, Column};
 use crate::index::Index;
 use crate::thrown::Result;
 use clawfin::spatial::{Ray, Shape};
-use clawfin_host::{Error, Lists, batch};
+use clawfin_host::{Error, Lists, batch, neighbours, pairs};
 use clawfin_internal::value::check;
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
@@ -60,11 +60,11 @@ impl Index {
         let found = self.read(|index| {
             batch::nearest(index, [&xs, &ys], reach, count, query.layers, query.room)
         })?;
-        let starts = found.total("keys").map(|_| found.starts())?;
+        let (starts, found) = (found.starts(), found.ordered("keys")?);
         query.into.deliver(&[
             ("starts", places(&starts)),
-            ("keys", Column::Doubles(found.column(&starts, |near| near.key as f64))),
-            ("distances", Column::floats(&found.column(&starts, |near| near.distance))),
+            ("keys", Column::Doubles(found.column(|near| near.key as f64))),
+            ("distances", Column::floats(&found.column(|near| near.distance))),
         ])
     }
 
@@ -91,13 +91,13 @@ impl Index {
         };
         let rays: Vec<_> = (0..xs.len()).map(ray).collect();
         let hits = self.read(|index| batch::cast(index, &rays, count, query.layers, query.room))?;
-        let starts = hits.total("keys").map(|_| hits.starts())?;
+        let (starts, hits) = (hits.starts(), hits.ordered("keys")?);
         query.into.deliver(&[
             ("starts", places(&starts)),
-            ("keys", Column::Doubles(hits.column(&starts, |hit| hit.key as f64))),
-            ("distances", Column::floats(&hits.column(&starts, |hit| hit.distance))),
-            ("points", Column::floats(hits.column(&starts, |hit| hit.point).as_flattened())),
-            ("normals", Column::floats(hits.column(&starts, |hit| hit.normal).as_flattened())),
+            ("keys", Column::Doubles(hits.column(|hit| hit.key as f64))),
+            ("distances", Column::floats(&hits.column(|hit| hit.distance))),
+            ("points", Column::floats(hits.column(|hit| hit.point).as_flattened())),
+            ("normals", Column::floats(hits.column(|hit| hit.normal).as_flattened())),
         ])
     }
 
@@ -128,13 +128,14 @@ impl Index {
     ) -> Result<KeyLists> {
         let (query, radius) =
             (Query::new(options.as_deref(), &[], &[])?, number("radius", radius)?);
+        let ranks = other.read(neighbours::Ranks::of);
         let lists = self.read(|index| {
             other.read(|among| {
-                let pass = batch::pass(index, Some(among), radius, query.layers);
-                pass.map(|pass| batch::neighbours(index, pass, query.room))
+                let pass = neighbours::pass(index, Some(among), radius, query.layers);
+                pass.map(|pass| neighbours::lists(index, pass, &ranks, query.room))
             })
         });
-        query.deliver_keys(&lists?)
+        query.deliver_keys(&lists?, |&rank| ranks.key(rank))
     }
 
     fn search(
@@ -145,11 +146,9 @@ impl Index {
     ) -> Result<KeyLists> {
         let query = Query::new(options.as_deref(), &[], &[])?;
         let shapes = any_shapes(shapes)?;
-        query.deliver_keys(
-            &self.read(|index| {
-                batch::search(index, &shapes, by_centres, query.layers, query.room)
-            })?,
-        )
+        let lists =
+            self.read(|index| batch::search(index, &shapes, by_centres, query.layers, query.room))?;
+        query.deliver_keys(&lists, |&key| key)
     }
 
     fn overlapping(
@@ -162,11 +161,13 @@ impl Index {
         let layers = [options.get("firstLayers", mask)?, options.get("secondLayers", mask)?];
         let room = columns::room("into", options.raw("into"))?;
         let pairs = self.read(|index| match other {
-            Some(other) => other.read(|other| batch::pairs(index, Some(other), layers, room / 2)),
-            None => batch::pairs(index, None, layers, room / 2),
+            Some(other) => other.read(|other| pairs::sorted(index, Some(other), layers, room / 2)),
+            None => pairs::sorted(index, None, layers, room / 2),
         });
         let pairs = pairs.map_err(|count| Error::no_room("into", room, 2 * count))?;
-        Ok(Column::keys(pairs.as_flattened())
+        let mut keys = vec![[0.0; 2]; pairs.count()];
+        pairs.write(&mut keys, |pair| pair.map(|key| key as f64));
+        Ok(Column::Doubles(keys.into_flattened())
             .deliver("into", options.raw("into"))?
             .unchecked_into())
     }
@@ -204,9 +205,13 @@ impl Query {
             .map_or(1, |count| count.try_into().unwrap_or(usize::MAX)))
     }
 
-    fn deliver_keys(&self, lists: &Lists<u64>) -> Result<KeyLists> {
-        let starts = lists.total("keys").map(|_| lists.starts())?;
-        let keys = Column::Doubles(lists.column(&starts, |&key| key as f64));
+    fn deliver_keys<T: Sync>(
+        &self,
+        lists: &Lists<T>,
+        key: impl Fn(&T) -> u64 + Sync,
+    ) -> Result<KeyLists> {
+        let (starts, lists) = (lists.starts(), lists.ordered("keys")?);
+        let keys = Column::Doubles(lists.column(|entry| key(entry) as f64));
         self.into.deliver(&[("starts", places(&starts)), ("keys", keys)])
     }
 }

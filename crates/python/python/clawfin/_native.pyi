@@ -37,6 +37,7 @@ class Index:
         *,
         first_layers: _Int | None = None,
         second_layers: _Int | None = None,
+        sort: bool = True,
         limit: _Int | None = None,
     ) -> _Ids: ...
     def neighbours(

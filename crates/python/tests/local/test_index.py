@@ -1,8 +1,9 @@
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
-from clawfin import ClawfinError, Index
+from clawfin import ClawfinError, Index, Ocean
 
 RANDOM = np.random.default_rng(1)
 # Whole numbers keep squared distances exact. There are enough for threads.
@@ -32,6 +33,25 @@ def test_queries_agree_with_numpy(backend):
     nearest = Index(POINTS, backend=backend).nearest(POINTS[:50], 3)
     assert nearest.keys.reshape(-1, 3).tolist() == SQUARES[:50].argsort(kind="stable")[:, :3].tolist()
     assert nearest.distances == pytest.approx(np.sqrt(np.sort(SQUARES[:50])[:, :3]).ravel())
+
+
+@pytest.mark.parametrize("radius", [1, 10, 30, 70])
+def test_pairs_and_neighbours_are_sorted_at_any_density(radius):
+    index, near = Index(POINTS, radius / 2), (SQUARES <= radius**2) & ~np.eye(len(POINTS), dtype=bool)
+    expected = np.argwhere(np.triu(near)).tolist()
+    assert index.pairs().tolist() == expected == sorted(index.pairs(sort=False).tolist())
+    assert_lists(index.neighbours(radius), near)
+
+
+def test_ids_with_gaps_are_sorted_too():
+    ocean = Ocean(count=3000, crowding=300)
+    for fish in ocean.ids[::3]:
+        ocean.despawn(fish)
+    order = ocean.ids.argsort()
+    ids, own, plain = ocean.ids[order], ocean.index(), Index(ocean.positions[order], ocean.radii[order])
+    assert len(own.pairs()) > 2 * len(ids)
+    assert own.pairs().tolist() == ids[plain.pairs()].tolist() == sorted(own.pairs(sort=False).tolist())
+    assert own.neighbours(50).keys.tolist() == ids[plain.neighbours(50).keys].tolist()
 
 
 def test_rays_hit_boxes():
@@ -80,7 +100,11 @@ def test_a_bad_array_is_named_and_changes_nothing(arguments, cause):
 
 def test_a_result_past_its_limit_says_what_it_needs():
     index = Index(np.zeros((100, 2)))
-    for query, needed in (index.pairs, 4950), (lambda limit: index.neighbours(1, limit=limit).keys, 9900):
+    for query, needed in [
+        (index.pairs, 4950),
+        (partial(index.pairs, sort=False), 4950),
+        (lambda limit: index.neighbours(1, limit=limit).keys, 9900),
+    ]:
         with pytest.raises(ClawfinError) as raised:
             query(limit=needed - 1)
         error = pickle.loads(pickle.dumps(raised.value))
