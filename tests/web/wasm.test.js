@@ -133,7 +133,10 @@ test("a game reads an ocean and a world", () => {
   assert.deepEqual(ocean.players(), [ocean.player(player)]);
   refuses("badArgument", /`fish` .*String/, () => ocean.despawn(player));
   refuses("badArgument", /"player1"/, () => ocean.respawn(1));
-  assert.deepEqual([ocean.rules().topSpeed, ocean.waters()], [2, { bounds: { min: [0, 0], max: [500, 400] }, zones: [] }]);
+  assert.deepEqual(
+    [ocean.rules().topSpeed, ocean.waters()],
+    [2, { bounds: { min: [0, 0], max: [500, 400] }, zones: [] }],
+  );
 
   const world = new World({ gravity: [0, 0] });
   const ids = [
@@ -156,7 +159,10 @@ test("bad input is refused by name, and changes nothing", () => {
     [/rules\.sight/, () => new Ocean({ rules: { sight: -1 } })],
     [/rules\.topSpeed/, () => new Ocean({ rules: { topSpeed: -1 } })],
     [/measures\.length/, () => choose([1], { starts: [0, 1], keys: [5] }, [1, 2])],
-    [/within `points`/, () => index.cast({ xs: [5], ys: [0], dxs: [1], dys: [0] }, { into: { points: both, normals: both } })],
+    [
+      /within `points`/,
+      () => index.cast({ xs: [5], ys: [0], dxs: [1], dys: [0] }, { into: { points: both, normals: both } }),
+    ],
     [/cuont/, () => new Ocean({ cuont: 1 })],
     [/too deep/, () => new Ocean(cycle)],
     [/backend/, () => new Index("octree")],

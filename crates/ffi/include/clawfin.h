@@ -10,6 +10,9 @@
 // COLUMNS are a pointer and a length. Yours are used only during the call, and a buffer that is written must
 // overlap no other argument. What the engine lends, columns or an index, lasts until its owner next changes.
 //
+// LATER RELEASES may add calls, kinds of event, and fields at the end of a struct that has a `size`. Every other
+// struct stays as it is.
+//
 // LISTS. A batch of `len` queries writes one list for each, end to end, to a buffer with room for `capacity`
 // entries. `starts` has room for `len + 1`, and list `n` runs from `starts[n]` up to `starts[n + 1]`. If they
 // do not fit, the status is CLAWFIN_NO_ROOM, and `starts[len]` is the room that they need.
@@ -28,11 +31,11 @@ typedef struct ClawfinIndex ClawfinIndex;
 // The memory of a pass that keeps a crowd of circles from overlapping.
 typedef struct ClawfinPushApart ClawfinPushApart;
 
-// Rigid discs and jointed arms among walls. Ids are never reused.
+// Rigid discs and jointed arms among walls. Ids are never reused, short of a restore.
 typedef struct ClawfinWorld ClawfinWorld;
 typedef struct ClawfinWorldSnapshot ClawfinWorldSnapshot;
 
-// Big fish eat small fish. Ids are never reused.
+// Big fish eat small fish. Ids are never reused, short of a restore.
 typedef struct ClawfinOcean ClawfinOcean;
 typedef struct ClawfinOceanSnapshot ClawfinOceanSnapshot;
 
@@ -161,8 +164,14 @@ typedef struct ClawfinFish {
     uint8_t species;
 } ClawfinFish;
 
+// Names a player. It is a struct so that it cannot be taken for the id of a fish.
+typedef struct ClawfinPlayerId {
+    uint64_t number;
+} ClawfinPlayerId;
+
 // Someone who has joined, and has not left.
 typedef struct ClawfinPlayer {
+    struct ClawfinPlayerId id;
     // Their fish as it is now, or as it was when it died.
     struct ClawfinFish fish;
     // The area that they have eaten since they joined or last respawned.
@@ -174,7 +183,7 @@ typedef struct ClawfinPlayer {
 typedef struct ClawfinOceanEvent {
     uint32_t kind;
     uint64_t eater;
-    uint64_t player;
+    struct ClawfinPlayerId player;
     struct ClawfinFish fish;
 } ClawfinOceanEvent;
 
@@ -287,14 +296,18 @@ typedef struct ClawfinBlueprint {
     float rolling_resistance;
     // The share of its speed that an impact gives back: 0.
     float restitution;
-    // One a bit. Things meet if they share one. With 0, a body is in the first and a wall is in all.
+    // One a bit, if `has_layers`. Things meet if they share one.
     uint32_t layers;
-    // The layers that it meets, or 0 for its own.
+    // The layers that it meets, if `has_meets`.
     uint32_t meets;
     // Whether it moves only at the velocity and spin that you set: false.
     bool kinematic;
     // Whether it lets everything through, and only reports the events: false.
     bool sensor;
+    // If not, a body is in the first layer and a wall is in all: false.
+    bool has_layers;
+    // If not, it meets its own layers: false.
+    bool has_meets;
 } ClawfinBlueprint;
 
 #ifdef __cplusplus
@@ -394,7 +407,15 @@ enum ClawfinStatus clawfin_ocean_fish(const ClawfinOcean *ocean, struct ClawfinS
 enum ClawfinStatus clawfin_ocean_get(const ClawfinOcean *ocean, uint64_t id, struct ClawfinFish *fish);
 
 // The player with this id.
-enum ClawfinStatus clawfin_ocean_player(const ClawfinOcean *ocean, uint64_t id, struct ClawfinPlayer *player);
+enum ClawfinStatus clawfin_ocean_player(const ClawfinOcean *ocean,
+                                        struct ClawfinPlayerId id,
+                                        struct ClawfinPlayer *player);
+
+// Every player. `count` gets their number.
+enum ClawfinStatus clawfin_ocean_players(const ClawfinOcean *ocean,
+                                         struct ClawfinPlayer *players,
+                                         size_t capacity,
+                                         size_t *count);
 
 // What happened in the last tick: meals, then deaths, then newcomers. `count` gets their number.
 enum ClawfinStatus clawfin_ocean_events(const ClawfinOcean *ocean,
@@ -432,7 +453,7 @@ enum ClawfinStatus clawfin_ocean_set_radius(ClawfinOcean *ocean, uint64_t id, fl
 enum ClawfinStatus clawfin_ocean_set_species(ClawfinOcean *ocean, uint64_t id, uint8_t species);
 
 // Adds a player, away from larger fish. Their id stays the same through all their fish.
-enum ClawfinStatus clawfin_ocean_join(ClawfinOcean *ocean, uint64_t tag, uint64_t *player);
+enum ClawfinStatus clawfin_ocean_join(ClawfinOcean *ocean, uint64_t tag, struct ClawfinPlayerId *player);
 
 // Like `clawfin_ocean_join`, at a place and a size of your choice.
 enum ClawfinStatus clawfin_ocean_join_at(ClawfinOcean *ocean,
@@ -440,16 +461,20 @@ enum ClawfinStatus clawfin_ocean_join_at(ClawfinOcean *ocean,
                                          float y,
                                          float radius,
                                          uint64_t tag,
-                                         uint64_t *player);
+                                         struct ClawfinPlayerId *player);
 
 // Sets a player's input until the next: a direction of any length, and a share of full speed up to 1.
-enum ClawfinStatus clawfin_ocean_steer(ClawfinOcean *ocean, uint64_t player, float x, float y, float share);
+enum ClawfinStatus clawfin_ocean_steer(ClawfinOcean *ocean,
+                                       struct ClawfinPlayerId player,
+                                       float x,
+                                       float y,
+                                       float share);
 
 // Gives a dead player a new fish.
-enum ClawfinStatus clawfin_ocean_respawn(ClawfinOcean *ocean, uint64_t player);
+enum ClawfinStatus clawfin_ocean_respawn(ClawfinOcean *ocean, struct ClawfinPlayerId player);
 
 // Removes a player, and their fish.
-enum ClawfinStatus clawfin_ocean_leave(ClawfinOcean *ocean, uint64_t player);
+enum ClawfinStatus clawfin_ocean_leave(ClawfinOcean *ocean, struct ClawfinPlayerId player);
 
 enum ClawfinStatus clawfin_push_apart_new(ClawfinPushApart **pass);
 
@@ -629,6 +654,12 @@ enum ClawfinStatus clawfin_world_contacts(const ClawfinWorld *world,
                                           size_t capacity,
                                           size_t *count);
 
+// The id and the tag of each wall, by id. `count` gets their number.
+enum ClawfinStatus clawfin_world_walls(const ClawfinWorld *world,
+                                       uint64_t (*walls)[2],
+                                       size_t capacity,
+                                       size_t *count);
+
 // Lends the bodies and walls as an index to query, whose keys are their ids.
 enum ClawfinStatus clawfin_world_index(const ClawfinWorld *world, const ClawfinIndex **index);
 
@@ -711,7 +742,7 @@ enum ClawfinStatus clawfin_world_set_velocity(ClawfinWorld *world, uint64_t body
 
 enum ClawfinStatus clawfin_world_set_spin(ClawfinWorld *world, uint64_t body, float spin);
 
-// Puts a body in other layers, and says which it meets. Here 0 is none.
+// Puts a body in other layers, and says which it meets.
 enum ClawfinStatus clawfin_world_set_layers(ClawfinWorld *world,
                                             uint64_t body,
                                             uint32_t layers,
