@@ -3,7 +3,7 @@
 //! `-- claw` judges the shipped weights, or those of the files that follow it. `-- fish` evolves a species first.
 
 use clawfin::claw::Policy;
-use clawfin_learn::{Dqn, Evolution, EvolutionSettings, Genes, Player, Weights};
+use clawfin_learn::{ClawPlayer, Dqn, Evolution, EvolutionSettings, Genes, Weights};
 use clawfin_tests::tries::wins;
 use rayon::prelude::*;
 use std::error::Error;
@@ -29,7 +29,7 @@ fn claw(files: &[String]) -> Result<(), Box<dyn Error>> {
     for opening in [0.45, 0.55, 0.65, 0.75] {
         players.push((
             format!("greedy, opening {opening}"),
-            Player::from(Policy::greedy().with_opening(opening)?),
+            ClawPlayer::from(Policy::greedy().with_opening(opening)?),
         ));
     }
     let greedy = players.len();
@@ -68,7 +68,7 @@ fn fish() -> Result<(), Box<dyn Error>> {
     let play = |genes: Genes| -> Result<(Vec<_>, Vec<_>), clawfin_learn::Error> {
         OCEANS
             .into_par_iter()
-            .map(|seed| usual.arena.fitness(genes, seed).map(<(f64, f64)>::from))
+            .map(|seed| usual.arena.fitness(genes, seed).map(|both| (both.own, both.default)))
             .collect()
     };
     let (random, evolved) = (winner(lottery)?, winner(usual)?);
@@ -94,7 +94,8 @@ fn fish() -> Result<(), Box<dyn Error>> {
 
 fn winner(settings: EvolutionSettings) -> Result<Genes, Box<dyn Error>> {
     let mut evolution = Evolution::new(settings)?;
-    Ok(std::iter::from_fn(|| evolution.advance()).last().ok_or("no generation")?.best)
+    while evolution.advance()?.is_some() {}
+    Ok(evolution.winner().ok_or("no generation")?)
 }
 
 /// The ratio of two sums whose terms are paired, and half of its 95% interval by the delta method.

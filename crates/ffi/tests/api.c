@@ -18,7 +18,10 @@ static uint64_t end_ocean(ClawfinOcean *ocean) {
 }
 
 static uint64_t end_world(ClawfinWorld *world) {
-    uint64_t hash;
+    uint64_t hash, walls[2][2];
+    size_t count;
+    OK(clawfin_world_walls(world, walls, 2, &count));
+    EXPECT(count == 1 && walls[0][0] == 1 && walls[0][1] == 0);
     OK(clawfin_world_hash(world, &hash));
     clawfin_world_free(world);
     return hash;

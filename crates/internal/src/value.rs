@@ -37,7 +37,12 @@ pub fn check<T: PartialOrd + Debug>(
     if allowed.contains(&value) {
         return Ok(value);
     }
-    Err(refuse(name, value, format!("from {:?} to {:?}", allowed.start(), allowed.end())))
+    let (least, most) = allowed.into_inner();
+    Err(refuse(
+        name,
+        value,
+        if least == most { format!("{least:?}") } else { format!("from {least:?} to {most:?}") },
+    ))
 }
 
 /// Passes `vector` if neither part is beyond `limit`, either way.

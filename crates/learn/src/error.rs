@@ -26,6 +26,9 @@ pub enum Error {
     /// An environment was stepped after its episode had ended.
     #[error("the episode has ended; reset the environment")]
     Ended,
+    /// The caller asked for the work to stop.
+    #[error("it was stopped")]
+    Stopped,
     /// The learning framework failed.
     #[error("training failed: {0}")]
     Training(String),

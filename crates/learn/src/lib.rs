@@ -31,7 +31,7 @@ mod train;
 pub use dqn::{Dqn, Weights};
 pub use env::{Batch, ClawEnv, Environment, FishEnv, MAX_ENVIRONMENTS, Outcome};
 pub use error::Error;
-pub use evolution::{Arena, Evolution, EvolutionSettings, Generation, Genes, Trial};
-pub use player::Player;
+pub use evolution::{Arena, Evolution, EvolutionSettings, Fitness, Generation, Genes, Trial};
+pub use player::ClawPlayer;
 #[cfg(feature = "train")]
 pub use train::{Round, Training, TrainingSettings};

@@ -4,14 +4,14 @@ use clawfin::claw::{Machine, Policy, Snapshot};
 /// Any of the claw's built-in players, for a program that lets its user choose.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Player {
+pub enum ClawPlayer {
     /// Greedy or random.
     Policy(Box<Policy>),
     /// The learned one.
     Dqn(Dqn),
 }
 
-impl Player {
+impl ClawPlayer {
     /// Gives the machine this tick's inputs.
     pub fn drive(&mut self, machine: &mut Machine) {
         match self {
@@ -57,13 +57,13 @@ impl Player {
     }
 }
 
-impl From<Policy> for Player {
+impl From<Policy> for ClawPlayer {
     fn from(policy: Policy) -> Self {
         Self::Policy(policy.into())
     }
 }
 
-impl From<Dqn> for Player {
+impl From<Dqn> for ClawPlayer {
     fn from(dqn: Dqn) -> Self {
         Self::Dqn(dqn)
     }

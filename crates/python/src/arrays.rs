@@ -188,11 +188,6 @@ pub(crate) fn column<'py, T: Element>(
     PyArray1::from_vec(py, values.into_iter().collect()).into_any()
 }
 
-/// As `int64`, which NumPy indexes by.
-pub(crate) fn ids<'py>(py: Python<'py>, ids: &[u64]) -> Given<'py> {
-    column(py, ids.iter().map(|&id| id as i64))
-}
-
 pub(crate) fn rows<'py, T: Element>(
     py: Python<'py>,
     values: Vec<T>,
@@ -202,6 +197,13 @@ pub(crate) fn rows<'py, T: Element>(
     Ok(PyArray1::from_vec(py, values).reshape(shape)?.into_any())
 }
 
-pub(crate) fn positions<'py>(py: Python<'py>, xs: &[f32], ys: &[f32]) -> Result<Given<'py>> {
-    rows(py, xs.iter().zip(ys).map(|(&x, &y)| [x, y]).collect::<Vec<_>>().into_flattened(), 2)
+/// A column of a game. It is read-only, so that nobody takes a write to it for a change to the game.
+pub(crate) fn copied<'py, T: Element, const WIDTH: usize>(
+    py: Python<'py>,
+    values: impl Iterator<Item = [T; WIDTH]>,
+) -> Result<Given<'py>> {
+    let values = values.collect::<Vec<_>>().into_flattened();
+    let array = if WIDTH == 1 { column(py, values) } else { rows(py, values, WIDTH)? };
+    array.call_method1(intern!(py, "setflags"), (false,))?;
+    Ok(array)
 }

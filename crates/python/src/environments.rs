@@ -113,7 +113,7 @@ fn step_one<'py, E: Environment>(
 ) -> Result<(Given<'py>, f32, bool, bool)> {
     let (py, action) = (given.py(), whole("action", given, u64::from(E::ACTIONS) - 1)? as u32);
     work(py, 0, || batch.step(&[action]))??;
-    let Outcome { reward, terminated, truncated } = batch.outcomes()[0];
+    let Outcome { reward, terminated, truncated, .. } = batch.outcomes()[0];
     Ok((arrays::column(py, batch.observations().to_vec()), reward, terminated, truncated))
 }
 

@@ -1,12 +1,14 @@
 use crate::error::Result;
-use crate::threads::work;
+use crate::threads::interruptible;
 use crate::values::{self, Given, keywords, named, pickled, whole, write};
 use clawfin_host::record::table;
+use clawfin_host::{Error, Kind};
 use clawfin_internal::setting::{Setting, Value};
 use clawfin_internal::value::refuse;
-use clawfin_learn::{Arena, EvolutionSettings, Generation, Genes};
+use clawfin_learn::{Arena, EvolutionSettings, Fitness, Generation, Genes};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// The evolution of a species of fish, as `clawfin train fish` runs it.
 ///
@@ -27,7 +29,9 @@ impl Evolution {
 
     /// Plays the next generation on this machine, and returns how it did. After the last, it returns None.
     fn advance<'py>(&mut self, py: Python<'py>) -> Result<Option<Given<'py>>> {
-        work(py, usize::MAX, || self.0.advance())?.map(|own| described(py, &own)).transpose()
+        interruptible(py, usize::MAX, |stop| self.0.advance_until(|| stop.load(Relaxed)))??
+            .map(|own| described(py, &own))
+            .transpose()
     }
 
     /// What the next generation must play, as keywords for `fitness`. It is empty after the last.
@@ -49,6 +53,8 @@ impl Evolution {
         let pairs: Vec<[f64; 2]> = results.extract().map_err(|_| {
             refuse("results", format_args!("something else"), "a list of what `fitness` returns")
         })?;
+        let pairs: Vec<_> =
+            pairs.into_iter().map(|[own, default]| Fitness { own, default }).collect();
         described(results.py(), &self.0.advance_with(&pairs)?)
     }
 
@@ -63,13 +69,13 @@ impl Evolution {
     }
 
     /// The best genes of the last generation that was played.
-    fn winner<'py>(&self, py: Python<'py>) -> Result<Option<Given<'py>>> {
-        self.0.winner().map(|genes| write(py, &genes.value())).transpose()
+    fn winner<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        write(py, &self.best()?.value())
     }
 
     /// The winner as a settings file, for `clawfin fish --config`.
-    fn to_toml(&self) -> Option<String> {
-        self.0.winner().map(|genes| self.0.settings().arena.to_toml(genes))
+    fn to_toml(&self) -> Result<String> {
+        Ok(self.0.settings().arena.to_toml(self.best()?))
     }
 
     /// A checkpoint, which `clawfin train fish --checkpoint` reads too.
@@ -88,18 +94,29 @@ impl Evolution {
     }
 }
 
-/// Plays the ocean that `seed` names, and returns the fitness of the genes and that of the default species.
+impl Evolution {
+    fn best(&self) -> Result<Genes> {
+        Ok(self
+            .0
+            .winner()
+            .ok_or_else(|| Error::new(Kind::BadArgument, "no generation has been played"))?)
+    }
+}
+
+/// Plays the ocean that `seed` names, and returns the `Fitness` of the genes and of the default species.
 #[pyfunction]
 #[pyo3(signature = (genes, seed, arena=None))]
-pub(crate) fn fitness(
-    genes: Given<'_>,
+pub(crate) fn fitness<'py>(
+    genes: Given<'py>,
     seed: Given<'_>,
     arena: Option<Given<'_>>,
-) -> Result<(f64, f64)> {
+) -> Result<Given<'py>> {
     let arena: Arena = arena.map(|given| changed("arena", &given)).transpose()?.unwrap_or_default();
     let (py, genes, seed): (_, Genes, _) =
         (genes.py(), changed("genes", &genes)?, whole("seed", &seed, u64::MAX)?);
-    Ok(work(py, 2 * arena.count, || arena.fitness(genes, seed))??.into())
+    let play = |stop: &AtomicBool| arena.fitness_until(genes, seed, || stop.load(Relaxed));
+    let Fitness { own, default } = interruptible(py, 2 * arena.count, play)??;
+    values::made(py, "Fitness", (own, default))
 }
 
 fn changed<T: Default + Setting<Limits = ()>>(name: &str, given: &Given<'_>) -> Result<T> {

@@ -8,6 +8,7 @@ use clawfin::spatial::{self, Items, Ray};
 use clawfin_host::{Error, Kind, batch, neighbours, pairs};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 /// Shapes that can be searched by place. Touching counts as overlapping.
 ///
@@ -77,19 +78,22 @@ impl Index {
 #[pymethods]
 impl Index {
     #[new]
-    #[pyo3(signature = (shapes=None, radii=None, layers=None, backend="grid"))]
+    #[pyo3(signature = (shapes=None, radii=None, *, layers=None, backend="grid"))]
     fn new(
         shapes: Option<Given<'_>>,
         radii: Option<Given<'_>>,
         layers: Option<Given<'_>>,
         backend: &str,
     ) -> Result<Self> {
+        if shapes.is_none() && (radii.is_some() || layers.is_some()) {
+            return Err(Error::new(Kind::BadArgument, "`radii` and `layers` need `shapes`").into());
+        }
         let mut index = Self(Source::Own(index_on(backend)?.into()));
         shapes.map_or(Ok(()), |shapes| index.rebuild(shapes, radii, layers)).map(|()| index)
     }
 
     /// Replaces every item, and keeps the memory.
-    #[pyo3(signature = (shapes, radii=None, layers=None))]
+    #[pyo3(signature = (shapes, radii=None, *, layers=None))]
     fn rebuild(
         &mut self,
         shapes: Given<'_>,
@@ -241,7 +245,7 @@ impl Index {
         self.read(py, |index| Ok(index.len()))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
         let Source::Own(index) = &self.0 else { return Err(borrowed("pickle").into()) };
         let mut items: Vec<_> = index.iter().collect();
         items.sort_unstable_by_key(|item| item.key());
@@ -258,8 +262,11 @@ impl Index {
         };
         let layers =
             index.layers().map(|_| arrays::column(py, items.iter().map(|item| item.layers())));
-        Ok((py.get_type::<Self>(), (shapes, radii, layers, index.backend_name()))
-            .into_bound_py_any(py)?)
+        let keywords = PyDict::new(py);
+        keywords
+            .set_item("layers", layers)
+            .and(keywords.set_item("backend", index.backend_name()))?;
+        Ok(((shapes, radii), keywords).into_bound_py_any(py)?)
     }
 }
 

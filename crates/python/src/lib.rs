@@ -26,5 +26,5 @@ mod _native {
     };
 
     #[pymodule_export]
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const _VERSION: &str = env!("CARGO_PKG_VERSION");
 }

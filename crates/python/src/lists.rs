@@ -3,13 +3,12 @@
 use crate::arrays;
 use crate::error::Result;
 use crate::threads::work;
-use crate::values::{Given, whole_or};
+use crate::values::{Given, made, whole_or};
 use clawfin::spatial::{Nearby, RayHit};
 use clawfin_host::pairs::Pairs;
 use clawfin_host::{Lists, Ordered};
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn};
-use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
 /// The usual limit on the entries of a result, which then takes half a gigabyte or more.
@@ -86,8 +85,4 @@ fn filled<'py, T: Element>(
     let mut view = array.cast::<PyArrayDyn<T>>().map_err(PyErr::from)?.readwrite();
     let elements = view.as_slice_mut().map_err(PyErr::from)?;
     work(py, elements.len() / ELEMENTS_A_BODY, || fill(elements)).map(|()| array)
-}
-
-fn made<'py>(py: Python<'py>, class: &str, columns: impl PyCallArgs<'py>) -> Result<Given<'py>> {
-    Ok(py.import("clawfin._types")?.getattr(class)?.call1(columns)?)
 }

@@ -12,7 +12,7 @@ use pyo3::types::PyDict;
 /// A claw machine, with a settled pile in each bin. y points down.
 ///
 /// The keywords are `backend`, `dolls`, `claws`, `bins`, `bin`, `seed` and `rules`, as in a settings file.
-/// Columns are copies with a row for each doll, by id.
+/// Columns are read-only copies with a row for each doll, by id.
 #[pyclass(module = "clawfin")]
 pub(crate) struct Machine(pub(crate) claw::Machine);
 
@@ -31,7 +31,7 @@ impl Machine {
     }
 
     /// Advances one tick, a sixtieth of a second, or so many. A `policy` gives the inputs before each.
-    #[pyo3(signature = (ticks=None, policy=None))]
+    #[pyo3(signature = (ticks=None, *, policy=None), text_signature = "($self, ticks=1, *, policy=None)")]
     fn step(
         &mut self,
         py: Python<'_>,
@@ -101,32 +101,32 @@ impl Machine {
 
     /// Each doll's id.
     #[getter]
-    fn ids<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::ids(py, self.0.dolls().ids())
+    fn ids<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.dolls().iter().map(|own| [own.id as i64]))
     }
 
     /// Each centre.
     #[getter]
     fn positions<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        arrays::positions(py, self.0.dolls().xs(), self.0.dolls().ys())
+        arrays::copied(py, self.0.dolls().iter().map(|own| own.position))
     }
 
     /// Each radius.
     #[getter]
-    fn radii<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::column(py, self.0.dolls().radii().to_vec())
+    fn radii<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.dolls().iter().map(|own| [own.radius]))
     }
 
     /// Each weight.
     #[getter]
-    fn weights<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::column(py, self.0.dolls().weights().to_vec())
+    fn weights<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.dolls().iter().map(|own| [own.weight]))
     }
 
     /// How far each has turned, in radians.
     #[getter]
-    fn angles<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::column(py, self.0.dolls().angles().to_vec())
+    fn angles<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.dolls().iter().map(|own| [own.angle]))
     }
 
     /// A hash of the state, which is the same in every host.

@@ -14,7 +14,7 @@ use pyo3::types::PyDict;
 /// Big fish eat small fish.
 ///
 /// The keywords are `backend` and those of a settings file: `preset`, `count`, `crowding`, `bounds`, `seed` and
-/// `rules`. Columns are copies with a row for each fish, in an order that changes at every tick.
+/// `rules`. Columns are read-only copies with a row for each fish, by id.
 #[pyclass(module = "clawfin")]
 pub(crate) struct Ocean(pub(crate) fish::Ocean);
 
@@ -35,7 +35,7 @@ impl Ocean {
     }
 
     /// Advances one tick, a sixtieth of a second, or so many.
-    #[pyo3(signature = (ticks=None))]
+    #[pyo3(signature = (ticks=None), text_signature = "($self, ticks=1)")]
     fn step(&mut self, py: Python<'_>, ticks: Option<Given<'_>>) -> Result {
         repeat(py, self.size(), whole_or("ticks", ticks, 1)?, || self.0.step())
     }
@@ -57,47 +57,49 @@ impl Ocean {
 
     /// Each id, which no other fish has had or will have.
     #[getter]
-    fn ids<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::ids(py, self.0.fish().ids())
+    fn ids<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.fish().by_id().map(|own| [own.id as i64]))
     }
 
     /// Each tag: a number of your own.
     #[getter]
-    fn tags<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::column(py, self.0.fish().tags().to_vec())
+    fn tags<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.fish().by_id().map(|own| [own.tag]))
     }
 
     /// Each centre.
     #[getter]
     fn positions<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        arrays::positions(py, self.0.fish().xs(), self.0.fish().ys())
+        arrays::copied(py, self.0.fish().by_id().map(|own| own.position))
     }
 
     /// Each heading.
     #[getter]
     fn headings<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        arrays::rows(py, self.0.fish().headings().as_flattened().to_vec(), 2)
+        arrays::copied(py, self.0.fish().by_id().map(|own| own.heading))
     }
 
     /// Each radius.
     #[getter]
-    fn radii<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::column(py, self.0.fish().radii().to_vec())
+    fn radii<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.fish().by_id().map(|own| [own.radius]))
     }
 
     /// Each stamina, from 0 to 1.
     #[getter]
-    fn staminas<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::column(py, self.0.fish().staminas().to_vec())
+    fn staminas<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.fish().by_id().map(|own| [own.stamina]))
     }
 
     /// Each one's place in the species of the rules.
     #[getter]
-    fn species<'py>(&self, py: Python<'py>) -> Given<'py> {
-        arrays::column(py, self.0.fish().species().to_vec())
+    fn species<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.fish().by_id().map(|own| [own.species]))
     }
 
     /// The fish as an index to query, whose keys are their ids. It follows the ocean.
+    ///
+    /// `ocean.ids.searchsorted(keys)` gives their rows.
     fn index(own: Py<Self>) -> Index {
         Index(Source::Ocean(own))
     }
@@ -116,9 +118,10 @@ impl Ocean {
             .transpose()
     }
 
-    /// The player with this id, unless they have left.
-    fn player<'py>(&self, player: Given<'py>) -> Result<Option<Given<'py>>> {
-        self.0.player(player_id(&player)?).map(|found| described(player.py(), found)).transpose()
+    /// The player with this id, alive or not.
+    fn player<'py>(&self, player: Given<'py>) -> Result<Given<'py>> {
+        let id = player_id(&player)?;
+        described(player.py(), self.0.player(id).ok_or(fish::Error::UnknownPlayer(id))?)
     }
 
     /// Everyone who has joined, and has not left.
@@ -187,11 +190,17 @@ impl Ocean {
     }
 
     /// Makes a player swim in a direction, of any length, at a share of full speed, until steered again.
-    fn steer(&mut self, player: Given<'_>, direction: Given<'_>, share: Given<'_>) -> Result {
+    #[pyo3(signature = (player, direction, share=None), text_signature = "($self, player, direction, share=1.0)")]
+    fn steer(
+        &mut self,
+        player: Given<'_>,
+        direction: Given<'_>,
+        share: Option<Given<'_>>,
+    ) -> Result {
         Ok(self.0.steer(
             player_id(&player)?,
             vector("direction", &direction)?,
-            number("share", &share)?,
+            share.map_or(Ok(1.0), |share| number("share", &share))?,
         )?)
     }
 

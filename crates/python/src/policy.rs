@@ -5,13 +5,13 @@ use crate::values::{self, Given, keywords, pickled};
 use clawfin::claw::{self, Scoring, Settings, Snapshot};
 use clawfin_host::{Error, Kind};
 use clawfin_internal::setting::Setting;
-use clawfin_learn::{Dqn, Player, Weights};
+use clawfin_learn::{ClawPlayer, Dqn, Weights};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 
 /// A player for `Machine.step`. It keeps its plans from tick to tick, so give each machine its own.
 #[pyclass(module = "clawfin")]
-pub(crate) struct Policy(pub(crate) Player);
+pub(crate) struct Policy(pub(crate) ClawPlayer);
 
 #[pymethods]
 impl Policy {
@@ -30,11 +30,21 @@ impl Policy {
         Self(claw::Policy::random().into())
     }
 
-    /// Plays with the bytes of a safetensors file from `clawfin train claw`, or else with the weights built in.
+    /// Plays with the weights from `clawfin train claw`, as a path or as bytes, or else with those built in.
     #[staticmethod]
     #[pyo3(signature = (weights=None))]
     fn dqn(weights: Option<Given<'_>>) -> Result<Self> {
-        let read = |given| Result::Ok(Weights::from_bytes(&values::bytes("weights", &given)?)?);
+        let read = |mut given: Given<'_>| {
+            if given.is_instance_of::<PyString>() || given.hasattr("__fspath__")? {
+                given = given
+                    .py()
+                    .import("pathlib")?
+                    .getattr("Path")?
+                    .call1((given,))?
+                    .call_method0("read_bytes")?;
+            }
+            Result::Ok(Weights::from_bytes(&values::bytes("weights", &given)?)?)
+        };
         Ok(Self(Dqn::new(weights.map(read).transpose()?.unwrap_or_default()).into()))
     }
 
@@ -48,11 +58,11 @@ impl Policy {
         Ok(self.0.target(claw_number(&claw)?))
     }
 
-    /// The policy that was saved with a machine.
+    /// The policy that `Machine.to_bytes` saved.
     #[staticmethod]
-    fn from_bytes(data: Given<'_>) -> Result<Self> {
+    fn from_snapshot(data: Given<'_>) -> Result<Self> {
         let bytes = values::bytes("data", &data)?;
-        let player = Player::of(&work(data.py(), 0, || Snapshot::from_bytes(&bytes))??)?;
+        let player = ClawPlayer::of(&work(data.py(), 0, || Snapshot::from_bytes(&bytes))??)?;
         Ok(Self(
             player.ok_or_else(|| {
                 Error::new(Kind::BadFile, "the file has a machine, but no policy")
@@ -62,6 +72,6 @@ impl Policy {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
         let empty = claw::Machine::new(Settings::new(0, 1))?;
-        pickled::<Self>(py, "from_bytes", (self.0.snapshot(&empty).to_bytes(),))
+        pickled::<Self>(py, "from_snapshot", (self.0.snapshot(&empty).to_bytes(),))
     }
 }

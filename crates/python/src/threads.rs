@@ -6,7 +6,10 @@ use clawfin_internal::parallel::{self, WORTH_SHARING};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 const MAX_THREADS: u64 = 1024;
@@ -44,17 +47,26 @@ fn pool(count: Option<usize>) -> Result<Arc<ThreadPool>> {
     Ok(threads)
 }
 
-/// Runs a job over so many bodies. A small one stays on this thread, as waking another costs more.
+/// A small job stays on its thread, as waking another costs more.
+fn pool_for(bodies: usize) -> Result<Option<Arc<ThreadPool>>> {
+    let pool = (bodies >= WORTH_SHARING).then(|| pool(None)).transpose()?;
+    Ok(pool.filter(|pool| pool.current_num_threads() > 1))
+}
+
+fn within<T: Send>(pool: Option<Arc<ThreadPool>>, job: impl FnOnce() -> T + Send) -> T {
+    match pool {
+        Some(pool) => pool.install(job),
+        None => parallel::alone(job),
+    }
+}
+
+/// Runs a job over so many bodies.
 pub(crate) fn work<T: Send>(
     py: Python<'_>,
     bodies: usize,
     job: impl FnOnce() -> T + Send,
 ) -> Result<T> {
-    let pool = (bodies >= WORTH_SHARING).then(|| pool(None)).transpose()?;
-    Ok(py.detach(|| match pool.filter(|pool| pool.current_num_threads() > 1) {
-        Some(pool) => pool.install(job),
-        None => parallel::alone(job),
-    }))
+    pool_for(bodies).map(|pool| py.detach(|| within(pool, job)))
 }
 
 /// Calls `tick` so many times, or until Ctrl-C.
@@ -75,4 +87,30 @@ pub(crate) fn repeat(
         py.check_signals()?;
     }
     Ok(())
+}
+
+/// Like [`work`], for a long job that looks at a flag. Ctrl-C raises the flag, and then its exception.
+pub(crate) fn interruptible<T: Send>(
+    py: Python<'_>,
+    bodies: usize,
+    job: impl FnOnce(&AtomicBool) -> T + Send,
+) -> Result<T> {
+    let (pool, stop) = (pool_for(bodies)?, AtomicBool::new(false));
+    let (sender, receiver) = mpsc::channel();
+    let receiver = Mutex::new(receiver);
+    thread::scope(|scope| {
+        let stop = &stop;
+        let worker = thread::Builder::new().spawn_scoped(scope, move || {
+            let _hangs_up_at_the_end: Sender<()> = sender;
+            within(pool, || job(stop))
+        });
+        let worker = worker.map_err(PyErr::from)?;
+        let wait = || {
+            receiver.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(BETWEEN_SIGNALS)
+        };
+        while py.detach(wait) == Err(RecvTimeoutError::Timeout) {
+            py.check_signals().inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
+        }
+        Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }

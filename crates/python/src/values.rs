@@ -6,6 +6,7 @@ use clawfin_host::{settings, table};
 use clawfin_internal::setting::{Field, Value};
 use clawfin_internal::value::{Refusal, refuse};
 use pyo3::IntoPyObjectExt;
+use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
@@ -132,4 +133,13 @@ pub(crate) fn pickled<'py, T: pyo3::PyTypeInfo>(
 ) -> Result<Given<'py>> {
     Ok((py.get_type::<T>().getattr(method)?, arguments.into_bound_py_any(py)?)
         .into_bound_py_any(py)?)
+}
+
+/// An object of a class of `_types.py`.
+pub(crate) fn made<'py>(
+    py: Python<'py>,
+    class: &str,
+    fields: impl PyCallArgs<'py>,
+) -> Result<Given<'py>> {
+    Ok(py.import("clawfin._types")?.getattr(class)?.call1(fields)?)
 }

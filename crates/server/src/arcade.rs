@@ -42,7 +42,7 @@ struct Cabinet {
 struct Game {
     machine: Machine,
     /// `None` for a person.
-    policy: Option<clawfin_learn::Player>,
+    policy: Option<clawfin_learn::ClawPlayer>,
     /// Only scores the dolls.
     judge: Policy,
 }

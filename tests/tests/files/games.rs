@@ -188,7 +188,7 @@ pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 6] {
             let saved = Evolution::from_bytes(bytes).map_err(|error| error.to_string())?;
             let (mut evolution, settings) = (saved.clone(), saved.settings());
             if settings.arena.count * settings.arena.ticks as usize * settings.oceans <= 1000 {
-                evolution.advance();
+                evolution.advance().unwrap();
             }
             let trials = evolution.trials().into_iter().take(100);
             let words = trials.flat_map(|trial| {

@@ -10,8 +10,8 @@ const KEPT: [(&str, u32, u64); 6] = [
     ("replay", 1, 0xe712_0ef3_0476_1ae6),
     ("world", 1, 0x5300_0554_22c9_5722),
     ("machine", 1, 0xba3e_14b0_3e2d_5c82),
-    ("dqn", 1, 0),
-    ("evolution", 1, 0),
+    ("dqn", 1, 0xe3ff_82f0_d14d_bfd7),
+    ("evolution", 1, 0xad85_8ae3_8396_68f9),
 ];
 
 #[test]

@@ -1,4 +1,4 @@
-use clawfin_learn::{Evolution, EvolutionSettings, Genes};
+use clawfin_learn::{Error, Evolution, EvolutionSettings, Fitness, Genes};
 use clawfin_tests::on_threads;
 
 fn small() -> Evolution {
@@ -11,12 +11,10 @@ fn small() -> Evolution {
 #[test]
 fn it_breeds_a_better_species_and_the_same_one_however_it_is_run() {
     let mut straight = small();
-    on_threads(3, || while straight.advance().is_some() {});
+    on_threads(3, || while straight.advance().unwrap().is_some() {});
     let (arena, winner) = (straight.settings().arena, straight.winner().unwrap());
     let results: Vec<_> = (1..=30).map(|seed| arena.fitness(winner, seed).unwrap()).collect();
-    let [own, default] =
-        [0, 1].map(|species| results.iter().map(|result| result[species]).sum::<f64>());
-    assert!(own > 1.25 * default, "{own} against {default}");
+    assert!(Fitness::score(&results) > Some(1.25), "{results:?}");
 
     let mut spread = small();
     while !spread.trials().is_empty() {
@@ -38,8 +36,11 @@ fn it_climbs_to_a_known_peak_and_keeps_its_best() {
         1.0 / (1.0 + off.map(|ratio| f64::from(ratio).ln().powi(2)).iter().sum::<f64>())
     };
     while !evolution.trials().is_empty() {
-        let results: Vec<_> =
-            evolution.trials().iter().map(|trial| [height(trial.genes), 1.0]).collect();
+        let results: Vec<_> = evolution
+            .trials()
+            .iter()
+            .map(|trial| Fitness { own: height(trial.genes), default: 1.0 })
+            .collect();
         evolution.advance_with(&results).unwrap();
     }
     let best: Vec<_> =
@@ -48,7 +49,7 @@ fn it_climbs_to_a_known_peak_and_keeps_its_best() {
 }
 
 #[test]
-fn genes_change_only_behaviour_and_bad_results_change_nothing() {
+fn genes_change_only_behaviour_and_bad_results_or_a_stop_change_nothing() {
     let mut evolution = small();
     let (mut species, usual) =
         (evolution.trials()[0].genes.species(), clawfin::fish::Species::default());
@@ -57,10 +58,16 @@ fn genes_change_only_behaviour_and_bad_results_change_nothing() {
     assert_eq!(species, usual);
 
     let before = evolution.to_bytes();
-    for (results, cause) in
-        [(vec![[1.0; 2]; 19], "number of results"), (vec![[f64::NAN; 2]; 20], "NaN")]
-    {
+    for (results, cause) in [
+        (vec![Fitness::default(); 19], "number of results"),
+        (vec![Fitness { own: f64::NAN, default: 1.0 }; 20], "NaN"),
+    ] {
         assert!(evolution.advance_with(&results).unwrap_err().to_string().contains(cause));
     }
-    assert_eq!(evolution.to_bytes(), before);
+    let ticks = std::sync::atomic::AtomicU32::new(0);
+    let stop = || ticks.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 500;
+    assert_eq!(
+        (evolution.advance_until(stop), evolution.to_bytes()),
+        (Err(Error::Stopped), before)
+    );
 }

@@ -3,7 +3,7 @@
 use clawfin::claw::classic::Play;
 use clawfin::claw::{Doll, Dolls, Event, Machine, Phase};
 use clawfin::spatial::{Rect, Shape};
-use clawfin_learn::Player;
+use clawfin_learn::ClawPlayer;
 
 /// The width of machine that a frame shows at most.
 const WIDEST: f32 = 420.0;
@@ -98,7 +98,7 @@ pub(super) struct Film {
 }
 
 impl Film {
-    pub(super) fn watch(&mut self, machine: &Machine, player: &Player) {
+    pub(super) fn watch(&mut self, machine: &Machine, player: &ClawPlayer) {
         if self.has_won {
             return;
         }

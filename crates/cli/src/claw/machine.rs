@@ -11,7 +11,7 @@ use anyhow::Result;
 use clawfin::claw::{Event, Machine, Phase};
 use clawfin::spatial::Index;
 use clawfin_internal::hash;
-use clawfin_learn::Player;
+use clawfin_learn::ClawPlayer;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use std::io::Write;
@@ -92,12 +92,12 @@ fn on_fresh_piles(
 fn play_on(
     args: &Args,
     mut machine: Machine,
-    mut player: Player,
+    mut player: ClawPlayer,
     tries: u64,
     progress: &ProgressBar,
 ) -> Outcome {
     machine.set_index(Index::new(args.backend));
-    if let Player::Policy(policy) = &mut player {
+    if let ClawPlayer::Policy(policy) = &mut player {
         policy.set_index(Index::new(args.backend));
     }
     let start = Instant::now();

@@ -9,7 +9,7 @@ use clawfin::claw::{
 };
 use clawfin::spatial::Rect;
 use clawfin_internal::setting::{Field, Setting};
-use clawfin_learn::{Dqn, Player, Weights};
+use clawfin_learn::{ClawPlayer, Dqn, Weights};
 
 /// The keys of a settings file, under either preset. The classic game has no use for some.
 pub(super) const KEYS: &[&str] =
@@ -19,7 +19,7 @@ const MAX_WEIGHTS_BYTES: u64 = 256 << 20;
 
 pub(super) struct Start {
     pub(super) settings: Settings,
-    pub(super) player: Player,
+    pub(super) player: ClawPlayer,
     scoring: Scoring,
     dolls: Source,
 }
@@ -38,13 +38,13 @@ impl Start {
         let player = player(args, scoring)?;
         if let Some(path) = &args.files.load {
             let saved = input::saved(path, Snapshot::from_bytes)?;
-            let goes_on = |own: &Player| {
+            let goes_on = |own: &ClawPlayer| {
                 args.weights.is_none() && args.policy.is_none_or(|name| name == name_of(own))
             };
-            let own = Player::of(&saved)
+            let own = ClawPlayer::of(&saved)
                 .with_context(|| format!("cannot load the player of {}", input::name(path)))?;
             let player = own.filter(goes_on).unwrap_or(player);
-            if let Player::Policy(policy) = &player {
+            if let ClawPlayer::Policy(policy) = &player {
                 scoring = policy.scoring().unwrap_or(scoring);
             }
             return Ok(Self {
@@ -79,7 +79,7 @@ impl Start {
     }
 }
 
-fn player(args: &Args, scoring: Scoring) -> Result<Player> {
+fn player(args: &Args, scoring: Scoring) -> Result<ClawPlayer> {
     Ok(match (args.policy, &args.weights) {
         (Some(PolicyName::Dqn), None) => Dqn::default().into(),
         (Some(PolicyName::Dqn), Some(path)) => {
@@ -91,10 +91,10 @@ fn player(args: &Args, scoring: Scoring) -> Result<Player> {
     })
 }
 
-fn name_of(player: &Player) -> PolicyName {
+fn name_of(player: &ClawPlayer) -> PolicyName {
     match player {
-        Player::Policy(policy) if policy.scoring().is_some() => PolicyName::Greedy,
-        Player::Policy(_) => PolicyName::Random,
+        ClawPlayer::Policy(policy) if policy.scoring().is_some() => PolicyName::Greedy,
+        ClawPlayer::Policy(_) => PolicyName::Random,
         _ => PolicyName::Dqn,
     }
 }

@@ -82,10 +82,11 @@ mod with_framework {
 
         fn result(&self) -> Result<(Vec<u8>, String)> {
             let (tries, won) =
-                (grouped(self.progress()[0]), self.log().last().map_or(0.0, |row| 100.0 * row[2]));
-            let line = format!(
-                "learned from {tries} tries, and lately won {won:.1}% while still exploring"
-            );
+                (self.progress()[0], self.log().last().map_or(0.0, |row| 100.0 * row[2]));
+            let tries =
+                if tries == 1 { "1 try".into() } else { format!("{} tries", grouped(tries)) };
+            let line =
+                format!("learned from {tries}, and lately won {won:.1}% while still exploring");
             Ok((self.weights()?.to_bytes(), line))
         }
     }

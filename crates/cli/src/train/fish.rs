@@ -1,9 +1,10 @@
 use super::{Shared, Trainer};
-use crate::flags;
 use crate::text::counted;
+use crate::{flags, interrupt};
 use anyhow::{Context, Result};
 use clawfin_internal::setting::{Setting, Value};
-use clawfin_learn::{Error, Evolution, EvolutionSettings};
+use clawfin_learn::{Error, Evolution, EvolutionSettings, Fitness};
+use rayon::prelude::*;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -76,7 +77,10 @@ impl Trainer for Evolution {
     }
 
     fn advance(&mut self) -> Result<()> {
-        self.advance().map(drop).context("the evolution has ended")
+        match self.advance_until(interrupt::is_raised) {
+            Err(Error::Stopped) => Ok(()),
+            other => Ok(other.map(drop)?),
+        }
     }
 
     fn log(&self) -> Vec<Vec<f64>> {
@@ -89,12 +93,20 @@ impl Trainer for Evolution {
     }
 
     fn result(&self) -> Result<(Vec<u8>, String)> {
-        let last = self.generations().last().context("no generation has been played")?;
-        let line = format!(
-            "after {}, a genome has on average {:.2} times the default species' fitness",
-            counted(self.progress()[0], "generation"),
-            last.mean_score
-        );
-        Ok((self.settings().arena.to_toml(last.best).into_bytes(), line))
+        let (winner, EvolutionSettings { arena, oceans, .. }) =
+            (self.winner().context("no generation has been played")?, self.settings());
+        // Its score in the last generation was the luckiest of many. Training never uses small seeds.
+        let play = |seed| arena.fitness_until(winner, seed, interrupt::is_raised);
+        let results: Vec<_> = (1..=4 * *oceans as u64).into_par_iter().flat_map(play).collect();
+        let oceans = counted(results.len() as u64, "new ocean");
+        let line = match Fitness::score(&results) {
+            Some(score) => {
+                format!("the winner has {score:.2} times the default species' fitness, in {oceans}")
+            }
+            None => {
+                format!("the default species ate nothing in {oceans}, so the winner has no score")
+            }
+        };
+        Ok((arena.to_toml(winner).into_bytes(), line))
     }
 }

@@ -32,11 +32,11 @@ pub(crate) fn run(game: &Game) -> Result<()> {
 /// The flags of both trainers.
 #[derive(clap::Args)]
 struct Shared {
-    /// Write the result here
+    /// Write the result here, once the run is complete
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
-    /// Keep the whole state here, every 30 s and on Ctrl-C. If the file exists, go on from it
+    /// Keep the whole state here, about every 30 s and on Ctrl-C. If the file exists, go on from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
 
@@ -67,6 +67,10 @@ trait Trainer: Sized + Send {
     fn log(&self) -> Vec<Vec<f64>>;
     /// The result as a file, and a line about it.
     fn result(&self) -> Result<(Vec<u8>, String)>;
+
+    fn is_complete(&self) -> bool {
+        self.progress()[0] >= self.progress()[1]
+    }
 }
 
 impl Shared {
@@ -87,29 +91,42 @@ impl Shared {
         let bar =
             progress(trainer.progress()[1], T::COLUMNS[0])?.with_position(trainer.progress()[0]);
         bar.reset_eta();
-        let save = |trainer: &T| checkpoint.map_or(Ok(()), |file| file.put(&trainer.to_bytes()));
-        self.engine.run(|| {
+        let save = |trainer: &T, is_last: bool| {
+            checkpoint.map_or(Ok(()), |file| file.put(&trainer.to_bytes()))?;
+            // Standard output cannot be written over, so it gets only the last curve.
+            let [log, plot] =
+                [log, plot].map(|file| file.filter(|file| !file.is_stdout() || is_last));
+            write_curve::<T>(&trainer.log(), log, plot)
+        };
+        let result = self.engine.run(|| {
             let mut saved = Instant::now();
-            while trainer.progress()[0] < trainer.progress()[1] && !interrupt::is_raised() {
+            while !trainer.is_complete() && !interrupt::is_raised() {
                 trainer.advance()?;
                 bar.set_position(trainer.progress()[0]);
                 if saved.elapsed() > BETWEEN_CHECKPOINTS {
-                    save(&trainer)?;
+                    save(&trainer, false)?;
                     saved = Instant::now();
                 }
             }
-            Ok(())
+            save(&trainer, true)?;
+            trainer.is_complete().then(|| trainer.result()).transpose()
         })?;
         bar.finish_and_clear();
 
-        save(&trainer)?;
-        write_curve::<T>(&trainer.log(), log, plot)?;
-        if trainer.progress()[0] > 0 {
-            let (bytes, line) = trainer.result()?;
-            out.map_or(Ok(()), |file| file.put(&bytes))?;
-            writeln!(for_people(stdout_taken), "{line}")?;
-        }
-        interrupt::outcome()
+        let Some((bytes, line)) = result else {
+            let next = if checkpoint.is_some() {
+                "the same command goes on"
+            } else {
+                "with --checkpoint, a run can go on"
+            };
+            writeln!(
+                for_people(stdout_taken),
+                "stopped before the end, so --out was not written; {next}"
+            )?;
+            return interrupt::outcome();
+        };
+        out.map_or(Ok(()), |file| file.put(&bytes))?;
+        Ok(writeln!(for_people(stdout_taken), "{line}")?)
     }
 
     fn resume<T: Trainer>(&self, fresh: T) -> Result<T> {

@@ -20,12 +20,15 @@ fn an_evolution_that_is_interrupted_goes_on_to_the_same_species() {
     // Until it catches Ctrl-C, that ends it with no checkpoint.
     let flags = format!("{FISH} --out resumed --log resumed.csv --checkpoint half --threads 1");
     let is_stopped_midway = |millis: &u64| {
+        std::fs::write(shell.0.path().join("resumed"), "old").unwrap();
         let _ = std::fs::remove_file(shell.0.path().join("half"));
         let mut child =
             shell.command(&flags).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         std::thread::sleep(std::time::Duration::from_millis(*millis));
         Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-        child.wait().unwrap().code() == Some(130) && shell.read("half") != shell.read("whole")
+        child.wait().unwrap().code() == Some(130)
+            && shell.read("half") != shell.read("whole")
+            && shell.read("resumed") == b"old"
     };
     assert!([50, 20, 100, 200, 400, 800, 1600].iter().any(is_stopped_midway));
     assert!(

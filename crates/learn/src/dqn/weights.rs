@@ -2,7 +2,8 @@
 
 use super::features::{INPUTS, OUTPUTS};
 use crate::Error;
-use clawfin_internal::file::BadFile;
+use clawfin_internal::file::{BadFile, MAGIC};
+use clawfin_internal::value::check;
 use clawfin_internal::vector::most;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -44,11 +45,16 @@ impl Weights {
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, BadFile> {
+        if bytes.starts_with(MAGIC) {
+            return Err(BadFile(
+                "a checkpoint or a snapshot, not the weights that `--out` writes".into(),
+            ));
+        }
         let not_one = |error| BadFile(format!("not a whole safetensors file: {error}"));
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_one)?;
         match header.metadata().as_ref().and_then(|all| all.get(FORMAT[0])) {
             Some(format) if format == FORMAT[1] => {}
-            Some(format) if format.starts_with("clawfin-") => {
+            Some(format) if format.starts_with(FORMAT[1].trim_end_matches(char::is_numeric)) => {
                 return Err(BadFile(format!(
                     "from a newer release: this one cannot read {format:?}"
                 )));
@@ -68,10 +74,11 @@ impl Weights {
         let mut inputs = INPUTS;
         let layer = |nth| {
             let [weights, biases] = names(nth);
-            let widths =
+            let width =
                 file.tensor(&biases).ok().and_then(|tensor| tensor.shape().first().copied());
-            let outputs =
-                if nth + 1 == count { OUTPUTS } else { widths.unwrap_or(1).clamp(1, MAX_WIDTH) };
+            let outputs = if nth + 1 == count { OUTPUTS } else { width.unwrap_or(1) };
+            check(&format!("the width of layer {nth}"), outputs, 1..=MAX_WIDTH)
+                .map_err(|refusal| BadFile::damaged(Error::from(refusal)))?;
             let biases = floats(&file, &biases, &[outputs])?;
             let weights = floats(&file, &weights, &[outputs, inputs])?;
             inputs = outputs;

@@ -30,6 +30,7 @@ pub trait Environment: Send + Sized {
 
 /// What one step gave.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// What it earned.
     pub reward: f32,

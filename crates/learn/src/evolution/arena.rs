@@ -68,6 +68,26 @@ impl Default for Arena {
     }
 }
 
+/// What a fish eats in its life: the sum of the squared radii of a species' meals, over the number of its fish that
+/// have lived. It rises with the rate of growth, and with the length of life.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fitness {
+    /// That of the species on trial.
+    pub own: f64,
+    /// That of the default species, in the same ocean.
+    pub default: f64,
+}
+
+impl Fitness {
+    /// The score of some oceans together: their own fitness over the default species'. It is `None` if that
+    /// species ate nothing.
+    pub fn score(all: &[Self]) -> Option<f64> {
+        let [own, default] =
+            all.iter().fold([0.0; 2], |sums, one| [sums[0] + one.own, sums[1] + one.default]);
+        Some(own / default).filter(|score| score.is_finite())
+    }
+}
+
 impl Arena {
     /// The settings of the ocean that `seed` names. Its second species has these genes.
     pub fn ocean(&self, genes: Genes, seed: u64) -> Result<Settings, Error> {
@@ -97,17 +117,27 @@ impl Arena {
         )
     }
 
-    /// Plays that ocean, and returns the fitness of the genes and that of the default species.
-    ///
-    /// Fitness is what a fish eats in its life: the sum of the squared radii of a species' meals, over the number
-    /// of its fish that have lived. It rises with the rate of growth, and with the length of life.
-    pub fn fitness(&self, genes: Genes, seed: u64) -> Result<[f64; 2], Error> {
+    /// Plays that ocean.
+    pub fn fitness(&self, genes: Genes, seed: u64) -> Result<Fitness, Error> {
+        self.fitness_until(genes, seed, || false)
+    }
+
+    /// Like [`fitness`](Self::fitness), but gives up with [`Error::Stopped`] at the first tick at which `stop` says so.
+    pub fn fitness_until(
+        &self,
+        genes: Genes,
+        seed: u64,
+        stop: impl Fn() -> bool,
+    ) -> Result<Fitness, Error> {
+        let go_on = || if stop() { Err(Error::Stopped) } else { Ok(()) };
+        go_on()?;
         let mut ocean = Ocean::new(self.ocean(genes, seed)?).expect("the settings were checked");
         // Ids count up from 1, and an eater may be gone before its meal is reported.
         let mut species_by_id: Vec<u8> =
             [0].into_iter().chain(ocean.fish().by_id().map(|fish| fish.species)).collect();
         let (mut eaten, mut lives) = ([0.0; 2], [self.count as f64; 2]);
         for _ in 0..self.ticks {
+            go_on()?;
             ocean.step();
             for event in ocean.events() {
                 match *event {
@@ -123,6 +153,6 @@ impl Arena {
                 }
             }
         }
-        Ok([1, 0].map(|species| eaten[species] / lives[species]))
+        Ok(Fitness { own: eaten[1] / lives[1], default: eaten[0] / lives[0] })
     }
 }

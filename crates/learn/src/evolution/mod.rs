@@ -2,7 +2,7 @@
 
 mod arena;
 
-pub use arena::{Arena, Genes};
+pub use arena::{Arena, Fitness, Genes};
 
 use crate::Error;
 use arena::GENE;
@@ -10,7 +10,7 @@ use clawfin_internal::file::{BadFile, Format, Reader, Stored, Writer, require};
 use clawfin_internal::parallel::Threads;
 use clawfin_internal::random::{Dice, Stream};
 use clawfin_internal::setting::check_fields;
-use clawfin_internal::value::{check, refuse};
+use clawfin_internal::value::{Refusal, check, refuse};
 use clawfin_internal::vector::held;
 use clawfin_internal::{hash, settings};
 
@@ -23,6 +23,9 @@ const BLEND: f32 = 0.25;
 const MUTATION_CHANCE: f32 = 0.3;
 /// The most doublings in a mutation of the first generation. It falls to a quarter of that by the last.
 const MUTATION: f32 = 1.5;
+/// The most oceans in a generation.
+const MAX_TRIALS: usize = 200_000;
+const MAX_SCORE: f64 = 1e100;
 /// Keeps the oceans of training apart from those of any small seed.
 const OCEANS: u64 = u64::from_le_bytes(*b"evolving");
 
@@ -44,6 +47,13 @@ settings! {
     }
 }
 
+impl EvolutionSettings {
+    fn check(&self) -> Result<(), Refusal> {
+        check_fields(self)?;
+        check("population × oceans", self.population * self.oceans, 1..=MAX_TRIALS).map(drop)
+    }
+}
+
 impl Default for EvolutionSettings {
     fn default() -> Self {
         Self { seed: 1, population: 24, generations: 20, oceans: 8, arena: Arena::default() }
@@ -60,7 +70,7 @@ pub struct Trial {
     pub seed: u64,
 }
 
-/// How a generation did. A score is a genome's fitness over the default species', each summed over its oceans.
+/// How a generation did. Each genome has the [score](Fitness::score) of its oceans.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Generation {
@@ -83,7 +93,7 @@ pub struct Evolution {
 impl Evolution {
     /// One whose first generation is random.
     pub fn new(settings: EvolutionSettings) -> Result<Self, Error> {
-        check_fields(&settings)?;
+        settings.check()?;
         let mut random = Dice::new(settings.seed, u64::MAX).stream(0);
         let [low, high] = [GENE.start(), GENE.end()].map(|&limit| libm::log2f(limit));
         let genome = |_| from_doublings([(); 4].map(|()| random.between(low, high)));
@@ -95,12 +105,22 @@ impl Evolution {
     }
 
     /// Plays the next generation on the threads of the current rayon pool. It returns `None` after the last.
-    pub fn advance(&mut self) -> Option<Generation> {
+    pub fn advance(&mut self) -> Result<Option<Generation>, Error> {
+        self.advance_until(|| false)
+    }
+
+    /// Like [`advance`](Self::advance), but gives up with [`Error::Stopped`] as soon as `stop` says so.
+    pub fn advance_until(
+        &mut self,
+        stop: impl Fn() -> bool + Sync,
+    ) -> Result<Option<Generation>, Error> {
         let (trials, arena) = (self.trials(), self.settings.arena);
+        let play = |trial: &Trial| arena.fitness_until(trial.genes, trial.seed, &stop);
         let results = Threads::for_jobs(trials.len())
-            .map(&trials, |trial| arena.fitness(trial.genes, trial.seed));
-        let results: Result<Vec<_>, _> = results.into_iter().collect();
-        self.advance_with(&results.ok()?).ok()
+            .map(&trials, play)
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?;
+        (!results.is_empty()).then(|| self.advance_with(&results)).transpose()
     }
 
     /// What the next generation must play, to have that done elsewhere. It is empty after the last.
@@ -117,7 +137,7 @@ impl Evolution {
     }
 
     /// Takes the results of the [`trials`](Self::trials), in their order, and breeds the next generation.
-    pub fn advance_with(&mut self, results: &[[f64; 2]]) -> Result<Generation, Error> {
+    pub fn advance_with(&mut self, results: &[Fitness]) -> Result<Generation, Error> {
         let (EvolutionSettings { seed, generations, oceans, .. }, played) =
             (self.settings, self.generations.len());
         if played >= generations {
@@ -130,16 +150,11 @@ impl Evolution {
         }
         let trials = self.population.len() * oceans;
         check("the number of results", results.len(), trials..=trials)?;
-        results
-            .as_flattened()
-            .iter()
-            .try_for_each(|&fitness| check("a fitness", fitness, 0.0..=1e100).map(drop))?;
-        let score = |results: &[[f64; 2]]| {
-            let [own, default] =
-                [0, 1].map(|species| results.iter().map(|result| result[species]).sum::<f64>());
-            // In a tiny arena, the default species may eat nothing.
-            own / default.max(1e-3)
-        };
+        for fitness in results.iter().flat_map(|result| [result.own, result.default]) {
+            check("a fitness", fitness, 0.0..=1e100)?;
+        }
+        // Only in a tiny arena does the default species eat nothing. That shows no genome to be better.
+        let score = |results| Fitness::score(results).map_or(1.0, |score| score.min(MAX_SCORE));
         let mut ranked: Vec<_> =
             results.chunks(oceans).map(score).zip(self.population.clone()).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -193,6 +208,7 @@ impl Evolution {
         };
         Ok(Format::EVOLUTION.read(bytes, |file| {
             let settings = file.settings(EvolutionSettings::default())?;
+            settings.check()?;
             let own = Self {
                 settings,
                 population: file.list(Reader::get)?,

@@ -1,10 +1,10 @@
 """A fast, deterministic 2D simulation engine: a spatial index, two games, and Gymnasium environments."""
 
-from ._native import VERSION, Evolution, Index, Machine, Ocean, Policy, fitness, set_threads
-from ._types import ClawfinError, HitLists, Lists, NearestLists
+from ._native import _VERSION, Evolution, Index, Machine, Ocean, Policy, fitness, set_threads
+from ._types import ClawfinError, Fitness, HitLists, Lists, NearestLists
 from .envs import ClawEnv, ClawVectorEnv, FishEnv, FishVectorEnv
 
-__version__ = VERSION
+__version__ = _VERSION
 __all__ = [
     "ClawEnv",
     "ClawVectorEnv",
@@ -12,6 +12,7 @@ __all__ = [
     "Evolution",
     "FishEnv",
     "FishVectorEnv",
+    "Fitness",
     "HitLists",
     "Index",
     "Lists",

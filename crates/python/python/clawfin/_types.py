@@ -1,8 +1,9 @@
 """What the native module returns and raises."""
 
+import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,19 @@ Kind = Literal["bad_argument", "unknown_id", "no_room", "bad_file"]
 class ClawfinError(ValueError):
     """A call was refused, and changed nothing. If `kind` is "no_room", `needed` is the `limit` that would do."""
 
+    __module__ = "clawfin"
+
     def __init__(self, message: str, kind: Kind = "bad_argument", needed: int | None = None) -> None:
         super().__init__(message)
         self.kind = kind
         self.needed = needed
+
+
+class Fitness(NamedTuple):
+    """What a fish eats in its life, for the species on trial and for the default one in the same ocean."""
+
+    own: float
+    default: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,7 @@ class Lists:
         return len(self.starts) - 1
 
     def __getitem__(self, nth: int) -> NDArray[np.int64]:
+        nth = operator.index(nth)
         return self.keys[self.starts[:-1][nth] : self.starts[1:][nth]]
 
     def __iter__(self) -> Iterator[NDArray[np.int64]]:

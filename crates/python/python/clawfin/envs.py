@@ -1,5 +1,6 @@
 """The games as Gymnasium environments. The same seed and actions give the same episode everywhere."""
 
+import operator
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, ClassVar, SupportsIndex, cast
@@ -30,6 +31,11 @@ def _seed(given: object, random: np.random.Generator) -> object:
     return random.integers(2**64, dtype=np.uint64) if given is None else given
 
 
+def _refuse_options(options: dict[str, Any] | None) -> None:
+    if options:
+        raise ClawfinError(f"`options` has {', '.join(map(str, options))}, but must be empty")
+
+
 def _started(batch: Environments | None) -> Environments:
     if batch is None:
         raise ResetNeeded("call `reset` first")
@@ -49,6 +55,7 @@ class _Single(gymnasium.Env[Observation, SupportsIndex]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts the episode that `seed` names, or else a random one."""
+        _refuse_options(options)
         self._batch = Environments(self._GAME, [(_seed(seed, self.np_random), [])])
         self._has_ended = False
         super().reset(seed=None if seed is None else int(seed))
@@ -80,13 +87,12 @@ class _Vector(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts an episode in each. One `seed` names the first, and the others count up from it."""
-        if options and "reset_mask" in options:
-            raise ClawfinError("`reset_mask` is not supported: episodes that end start again at the next step")
+        _refuse_options(options)
         seeds: Sequence[int | None]
-        if isinstance(seed, Sequence | np.ndarray):
+        if isinstance(seed, Sequence) or (isinstance(seed, np.ndarray) and seed.ndim > 0):
             seeds = seed
         else:
-            seeds = [seed + nth if isinstance(seed, Integral) else seed for nth in range(self.num_envs)]
+            seeds = [None if seed is None else operator.index(seed) + nth for nth in range(self.num_envs)]
         if len(seeds) != self.num_envs:
             raise ClawfinError(f"`len(seed)` is {len(seeds)}, but must be {self.num_envs}")
         self._batch = Environments(self._GAME, [(_seed(own, self.np_random), []) for own in seeds])

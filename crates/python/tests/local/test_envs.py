@@ -63,6 +63,7 @@ def test_misuse_is_named():
         (lambda: single.step(61), "`action` is 61, but must be"),
         (lambda: single.step(1.5), "`action` is 1.5"),
         (lambda: single.reset(seed=-1), "`seed` is -1"),
+        (lambda: single.reset(options={"dolls": 3}), "`options` has dolls"),
         (lambda: vector.step([0, -1]), r"`actions\[1\]` is -1"),
         (lambda: vector.step([0.0, 1.0]), "array of integers"),
         (lambda: vector.step([0]), r"must be of shape \(2,\)"),

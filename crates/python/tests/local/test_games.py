@@ -26,6 +26,8 @@ def test_an_ocean_is_edited_and_read():
     ocean.set_radius(far, 6)
     row = ocean.ids.tolist().index(prey)
     assert (ocean.positions[row].tolist(), ocean.tags[row], ocean.get(far)["radius"]) == ([400, 400], 2**64 - 1, 6)
+    with pytest.raises(ValueError, match="read-only"):
+        ocean.positions[row] = 0
     ocean.set_position(prey, [100, 100])
     assert prey in index.touching([[100, 100]])[0]
     ocean.step()
@@ -54,11 +56,15 @@ def test_a_claw_is_played_by_hand():
 @pytest.mark.parametrize("make", [Policy.greedy, Policy.random, Policy.dqn])
 def test_a_machine_and_its_policy_go_on_from_a_pickle_or_a_file(make):
     machine, policy = Machine(), make()
-    machine.step(900, policy)
+    machine.step(900, policy=policy)
     saved = machine.to_bytes(policy)
-    games = [(machine, policy), copy.deepcopy((machine, policy)), (Machine.from_bytes(saved), Policy.from_bytes(saved))]
+    games = [
+        (machine, policy),
+        copy.deepcopy((machine, policy)),
+        (Machine.from_bytes(saved), Policy.from_snapshot(saved)),
+    ]
     for own, player in games:
-        own.step(1500, player)
+        own.step(1500, policy=player)
     assert len({own.hash() for own, _ in games}) == 1
     assert machine.tries >= 2
 
@@ -77,9 +83,11 @@ def test_a_machine_and_its_policy_go_on_from_a_pickle_or_a_file(make):
         (lambda: Machine(claws=0), "bad_argument", "`claws` is 0"),
         (lambda: Machine().close(0), "bad_argument", "phase"),
         (lambda: Policy.dqn(b"weights"), "bad_file", "safetensors"),
-        (lambda: Policy.dqn("claw.safetensors"), "bad_argument", "`weights` is of type str, but must be bytes"),
+        (lambda: Policy.dqn(ROOT / "README.md"), "bad_file", "safetensors"),
         (lambda: Policy.greedy(weight=float("nan")), "bad_argument", "`weight`"),
         (lambda: Evolution(arena={"ticks": 0}), "bad_argument", "`arena.ticks` is 0"),
+        (lambda: Evolution().to_toml(), "bad_argument", "no generation"),
+        (lambda: Evolution(population=10_000, oceans=1000), "bad_argument", "population × oceans"),
         (lambda: Evolution().advance_with([(1, 1)]), "bad_argument", "number of results"),
     ],
 )

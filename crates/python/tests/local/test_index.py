@@ -21,7 +21,7 @@ def assert_lists(lists, matrix):
 
 @pytest.mark.parametrize("backend", ["grid", "rtree", "brute"])
 def test_queries_agree_with_numpy(backend):
-    index = pickle.loads(pickle.dumps(Index(POINTS, RADII, LAYERS, backend)))
+    index = pickle.loads(pickle.dumps(Index(POINTS, RADII, layers=LAYERS, backend=backend)))
     others = ~np.eye(len(POINTS), dtype=bool)
     assert index.pairs().tolist() == np.argwhere(np.triu(TOUCHES, 1)).tolist()
     across = TOUCHES & (LAYERS[:, None] & 1 > 0) & (LAYERS & 2 > 0)
@@ -37,7 +37,7 @@ def test_queries_agree_with_numpy(backend):
 
 @pytest.mark.parametrize("radius", [1, 10, 30, 70])
 def test_pairs_and_neighbours_are_sorted_at_any_density(radius):
-    index, near = Index(POINTS, radius / 2), (SQUARES <= radius**2) & ~np.eye(len(POINTS), dtype=bool)
+    index, near = Index(POINTS, radius / 2), (radius**2 >= SQUARES) & ~np.eye(len(POINTS), dtype=bool)
     expected = np.argwhere(np.triu(near)).tolist()
     assert index.pairs().tolist() == expected == sorted(index.pairs(sort=False).tolist())
     assert_lists(index.neighbours(radius), near)
@@ -47,8 +47,7 @@ def test_ids_with_gaps_are_sorted_too():
     ocean = Ocean(count=3000, crowding=300)
     for fish in ocean.ids[::3]:
         ocean.despawn(fish)
-    order = ocean.ids.argsort()
-    ids, own, plain = ocean.ids[order], ocean.index(), Index(ocean.positions[order], ocean.radii[order])
+    ids, own, plain = ocean.ids, ocean.index(), Index(ocean.positions, ocean.radii)
     assert len(own.pairs()) > 2 * len(ids)
     assert own.pairs().tolist() == ids[plain.pairs()].tolist() == sorted(own.pairs(sort=False).tolist())
     assert own.neighbours(50).keys.tolist() == ids[plain.neighbours(50).keys].tolist()
@@ -93,7 +92,7 @@ def test_any_layout_of_an_array_reads_the_same():
 def test_a_bad_array_is_named_and_changes_nothing(arguments, cause):
     index = Index([[0, 0], [1, 0]], 1)
     with pytest.raises(ClawfinError) as raised:
-        index.rebuild(*arguments)
+        index.rebuild(*arguments[:2], layers=arguments[2] if arguments[2:] else None)
     assert cause in str(raised.value)
     assert index.pairs().tolist() == [[0, 1]]
 

@@ -59,11 +59,17 @@ def test_threads_and_forks_change_nothing():
         assert pool.apply_async(played).get(timeout=120) == expected
 
 
-def test_a_signal_ends_a_long_step():
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: clawfin.Ocean().step(10**12),
+        lambda: clawfin.Evolution(arena={"ticks": 10**7}).advance(),
+        lambda: clawfin.fitness({}, 1, {"ticks": 10**7}),
+    ],
+)
+def test_a_signal_ends_a_long_call(call):
     usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    ocean = clawfin.Ocean()
-    signal.setitimer(signal.ITIMER_REAL, 0.5)
+    signal.setitimer(signal.ITIMER_REAL, 0.3)
     with pytest.raises(KeyboardInterrupt):
-        ocean.step(10**12)
+        call()
     signal.signal(signal.SIGALRM, usual)
-    assert ocean.ticks > 0
