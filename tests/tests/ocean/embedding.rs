@@ -119,7 +119,7 @@ fn refused_calls_name_the_cause_and_change_nothing() {
         (ocean.join_at([0.0; 2], -1.0, 0).map(drop), "radius -1.0"),
         (ocean.set_position(1, [f32::NAN, 0.0]), "fish 1: the coordinate NaN"),
         (ocean.set_radius(1, f32::INFINITY), "radius inf"),
-        (ocean.set_species(1, 1), "`species` is 1, but must be from 0 to 0"),
+        (ocean.set_species(1, 1), "`species` is 1, but must be 0"),
         (ocean.respawn(player).map(drop), "still alive"),
         (ocean.leave(PlayerId(9)), "no player has the id 9"),
         (ocean.steer(player, [f32::INFINITY, 0.0], 1.0), "`direction`"),
