@@ -181,10 +181,9 @@ pub unsafe extern "C" fn clawfin_index_neighbours(
 ) -> ClawfinStatus {
     call(|| unsafe {
         let index = given("index", index)?;
-        let pass = neighbours::pass(index, among, radius, mask(layers))?;
-        let ranks = neighbours::Ranks::of(among.unwrap_or(index));
-        let run = || Ok(neighbours::lists(index, pass, &ranks, capacity));
-        answer(index.len(), starts, ("keys", keys, capacity), run, |&rank| ranks.key(rank))
+        let run = || neighbours::lists(index, among, radius, mask(layers), capacity);
+        let (lists, ranks) = spread(index.len(), run)?;
+        answer(index.len(), starts, ("keys", keys, capacity), || Ok(lists), |&rank| ranks.key(rank))
     })
 }
 

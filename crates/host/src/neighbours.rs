@@ -12,8 +12,7 @@ pub struct Ranks {
 }
 
 impl Ranks {
-    /// Those of this index.
-    pub fn of(index: &Index) -> Self {
+    pub(crate) fn of(index: &Index) -> Self {
         let (keys, mut seen) = (index.keys(), vec![false; index.len()]);
         let is_new = |&key: &u64| {
             let place = usize::try_from(key).ok().and_then(|key| seen.get_mut(key));
@@ -48,9 +47,18 @@ pub fn pass<'a>(
     Ok(layers.map_or(all, |layers| all.layers(layers)))
 }
 
-/// For each item of `index` by rising key, the `ranks` of its neighbours in a [`pass`], rising.
-pub fn lists(index: &Index, pass: Neighbours<'_>, ranks: &Ranks, limit: usize) -> Lists<u32> {
+/// For each item of `index` by rising key, the ranks of its neighbours in a [`pass`], rising, and their keys.
+pub fn lists(
+    index: &Index,
+    among: Option<&Index>,
+    radius: f32,
+    layers: Option<u32>,
+    limit: usize,
+) -> Result<(Lists<u32>, Ranks)> {
+    let pass = pass(index, among, radius, layers)?;
     let own = Ranks::of(index);
+    let others = among.filter(|&among| !std::ptr::eq(among, index)).map(Ranks::of);
+    let ranks = others.as_ref().unwrap_or(&own);
     let lists = pass.fold(
         || Lists::new(limit),
         |lists, item, near| {
@@ -61,5 +69,5 @@ pub fn lists(index: &Index, pass: Neighbours<'_>, ranks: &Ranks, limit: usize) -
         },
         Lists::merge,
     );
-    lists.sorted()
+    Ok((lists.sorted(), others.unwrap_or(own)))
 }

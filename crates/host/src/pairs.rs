@@ -71,12 +71,15 @@ pub fn sorted(
 /// Whether a sample of circles touch more than two others each.
 fn is_crowded(index: &Index) -> bool {
     const SAMPLE: usize = 64;
+    if index.len() < SAMPLE || !index.has_only_circles() {
+        return false;
+    }
     let sample = (0..SAMPLE).filter_map(|nth| index.at(nth * (index.len() / SAMPLE)));
     let mut touching = 0;
     for search in sample.flat_map(|item| index.touching(item.shape())) {
         search.for_each(|_| touching += 1);
     }
-    index.has_only_circles() && touching > 3 * SAMPLE
+    touching > 3 * SAMPLE
 }
 
 impl Pairs {

@@ -152,11 +152,7 @@ impl Index {
         let (py, radius, layers, limit) =
             (radius.py(), number("radius", &radius)?, mask("layers", layers)?, room(limit)?);
         let (lists, ranks) = self.with(py, among, |index, among| {
-            let (pass, ranks) = (
-                neighbours::pass(index, among, radius, layers)?,
-                neighbours::Ranks::of(among.unwrap_or(index)),
-            );
-            clawfin_host::Result::Ok((neighbours::lists(index, pass, &ranks, limit), ranks))
+            neighbours::lists(index, among, radius, layers, limit)
         })??;
         lists::keys(py, lists, |&rank| ranks.key(rank))
     }

@@ -128,14 +128,12 @@ impl Index {
     ) -> Result<KeyLists> {
         let (query, radius) =
             (Query::new(options.as_deref(), &[], &[])?, number("radius", radius)?);
-        let ranks = other.read(neighbours::Ranks::of);
-        let lists = self.read(|index| {
+        let (lists, ranks) = self.read(|index| {
             other.read(|among| {
-                let pass = neighbours::pass(index, Some(among), radius, query.layers);
-                pass.map(|pass| neighbours::lists(index, pass, &ranks, query.room))
+                neighbours::lists(index, Some(among), radius, query.layers, query.room)
             })
-        });
-        query.deliver_keys(&lists?, |&rank| ranks.key(rank))
+        })?;
+        query.deliver_keys(&lists, |&rank| ranks.key(rank))
     }
 
     fn search(
