@@ -1,11 +1,16 @@
 //! Files to read, or standard input for `-`.
 
 use anyhow::{Context, Result, anyhow, bail};
-use clawfin_internal::file::MAGIC;
+use clawfin_internal::file::{HEADER, declared_size};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+/// Of a snapshot, a replay or a checkpoint: five times the largest ocean.
+const MAX_SAVED_BYTES: u64 = 4 << 30;
 
 /// What messages call it.
 pub(crate) fn name(path: &Path) -> String {
@@ -13,8 +18,8 @@ pub(crate) fn name(path: &Path) -> String {
 }
 
 /// A text file of at most `most` bytes, however it was encoded.
-pub(crate) fn text(path: &Path, most: u64) -> Result<Vec<u8>> {
-    limited(path, most).map(normalised)
+pub(crate) fn text(path: &Path, most: u64) -> Result<String> {
+    limited(path, most).map(decoded)
 }
 
 /// A binary file of at most `most` bytes, through `parse`.
@@ -28,27 +33,44 @@ pub(crate) fn whole<T, E: Display>(
 
 fn limited(path: &Path, most: u64) -> Result<Vec<u8>> {
     read(path, |source, size, bytes| {
-        if size > most || source.take(most + 1).read_to_end(bytes)? as u64 > most {
-            bail!("it is larger than the limit of {} MiB", most >> 20);
-        }
-        Ok(())
+        within(size, most)?;
+        append(source, size, most + 1, bytes)?;
+        within(bytes.len() as u64, most)
     })
 }
 
 /// A snapshot or a replay, through `parse`.
 pub(crate) fn saved<T, E: Display>(path: &Path, parse: fn(&[u8]) -> Result<T, E>) -> Result<T> {
-    let bytes = read(path, |source, _, bytes| {
-        source.take(MAGIC.len() as u64).read_to_end(bytes)?;
+    let bytes = read(path, |source, size, bytes| {
+        append(source, 0, HEADER as u64, bytes)?;
         // Some other file may be huge, and its start is enough to refuse it.
-        if bytes == MAGIC {
-            source.read_to_end(bytes)?;
-        }
-        Ok(())
+        let Some(declared) = declared_size(bytes) else { return Ok(()) };
+        within(if size > 0 { size.min(declared) } else { declared }, MAX_SAVED_BYTES)?;
+        Ok(append(source, size, declared.saturating_add(1), bytes)?)
     })?;
     parse(&bytes).map_err(|error| anyhow!("cannot load {}: {error}", name(path)))
 }
 
-/// `fill` gets the source, and its size if that is known.
+fn within(size: u64, most: u64) -> Result<()> {
+    if size > most {
+        bail!("it is larger than the limit of {} MiB", most >> 20);
+    }
+    Ok(())
+}
+
+/// Reads on until there are `most` bytes, and never takes room for more.
+fn append(source: &mut dyn Read, size: u64, most: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+    loop {
+        let len = bytes.len() as u64;
+        let room = (size + 1).max(2 * len).max(1 << 16).min(most).saturating_sub(len);
+        bytes.try_reserve_exact(usize::try_from(room).unwrap_or(usize::MAX))?;
+        if room == 0 || (source.take(room).read_to_end(bytes)? as u64) < room {
+            return Ok(());
+        }
+    }
+}
+
+/// `fill` gets the source, and its size, or 0 if that is not known.
 fn read(
     path: &Path,
     fill: impl FnOnce(&mut dyn Read, u64, &mut Vec<u8>) -> Result<()>,
@@ -63,22 +85,18 @@ fn read(
     filled.with_context(|| format!("cannot read {}", name(path))).map(|()| bytes)
 }
 
-/// The text in an encoding that extends ASCII, with no byte-order mark and with `\n` line ends.
-fn normalised(mut bytes: Vec<u8>) -> Vec<u8> {
-    let utf16: Option<fn([u8; 2]) -> u16> = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(u16::from_be_bytes),
-        _ => None,
+/// The text, with no byte-order mark and with `\n` line ends.
+pub(crate) fn decoded(mut bytes: Vec<u8>) -> String {
+    // A byte-order mark overrules this guess.
+    let encoding = match bytes[..] {
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     };
-    if let Some(unit) = utf16 {
-        let characters = char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)));
-        bytes = characters
-            .map(|found| found.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect::<String>()
-            .into_bytes();
-    }
-    if bytes.starts_with("\u{feff}".as_bytes()) {
-        bytes.drain(..3);
+    match encoding.decode(&bytes).0 {
+        Cow::Borrowed(text) => drop(bytes.drain(..bytes.len() - text.len())),
+        Cow::Owned(text) => bytes = text.into_bytes(),
     }
     let mut after_return = false;
     bytes.retain_mut(|byte| {
@@ -89,5 +107,5 @@ fn normalised(mut bytes: Vec<u8>) -> Vec<u8> {
         }
         keep
     });
-    bytes
+    String::from_utf8(bytes).expect("only line ends have changed")
 }

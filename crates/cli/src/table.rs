@@ -3,11 +3,14 @@
 use crate::input;
 use crate::text::span;
 use anyhow::{Context, Result, anyhow, bail};
+use clawfin_host::written::Written;
 use csv::{ByteRecord, Reader, ReaderBuilder};
+use std::io::{Read, Take};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 const MAX_BYTES: u64 = 1 << 30;
+const MAX_ROW_BYTES: u64 = 1 << 20;
 /// Titles and notes may take up this many lines above the header.
 const MAX_LINES_ABOVE_HEADER: usize = 50;
 
@@ -28,11 +31,11 @@ pub(crate) fn read<const N: usize>(
     max_rows: usize,
 ) -> Result<Table<N>> {
     let text = input::text(path, MAX_BYTES)?;
-    parse(&text, columns, label, max_rows)
+    parse(text.as_bytes(), columns, label, max_rows)
         .map_err(|error| anyhow!("{}: {error}", input::name(path)))
 }
 
-fn parse<const N: usize>(
+pub(crate) fn parse<const N: usize>(
     text: &[u8],
     columns: &[Column; N],
     label: Option<&str>,
@@ -52,6 +55,13 @@ fn parse<const N: usize>(
     let (mut offset, mut labels) = (0, Vec::new());
     while rows.read_byte_record(&mut row)? {
         let start = std::mem::replace(&mut offset, rows.position().byte() as usize);
+        if rows.get_ref().limit() == 0 {
+            bail!(
+                "line {}: the row is over 1 MiB long, or a quotation mark is never closed",
+                line_at(start)
+            );
+        }
+        rows.get_mut().set_limit(MAX_ROW_BYTES);
         let filled =
             row.iter().rposition(|field| !field.trim_ascii().is_empty()).map_or(0, |last| last + 1);
         if filled == 0 {
@@ -89,6 +99,9 @@ fn parse<const N: usize>(
             })?);
         }
     }
+    if rows.get_ref().limit() == 0 {
+        bail!("line {}: over a million empty lines come before it", line_at(offset));
+    }
     marks.check(header.delimiter, line_at)?;
     Ok((values, labels))
 }
@@ -98,8 +111,12 @@ fn has_open_quote(raw: &[u8], row: &ByteRecord) -> bool {
     raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 && row.as_slice().contains(&b'\n')
 }
 
-fn reader(text: &[u8], delimiter: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text)
+fn reader(text: &[u8], delimiter: u8) -> Reader<Take<&[u8]>> {
+    ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.take(MAX_ROW_BYTES))
 }
 
 /// A field without the spaces around it, nor quotation marks that came after spaces.
@@ -180,42 +197,54 @@ impl<const N: usize> Header<N> {
     }
 }
 
-/// Where a file first used each decimal mark, as offsets. `1,234` alone could be either of two
-/// numbers, so the file as a whole must show which.
+/// Where a file first used each decimal mark. `1,234` alone could be either of two numbers, so the file as
+/// a whole must show which.
 #[derive(Default)]
 struct DecimalMarks {
-    point: Option<usize>,
-    comma: Option<usize>,
-    /// Whether some comma cannot be a thousands separator.
-    comma_is_decimal: bool,
+    point: Mark,
+    comma: Mark,
+    /// Whether some number has neither.
+    has_whole: bool,
+}
+
+#[derive(Default)]
+struct Mark {
+    offset: Option<usize>,
+    /// Whether some use of it cannot be a thousands separator.
+    is_decimal: bool,
 }
 
 impl DecimalMarks {
     fn read(&mut self, field: &str, offset: usize) -> Option<f32> {
-        let Some((whole, fraction)) = field.split_once(',') else {
-            if field.contains('.') {
-                self.point.get_or_insert(offset);
-            }
-            return field.parse().ok().or_else(|| field.replace('−', "-").parse().ok());
-        };
-        self.comma.get_or_insert(offset);
-        let digits = whole.trim_start_matches(['-', '+', '−']);
-        self.comma_is_decimal |=
-            fraction.len() != 3 || !(1..=3).contains(&digits.len()) || digits.starts_with('0');
-        format!("{}.{fraction}", whole.replace('−', "-")).parse().ok()
+        let Written { plain, mark, could_group } = Written::of(field);
+        self.has_whole |= mark.is_none();
+        if let Some(mark) = mark {
+            let mark = if mark == ',' { &mut self.comma } else { &mut self.point };
+            mark.offset.get_or_insert(offset);
+            mark.is_decimal |= !could_group;
+        }
+        plain.parse().ok()
     }
 
     fn check(&self, delimiter: u8, line_at: impl Fn(usize) -> usize) -> Result<()> {
-        match (self.comma, self.point) {
+        // Spreadsheets write semicolons where the comma is decimal, and there a point separates thousands.
+        let is_continental = delimiter == b';';
+        match (self.comma.offset, self.point.offset) {
             (Some(comma), Some(point)) => bail!(
                 "line {}: a number has a comma, but line {} has a decimal point; expected one decimal mark and no thousands separators",
                 line_at(comma),
                 line_at(point)
             ),
-            (Some(comma), None) if !self.comma_is_decimal && delimiter != b';' => bail!(
+            (Some(comma), None) if !is_continental && !self.comma.is_decimal => bail!(
                 "line {}: a comma could be a decimal mark or a thousands separator; expected a decimal point, or no comma",
                 line_at(comma)
             ),
+            (None, Some(point)) if is_continental && !self.point.is_decimal && self.has_whole => {
+                bail!(
+                    "line {}: between semicolons, a point could be a decimal mark or a thousands separator; expected a decimal comma, or no point",
+                    line_at(point)
+                )
+            }
             _ => Ok(()),
         }
     }

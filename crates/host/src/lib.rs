@@ -11,6 +11,7 @@ pub mod settings;
 pub mod table;
 #[cfg(feature = "toml")]
 pub mod toml;
+pub mod written;
 
 pub use error::{Error, Kind, Result};
 pub use lists::{Lists, Ordered};

@@ -6,12 +6,15 @@ use crate::value::Refusal;
 
 /// The first bytes of every file.
 pub const MAGIC: &[u8; 8] = b"\x89CLAWFIN";
-const HEADER: usize = 24;
+/// The bytes before the contents.
+pub const HEADER: usize = 24;
 const CHECKSUM: usize = 4;
 /// Counters in a file stay below this, so that counting on from them never overflows.
 const COUNTER_END: u64 = 1 << 62;
 /// Of lists and tables within each other.
 const DEEPEST: usize = 16;
+/// Far above any valid settings. A value takes twenty times its size in memory.
+const MOST_VALUES: usize = 1 << 20;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,12 +74,10 @@ impl Format {
         if !file.iter().zip(MAGIC).all(|(found, expected)| found == expected) {
             return Err(BadFile(format!("not a Clawfin file; expected {}", self.name)));
         }
-        if size < HEADER {
-            return Err(BadFile(format!("truncated: it has only {size} bytes")));
-        }
+        let expected = declared_size(file)
+            .ok_or_else(|| BadFile(format!("truncated: it has only {size} bytes")))?;
         let mut header = Reader(&file[MAGIC.len()..]);
-        let (code, version, length): ([u8; 4], u32, u64) =
-            (header.get()?, header.get()?, header.get()?);
+        let (code, version): ([u8; 4], u32) = (header.get()?, header.get()?);
         let (covered, checksum) = file.split_at(size - CHECKSUM);
         let is_intact = crc32fast::hash(covered).to_le_bytes() == checksum;
         let known = Self::ALL.iter().find(|format| *format.code == code);
@@ -87,7 +88,6 @@ impl Format {
                 "from a newer release{or_damaged}: this one cannot read version {version} of the format {code}"
             )));
         }
-        let expected = length.saturating_add((HEADER + CHECKSUM) as u64);
         if (size as u64) < expected {
             return Err(BadFile(format!("truncated: it has {size} of its {expected} bytes")));
         }
@@ -101,6 +101,12 @@ impl Format {
             _ => Ok(&covered[HEADER..]),
         }
     }
+}
+
+/// The size that a file says it has, if it starts with a whole header of ours.
+pub fn declared_size(file: &[u8]) -> Option<u64> {
+    let length = file.get(..HEADER).filter(|header| header.starts_with(MAGIC))?.last_chunk()?;
+    Some(u64::from_le_bytes(*length).saturating_add((HEADER + CHECKSUM) as u64))
 }
 
 /// Why a file was refused, as the end of "the file is …".
@@ -222,20 +228,21 @@ impl<'a> Reader<'a> {
 
     /// Reads settings by name. Those that the file lacks stay as they are in `oldest`.
     pub fn settings<T: Setting<Limits = ()>>(&mut self, mut oldest: T) -> Result<T, BadFile> {
-        oldest.set(&self.value(0)?, &())?;
+        oldest.set(&self.value(0, &mut { MOST_VALUES })?, &())?;
         Ok(oldest)
     }
 
-    fn value(&mut self, depth: usize) -> Result<Value, BadFile> {
-        require(depth < DEEPEST, "its settings nest too deeply")?;
+    fn value(&mut self, depth: usize, room: &mut usize) -> Result<Value, BadFile> {
+        require(depth < DEEPEST && *room > 0, "its settings are too many, or nest too deeply")?;
+        *room -= 1;
         Ok(match self.get()? {
             b'b' => Value::Flag(self.get()?),
             b'w' => Value::Whole(self.get::<u64>()?.into()),
             b'n' => Value::Number(self.get()?),
             b's' => Value::Text(self.text()?),
-            b'l' => Value::List(self.list(|file| file.value(depth + 1))?),
+            b'l' => Value::List(self.list(|file| file.value(depth + 1, room))?),
             b't' => Value::Table(
-                self.list(|file| Ok(Field::new(file.text()?, file.value(depth + 1)?)))?,
+                self.list(|file| Ok(Field::new(file.text()?, file.value(depth + 1, room)?)))?,
             ),
             _ => return Err(BadFile::damaged("a setting has no known type")),
         })

@@ -24,7 +24,15 @@ impl Refusal {
 /// Refuses `value`, which should have been as `expected` says.
 #[cold]
 pub fn refuse(name: &str, value: impl Debug, expected: impl Into<String>) -> Refusal {
-    Refusal { name: name.into(), value: format!("{value:?}"), expected: expected.into() }
+    Refusal { name: cut(name.into()), value: cut(format!("{value:?}")), expected: expected.into() }
+}
+
+/// Keeps a message to a line, whatever it quotes.
+fn cut(mut text: String) -> String {
+    if let Some((end, _)) = text.char_indices().nth(120) {
+        text.replace_range(end.., "…");
+    }
+    text
 }
 
 /// Passes `value` if it is in range, which NaN never is.

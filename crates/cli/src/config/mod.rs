@@ -8,14 +8,12 @@ use crate::input;
 use crate::output::Input;
 use anyhow::{Error, Result, anyhow};
 use clap::ValueEnum;
-use clawfin_host::toml::Document;
+use clawfin_host::toml::{Document, MAX_BYTES};
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
 use clawfin_internal::value::Refusal;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-
-const MAX_BYTES: u64 = 16 << 20;
 
 /// The flags that both games have for their settings and their state.
 #[derive(clap::Args)]
@@ -76,8 +74,7 @@ impl Files {
 
     pub(crate) fn config(&self) -> Result<Config> {
         let Some(path) = &self.config else { return Ok(Config::default()) };
-        let bytes = input::text(path, MAX_BYTES)?;
-        let (text, name) = (String::from_utf8_lossy(&bytes), input::name(path));
+        let (text, name) = (input::text(path, MAX_BYTES as u64)?, input::name(path));
         let Document { fields, lines } =
             text.parse().map_err(|error| anyhow!("{name}: {error}"))?;
         Ok(Config { name, fields, is_overruled: false, lines })

@@ -58,6 +58,31 @@ fn a_file_changes_the_game() {
 }
 
 #[test]
+fn slips_that_leave_no_doubt_give_the_same_settings() {
+    let printed = |file: &[u8]| Shell::new("fish", file).stdout("--config in.csv --print-config");
+    let clean = "preset = 'classic'\ncount = 1500\nrules.growth = 0.35\nrules.steering = true\nrules.species = [{ name = 'Café 1,5', speed = 2 }]";
+    let expected = printed(clean.as_bytes());
+    assert!(expected.contains("\nname = \"Café 1,5\"\n") && expected.contains("\ngrowth = 0.35\n"));
+    for (right, slip) in [
+        ("preset = 'classic'", "PRESET\u{a0}=\t\" Classic\""),
+        ("1500", "\" 1500\""),
+        ("1500", "1500; # fish"),
+        ("0.35", "0,35 # of the area"),
+        ("0.35", "'0,35'"),
+        ("true", "TRUE"),
+        ("rules.", "Rules."),
+        ("speed = 2", "Speed = '2'"),
+        ("\n", " \r\r"),
+    ] {
+        assert_eq!(printed(clean.replace(right, slip).as_bytes()), expected, "{slip}");
+    }
+    let western: Vec<u8> = clean.chars().map(|letter| letter as u8).collect();
+    let wide: Vec<u8> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!([printed(&western), printed(&wide)], [expected.as_str(); 2]);
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line_and_what_is_allowed() {
     for (game, file, expected) in [
         (
@@ -115,6 +140,15 @@ fn a_mistake_is_named_with_its_line_and_what_is_allowed() {
             "crowding = 2\nbounds.max = [9, 9]",
             "line 2: `bounds` and `crowding` both size the ocean",
         ),
+        ("fish", "count = 1,500", "line 1: the comma in `1,500` could be a decimal mark or"),
+        ("fish", "Seed = 1\nseed = 2", "line 2: `seed` is already given on line 1"),
+        ("fish", "My ocean\nseed = 2", "in `My ocean`; start a title with #"),
+        (
+            "fish",
+            &format!("count = [{}]", "1, ".repeat(9999)),
+            "1, 1,…, but must be a whole number",
+        ),
+        ("fish", &"#\n".repeat(1 << 20), "larger than the limit of 1 MiB"),
         ("fish", "preset = 'hard'", "must be \"default\" or \"classic\""),
         ("fish", "seed = 1\nseed = 2", "line 2 is not TOML: duplicate key"),
         (
