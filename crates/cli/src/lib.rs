@@ -1,5 +1,5 @@
-//! The body of the `clawfin` command. It is a library only so that the benchmarks can read the same
-//! files and time the same jobs. It is not a public API.
+//! The body of the `clawfin` command. It is a library only so that the benchmarks and the fuzzer can read
+//! the same files and time the same jobs. It is not a public API.
 
 mod claw;
 pub mod compare;

@@ -47,31 +47,45 @@ struct Game {
     judge: Policy,
 }
 
+#[derive(Default)]
+pub(crate) struct Arcade {
+    cabinets: Vec<Cabinet>,
+    /// Of the last game that started.
+    seed: u64,
+}
+
 /// Runs until the network's thread has ended.
 pub(crate) fn run(arrivals: Receiver<Seat<Request>>) {
-    let (mut cabinets, mut clock, mut seed) = (Vec::new(), Clock::new(), 0);
+    let (mut arcade, mut clock) = (Arcade::default(), Clock::new());
     loop {
-        let first = if cabinets.is_empty() { arrivals.recv().ok() } else { None };
-        if cabinets.is_empty() && first.is_none() {
-            return;
+        if arcade.cabinets.is_empty() {
+            let Ok(first) = arrivals.recv() else { return };
+            arcade.admit(first);
         }
-        for mut seat in first.into_iter().chain(arrivals.try_iter()) {
-            seat.say(&json!({ "type": "hello", "protocol": PROTOCOL }));
-            cabinets.push(Cabinet { seat, game: None, wanted: None });
-        }
+        arrivals.try_iter().for_each(|seat| arcade.admit(seat));
         clock.wait();
-        cabinets.iter_mut().for_each(Cabinet::listen);
+        arcade.tick();
+    }
+}
+
+impl Arcade {
+    pub(crate) fn admit(&mut self, mut seat: Seat<Request>) {
+        seat.say(&json!({ "type": "hello", "protocol": PROTOCOL }));
+        self.cabinets.push(Cabinet { seat, game: None, wanted: None });
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.cabinets.iter_mut().for_each(Cabinet::listen);
         let may_start = |cabinet: &&mut Cabinet| {
-            cabinet.game.as_ref().is_none_or(|game| game.machine.ticks() >= TICKS_BETWEEN_STARTS)
+            let is_due = |game: &Game| game.machine.ticks() >= TICKS_BETWEEN_STARTS;
+            cabinet.wanted.is_some() && cabinet.game.as_ref().is_none_or(is_due)
         };
-        if let Some(cabinet) =
-            cabinets.iter_mut().filter(may_start).find(|cabinet| cabinet.wanted.is_some())
-        {
-            seed += 1;
-            cabinet.start(seed);
+        if let Some(cabinet) = self.cabinets.iter_mut().find(may_start) {
+            self.seed += 1;
+            cabinet.start(self.seed);
         }
-        cabinets.iter_mut().for_each(Cabinet::step);
-        cabinets.retain(|cabinet| !cabinet.seat.is_gone());
+        self.cabinets.iter_mut().for_each(Cabinet::step);
+        self.cabinets.retain(|cabinet| !cabinet.seat.is_gone());
     }
 }
 

@@ -22,7 +22,7 @@ use players::Players;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::ops::ControlFlow;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 /// A server that is listening, and has yet to answer.
@@ -73,11 +73,7 @@ impl Server {
             loop {
                 clock.wait();
                 let start = Instant::now();
-                players.listen(ocean);
-                observatory.listen(ocean);
-                observatory.time_step(ocean);
-                players.tell(ocean);
-                observatory.tell(ocean);
+                tick(ocean, &mut players, &mut observatory);
                 if ticked(start.elapsed()).is_break() {
                     Players::dismiss_all(ocean);
                     return Ok(());
@@ -85,4 +81,36 @@ impl Server {
             }
         })
     }
+}
+
+fn tick(ocean: &mut Ocean, players: &mut Players, observatory: &mut Observatory) {
+    players.listen(ocean);
+    observatory.listen(ocean);
+    observatory.time_step(ocean);
+    players.tell(ocean);
+    observatory.tell(ocean);
+}
+
+/// For the fuzzer: a client in each room sends each of `messages`, a few ticks apart, with no network and no
+/// waiting. The operator's token is `secret`. Returns how many were well formed.
+pub fn rehearse<'a>(ocean: &mut Ocean, messages: impl Iterator<Item = &'a str>) -> usize {
+    fn arriving<M>() -> (Receiver<link::Seat<M>>, link::Link<M>) {
+        let ((door, arrivals), (seat, link)) = (channel(), link::pair());
+        let _ = door.send(seat);
+        (arrivals, link)
+    }
+    let ((at_ocean, mut player), (at_observatory, mut observer)) = (arriving(), arriving());
+    let (mut players, mut observatory) =
+        (Players::new(ocean, at_ocean), Observatory::new(at_observatory, "secret".into()));
+    let (mut arcade, (seat, mut customer)) = (arcade::Arcade::default(), link::pair());
+    arcade.admit(seat);
+    let is_taken = |text: &&str| {
+        let is_taken = player.rehearse(text) | observer.rehearse(text) | customer.rehearse(text);
+        for _ in (0..10).filter(|_| is_taken) {
+            tick(ocean, &mut players, &mut observatory);
+            arcade.tick();
+        }
+        is_taken
+    };
+    messages.filter(is_taken).count()
 }

@@ -106,6 +106,12 @@ impl<M: DeserializeOwned> Link<M> {
         end.tell(socket).await;
     }
 
+    /// With no socket: hands a message to the game, if it is well formed, and drops what the game has sent.
+    pub(crate) fn rehearse(&mut self, text: &str) -> bool {
+        while self.outbox.try_recv().is_ok() {}
+        parse(text).is_ok_and(|message| self.inbox.try_send(message).is_ok())
+    }
+
     async fn carry(&mut self, socket: &mut WebSocket) -> Result<(), End> {
         let too_slow = || End::policy("you read too slowly");
         let (mut heard, mut allowance) = (Instant::now(), BURST);
@@ -145,13 +151,8 @@ impl<M: DeserializeOwned> Link<M> {
 
     async fn take(&self, message: Option<Result<Message, axum::Error>>) -> Result<(), End> {
         match message {
-            Some(Ok(Message::Text(text))) if !text.trim_start().starts_with('{') => {
-                Err(End(close_code::INVALID, "a message is a JSON object".into()))
-            }
             Some(Ok(Message::Text(text))) => {
-                let message = serde_json::from_str(&text)
-                    .map_err(|error| End(close_code::INVALID, error.to_string()))?;
-                let _ = self.inbox.send(message).await;
+                let _ = self.inbox.send(parse(&text)?).await;
                 Ok(())
             }
             Some(Ok(Message::Ping(_) | Message::Pong(_))) => Ok(()),
@@ -171,6 +172,13 @@ impl<M: DeserializeOwned> Link<M> {
             }
         }
     }
+}
+
+fn parse<M: DeserializeOwned>(text: &str) -> Result<M, End> {
+    if !text.trim_start().starts_with('{') {
+        return Err(End(close_code::INVALID, "a message is a JSON object".into()));
+    }
+    serde_json::from_str(text).map_err(|error| End(close_code::INVALID, error.to_string()))
 }
 
 /// A number for JSON, to two decimals.

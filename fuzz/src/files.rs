@@ -1,0 +1,95 @@
+//! Binary files, with lengths and checksums that are made to fit.
+
+use crate::games::{check_ocean, is_small, play_on, swim_on};
+use clawfin::claw::{self, Machine, Policy};
+use clawfin::fish::{self, Ocean, Replay};
+use clawfin::physics::{self, World};
+use clawfin_internal::file::{HEADER, MAGIC, declared_size};
+use clawfin_learn::{Dqn, Evolution, Weights};
+
+/// Opens a snapshot or a checkpoint of any kind, and goes on from it.
+pub fn snapshot(bytes: &[u8]) -> bool {
+    let file = sealed(bytes);
+    if let Ok(snapshot) = fish::Snapshot::from_bytes(&file) {
+        return swim_on(|| Some(snapshot.clone().into()), snapshot.settings());
+    }
+    if let Ok(snapshot) = physics::Snapshot::from_bytes(&file) {
+        let mut world = World::from(snapshot);
+        (0..4).for_each(|_| world.step());
+        crate::world::check(&world);
+        return true;
+    }
+    if let Ok(snapshot) = claw::Snapshot::from_bytes(&file) {
+        let mut policy = snapshot.policy().cloned().unwrap_or_else(Policy::random);
+        play_on(&mut snapshot.into(), &mut policy, 8);
+        return true;
+    }
+    if let Ok(mut evolution) = Evolution::from_bytes(&file) {
+        let settings = evolution.settings();
+        let sizes = [settings.population, settings.oceans, settings.arena.count];
+        let work = sizes
+            .map(|size| size as u64)
+            .into_iter()
+            .fold(settings.arena.ticks, u64::saturating_mul);
+        return work <= 2000 && evolution.advance().is_ok();
+    }
+    #[cfg(feature = "train")]
+    if let Ok(training) = clawfin_learn::Training::from_bytes(&file) {
+        return clawfin_learn::Training::from_bytes(&training.to_bytes())
+            .unwrap()
+            .weights()
+            .is_ok();
+    }
+    Dqn::from_bytes(&file).is_ok_and(decides)
+}
+
+/// Plays a replay, on past any checkpoint that differs.
+pub fn replay(bytes: &[u8]) -> bool {
+    let Ok(replay) = Replay::from_bytes(&sealed(bytes)) else { return false };
+    let (mut ocean, mut playback) = (Ocean::from(replay.start().clone()), replay.playback());
+    for _ in 0..30 {
+        if !is_small(ocean.settings()) || playback.step(&mut ocean) == Ok(false) {
+            break;
+        }
+    }
+    check_ocean(&ocean);
+    true
+}
+
+/// Opens a network's weights, and plays with them.
+pub fn weights(bytes: &[u8]) -> bool {
+    let Ok(weights) = Weights::from_bytes(bytes) else { return false };
+    assert_eq!(Weights::from_bytes(&weights.to_bytes()).as_ref(), Ok(&weights));
+    decides(Dqn::new(weights))
+}
+
+fn decides(mut player: Dqn) -> bool {
+    let dolls = [20.0, 30.0, 70.0].map(|x| ([x, 95.0], 5.0, 2.0));
+    let mut machine = Machine::with_dolls(claw::Settings::new(3, 1), dolls).unwrap();
+    for _ in 0..10 {
+        player.drive(&mut machine);
+        machine.step();
+    }
+    true
+}
+
+/// The file with the right length and checksum, and likewise any file within it.
+fn sealed(bytes: &[u8]) -> Vec<u8> {
+    let mut file = bytes.to_vec();
+    for start in (1..file.len()).rev().filter(|&at| bytes[at..].starts_with(MAGIC)) {
+        let size = declared_size(&file[start..]).and_then(|size| usize::try_from(size).ok());
+        size.and_then(|size| file[start..].get_mut(..size)).into_iter().for_each(seal);
+    }
+    seal(&mut file);
+    file
+}
+
+fn seal(file: &mut [u8]) {
+    if let Some((covered, checksum)) =
+        file.split_last_chunk_mut().filter(|parts| parts.0.len() >= HEADER)
+    {
+        let length = (covered.len() - HEADER) as u64;
+        covered[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
+        *checksum = crc32fast::hash(covered).to_le_bytes();
+    }
+}

@@ -1,0 +1,15 @@
+//! What each fuzz target does with its bytes. Each panics on a fault, and returns whether its input got past
+//! the checks to something that ran.
+
+mod draw;
+mod files;
+mod games;
+mod index;
+mod texts;
+mod world;
+
+pub use files::{replay, snapshot, weights};
+pub use games::{machine, ocean};
+pub use index::index;
+pub use texts::{messages, scene, settings};
+pub use world::world;

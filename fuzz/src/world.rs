@@ -1,0 +1,100 @@
+//! Any calls on a physics world.
+
+use crate::draw::Draw;
+use clawfin::physics::{Blueprint, Error, Joint, Settings, Snapshot, World};
+use clawfin::spatial::{Index, Shape};
+
+/// Makes the same calls on two worlds. One keeps changing its backend and passing through a file.
+pub fn world(bytes: &[u8]) -> bool {
+    let (mut draw, mut world, mut twin) = (Draw(bytes), World::default(), World::default());
+    for _ in 0..96 {
+        let Some(call) = draw.call() else { break };
+        if call % 24 == 23 {
+            twin = Snapshot::from_bytes(&twin.snapshot().to_bytes()).unwrap().into();
+            twin.set_index(Index::new(draw.backend()));
+        }
+        let (before, mut same) = (world.hash(), Draw(draw.0));
+        let outcome = make(call % 24, &mut draw, &mut world);
+        assert_eq!(outcome.is_ok(), make(call % 24, &mut same, &mut twin).is_ok());
+        assert_eq!(world.hash(), twin.hash());
+        assert!(outcome.is_ok() || world.hash() == before, "{outcome:?} changed the world");
+    }
+    check(&world);
+    world.steps() > 0 && !world.bodies().is_empty()
+}
+
+/// Panics unless every number is finite, and the world can be queried, saved and opened.
+pub(crate) fn check(world: &World) {
+    let (bodies, velocities) = (world.bodies(), world.velocities().as_flattened());
+    let columns = [bodies.xs(), bodies.ys(), world.angles(), velocities];
+    assert!(columns.into_iter().flatten().all(|number| number.is_finite()));
+    assert!(world.index().len() >= bodies.len());
+    let opened = Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap();
+    assert_eq!(World::from(opened).hash(), world.hash());
+}
+
+fn make(call: u8, draw: &mut Draw<'_>, world: &mut World) -> Result<(), Error> {
+    let id = draw.below(24) as u64;
+    match call {
+        0..=3 => world.spawn(blueprint(draw)).map(drop),
+        4 => world.despawn(id),
+        5 | 6 => world.join(id, draw.below(24) as u64, joint(draw)).map(drop),
+        7 => world.set_motor(id, draw.number(), draw.number()),
+        8 => world.set_winch(id, draw.number()),
+        9 => world.apply_force(id, draw.point()),
+        10 => world.apply_impulse_at(id, draw.point(), draw.point()),
+        11 => world.apply_torque(id, draw.number()),
+        12 => world.set_angle(id, draw.number()),
+        13 => world.set_layers(id, draw.below(4) as u32, draw.below(4) as u32),
+        14 => world.set_position(id, draw.point()),
+        15 => world.set_radius(id, draw.number()),
+        16 => world.set_spin(id, draw.number()),
+        17 => world.set_velocity(id, draw.point()),
+        18 => {
+            let mut settings = Settings::default();
+            draw.vary(&mut settings);
+            world.set_settings(settings)
+        }
+        _ => {
+            (0..id).for_each(|_| world.step());
+            Ok(())
+        }
+    }
+}
+
+fn blueprint(draw: &mut Draw<'_>) -> Blueprint {
+    let mut blueprint = match draw.below(4) {
+        0 | 1 => Blueprint::disc(draw.point(), draw.number()),
+        2 => Blueprint::wall(draw.shape()),
+        _ => {
+            let count = draw.below(4);
+            Blueprint::arm(
+                (0..count).map(|_| Shape::capsule(draw.point(), draw.point(), draw.number())),
+            )
+        }
+    };
+    for _ in 0..draw.below(4) {
+        blueprint = match draw.below(10) {
+            0 => blueprint.mass(draw.number()),
+            1 => blueprint.velocity(draw.point()),
+            2 => blueprint.spin(draw.number()),
+            3 => blueprint.friction(draw.number()),
+            4 => blueprint.restitution(draw.number()),
+            5 => blueprint.rolling_resistance(draw.number()),
+            6 => blueprint.damping(draw.number(), draw.number()),
+            7 => blueprint.layers(draw.below(4) as u32),
+            8 => blueprint.kinematic(),
+            _ => blueprint.sensor(),
+        };
+    }
+    blueprint
+}
+
+fn joint(draw: &mut Draw<'_>) -> Joint {
+    let joint = match draw.below(3) {
+        0 => Joint::hinge(draw.point()),
+        1 => Joint::limited_hinge(draw.point(), draw.number(), draw.number()),
+        _ => Joint::cable(draw.point(), draw.point(), draw.number()),
+    };
+    joint.colliding(draw.flag())
+}
