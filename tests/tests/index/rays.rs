@@ -81,3 +81,9 @@ fn a_swept_circle_rounds_corners_and_stops_short_of_sides() {
     assert_eq!(distance_and_normal(rect, sweep(-4.0)), Some((7.0, [-0.6, -0.8])));
     assert_eq!([cast(rect, sweep(-5.1)), cast(rect, sweep(2.0).max_distance(4.9))], [None; 2]);
 }
+
+#[test]
+fn a_ray_meets_what_is_too_near_its_origin_to_tell_apart() {
+    let (speck, ray) = (Shape::point([-1e-42, 1e-30]), Ray::between([0.0; 2], [0.0; 2]));
+    assert_eq!(cast(speck, ray).map(|hit| hit.distance), Some(0.0));
+}

@@ -9,7 +9,7 @@ pub use ray::Ray;
 
 use crate::broadphase::Run;
 use crate::lanes::Lanes;
-use crate::limits::GROW;
+use crate::limits::{GROW, TINY};
 use crate::{Error, Index, Item};
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
@@ -143,8 +143,8 @@ impl Tracer<'_, '_> {
         for at in run.slots().step_by(LANES) {
             let items = lanes.load(simd, at, true);
             let (dx, dy) = (items.x - x, items.y - y);
-            let reach =
-                (items.radius + self.line.radius) * GROW + (dx.abs() + dy.abs()) * (GROW - 1.0);
+            let reach = (items.radius + (self.line.radius + TINY)) * GROW
+                + (dx.abs() + dy.abs()) * (GROW - 1.0);
             let (ahead, aside) = (dx * along_x + dy * along_y, dx * along_y - dy * along_x);
             let mut near = items.before(run.end as i32)
                 & aside.abs().simd_le(reach)
