@@ -13,8 +13,11 @@ fn main() -> Result<()> {
         .omit_blanket_impls(true)
         .include_function_parameter_names(true)
         .build()?;
+    let lines: Vec<String> = api.items().map(ToString::to_string).collect();
+    let modules = lines.iter().filter_map(|line| line.strip_prefix("pub mod ")?.rsplit_once("::"));
+    let modules: Vec<&str> = modules.map(|(_, name)| name).collect();
     let (mut out, mut seen) = (io::stdout().lock(), BTreeSet::new());
-    for line in api.items().map(|item| without_modules(&item.to_string())) {
+    for line in lines.iter().map(|line| shortened(line, &modules)) {
         let is_noise = NOISE.iter().any(|name| line.contains(&format!("{name} for ")));
         if !is_noise && seen.insert(line.clone()) {
             writeln!(out, "{line}")?;
@@ -23,14 +26,15 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Drops the lower-case segments of paths, so that moving an item between private modules changes nothing.
-fn without_modules(line: &str) -> String {
+/// Drops the crates and private modules from paths, so that moving an item between those changes nothing.
+fn shortened(line: &str, public_modules: &[&str]) -> String {
     let mut short = String::new();
     for piece in line.split_inclusive("::") {
         let word = piece.strip_suffix("::").map(|path| {
             &path[path.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len()..]
         });
-        let module = word.filter(|word| word.starts_with(char::is_lowercase));
+        let module = word
+            .filter(|word| word.starts_with(char::is_lowercase) && !public_modules.contains(word));
         short += &piece[..piece.len() - module.map_or(0, |word| word.len() + 2)];
     }
     short

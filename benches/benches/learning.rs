@@ -3,7 +3,7 @@
 //! `-- claw` judges the shipped weights, or those of the files that follow it. `-- fish` evolves a species first.
 
 use clawfin::claw::Policy;
-use clawfin_learn::{ClawPlayer, Dqn, Evolution, EvolutionSettings, Genes, Weights};
+use clawfin_learn::{AnyPolicy, Dqn, Evolution, EvolutionSettings, Genes, Weights};
 use clawfin_tests::tries::wins;
 use rayon::prelude::*;
 use std::error::Error;
@@ -29,7 +29,7 @@ fn claw(files: &[String]) -> Result<(), Box<dyn Error>> {
     for opening in [0.45, 0.55, 0.65, 0.75] {
         players.push((
             format!("greedy, opening {opening}"),
-            ClawPlayer::from(Policy::greedy().with_opening(opening)?),
+            AnyPolicy::from(Policy::greedy().with_opening(opening)?),
         ));
     }
     let greedy = players.len();

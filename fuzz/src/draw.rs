@@ -79,7 +79,7 @@ impl Draw<'_> {
             Value::Flag(flag) => *flag = !*flag,
             Value::Whole(whole) => *whole = (self.below(40) as i128).min(1 << self.below(8)),
             Value::Number(number) => *number = self.number(),
-            Value::Text(_) => {}
+            Value::Text(_) | Value::Double(_) => {}
             Value::List(list) => match self.below(list.len() + 2).checked_sub(2) {
                 Some(nth) => self.change(&mut list[nth]),
                 None if self.flag() => list.push(Value::Table(Vec::new())),

@@ -1,6 +1,6 @@
 //! Binary files, with lengths and checksums that are made to fit.
 
-use crate::games::{check_ocean, is_small, play_on, swim_on};
+use crate::games::{check_ocean, play_on, swim_on};
 use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{self, Ocean, Replay};
 use clawfin::physics::{self, World};
@@ -46,9 +46,14 @@ pub fn snapshot(bytes: &[u8]) -> bool {
 /// Plays a replay, on past any checkpoint that differs.
 pub fn replay(bytes: &[u8]) -> bool {
     let Ok(replay) = Replay::from_bytes(&sealed(bytes)) else { return false };
+    // Any of its snapshots may ask for millions of fish, which is valid but slow.
+    let is_many = |entry: &[u8]| entry.starts_with(b"countw") && entry[7..] != [0; 7];
+    if bytes.windows(14).any(is_many) {
+        return false;
+    }
     let (mut ocean, mut playback) = (Ocean::from(replay.start().clone()), replay.playback());
     for _ in 0..30 {
-        if !is_small(ocean.settings()) || playback.step(&mut ocean) == Ok(false) {
+        if playback.step(&mut ocean) == Ok(false) {
             break;
         }
     }

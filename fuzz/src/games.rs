@@ -66,7 +66,7 @@ pub(crate) fn swim_on(ocean: impl FnOnce() -> Option<Ocean>, settings: &fish::Se
     true
 }
 
-pub(crate) fn is_small(settings: &fish::Settings) -> bool {
+fn is_small(settings: &fish::Settings) -> bool {
     let more = settings.rules.species.iter().map(|species| species.count);
     more.fold(settings.count, usize::saturating_add) < 500
 }

@@ -38,7 +38,7 @@ fn make(call: u8, draw: &mut Draw<'_>, world: &mut World) -> Result<(), Error> {
     match call {
         0..=3 => world.spawn(blueprint(draw)).map(drop),
         4 => world.despawn(id),
-        5 | 6 => world.join(id, draw.below(24) as u64, joint(draw)).map(drop),
+        5 | 6 => world.spawn_joint(id, draw.below(24) as u64, joint(draw)).map(drop),
         7 => world.set_motor(id, draw.number(), draw.number()),
         8 => world.set_winch(id, draw.number()),
         9 => world.apply_force(id, draw.point()),

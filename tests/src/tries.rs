@@ -2,7 +2,7 @@
 
 use clawfin::claw::{Event, Machine, Policy, Settings};
 use clawfin::spatial::Ray;
-use clawfin_learn::ClawPlayer;
+use clawfin_learn::AnyPolicy;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use std::ops::Range;
 pub fn machine(seed: u64, grip: f32) -> Machine {
     let mut settings = Settings::default();
     settings.seed = seed;
-    settings.rules.grip *= grip;
+    settings.rules.grip_torque *= grip;
     Machine::new(settings).expect("the settings are valid")
 }
 
@@ -21,7 +21,7 @@ pub fn tick(machine: &mut Machine, policy: &mut Policy) {
 }
 
 /// For the machine of each seed, the share of its first so many tries that win.
-pub fn wins(seeds: Range<u64>, tries: u64, grip: f32, player: &ClawPlayer) -> Vec<f64> {
+pub fn wins(seeds: Range<u64>, tries: u64, grip: f32, player: &AnyPolicy) -> Vec<f64> {
     let wins = |seed| {
         let (mut machine, mut player) = (machine(seed, grip), player.clone());
         while machine.tries() < tries {
@@ -34,7 +34,7 @@ pub fn wins(seeds: Range<u64>, tries: u64, grip: f32, player: &ClawPlayer) -> Ve
 }
 
 /// The share of first tries that win, on the piles of the seeds 1 to `tries`.
-pub fn fresh_wins(tries: u64, grip: f32, player: impl Into<ClawPlayer>) -> f64 {
+pub fn fresh_wins(tries: u64, grip: f32, player: impl Into<AnyPolicy>) -> f64 {
     wins(1..tries + 1, 1, grip, &player.into()).iter().sum::<f64>() / tries as f64
 }
 

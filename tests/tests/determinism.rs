@@ -53,7 +53,7 @@ fn pile(backend: Backend) -> u64 {
     let axle = world.spawn(Blueprint::wall(Shape::circle([0.0, 26.0], 0.2))).unwrap();
     let paddle =
         world.spawn(Blueprint::arm([Shape::capsule([-9.0, 26.0], [9.0, 26.0], 0.3)])).unwrap();
-    let hinge = world.join(axle, paddle, Joint::hinge([0.0, 26.0])).unwrap();
+    let hinge = world.spawn_joint(axle, paddle, Joint::hinge([0.0, 26.0])).unwrap();
     world.set_motor(hinge, 3.0, 1e4).unwrap();
     for id in 1..=90 {
         let ball = Blueprint::disc([id as f32 - 45.0, 30.0], 0.3).velocity([9.0, -90.0]);

@@ -20,7 +20,7 @@ fn world() -> u64 {
     let floor = world.spawn(Blueprint::wall(Shape::rect([-40.0, 12.0], [40.0, 14.0]))).unwrap();
     let paddle =
         world.spawn(Blueprint::arm([Shape::capsule([-6.0, 5.0], [6.0, 5.0], 0.25)])).unwrap();
-    let hinge = world.join(floor, paddle, Joint::hinge([0.0, 5.0])).unwrap();
+    let hinge = world.spawn_joint(floor, paddle, Joint::hinge([0.0, 5.0])).unwrap();
     world.set_motor(hinge, 2.0, 5000.0).unwrap();
     let mut disc = 0;
     for nth in 0..300_u16 {
@@ -28,9 +28,9 @@ fn world() -> u64 {
         let ball = Blueprint::disc([x, -1.25 * f32::from(nth / 20)], 0.5);
         disc = world.spawn(ball.mass(f32::from(1 + nth % 4)).restitution(0.25)).unwrap();
     }
-    world.join(floor, disc, Joint::cable([0.0, -20.0], [12.0, -17.5], 15.0)).unwrap();
+    world.spawn_joint(floor, disc, Joint::cable([0.0, -20.0], [12.0, -17.5], 15.0)).unwrap();
     (0..200).for_each(|_| world.step());
-    assert!(world.contacts().count() > 100);
+    assert!(world.touching_pairs().count() > 100);
     world.hash()
 }
 

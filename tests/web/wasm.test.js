@@ -28,12 +28,12 @@ function pinnedWorld(backend) {
   const world = new World({ backend });
   const floor = world.spawnWall({ min: [-40, 12], max: [40, 14] });
   const paddle = world.spawnArm([{ from: [-6, 5], to: [6, 5], radius: 0.25 }]);
-  world.setMotor(world.joinHinge(floor, paddle, { at: [0, 5] }), 2, 5000);
+  world.setMotor(world.spawnHinge(floor, paddle, { at: [0, 5] }), 2, 5000);
   const discs = Array.from({ length: 300 }, (_, nth) => {
     const centre = [1.25 * (nth % 20) + 0.125 * (nth % 3) - 12, -1.25 * Math.floor(nth / 20)];
     return world.spawnDisc(centre, 0.5, { mass: 1 + (nth % 4), restitution: 0.25 });
   });
-  world.joinCable(floor, discs.at(-1), { from: [0, -20], to: [12, -17.5], length: 15 });
+  world.spawnCable(floor, discs.at(-1), { from: [0, -20], to: [12, -17.5], length: 15 });
   run(world, 200);
   return world;
 }
@@ -82,7 +82,7 @@ test("every query answers on every backend", () => {
 
     const other = new Index();
     other.insert(2 ** 40, { from: [9, 0], to: [30, 0] });
-    assert.deepEqual([...index.pairsWith(other, { firstLayers: 2 })], [3, 2 ** 40]);
+    assert.deepEqual([...index.pairsAmong(other, { firstLayers: 2 })], [3, 2 ** 40]);
     assert.deepEqual(lists(other.neighboursAmong(index, 1)), [[3]]);
     index.update(2, { centre: [0, 0] });
     index.remove(1);
@@ -134,7 +134,7 @@ test("a game reads an ocean and a world", () => {
   refuses("badArgument", /`fish` .*String/, () => ocean.despawn(player));
   refuses("badArgument", /"player1"/, () => ocean.respawn(1));
   assert.deepEqual(
-    [ocean.rules().topSpeed, ocean.waters()],
+    [ocean.settings().rules.topSpeed, ocean.waters()],
     [2, { bounds: { min: [0, 0], max: [500, 400] }, zones: [] }],
   );
 
@@ -146,7 +146,7 @@ test("a game reads an ocean and a world", () => {
   assert.deepEqual(world.walls(), [{ id: ids[0], tag: 0 }]);
   const events = [1, 2, 3].flatMap(() => world.step() ?? world.events());
   assert.deepEqual(
-    [events[0].kind, events[0].ids, [...world.contacts()], world.get(ids[1]).tag],
+    [events[0].kind, events[0].ids, [...world.touchingPairs()], world.get(ids[1]).tag],
     ["began", ids, ids, 4],
   );
 });
@@ -179,7 +179,7 @@ test("bad input is refused by name, and changes nothing", () => {
     [/dys\.length/, () => index.cast({ xs: [0], ys: [0], dxs: [1], dys: [] })],
     [/options\.layer`/, () => index.neighbours(1, { layer: 1 })],
     [/mass/, () => world.spawnDisc([0, 0], 1, { mass: -1 })],
-    [/hinge\.at/, () => world.joinHinge(0, 1, {})],
+    [/hinge\.at/, () => world.spawnHinge(0, 1, {})],
   ]) {
     refuses("badArgument", message, call);
   }

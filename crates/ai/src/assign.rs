@@ -28,7 +28,7 @@ pub fn assign(
     mut score: impl FnMut(usize, usize) -> f32,
 ) -> Result<Vec<Option<usize>>, Error> {
     if agents.max(1).saturating_mul(targets.max(1)) > MAX_PAIRS {
-        return Err(Error::TooMany(agents, targets));
+        return Err(Error::TooMany { agents, targets });
     }
     let mut chosen = vec![None; agents];
     if agents == 0 || targets == 0 {

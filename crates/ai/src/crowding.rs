@@ -5,18 +5,18 @@ use crate::check::{FACTOR, LENGTH, weight};
 use clawfin_spatial::{Index, Item, Shape, Sum};
 
 /// The crowding of an item: the sum of `1 / (d + softening)` over the other items whose centres are at
-/// a distance `d` below `range` times its own radius.
+/// a distance `d` below `ratio` times its own radius.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crowding {
-    range: f32,
+    ratio: f32,
     softening: f32,
 }
 
 impl Crowding {
-    /// The classic claw uses a range of 4 and a softening of 1.
-    pub fn new(range: f32, softening: f32) -> Result<Self, Error> {
+    /// The classic claw uses a ratio of 4 and a softening of 1.
+    pub fn new(ratio: f32, softening: f32) -> Result<Self, Error> {
         Ok(Self {
-            range: weight("range", range, FACTOR)?,
+            ratio: weight("ratio", ratio, FACTOR)?,
             softening: weight("softening", softening, LENGTH)?,
         })
     }
@@ -25,7 +25,7 @@ impl Crowding {
     pub fn of(&self, index: &Index, key: u64) -> Result<f32, Error> {
         let own = index.get(key).ok_or(clawfin_spatial::Error::UnknownKey(key))?;
         let mut sum = Sum::default();
-        index.centred_in(Shape::circle(own.centre(), self.range * own.radius()))?.for_each(
+        index.centred_in(Shape::circle(own.centre(), self.ratio * own.radius()))?.for_each(
             |other| {
                 if other.slot() != own.slot() {
                     sum += self.term(own, other);
@@ -37,7 +37,7 @@ impl Crowding {
 
     /// Sets `results[key]` to the crowding of every item, in one parallel pass.
     pub fn of_all(&self, index: &Index, results: &mut [f32]) -> Result<(), Error> {
-        Ok(index.neighbours_scaled(self.range)?.map(results, |own, near| {
+        Ok(index.neighbours_scaled(self.ratio)?.map(results, |own, near| {
             let mut sum = Sum::default();
             near.for_each(|other| sum += self.term(own, other));
             sum.value()
@@ -47,7 +47,7 @@ impl Crowding {
     #[inline(always)]
     fn term(&self, own: Item<'_>, other: Item<'_>) -> f32 {
         let [dx, dy] = [0, 1].map(|axis| other.centre()[axis] - own.centre()[axis]);
-        let (squared, range) = (dx * dx + dy * dy, self.range * own.radius());
+        let (squared, range) = (dx * dx + dy * dy, self.ratio * own.radius());
         if squared < range * range { 1.0 / (squared.sqrt() + self.softening) } else { 0.0 }
     }
 }

@@ -92,8 +92,8 @@ fn around(wall: Shape, from: Vec2, radius: f32, ahead: Vec2) -> Vec2 {
     let side = if ahead.perp_dot(Vec2::from(wall.centre()) - from) > 0.0 { -1.0 } else { 1.0 };
     let (corners, rounding) = match wall {
         Shape::Circle { centre, radius } => ([centre; 4], radius),
-        Shape::Segment(a, b) => ([a, b, a, b], 0.0),
-        Shape::Capsule(a, b, radius) => ([a, b, a, b], radius),
+        Shape::Segment { from: a, to: b } => ([a, b, a, b], 0.0),
+        Shape::Capsule { from: a, to: b, radius } => ([a, b, a, b], radius),
         _ => {
             let Rect { min, max } = wall.bounds();
             ([min, max, [min[0], max[1]], [max[0], min[1]]], 0.0)

@@ -1,28 +1,37 @@
 use clawfin_spatial::Flaw;
-use std::ops::RangeInclusive;
 
 /// Why a call was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A weight or a length is NaN or out of its range.
-    #[error("`{name}` is {value:?}, but must be from {:?} to {:?}", allowed.start(), allowed.end())]
+    /// An argument has an impossible value.
+    #[error("`{name}` is {value}, but must be {expected}")]
     #[non_exhaustive]
-    Weight {
-        /// The argument's name.
-        name: &'static str,
+    Value {
+        /// The name of the argument.
+        name: String,
         /// What it was given.
-        value: f32,
+        value: String,
         /// What it may be.
-        allowed: RangeInclusive<f32>,
+        expected: String,
     },
     /// An agent's position or radius is impossible.
     #[error(transparent)]
-    Agent(#[from] Flaw),
+    BadShape(#[from] Flaw),
     /// An assignment would have to weigh too many pairs.
-    #[error("{0} agents and {1} targets are too many to assign: their product may be 16,777,216")]
-    TooMany(usize, usize),
+    #[error(
+        "{agents} agents and {targets} targets are too many to assign: their product may be 16,777,216"
+    )]
+    #[non_exhaustive]
+    TooMany {
+        /// The number of agents.
+        agents: usize,
+        /// The number of targets.
+        targets: usize,
+    },
     /// The index refused a query.
     #[error(transparent)]
     Index(#[from] clawfin_spatial::Error),
 }
+
+clawfin_internal::refusals!(Error);

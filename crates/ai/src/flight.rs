@@ -6,7 +6,7 @@ use crate::screen::Screen;
 use clawfin_internal::dispatch;
 use clawfin_internal::lane_sum::LaneSum;
 use clawfin_internal::simd::*;
-use clawfin_spatial::{Block, Index, Near, Sum};
+use clawfin_spatial::{Block, Candidates, Index, Sum};
 
 /// A threat nearer than the root of this is on the agent's own spot, and shows no way to run.
 const SAME_SPOT_SQUARED: f32 = 1e-30;
@@ -71,7 +71,7 @@ impl Flight {
         &self,
         simd: S,
         [xs, ys, radii]: [&[f32; LANES]; 3],
-        near: Near<'_>,
+        near: Candidates<'_>,
         sums: &mut [LaneSum; 2],
     ) {
         let (x, y) = (load(simd, xs, 0), load(simd, ys, 0));

@@ -5,7 +5,7 @@ use crate::check::{LENGTH, around, weight};
 use crate::screen::Screen;
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
-use clawfin_spatial::{Best, Block, Index, Near};
+use clawfin_spatial::{Best, Block, Candidates, Index};
 
 /// Greedy choice among smaller neighbours.
 ///
@@ -90,7 +90,7 @@ impl Hunt {
         simd: S,
         [xs, ys, radii]: [&[f32; LANES]; 3],
         hunters: u8,
-        near: Near<'_>,
+        near: Candidates<'_>,
         keys: &[u64],
         targets: &mut Targets,
     ) {

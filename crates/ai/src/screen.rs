@@ -4,7 +4,7 @@
 //! the wrong size for every lane. So a cheap pass, eight candidates at a time, comes first.
 
 use clawfin_internal::simd::*;
-use clawfin_spatial::Near;
+use clawfin_spatial::Candidates;
 
 /// Which neighbours matter to an agent.
 #[derive(Clone, Copy)]
@@ -21,7 +21,12 @@ pub(crate) struct Screen<'a> {
 impl Screen<'_> {
     /// Visits the position in `near` of each candidate that matters.
     #[inline(always)]
-    pub(crate) fn for_each<S: Simd>(self, simd: S, near: Near<'_>, mut visit: impl FnMut(usize)) {
+    pub(crate) fn for_each<S: Simd>(
+        self,
+        simd: S,
+        near: Candidates<'_>,
+        mut visit: impl FnMut(usize),
+    ) {
         const WORD: usize = u64::BITS as usize;
         let len = near.slots().len();
         for first in (0..len).step_by(WORD) {
@@ -36,7 +41,7 @@ impl Screen<'_> {
     }
 
     #[inline(always)]
-    fn test<S: Simd>(self, simd: S, near: Near<'_>, at: usize) -> u64 {
+    fn test<S: Simd>(self, simd: S, near: Candidates<'_>, at: usize) -> u64 {
         let [xs, ys, radii] = near.padded();
         let (x, y, radius) = (load(simd, xs, at), load(simd, ys, at), load(simd, radii, at));
         let mut matters = mask32x8::splat(simd, false);

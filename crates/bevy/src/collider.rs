@@ -1,6 +1,6 @@
 //! Entities' shapes, and the columns that an index is built from.
 
-use crate::{Refused, Spatial, ToEntity};
+use crate::{Refused, Spatial};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::ArchetypeFilter;
@@ -152,7 +152,10 @@ impl Rows {
         refused: &mut MessageWriter<Refused>,
     ) -> Result<(), Error> {
         let is_valid = |(shape, (key, _)): &(Shape, (&u64, &u32))| {
-            shape.check().map_err(|flaw| refused.write(Refused::new(key.entity(), flaw))).is_ok()
+            shape
+                .check()
+                .map_err(|flaw| refused.write(Refused::new(Spatial::entity(**key), flaw)))
+                .is_ok()
         };
         let all = self.shapes().into_iter().zip(self.keys.iter().zip(&self.layers));
         let (shapes, (keys, layers)): (Vec<_>, (Vec<u64>, Vec<u32>)) = all.filter(is_valid).unzip();

@@ -4,7 +4,7 @@ use crate::Refused;
 use crate::collider::Colliders;
 use bevy_ecs::prelude::*;
 use clawfin::ai::Choice;
-use clawfin::spatial::{Backend, Index, Item, Nearby, Pairs, RayHit, Search};
+use clawfin::spatial::{Backend, Index, Item, NearestHit, Pairs, RayHit, Search};
 use std::ops::Deref;
 
 /// Every entity with a [`Collider`](crate::Collider), where it was when
@@ -20,6 +20,12 @@ impl Spatial {
     /// Insert this to use another backend than the grid.
     pub fn new(backend: Backend) -> Self {
         Self(Index::new(backend))
+    }
+
+    /// The entity that one of its keys names.
+    #[inline]
+    pub fn entity(key: u64) -> Entity {
+        Entity::try_from_bits(key).unwrap_or(Entity::PLACEHOLDER)
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {
@@ -44,46 +50,48 @@ pub(crate) fn rebuild(
     colliders.put_in(&mut spatial.0, &mut refused);
 }
 
-/// A key of [`Spatial`], or a result that has one.
-pub trait ToEntity {
+mod sealed {
+    pub trait Sealed {}
+}
+use sealed::Sealed;
+
+/// A result from [`Spatial`], which has a key.
+pub trait ToEntity: Sealed {
     /// The entity that it names.
     fn entity(&self) -> Entity;
 }
 
-impl ToEntity for u64 {
-    #[inline]
-    fn entity(&self) -> Entity {
-        Entity::try_from_bits(*self).unwrap_or(Entity::PLACEHOLDER)
-    }
-}
-
+impl Sealed for Item<'_> {}
 impl ToEntity for Item<'_> {
     #[inline]
     fn entity(&self) -> Entity {
-        self.key().entity()
+        Spatial::entity(self.key())
     }
 }
 
-impl ToEntity for Nearby {
+impl Sealed for NearestHit {}
+impl ToEntity for NearestHit {
     fn entity(&self) -> Entity {
-        self.key.entity()
+        Spatial::entity(self.key)
     }
 }
 
+impl Sealed for RayHit {}
 impl ToEntity for RayHit {
     fn entity(&self) -> Entity {
-        self.key.entity()
+        Spatial::entity(self.key)
     }
 }
 
+impl<const N: usize> Sealed for Choice<N> {}
 impl<const N: usize> ToEntity for Choice<N> {
     fn entity(&self) -> Entity {
-        self.key.entity()
+        Spatial::entity(self.key)
     }
 }
 
 /// A search of [`Spatial`] that can be collected.
-pub trait ToEntities {
+pub trait ToEntities: Sealed {
     /// An entity, or two that touch.
     type Found;
 
@@ -91,18 +99,20 @@ pub trait ToEntities {
     fn entities(self) -> Vec<Self::Found>;
 }
 
+impl Sealed for Search<'_> {}
 impl ToEntities for Search<'_> {
     type Found = Entity;
 
     fn entities(self) -> Vec<Entity> {
-        self.keys().into_iter().map(|key| key.entity()).collect()
+        self.keys().into_iter().map(Spatial::entity).collect()
     }
 }
 
+impl Sealed for Pairs<'_> {}
 impl ToEntities for Pairs<'_> {
     type Found = [Entity; 2];
 
     fn entities(self) -> Vec<[Entity; 2]> {
-        self.keys().into_iter().map(|pair| pair.map(|key| key.entity())).collect()
+        self.keys().into_iter().map(|pair| pair.map(Spatial::entity)).collect()
     }
 }

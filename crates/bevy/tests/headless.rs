@@ -62,7 +62,7 @@ fn every_query_finds_entities_on_every_backend() -> Result {
                 .choose(near.map(|other| (other.key(), [other.radius()])))
                 .map(|best| best.entity())
         });
-        let found = sorted(choices.into_iter().map(|(key, choice)| (key.entity(), choice)));
+        let found = sorted(choices.into_iter().map(|(key, choice)| (Spatial::entity(key), choice)));
         assert_eq!(found, sorted([(a, Some(b)), (b, Some(a)), (wall, None), (child, Some(b))]));
     }
     Ok(())
@@ -171,7 +171,7 @@ fn a_body_moves_its_entity_and_goes_with_it() {
     app.world_mut().despawn(ball);
     let physics = app.world().resource::<Physics>();
     assert!(physics.bodies().is_empty() && physics.id(ball).is_none());
-    assert!(physics.contacts().all(|ids| physics.entities(ids).is_none()));
+    assert!(physics.touching_pairs().all(|ids| physics.entities(ids).is_none()));
 }
 
 #[test]

@@ -21,8 +21,6 @@ use std::f32::consts::FRAC_PI_3;
 
 /// The most dolls in a classic game.
 pub const MAX_DOLLS: usize = 20_000_000;
-/// The names of the five dolls of [`Game::default`], by id.
-pub const NAMES: [&str; 5] = ["little bear", "big bear", "rabbit", "dog", "cat"];
 
 settings! {
     /// Two straight arms from a pivot.
@@ -80,8 +78,6 @@ settings! {
     pub struct Rules {
         /// The claw at the start of every play.
         pub claw: Claw,
-        /// How the target is chosen.
-        pub scoring: Scoring,
         /// The pivot first moves to this many arm lengths above the target: 0.8.
         pub hover: f32 where 0.0..=10.0,
         /// It then goes down to this far above it: 5.
@@ -93,13 +89,7 @@ settings! {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self {
-            claw: Claw::default(),
-            scoring: Scoring::default(),
-            hover: 0.8,
-            reach: 5.0,
-            closing: FRAC_PI_3,
-        }
+        Self { claw: Claw::default(), hover: 0.8, reach: 5.0, closing: FRAC_PI_3 }
     }
 }
 
@@ -115,10 +105,11 @@ pub struct Play {
     pub grabbed: bool,
 }
 
-/// A classic game. The default is the five dolls of [`NAMES`].
+/// A classic game. The default has the five dolls of the original.
 #[derive(Debug)]
 pub struct Game {
     rules: Rules,
+    scoring: Scoring,
     dolls: Dolls,
     index: Index,
     plays: u64,
@@ -155,7 +146,19 @@ impl Game {
         dolls: impl IntoIterator<Item = (P, f32, f32)>,
     ) -> Result<Self, Error> {
         check_fields(&rules)?;
-        Ok(Self { rules, dolls: Dolls::of(dolls, MAX_DOLLS)?, index: Index::default(), plays: 0 })
+        Ok(Self {
+            rules,
+            scoring: Scoring::default(),
+            dolls: Dolls::of(dolls, MAX_DOLLS)?,
+            index: Index::default(),
+            plays: 0,
+        })
+    }
+
+    /// Chooses its targets by other weights than the default ones.
+    pub fn with_scoring(self, scoring: Scoring) -> Result<Self, Error> {
+        check_fields(&scoring)?;
+        Ok(Self { scoring, ..self })
     }
 
     /// Switches to another backend, at any time. No result changes.
@@ -170,15 +173,15 @@ impl Game {
 
     /// Every doll's score, by id.
     pub fn scores(&mut self) -> Vec<Score> {
-        let crowding = self.rules.scoring.crowding(&self.dolls, &mut self.index);
-        self.rules.scoring.scores(&self.dolls, &crowding, self.rules.claw.pivot).collect()
+        let crowding = self.scoring.crowding(&self.dolls, &mut self.index);
+        self.scoring.scores(&self.dolls, &crowding, self.rules.claw.pivot).collect()
     }
 
     /// The doll with the best score, and among equals the lowest id.
     pub fn choose(&mut self) -> Option<Score> {
         let (crowding, mut best) =
-            (self.rules.scoring.crowding(&self.dolls, &mut self.index), Best::default());
-        for score in self.rules.scoring.scores(&self.dolls, &crowding, self.rules.claw.pivot) {
+            (self.scoring.crowding(&self.dolls, &mut self.index), Best::default());
+        for score in self.scoring.scores(&self.dolls, &crowding, self.rules.claw.pivot) {
             best.offer(score.score, score.doll, score);
         }
         best.into_value()

@@ -1,5 +1,6 @@
 //! One claw: a carriage, a cable, a head and two arms, and the phases of a try.
 
+use crate::Phase;
 use crate::{Rules, Settings};
 use clawfin_ai::Pid;
 use clawfin_internal::hash::{self, pack};
@@ -27,24 +28,6 @@ const RELEASE_OPENING: f32 = 0.55;
 const STEADYING_TICKS: u32 = 300;
 /// It waits this much longer than a bin takes to cross for a carriage whose gains never settle it.
 const LATE_SECONDS: f32 = 120.0;
-
-/// What a claw is doing. A try goes through these in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Phase {
-    /// It goes where it is [aimed](crate::Machine::aim), until it is [dropped](crate::Machine::drop).
-    Aim,
-    /// It opens and descends, until it lands or is [closed](crate::Machine::close).
-    Drop,
-    /// Its arms close.
-    Close,
-    /// It rises.
-    Lift,
-    /// It goes to a chute.
-    Carry,
-    /// It opens.
-    Release,
-}
 
 /// One claw of a machine.
 #[derive(Clone, Debug)]
@@ -90,7 +73,7 @@ impl Claw {
             head.friction(rules.friction)
                 .damping(rules.swing_damping, TILT_DAMPING * rules.swing_damping),
         )?;
-        let cable = world.join(carriage, head, Joint::cable(top, hook, SHORTEST_CABLE))?;
+        let cable = world.spawn_joint(carriage, head, Joint::cable(top, hook, SHORTEST_CABLE))?;
         let (mut arms, mut hinges) = ([0; 2], [0; 2]);
         for (side, outward) in [-1.0, 1.0].into_iter().enumerate() {
             let points = rules.arm_points.map(|[x, y]| base + Vec2::new(x * outward, y));
@@ -101,7 +84,7 @@ impl Claw {
                 world.spawn(Blueprint::arm(parts).mass(rules.arm_mass).friction(rules.friction))?;
             // Either way round, so that opening is a positive angle on both sides.
             let [first, second] = if side == 0 { [head, arms[side]] } else { [arms[side], head] };
-            hinges[side] = world.join(
+            hinges[side] = world.spawn_joint(
                 first,
                 second,
                 Joint::limited_hinge(points[0], 0.0, rules.widest_opening),
@@ -144,9 +127,14 @@ impl Claw {
         [self.top.into(), self.hook.into()]
     }
 
-    /// The velocity along x of its carriage, and of its head.
-    pub fn speeds(&self) -> [f32; 2] {
-        [self.speed, self.velocity.x]
+    /// The velocity of its carriage along x.
+    pub fn carriage_speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// The velocity of its head along x.
+    pub fn head_speed(&self) -> f32 {
+        self.velocity.x
     }
 
     /// The ids of its head, its left arm and its right arm in the [world](crate::Machine::world).
@@ -206,7 +194,7 @@ impl Claw {
                 Phase::Drop => (toward(self.opening)?, OPENING_TORQUE),
                 Phase::Release => (toward(RELEASE_OPENING * rules.widest_opening)?, OPENING_TORQUE),
                 Phase::Aim => (-rules.arm_speed, OPENING_TORQUE),
-                _ => (-rules.arm_speed, rules.grip),
+                _ => (-rules.arm_speed, rules.grip_torque),
             };
             world.set_motor(hinge, speed, torque)?;
         }
@@ -224,7 +212,7 @@ impl Claw {
         let carriage = world.bodies().get(self.carriage).ok_or(Error::UnknownId(self.carriage))?;
         (self.top, self.velocity) =
             (carriage.position.into(), world.motion(self.head)?.velocity.into());
-        if let Some(Shape::Capsule(hook, ..)) = world.shapes(self.head).next() {
+        if let Some(Shape::Capsule { from: hook, .. }) = world.shapes(self.head).next() {
             self.hook = hook.into();
         }
         self.ticks_in_phase = self.ticks_in_phase.saturating_add(1);

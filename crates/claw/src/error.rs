@@ -1,6 +1,4 @@
 use crate::Phase;
-use clawfin_internal::file::BadFile;
-use clawfin_internal::value::Refusal;
 
 /// Why a call was refused. The machine is as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -46,16 +44,4 @@ pub enum Error {
     },
 }
 
-#[doc(hidden)]
-impl From<Refusal> for Error {
-    fn from(Refusal { name, value, expected }: Refusal) -> Self {
-        Self::Value { name, value, expected }
-    }
-}
-
-#[doc(hidden)]
-impl From<BadFile> for Error {
-    fn from(BadFile(reason): BadFile) -> Self {
-        Self::BadFile { reason }
-    }
-}
+clawfin_internal::refusals!(Error, files);

@@ -18,7 +18,7 @@ settings! {
         /// For each unit of crowding: 10.
         pub crowding: f32 where -1e6..=1e6,
         /// Other dolls crowd one from within this many of its radii: 4.
-        pub crowding_range: f32 where 0.0..=1e3,
+        pub crowding_ratio: f32 where 0.0..=1e3,
     }
 }
 
@@ -40,7 +40,7 @@ pub struct Score {
 
 impl Default for Scoring {
     fn default() -> Self {
-        Self { distance: 0.5, weight: 2.0, crowding: 10.0, crowding_range: 4.0 }
+        Self { distance: 0.5, weight: 2.0, crowding: 10.0, crowding_ratio: 4.0 }
     }
 }
 
@@ -51,7 +51,7 @@ impl Scoring {
     pub(crate) fn crowding(&self, dolls: &Dolls, index: &mut Index) -> Vec<f32> {
         let mut crowding = vec![0.0; dolls.len()];
         index.rebuild(Items::circles(dolls.xs(), dolls.ys(), dolls.radii())).expect(CHECKED);
-        Crowding::new(self.crowding_range, 1.0)
+        Crowding::new(self.crowding_ratio, 1.0)
             .and_then(|rule| rule.of_all(index, &mut crowding))
             .expect(CHECKED);
         crowding

@@ -106,7 +106,7 @@ settings! {
         /// Of each arm, in radians: 0.9.
         pub widest_opening: f32 where 0.1..=1.5,
         /// The torque with which each arm closes: 9,000.
-        pub grip: f32 where 0.0..=1e7,
+        pub grip_torque: f32 where 0.0..=1e7,
         /// From closing to lifting: 1.2.
         pub close_seconds: f32 where 0.0..=60.0,
         /// From opening over the chute to the end of a try: 2.
@@ -143,7 +143,7 @@ impl Default for Rules {
             arm_thickness: 1.2,
             arm_speed: 1.5,
             widest_opening: 0.9,
-            grip: 9_000.0,
+            grip_torque: 9_000.0,
             close_seconds: 1.2,
             release_seconds: 2.0,
             restock_below: 1.0,

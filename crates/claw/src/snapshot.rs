@@ -9,6 +9,7 @@ use clawfin_ai::Pid;
 use clawfin_internal::file::{BadFile, Format, Reader, Stored, Writer, require};
 use clawfin_internal::value::{check, check_vector};
 use clawfin_physics::World;
+use std::collections::BTreeMap;
 
 /// In the order of their codes.
 const PHASES: [Phase; 6] =
@@ -23,7 +24,7 @@ pub struct Snapshot {
     world: clawfin_physics::Snapshot,
     state: State,
     policy: Option<Policy>,
-    attachment: Vec<u8>,
+    attachments: BTreeMap<String, Vec<u8>>,
 }
 
 impl Machine {
@@ -33,7 +34,7 @@ impl Machine {
             world: self.world.snapshot(),
             state: self.state.clone(),
             policy: None,
-            attachment: Vec::new(),
+            attachments: BTreeMap::new(),
         }
     }
 
@@ -59,15 +60,17 @@ impl Snapshot {
         Self { policy: Some(policy.clone()), ..self }
     }
 
-    /// Keeps bytes of your own with it, such as the state of a player that is no [`Policy`].
+    /// Keeps bytes of your own with it, such as the state of a player that is no [`Policy`], in place of any
+    /// with this name. Names that start with `clawfin.` are ours.
     #[must_use]
-    pub fn with_attachment(self, attachment: Vec<u8>) -> Self {
-        Self { attachment, ..self }
+    pub fn with_attachment(mut self, name: &str, bytes: Vec<u8>) -> Self {
+        self.attachments.insert(name.into(), bytes);
+        self
     }
 
-    /// The bytes that were [kept](Self::with_attachment) with it, or none.
-    pub fn attachment(&self) -> &[u8] {
-        &self.attachment
+    /// The bytes that were [kept](Self::with_attachment) under this name.
+    pub fn attachment(&self, name: &str) -> Option<&[u8]> {
+        self.attachments.get(name).map(Vec::as_slice)
     }
 
     /// The machine's settings.
@@ -90,9 +93,9 @@ impl Snapshot {
             file.list(dolls.iter(), |file, doll| file.put(doll.id).put([doll.radius, doll.weight]));
             file.list(claws, write_claw).list(&stock.0, |file, need| file.put(code(&NEEDS, need)));
             file.put(self.policy.clone());
-            if !self.attachment.is_empty() {
-                file.bytes(&self.attachment);
-            }
+            file.list(&self.attachments, |file, (name, bytes)| {
+                file.bytes(name.as_bytes()).bytes(bytes)
+            });
         })
     }
 
@@ -118,8 +121,9 @@ impl Snapshot {
             )?;
             let state = State { settings, dolls, claws, stock, ticks, tries, wins, prizes };
             let policy = file.get()?;
-            let attachment = if file.is_empty() { Vec::new() } else { file.bytes()?.to_vec() };
-            Ok(Self { world: world.snapshot(), state, policy, attachment })
+            let attachments =
+                file.list(|file| Ok((file.text()?, file.bytes()?.to_vec())))?.into_iter().collect();
+            Ok(Self { world: world.snapshot(), state, policy, attachments })
         })?)
     }
 }

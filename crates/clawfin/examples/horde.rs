@@ -54,7 +54,7 @@ impl Game {
     fn step(&mut self) -> Result {
         let enemies = &self.enemies;
         self.crowd.rebuild(Items::circles(enemies.xs(), enemies.ys(), enemies.radii()))?;
-        self.crowd.pairs_with(&self.players).for_each(|_, player| {
+        self.crowd.pairs().among(&self.players).for_each(|_, player| {
             self.wounds[player.key() as usize] += 1.0;
         });
         self.shoot()?;

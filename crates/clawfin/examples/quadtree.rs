@@ -4,7 +4,8 @@
 //! `cargo run --release --example quadtree`
 
 use clawfin::fish::{Ocean, Settings};
-use clawfin::spatial::{Boxes, Broadphase, Index, Path, Query, Rect, Runs, conformance};
+use clawfin::spatial::broadphase::{Boxes, Broadphase, Path, Query, Runs};
+use clawfin::spatial::{Index, Rect, conformance};
 use std::error::Error;
 use std::ops::Range;
 

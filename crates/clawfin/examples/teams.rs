@@ -19,7 +19,7 @@ fn ocean() -> Result<Ocean, Error> {
 
     let mut ocean = Ocean::new(settings)?;
     ocean.set_eating_rule(|eater, prey| eater.species != prey.species);
-    ocean.set_steering(RED, school)?;
+    ocean.set_heading_rule(RED, school)?;
     Ok(ocean)
 }
 

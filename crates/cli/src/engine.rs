@@ -3,10 +3,9 @@
 use crate::flags;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clawfin_internal::parallel::MAX_THREADS;
 use clawfin_internal::simd::Level;
 use std::num::NonZero;
-
-const MAX_THREADS: u64 = 256;
 
 #[derive(clap::Args)]
 pub(crate) struct Engine {

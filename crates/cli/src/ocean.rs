@@ -2,13 +2,12 @@
 
 use crate::config::{self, Config, Files, Preset};
 use crate::engine::Engine;
-use crate::output::Output;
 use crate::scene::Scene;
 use crate::{flags, input};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings, Snapshot};
-use clawfin::spatial::{Backend, Index, MAX_COORDINATE, Rect};
-use clawfin_host::settings::{CROWDING, OCEAN_KEYS};
+use clawfin::spatial::{Backend, Index, Rect};
+use clawfin_host::settings::{self, CROWDING};
 use clawfin_internal::setting::{Field, Setting, Value};
 use std::path::PathBuf;
 
@@ -34,7 +33,7 @@ pub(crate) struct OceanArgs {
     size: Option<[f32; 2]>,
 
     /// The rules to play by [default: default]
-    #[arg(long, value_enum)]
+    #[arg(long, visible_alias = "preset", value_enum)]
     rules: Option<Preset>,
 
     /// Start from a CSV with the columns x, y and radius
@@ -102,17 +101,15 @@ impl OceanArgs {
             return Ok(Start { ocean, preset, crowding: None });
         }
         let mut config = self.files.config()?;
-        config.allow(OCEAN_KEYS)?;
         let (preset, scene) =
             (config.preset(self.rules)?, self.scene.as_deref().map(Scene::read).transpose()?);
-        let count =
-            self.count.map(|count| count as usize).or(config.get("count", 0, 0..=MAX_FISH)?);
-        let count = scene.as_ref().map(|scene| scene.circles().len()).or(count).unwrap_or(COUNT);
-        let mut settings =
-            if preset == Preset::Classic { Settings::classic(count) } else { Settings::new(count) };
-        settings.seed = self.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(settings.seed);
-        config.change("rules", &mut settings.rules)?;
-        let crowding = self.size(&mut settings, &config, scene.as_ref())?;
+        let rows = scene.as_ref().map(|scene| scene.circles().len().value());
+        config.overrule("count", rows.or(self.count.map(|count| count.value())));
+        config.overrule("seed", self.seed.map(|seed| seed.value()));
+        self.size(&mut config, scene.as_ref())?;
+        let settings = config.read(|table| settings::ocean(Settings::new(COUNT), 1.0, table))?;
+        let crowding =
+            config.get("crowding", 1.0, CROWDING)?.or((!config.has("bounds")).then_some(1.0));
         let ocean =
             Ocean::with_fish(settings, scene.iter().flat_map(Scene::circles)).map_err(|error| {
                 match &error {
@@ -123,54 +120,27 @@ impl OceanArgs {
         Ok(Start { ocean, preset, crowding })
     }
 
-    /// Sets the walls. Returns the crowding, if that is what decided them.
-    fn size(
-        &self,
-        settings: &mut Settings,
-        config: &Config,
-        scene: Option<&Scene>,
-    ) -> Result<Option<f32>> {
-        let crowding = config.get("crowding", 1.0, CROWDING)?;
-        let bounds = config.get(
-            "bounds",
-            Rect::new([0.0; 2], [800.0, 600.0]),
-            -MAX_COORDINATE..=MAX_COORDINATE,
-        )?;
-        if crowding.is_some() && bounds.is_some() {
-            return Err(config.locate(
-                "bounds",
-                anyhow!("`bounds` and `crowding` both size the ocean; keep one"),
-            ));
-        }
-        let bounds = self
-            .size
-            .map(|size| Rect::new([0.0; 2], size))
-            .or(bounds.filter(|_| self.crowding.is_none()));
-        settings.bounds = match (bounds, scene.zip(self.scene.as_deref())) {
-            (Some(bounds), _) => bounds,
-            (None, Some((scene, path))) => scene.bounds().with_context(|| {
+    /// Lets a flag size the ocean, or else the file's `bounds`, or else the scene.
+    fn size(&self, config: &mut Config, scene: Option<&Scene>) -> Result<()> {
+        let mut bounds = self.size.map(|size| Rect::new([0.0; 2], size));
+        if let Some((scene, path)) = scene.zip(self.scene.as_deref())
+            && bounds.is_none()
+            && !config.has("bounds")
+        {
+            let why = || {
                 format!(
                     "{}: expected at least one row under the header, or --size",
                     input::name(path)
                 )
-            })?,
-            (None, None) => {
-                let crowding = self.crowding.or(crowding).unwrap_or(1.0);
-                *settings = settings.clone().with_crowding(crowding);
-                return Ok(Some(crowding));
-            }
-        };
-        Ok(None)
+            };
+            bounds = Some(scene.bounds().with_context(why)?);
+        }
+        if bounds.is_some() || self.crowding.is_some() {
+            config.remove("bounds");
+            config.remove("crowding");
+        }
+        config.overrule("bounds", bounds.map(|bounds| bounds.value()));
+        config.overrule("crowding", self.crowding.map(Value::Number));
+        Ok(())
     }
-}
-
-/// Writes the snapshot and the replay that were asked for. Each is tried, whatever becomes of the other.
-pub(crate) fn keep(
-    ocean: &mut Ocean,
-    save: Option<Output<'_>>,
-    record: Option<Output<'_>>,
-) -> Result<()> {
-    let saved = save.map_or(Ok(()), |file| file.put(&ocean.snapshot().to_bytes()));
-    let replay = record.zip(ocean.stop_recording());
-    saved.and(replay.map_or(Ok(()), |(file, replay)| file.put(&replay.to_bytes())))
 }

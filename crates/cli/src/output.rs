@@ -1,6 +1,7 @@
 //! Files that appear whole or not at all.
 
 use anyhow::{Context, Result, bail};
+use clawfin::fish::Ocean;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -144,4 +145,15 @@ impl<'a> Output<'a> {
     pub(crate) fn failure(&self) -> String {
         format!("cannot write {}", self.path.display())
     }
+}
+
+/// Writes the snapshot and the replay that were asked for. Each is tried, whatever becomes of the other.
+pub(crate) fn keep(
+    ocean: &mut Ocean,
+    save: Option<Output<'_>>,
+    record: Option<Output<'_>>,
+) -> Result<()> {
+    let saved = save.map_or(Ok(()), |file| file.put(&ocean.snapshot().to_bytes()));
+    let replay = record.zip(ocean.stop_recording());
+    saved.and(replay.map_or(Ok(()), |(file, replay)| file.put(&replay.to_bytes())))
 }

@@ -34,7 +34,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ocean.set_index(Index::new(args.backend));
         let progress = progress(replay.ticks(), "ticks")?;
         let hint = if replay.has_own_behaviour() {
-            ". Its game had a steering or an eating rule of its own, so only that game can play it"
+            ". Its game had a heading rule or an eating rule of its own, so only that game can play it"
         } else {
             ""
         };

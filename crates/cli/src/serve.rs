@@ -1,7 +1,7 @@
 //! `clawfin serve`: both games in a browser.
 
-use crate::ocean::{OceanArgs, keep};
-use crate::output::{for_people, outputs};
+use crate::ocean::OceanArgs;
+use crate::output::{for_people, keep, outputs};
 use crate::text::{counted, grouped};
 use crate::{flags, interrupt};
 use anyhow::{Context, Result, anyhow};

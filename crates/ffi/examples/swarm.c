@@ -37,8 +37,8 @@ static void play_swarm(size_t count) {
 
     ClawfinIndex *crowd, *walls;
     ClawfinPushApart *push;
-    check(clawfin_index_new(CLAWFIN_GRID, &crowd));
-    check(clawfin_index_new(CLAWFIN_GRID, &walls));
+    check(clawfin_index_new(CLAWFIN_BACKEND_GRID, &crowd));
+    check(clawfin_index_new(CLAWFIN_BACKEND_GRID, &walls));
     check(clawfin_index_insert(walls, 0, clawfin_segment(2, -50, 2, 50), CLAWFIN_ALL_LAYERS));
     check(clawfin_push_apart_new(&push));
     for (int tick = 0; tick < 60; tick++) {

@@ -20,7 +20,7 @@ pub struct ClawfinChoice {
 ///
 /// `starts` and `keys` are lists as the queries write them. `measures` has `width` for each key in turn.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn clawfin_greedy_choose(
+pub unsafe extern "C" fn clawfin_choose(
     weights: *const f32,
     width: usize,
     starts: *const usize,

@@ -3,7 +3,7 @@
 use crate::ClawfinFixedStep;
 use crate::call::{ClawfinStatus, call};
 use crate::pointers::{given, put_new};
-use clawfin_host::settings::elapsed;
+use clawfin_host::table::elapsed;
 use std::mem::MaybeUninit;
 
 /// Makes a clock of `rate` steps a second, which is 60 for an ocean. It never asks for more than

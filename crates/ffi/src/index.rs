@@ -11,18 +11,20 @@ use clawfin_internal::value::refuse;
 use std::mem::MaybeUninit;
 
 /// A backend: the uniform grid, which is the fastest at nearly everything. All give the same answers.
-pub const CLAWFIN_GRID: u32 = 0;
+pub const CLAWFIN_BACKEND_GRID: u32 = 0;
 /// A backend: the R*-tree.
-pub const CLAWFIN_RTREE: u32 = 1;
+pub const CLAWFIN_BACKEND_RTREE: u32 = 1;
 /// A backend: brute force.
-pub const CLAWFIN_BRUTE: u32 = 2;
+pub const CLAWFIN_BACKEND_BRUTE: u32 = 2;
 
 pub(crate) fn index_on(backend: u32) -> Result<Index> {
     Ok(Index::new(match backend {
-        CLAWFIN_GRID => Backend::Grid,
-        CLAWFIN_RTREE => Backend::RTree,
-        CLAWFIN_BRUTE => Backend::Brute,
-        _ => return Err(refuse("backend", backend, "CLAWFIN_GRID, _RTREE or _BRUTE").into()),
+        CLAWFIN_BACKEND_GRID => Backend::Grid,
+        CLAWFIN_BACKEND_RTREE => Backend::RTree,
+        CLAWFIN_BACKEND_BRUTE => Backend::Brute,
+        _ => {
+            return Err(refuse("backend", backend, "CLAWFIN_BACKEND_GRID, _RTREE or _BRUTE").into());
+        }
     }))
 }
 

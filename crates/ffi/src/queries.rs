@@ -6,14 +6,14 @@ use crate::float_mode::StandardFloats;
 use crate::pointers::{buffer, column, fill, given};
 use crate::shape::{ClawfinRay, ClawfinShape, mask};
 use crate::threads::spread;
-use clawfin::spatial::{Item, Nearby, RayHit};
+use clawfin::spatial::{Item, NearestHit, RayHit};
 use clawfin_host::{Error, Lists, Result, batch, neighbours, pairs};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
 /// An item, and the distance to its edge, which is 0 from inside it.
 #[repr(C)]
-pub struct ClawfinNearby {
+pub struct ClawfinNearestHit {
     pub key: u64,
     pub distance: f32,
 }
@@ -100,14 +100,14 @@ pub unsafe extern "C" fn clawfin_index_nearest(
     count: usize,
     layers: u32,
     starts: *mut usize,
-    found: *mut ClawfinNearby,
+    found: *mut ClawfinNearestHit,
     capacity: usize,
 ) -> ClawfinStatus {
     call(|| unsafe {
         let (index, xs, ys) =
             (given("index", index)?, column("xs", xs, len)?, column("ys", ys, len)?);
         let run = || batch::nearest(index, [xs, ys], max_distance, count, mask(layers), capacity);
-        let convert = |&Nearby { key, distance, .. }: &_| ClawfinNearby { key, distance };
+        let convert = |&NearestHit { key, distance, .. }: &_| ClawfinNearestHit { key, distance };
         answer(len, starts, ("found", found, capacity), run, convert)
     })
 }
@@ -138,14 +138,14 @@ pub unsafe extern "C" fn clawfin_index_cast(
     })
 }
 
-/// Finds the items that overlap, sorted: those of `index` with each other, or with those of `other` unless
+/// Finds the items that overlap, sorted: those of `index` with each other, or with those of `among` unless
 /// that is null. The first of a pair is in `first_layers`, and the second in `second_layers`.
 ///
 /// `count` gets the number of pairs. `pairs` has room for `capacity` of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clawfin_index_pairs(
     index: Option<&ClawfinIndex>,
-    other: Option<&ClawfinIndex>,
+    among: Option<&ClawfinIndex>,
     first_layers: u32,
     second_layers: u32,
     pairs: *mut [u64; 2],
@@ -156,7 +156,7 @@ pub unsafe extern "C" fn clawfin_index_pairs(
         let (index, count) = (given("index", index)?, given("count", count)?);
         let pairs = unsafe { buffer("pairs", pairs, capacity)? };
         let layers = [first_layers, second_layers].map(mask);
-        let found = spread(index.len(), || pairs::sorted(index, other, layers, capacity));
+        let found = spread(index.len(), || pairs::sorted(index, among, layers, capacity));
         let needed = found.as_ref().map_or_else(|&needed| needed, |found| found.count() as u64);
         count.write(needed.try_into().unwrap_or(usize::MAX));
         let found = found.map_err(|_| Error::no_room("pairs", capacity, needed))?;

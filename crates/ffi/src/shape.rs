@@ -11,13 +11,13 @@ pub const CLAWFIN_DEFAULT_LAYER: u32 = 1;
 pub const CLAWFIN_ALL_LAYERS: u32 = 0xffff_ffff;
 
 /// A shape: a disc around `a`. A point has a radius of 0.
-pub const CLAWFIN_CIRCLE: u32 = 0;
+pub const CLAWFIN_SHAPE_CIRCLE: u32 = 0;
 /// A shape: an axis-aligned box from its least corner `a` to its greatest, `b`.
-pub const CLAWFIN_RECT: u32 = 1;
+pub const CLAWFIN_SHAPE_RECT: u32 = 1;
 /// A shape: the line from `a` to `b`.
-pub const CLAWFIN_SEGMENT: u32 = 2;
+pub const CLAWFIN_SHAPE_SEGMENT: u32 = 2;
 /// A shape: everything within the radius of that line.
-pub const CLAWFIN_CAPSULE: u32 = 3;
+pub const CLAWFIN_SHAPE_CAPSULE: u32 = 3;
 
 /// A filled shape. `clawfin_circle` and its like make one.
 #[repr(C)]
@@ -43,17 +43,17 @@ pub struct ClawfinRay {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_circle(x: f32, y: f32, radius: f32) -> ClawfinShape {
-    ClawfinShape { kind: CLAWFIN_CIRCLE, a: [x, y], b: [x, y], radius }
+    ClawfinShape { kind: CLAWFIN_SHAPE_CIRCLE, a: [x, y], b: [x, y], radius }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_rect(min_x: f32, min_y: f32, max_x: f32, max_y: f32) -> ClawfinShape {
-    ClawfinShape { kind: CLAWFIN_RECT, a: [min_x, min_y], b: [max_x, max_y], radius: 0.0 }
+    ClawfinShape { kind: CLAWFIN_SHAPE_RECT, a: [min_x, min_y], b: [max_x, max_y], radius: 0.0 }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_segment(x: f32, y: f32, to_x: f32, to_y: f32) -> ClawfinShape {
-    ClawfinShape { kind: CLAWFIN_SEGMENT, a: [x, y], b: [to_x, to_y], radius: 0.0 }
+    ClawfinShape { kind: CLAWFIN_SHAPE_SEGMENT, a: [x, y], b: [to_x, to_y], radius: 0.0 }
 }
 
 #[unsafe(no_mangle)]
@@ -64,18 +64,21 @@ pub extern "C" fn clawfin_capsule(
     to_y: f32,
     radius: f32,
 ) -> ClawfinShape {
-    ClawfinShape { kind: CLAWFIN_CAPSULE, a: [x, y], b: [to_x, to_y], radius }
+    ClawfinShape { kind: CLAWFIN_SHAPE_CAPSULE, a: [x, y], b: [to_x, to_y], radius }
 }
 
 impl ClawfinShape {
     pub(crate) fn read(self) -> Result<Shape> {
         let Self { kind, a, b, radius } = self;
         match kind {
-            CLAWFIN_CIRCLE => Ok(Shape::circle(a, radius)),
-            CLAWFIN_RECT => Ok(Shape::rect(a, b)),
-            CLAWFIN_SEGMENT => Ok(Shape::segment(a, b)),
-            CLAWFIN_CAPSULE => Ok(Shape::capsule(a, b, radius)),
-            _ => Err(refuse("kind", kind, "CLAWFIN_CIRCLE, _RECT, _SEGMENT or _CAPSULE").into()),
+            CLAWFIN_SHAPE_CIRCLE => Ok(Shape::circle(a, radius)),
+            CLAWFIN_SHAPE_RECT => Ok(Shape::rect(a, b)),
+            CLAWFIN_SHAPE_SEGMENT => Ok(Shape::segment(a, b)),
+            CLAWFIN_SHAPE_CAPSULE => Ok(Shape::capsule(a, b, radius)),
+            _ => {
+                Err(refuse("kind", kind, "CLAWFIN_SHAPE_CIRCLE, _RECT, _SEGMENT or _CAPSULE")
+                    .into())
+            }
         }
     }
 
@@ -88,7 +91,7 @@ impl ClawfinShape {
 
 impl From<Rect> for ClawfinShape {
     fn from(Rect { min, max }: Rect) -> Self {
-        Self { kind: CLAWFIN_RECT, a: min, b: max, radius: 0.0 }
+        Self { kind: CLAWFIN_SHAPE_RECT, a: min, b: max, radius: 0.0 }
     }
 }
 

@@ -8,7 +8,7 @@ use std::num::NonZero;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-const MAX_THREADS: u32 = 256;
+const MAX_THREADS: u32 = clawfin_internal::parallel::MAX_THREADS as u32;
 
 static POOL: Mutex<Option<Arc<Pool>>> = Mutex::new(None);
 

@@ -18,22 +18,23 @@ static uint64_t end_ocean(ClawfinOcean *ocean) {
 }
 
 static uint64_t end_world(ClawfinWorld *world) {
-    uint64_t hash, walls[2][2];
+    uint64_t hash;
+    ClawfinWall walls[2];
     size_t count;
     OK(clawfin_world_walls(world, walls, 2, &count));
-    EXPECT(count == 1 && walls[0][0] == 1 && walls[0][1] == 0);
+    EXPECT(count == 1 && walls[0].id == 1 && walls[0].tag == 0);
     OK(clawfin_world_hash(world, &hash));
     clawfin_world_free(world);
     return hash;
 }
 
 static void the_pinned_hashes_on_any_backend_and_thread_count(void) {
-    for (uint32_t backend = CLAWFIN_GRID; backend <= CLAWFIN_RTREE; backend++) {
-        OK(clawfin_set_threads(backend == CLAWFIN_GRID ? 3 : 1));
+    for (uint32_t backend = CLAWFIN_BACKEND_GRID; backend <= CLAWFIN_BACKEND_RTREE; backend++) {
+        OK(clawfin_set_threads(backend == CLAWFIN_BACKEND_GRID ? 3 : 1));
         EXPECT(end_ocean(pinned_ocean(backend, NULL)) == ocean_pin);
         EXPECT(end_world(pinned_world(backend)) == world_pin);
     }
-    EXPECT(end_ocean(pinned_ocean(CLAWFIN_GRID, "preset = 'classic'")) == classic_pin);
+    EXPECT(end_ocean(pinned_ocean(CLAWFIN_BACKEND_GRID, "preset = 'classic'")) == classic_pin);
 }
 
 static void flush_denormals(void) {
@@ -57,12 +58,12 @@ static void a_host_with_its_own_float_mode_gets_the_same_bits_and_keeps_its_mode
     EXPECT(tiny + tiny == 0);
 
     OK(clawfin_set_threads(2));
-    EXPECT(end_ocean(pinned_ocean(CLAWFIN_GRID, NULL)) == ocean_pin);
-    EXPECT(end_world(pinned_world(CLAWFIN_GRID)) == world_pin);
+    EXPECT(end_ocean(pinned_ocean(CLAWFIN_BACKEND_GRID, NULL)) == ocean_pin);
+    EXPECT(end_world(pinned_world(CLAWFIN_BACKEND_GRID)) == world_pin);
     OK(clawfin_set_threads(1));
     // Flushed, both would score 0, and the lower key would win.
     ClawfinChoice choice;
-    OK(clawfin_greedy_choose((float[]){1}, 1, (size_t[]){0, 2}, (uint64_t[]){1, 2}, (float[]){0, 1e-40f}, 1, &choice));
+    OK(clawfin_choose((float[]){1}, 1, (size_t[]){0, 2}, (uint64_t[]){1, 2}, (float[]){0, 1e-40f}, 1, &choice));
     EXPECT(choice.key == 2);
 
     EXPECT(tiny + tiny == 0 && fegetround() == FE_UPWARD);
@@ -72,7 +73,7 @@ static void a_host_with_its_own_float_mode_gets_the_same_bits_and_keeps_its_mode
 static ClawfinIndex *four_circles(void) {
     ClawfinIndex *index;
     float xs[] = {0, 3, 50, 4}, ys[] = {0, 4, 0, 4}, radii[] = {2, 3, 1, 0};
-    OK(clawfin_index_new(CLAWFIN_GRID, &index));
+    OK(clawfin_index_new(CLAWFIN_BACKEND_GRID, &index));
     OK(clawfin_index_rebuild(index, xs, ys, radii, (uint64_t[]){40, 30, 20, 10}, (uint32_t[]){1, 2, 1, 1}, 4));
     return index;
 }
@@ -90,7 +91,7 @@ static void batches_of_queries(void) {
     REFUSED(clawfin_index_touching(index, shapes, 3, ALL, starts, NULL, 0), CLAWFIN_NO_ROOM, "needs 6");
     EXPECT(starts[3] == 6);
 
-    ClawfinNearby near[2];
+    ClawfinNearestHit near[2];
     OK(clawfin_index_nearest(index, (float[]){40}, (float[]){0}, 1, INFINITY, 2, 1, starts, near, 2));
     EXPECT(starts[1] == 2 && near[0].key == 20 && near[0].distance == 9 && near[1].key == 10);
     ClawfinRayHit hits[2];
@@ -124,7 +125,7 @@ static void large_passes_agree_and_a_crowd_is_only_counted(void) {
     static size_t starts[N + 1];
     ClawfinIndex *index;
     OK(clawfin_set_threads(3));
-    OK(clawfin_index_new(CLAWFIN_GRID, &index));
+    OK(clawfin_index_new(CLAWFIN_BACKEND_GRID, &index));
     OK(clawfin_index_rebuild(index, xs, ys, NULL, NULL, NULL, N));
     REFUSED(clawfin_index_pairs(index, NULL, ALL, ALL, NULL, 0, starts), CLAWFIN_NO_ROOM, "12497500");
     EXPECT(starts[0] == 12497500);
@@ -137,7 +138,7 @@ static void large_passes_agree_and_a_crowd_is_only_counted(void) {
     for (int row = 0; row < N; row++) add_keys(listed, row, keys + starts[row], starts[row + 1] - starts[row]);
     EXPECT(starts[N] == 19700 && !memcmp(visited, listed, sizeof listed));
 
-    static ClawfinNearby near[N];
+    static ClawfinNearestHit near[N];
     OK(clawfin_index_nearest(index, xs, ys, N, 9, 1, ALL, starts, near, N));
     for (size_t row = 0; row < N; row++) EXPECT(starts[row] == row && near[row].key == row);
     ys[4321] = ys[4999] = NAN;
@@ -149,9 +150,9 @@ static void large_passes_agree_and_a_crowd_is_only_counted(void) {
 static void choices_assignment_and_pushing(void) {
     ClawfinChoice choices[2];
     float weights[] = {-1, -0.5f}, measures[] = {10, 100, 30, 20};
-    OK(clawfin_greedy_choose(weights, 2, (size_t[]){0, 2, 2}, (uint64_t[]){7, 9}, measures, 2, choices));
+    OK(clawfin_choose(weights, 2, (size_t[]){0, 2, 2}, (uint64_t[]){7, 9}, measures, 2, choices));
     EXPECT(choices[0].key == 9 && choices[0].score == -40 && choices[1].key == CLAWFIN_NONE);
-    REFUSED(clawfin_greedy_choose(weights, 2, (size_t[]){0, 9, 2}, (uint64_t[]){7, 9}, measures, 2, choices),
+    REFUSED(clawfin_choose(weights, 2, (size_t[]){0, 9, 2}, (uint64_t[]){7, 9}, measures, 2, choices),
             CLAWFIN_BAD_ARGUMENT, "starts");
     uint64_t chosen[3];
     OK(clawfin_assign((float[]){9, 8, 7, 1, NAN, NAN}, 3, 2, chosen));
@@ -160,7 +161,7 @@ static void choices_assignment_and_pushing(void) {
     float xs[] = {0, 1}, ys[] = {0, 0};
     ClawfinIndex *crowd;
     ClawfinPushApart *push;
-    OK(clawfin_index_new(CLAWFIN_BRUTE, &crowd));
+    OK(clawfin_index_new(CLAWFIN_BACKEND_BRUTE, &crowd));
     OK(clawfin_push_apart_new(&push));
     OK(clawfin_index_rebuild(crowd, xs, ys, (float[]){1, 1}, NULL, NULL, 2));
     REFUSED(clawfin_push_apart_run(push, crowd, NULL, NULL, xs, xs, 2), CLAWFIN_BAD_ARGUMENT, "of its own");
@@ -188,8 +189,8 @@ static void an_ocean_reports_a_meal(void) {
     ClawfinOceanEvent events[2];
     size_t count, starts[2];
     OK(clawfin_ocean_events(ocean, events, 2, &count));
-    EXPECT(count == 2 && events[0].kind == CLAWFIN_ATE && events[0].eater == shark && events[0].fish.tag == 77);
-    EXPECT(events[1].kind == CLAWFIN_DIED && events[1].player.number == player.number);
+    EXPECT(count == 2 && events[0].kind == CLAWFIN_EVENT_ATE && events[0].eater == shark && events[0].fish.tag == 77);
+    EXPECT(events[1].kind == CLAWFIN_EVENT_DIED && events[1].player.number == player.number);
     ClawfinShoal fish;
     OK(clawfin_ocean_fish(ocean, &fish));
     EXPECT(fish.len == 1 && fish.tags[0] == 88 && fish.previous_positions[0][0] == 45 && fish.xs[0] < 45);
@@ -217,12 +218,12 @@ static void an_ocean_reports_a_meal(void) {
 static void snapshots_go_through_bytes(void) {
     static uint8_t bytes[200000];
     size_t len, count;
-    ClawfinWorld *world = pinned_world(CLAWFIN_GRID);
+    ClawfinWorld *world = pinned_world(CLAWFIN_BACKEND_GRID);
     ClawfinWorldSnapshot *saved, *loaded;
     OK(clawfin_world_snapshot(world, &saved));
     EXPECT(clawfin_world_snapshot_to_bytes(saved, NULL, 0, &len) == CLAWFIN_NO_ROOM && len < sizeof bytes);
     OK(clawfin_world_snapshot_to_bytes(saved, bytes, len, &len));
-    EXPECT(clawfin_world_contacts(world, NULL, 0, &count) == CLAWFIN_NO_ROOM && count > 100);
+    EXPECT(clawfin_world_touching_pairs(world, NULL, 0, &count) == CLAWFIN_NO_ROOM && count > 100);
 
     ClawfinBody body;
     ClawfinWorldEvent events[999];
@@ -233,7 +234,7 @@ static void snapshots_go_through_bytes(void) {
     REFUSED(clawfin_world_set_motor(world, 3, 1, 1), CLAWFIN_UNKNOWN_ID, "despawned");
     OK(clawfin_world_step(world));
     OK(clawfin_world_events(world, events, 999, &count));
-    EXPECT(count > 10 && events[0].kind == CLAWFIN_ENDED && events[0].ids[0] == 1);
+    EXPECT(count > 10 && events[0].kind == CLAWFIN_EVENT_ENDED && events[0].ids[0] == 1);
 
     ClawfinOceanSnapshot *start, *again;
     REFUSED(clawfin_ocean_snapshot_from_bytes(bytes, len, &start), CLAWFIN_BAD_FILE, "world");
@@ -245,7 +246,7 @@ static void snapshots_go_through_bytes(void) {
     clawfin_world_snapshot_free(saved);
     clawfin_world_snapshot_free(loaded);
 
-    ClawfinOcean *ocean = pinned_ocean(CLAWFIN_GRID, NULL);
+    ClawfinOcean *ocean = pinned_ocean(CLAWFIN_BACKEND_GRID, NULL);
     OK(clawfin_ocean_snapshot(ocean, &start));
     OK(clawfin_ocean_snapshot_to_bytes(start, bytes, sizeof bytes, &len));
     OK(clawfin_ocean_snapshot_from_bytes(bytes, len, &again));

@@ -30,7 +30,7 @@ ClawfinWorld *pinned_world(uint32_t backend) {
     ClawfinShape blade = clawfin_capsule(-6, 5, 6, 5, 0.25f);
     OK(clawfin_world_spawn_wall(world, clawfin_rect(-40, 12, 40, 14), NULL, &floor));
     OK(clawfin_world_spawn_arm(world, &blade, 1, NULL, &paddle));
-    OK(clawfin_world_join_hinge(world, floor, paddle, 0, 5, NULL, false, &hinge));
+    OK(clawfin_world_spawn_hinge(world, floor, paddle, 0, 5, NULL, false, &hinge));
     OK(clawfin_world_set_motor(world, hinge, 2, 5000));
 
     ClawfinBlueprint ball;
@@ -41,7 +41,7 @@ ClawfinWorld *pinned_world(uint32_t backend) {
         ball.mass = (float)(1 + nth % 4);
         OK(clawfin_world_spawn_disc(world, x, y, 0.5f, &ball, &disc));
     }
-    OK(clawfin_world_join_cable(world, floor, disc, 0, -20, 12, -17.5f, 15, true, &cable));
+    OK(clawfin_world_spawn_cable(world, floor, disc, 0, -20, 12, -17.5f, 15, true, &cable));
     for (int step = 0; step < 200; step++) OK(clawfin_world_step(world));
     return world;
 }

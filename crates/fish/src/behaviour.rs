@@ -4,13 +4,13 @@ use crate::{Decision, Error, Fish, Ocean, Shoal};
 use clawfin_internal::vector::{Vec2, most};
 use std::fmt;
 
-type Steering = Box<dyn Fn(&Fish, &[Fish], &Decision) -> [f32; 2] + Send + Sync>;
+type HeadingRule = Box<dyn Fn(&Fish, &[Fish], &Decision) -> [f32; 2] + Send + Sync>;
 type EatingRule = Box<dyn Fn(&Fish, &Fish) -> bool + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Behaviour {
     /// By species, as far as the last that has one.
-    steerings: Vec<Option<Steering>>,
+    heading_rules: Vec<Option<HeadingRule>>,
     eating_rule: Option<EatingRule>,
 }
 
@@ -27,21 +27,21 @@ impl Ocean {
     /// # use clawfin_fish::{Intent, Ocean, Settings};
     /// let mut ocean = Ocean::new(Settings::new(100))?;
     /// // With nothing better to do, drift east.
-    /// ocean.set_steering(0, |_, _, decision| match decision.intent {
+    /// ocean.set_heading_rule(0, |_, _, decision| match decision.intent {
     ///     Intent::Wander => [0.2, 0.0],
     ///     _ => decision.heading,
     /// })?;
     /// # Ok::<(), clawfin_fish::Error>(())
     /// ```
-    pub fn set_steering(
+    pub fn set_heading_rule(
         &mut self,
         species: u8,
-        steering: impl Fn(&Fish, &[Fish], &Decision) -> [f32; 2] + Send + Sync + 'static,
+        rule: impl Fn(&Fish, &[Fish], &Decision) -> [f32; 2] + Send + Sync + 'static,
     ) -> Result<(), Error> {
         let species = self.settings().rules.check_species(species)?;
-        let steerings = &mut self.behaviour.steerings;
-        steerings.resize_with(steerings.len().max(species + 1), || None);
-        steerings[species] = Some(Box::new(steering));
+        let heading_rules = &mut self.behaviour.heading_rules;
+        heading_rules.resize_with(heading_rules.len().max(species + 1), || None);
+        heading_rules[species] = Some(Box::new(rule));
         self.note_behaviour();
         Ok(())
     }
@@ -49,7 +49,7 @@ impl Ocean {
     /// Lets a function of yours say whether one fish may eat another, in place of any that did.
     ///
     /// It can only forbid: the eater must still be large enough. A fish does not chase what it may not
-    /// eat, nor fear what may not eat it. Like a [steering](Self::set_steering), its result must depend
+    /// eat, nor fear what may not eat it. Like a [heading rule](Self::set_heading_rule), its result must depend
     /// only on its arguments, which are the eater and then the prey.
     pub fn set_eating_rule(
         &mut self,
@@ -59,7 +59,7 @@ impl Ocean {
         self.note_behaviour();
     }
 
-    /// Takes away every steering, and the eating rule.
+    /// Takes away every heading rule, and the eating rule.
     pub fn clear_behaviour(&mut self) {
         self.behaviour = Behaviour::default();
     }
@@ -75,11 +75,11 @@ impl Behaviour {
     }
 
     pub(crate) fn steers_any(&self) -> bool {
-        !self.steerings.is_empty()
+        !self.heading_rules.is_empty()
     }
 
     pub(crate) fn steers(&self, species: u8) -> bool {
-        self.steerings.get(usize::from(species)).is_some_and(Option::is_some)
+        self.heading_rules.get(usize::from(species)).is_some_and(Option::is_some)
     }
 
     /// Whether the fish in one row may eat the one in another.
@@ -95,11 +95,11 @@ impl Behaviour {
         neighbours: &mut [Fish],
         decision: &Decision,
     ) -> [f32; 2] {
-        let Some(Some(steering)) = self.steerings.get(usize::from(fish.species)) else {
+        let Some(Some(rule)) = self.heading_rules.get(usize::from(fish.species)) else {
             return decision.heading;
         };
         neighbours.sort_unstable_by_key(|neighbour| neighbour.id);
-        let wanted = steering(fish, neighbours, decision);
+        let wanted = rule(fish, neighbours, decision);
         // In f64, no finite heading overflows when squared.
         let [x, y] = wanted.map(f64::from);
         let (length, longest) =

@@ -1,6 +1,4 @@
 use crate::{MAX_FISH, PlayerId};
-use clawfin_internal::file::BadFile;
-use clawfin_internal::value::Refusal;
 use clawfin_spatial::Flaw;
 
 /// Why a call was refused. The ocean is as it was before the call.
@@ -59,16 +57,4 @@ pub enum Error {
     },
 }
 
-#[doc(hidden)]
-impl From<Refusal> for Error {
-    fn from(Refusal { name, value, expected }: Refusal) -> Self {
-        Self::Value { name, value, expected }
-    }
-}
-
-#[doc(hidden)]
-impl From<BadFile> for Error {
-    fn from(BadFile(reason): BadFile) -> Self {
-        Self::BadFile { reason }
-    }
-}
+clawfin_internal::refusals!(Error, files);

@@ -110,7 +110,7 @@ impl Replay {
         self.ticks
     }
 
-    /// Whether the game had a [steering](Ocean::set_steering) or an [eating rule](Ocean::set_eating_rule)
+    /// Whether the game had a [heading rule](Ocean::set_heading_rule) or an [eating rule](Ocean::set_eating_rule)
     /// of its own. A replay cannot hold those, so the ocean that plays it must be given them again.
     pub fn has_own_behaviour(&self) -> bool {
         self.has_own_behaviour

@@ -59,7 +59,7 @@ impl Shoal {
         }
         let id = self.next_id();
         self.bodies.spawn(fish.position, fish.radius, fish.tag).map_err(|error| match error {
-            clawfin_physics::Error::Shape(flaw) => Error::BadFish { id, flaw },
+            clawfin_physics::Error::BadShape(flaw) => Error::BadFish { id, flaw },
             _ => Error::Full,
         })?;
         self.species.push(fish.species);

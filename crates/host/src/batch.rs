@@ -4,7 +4,7 @@
 
 use crate::{Error, Lists, Result};
 use clawfin::ai::Greedy;
-use clawfin::spatial::{self, Index, Nearby, Ray, RayHit, Shape};
+use clawfin::spatial::{self, Index, NearestHit, Ray, RayHit, Shape};
 use clawfin_internal::parallel::Threads;
 use clawfin_internal::value::{check, refuse};
 use std::ops::Range;
@@ -37,7 +37,7 @@ pub fn nearest(
     count: usize,
     layers: Option<u32>,
     limit: usize,
-) -> Result<Lists<Nearby>> {
+) -> Result<Lists<NearestHit>> {
     check("ys.length", ys.len(), xs.len()..=xs.len())?;
     each("points", xs.len(), limit, |nth, found| {
         let all = index.nearest([xs[nth], ys[nth]], max_distance)?;
@@ -115,4 +115,10 @@ pub fn choose(
     let option = |at: usize| (keys[at], padded(&measures[at * width..][..width]));
     let best = |list: &[usize]| greedy.choose((list[0]..list[1]).map(option));
     Ok(starts.windows(2).map(|list| best(list).map(|best| (best.key, best.score))).collect())
+}
+
+/// Rays from columns of one length: the x and y of origins and of directions, then reaches and radii.
+pub fn rays([xs, ys, dxs, dys, reaches, radii]: [&[f32]; 6]) -> Vec<Ray> {
+    let ray = |nth: usize| Ray::new([xs[nth], ys[nth]], [dxs[nth], dys[nth]]);
+    (0..xs.len()).map(|nth| ray(nth).max_distance(reaches[nth]).radius(radii[nth])).collect()
 }

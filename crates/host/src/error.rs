@@ -1,4 +1,4 @@
-use clawfin::{ai, fish, physics, spatial};
+use clawfin::{ai, claw, fish, physics, spatial};
 use clawfin_internal::value::Refusal;
 
 /// What a host's call gives.
@@ -84,6 +84,15 @@ impl From<fish::Error> for Error {
         match error {
             UnknownId(_) | UnknownPlayer(_) => Self::new(Kind::UnknownId, error),
             BadFile { .. } => Self::new(Kind::BadFile, error),
+            _ => Self::new(Kind::BadArgument, error),
+        }
+    }
+}
+
+impl From<claw::Error> for Error {
+    fn from(error: claw::Error) -> Self {
+        match error {
+            claw::Error::BadFile { .. } => Self::new(Kind::BadFile, error),
             _ => Self::new(Kind::BadArgument, error),
         }
     }

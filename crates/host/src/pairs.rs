@@ -62,10 +62,13 @@ pub fn sorted(
         );
         return lists.fitted().map(|_| Pairs(Found::Many(lists.sorted(), ranks)));
     }
-    let all = other.map_or_else(|| index.pairs(), |other| index.pairs_with(other));
+    let all = other.map_or_else(|| index.pairs(), |other| index.pairs().among(other));
     let [first, second] = layers.map(|layers| layers.unwrap_or(u32::MAX));
     let few = if layers == [None; 2] { all } else { all.layers(first, second) }.keys_up_to(limit);
-    few.map(|few| Pairs(Found::Few(few)))
+    few.map(|few| Pairs(Found::Few(few))).map_err(|error| match error {
+        clawfin::spatial::Error::TooManyPairs { count, .. } => count,
+        _ => u64::MAX,
+    })
 }
 
 /// Whether a sample of circles touch more than two others each.

@@ -33,12 +33,13 @@ pub fn player_id(id: PlayerId) -> Value {
     Value::Text(format!("player{}", id.0))
 }
 
-/// A player, but for the score, which a table would round.
+/// One player.
 pub fn player(player: &Player) -> Value {
     table([
         ("id", player_id(player.id)),
         ("alive", player.alive.value()),
         ("fish", fish(&player.fish)),
+        ("score", Value::Double(player.score)),
     ])
 }
 
@@ -75,6 +76,7 @@ pub fn body(world: &World, id: u64) -> Result<Value> {
     let Body { tag, position, radius, .. } =
         world.bodies().get(id).ok_or(physics::Error::UnknownId(id))?;
     Ok(table([
+        ("id", id.value()),
         ("tag", tag.value()),
         ("position", position.value()),
         ("velocity", velocity.value()),
@@ -88,7 +90,10 @@ pub fn body(world: &World, id: u64) -> Result<Value> {
 /// The id and the tag of each wall of a world.
 pub fn walls(world: &World) -> Value {
     Value::List(
-        world.walls().map(|(id, tag)| table([("id", id.value()), ("tag", tag.value())])).collect(),
+        world
+            .walls()
+            .map(|wall| table([("id", wall.id.value()), ("tag", wall.tag.value())]))
+            .collect(),
     )
 }
 
@@ -104,14 +109,15 @@ pub fn world_events(events: &[physics::Event]) -> Value {
     Value::List(events.iter().filter_map(one).collect())
 }
 
-/// A machine's claws. A cable is its two ends, and the speeds are those of the carriage and the head along x.
+/// A machine's claws. A cable is its two ends.
 pub fn claws(machine: &Machine) -> Value {
     let one = |claw: &claw::Claw| {
-        let phase = Value::Text(format!("{:?}", claw.phase()).to_lowercase());
+        let phase = Value::Text(claw.phase().name().into());
         table([
             ("phase", phase),
             ("cable", claw.cable().value()),
-            ("speeds", claw.speeds().value()),
+            ("carriage_speed", claw.carriage_speed().value()),
+            ("head_speed", claw.head_speed().value()),
         ])
     };
     Value::List(machine.claws().iter().map(one).collect())

@@ -1,15 +1,14 @@
-//! Settings and times, as other languages give them.
+//! Settings by name, as files and other languages give them.
 
 use clawfin::claw;
-use clawfin::fish::{MAX_FISH, Rules, Settings};
+use clawfin::fish::{MAX_FISH, Ocean, Rules, Settings};
 use clawfin::spatial::Index;
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
 use clawfin_internal::value::{Refusal, refuse};
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 /// The keys at the top.
-pub const OCEAN_KEYS: &[&str] = &["preset", "count", "crowding", "bounds", "seed", "rules"];
+const OCEAN_KEYS: &[&str] = &["preset", "count", "crowding", "bounds", "seed", "rules"];
 /// What `crowding` may be.
 pub const CROWDING: RangeInclusive<f32> = 1e-6..=1e9;
 
@@ -42,20 +41,28 @@ pub fn ocean(
     settings.set(&Value::Table(changes), &()).map(|()| settings)
 }
 
-/// A machine's settings from a table. What it leaves out follows from its `dolls` and `claws`.
-pub fn machine(table: &Value) -> Result<claw::Settings, Refusal> {
-    let mut given = claw::Settings::default();
-    given.set(table, &())?;
-    let mut settings =
-        claw::Settings::new(claw::Settings::default().dolls * given.claws, given.claws);
-    settings.set(table, &())?;
-    settings = claw::Settings::new(settings.dolls, settings.claws);
-    settings.set(table, &()).map(|()| settings)
+/// A full ocean on this index.
+pub fn filled(settings: Settings, index: Index) -> crate::Result<Ocean> {
+    let mut ocean = Ocean::empty(settings)?;
+    ocean.set_index(index);
+    ocean.refill();
+    Ok(ocean)
 }
 
-/// The length of a frame.
-pub fn elapsed(seconds: f64) -> Result<Duration, Refusal> {
-    Duration::try_from_secs_f64(seconds).map_err(|_| refuse("seconds", seconds, "from 0 to 1e19"))
+/// A machine's settings from a table. What it leaves out follows from its `dolls` and `claws`.
+pub fn machine(table: &Value) -> Result<claw::Settings, Refusal> {
+    let usual_preset = Field::new("preset", Value::Text("default".into()));
+    let table =
+        Value::Table(table.clone().into_fields().filter(|field| *field != usual_preset).collect());
+    let changed = |mut settings: claw::Settings| settings.set(&table, &()).map(|()| settings);
+    let claws = changed(claw::Settings::default())?.claws;
+    let dolls = changed(claw::Settings::new(usual_dolls(claws), claws))?.dolls;
+    changed(claw::Settings::new(dolls, claws))
+}
+
+/// The dolls of a machine that is told only its claws.
+pub fn usual_dolls(claws: usize) -> usize {
+    claw::Settings::default().dolls * claws
 }
 
 /// Takes `backend` out of a table, and makes an index on that backend, or else on the grid.

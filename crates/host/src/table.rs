@@ -5,6 +5,7 @@ use clawfin::physics::{Blueprint, Joint};
 use clawfin::spatial::Shape;
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
 use clawfin_internal::value::{Refusal, refuse};
+use std::time::Duration;
 
 type Result<T> = std::result::Result<T, Refusal>;
 
@@ -132,4 +133,9 @@ fn colliding(joint: Joint, entries: &Entries<'_>) -> Result<Joint> {
 
 fn needed<T>(name: &str, found: Option<T>) -> Result<T> {
     found.ok_or_else(|| refuse(name, format_args!("missing"), "given"))
+}
+
+/// The length of a frame.
+pub fn elapsed(seconds: f64) -> Result<Duration> {
+    Duration::try_from_secs_f64(seconds).map_err(|_| refuse("seconds", seconds, "from 0 to 1e19"))
 }

@@ -175,6 +175,7 @@ impl Writer {
             Value::Flag(flag) => self.put(b'b').put(*flag),
             Value::Whole(whole) => self.put(b'w').put(*whole as u64),
             Value::Number(number) => self.put(b'n').put(*number),
+            Value::Double(number) => self.value(&Value::Number(*number as f32)),
             Value::Text(text) => self.put(b's').bytes(text.as_bytes()),
             Value::List(list) => self.put(b'l').list(list, Self::value),
             Value::Table(fields) => self
@@ -248,7 +249,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn text(&mut self) -> Result<String, BadFile> {
+    /// Reads a count, and then that many bytes of UTF-8.
+    pub fn text(&mut self) -> Result<String, BadFile> {
         String::from_utf8(self.bytes()?.into()).map_err(BadFile::damaged)
     }
 }

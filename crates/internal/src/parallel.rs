@@ -7,6 +7,9 @@ use std::ops::Range;
 /// For fewer bodies than this, waking a thread costs more than it saves.
 pub const WORTH_SHARING: usize = 2048;
 
+/// The most threads that the command or a host starts.
+pub const MAX_THREADS: u64 = 256;
+
 thread_local! {
     static ALONE: Cell<bool> = const { Cell::new(false) };
 }

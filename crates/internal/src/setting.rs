@@ -15,6 +15,8 @@ pub enum Value {
     Flag(bool),
     Whole(i128),
     Number(f32),
+    /// Only in what the engine reports. No setting has this type.
+    Double(f64),
     Text(String),
     List(Vec<Value>),
     Table(Vec<Field>),
@@ -135,6 +137,7 @@ impl fmt::Display for Value {
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Whole(whole) => write!(f, "{whole}"),
             Self::Number(number) => write!(f, "{number:?}"),
+            Self::Double(number) => write!(f, "{number:?}"),
             Self::Text(text) if text.contains(char::is_control) => write!(f, "{text:?}"),
             Self::Text(text) => write!(f, "\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"")),
             Self::List(list) => {

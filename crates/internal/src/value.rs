@@ -67,3 +67,28 @@ pub fn check_vector(name: &str, vector: [f32; 2], limit: f32) -> Result<[f32; 2]
 pub fn all(column: &[f32], test: impl Fn(f32) -> bool) -> bool {
     column.iter().fold(0_u32, |failed, &value| failed | u32::from(!test(value))) == 0
 }
+
+/// Lets `?` turn a [`Refusal`] into a crate's `Error::Value`, and with `files`, a `BadFile` into its namesake.
+#[macro_export]
+macro_rules! refusals {
+    ($error:ty) => {
+        #[doc(hidden)]
+        impl From<$crate::value::Refusal> for $error {
+            fn from(
+                $crate::value::Refusal { name, value, expected }: $crate::value::Refusal,
+            ) -> Self {
+                Self::Value { name, value, expected }
+            }
+        }
+    };
+    ($error:ty, files) => {
+        $crate::refusals!($error);
+
+        #[doc(hidden)]
+        impl From<$crate::file::BadFile> for $error {
+            fn from($crate::file::BadFile(reason): $crate::file::BadFile) -> Self {
+                Self::BadFile { reason }
+            }
+        }
+    };
+}

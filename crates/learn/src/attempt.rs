@@ -73,7 +73,7 @@ impl Attempt {
             ([], _) => return Progress::Asks(Stage::Place),
             (&[place], _) => {
                 let goal = place_of(machine.settings(), claw, place);
-                let has_arrived = (goal - x).abs() < 1.0 && own.speeds()[0].abs() < 4.0;
+                let has_arrived = (goal - x).abs() < 1.0 && own.carriage_speed().abs() < 4.0;
                 if has_arrived || (self.ticks > 0 && own.is_steady(0.0)) {
                     return Progress::Asks(Stage::Swing);
                 }
@@ -167,7 +167,8 @@ pub(crate) type Pose = [f32; 5];
 
 pub(crate) fn pose_of(machine: &Machine, claw: usize, dials: &[u8]) -> Pose {
     let (own, left) = (&machine.claws()[claw], bin_of(machine.settings(), claw).min[0]);
-    let ([[x, _], [hook, _]], [carriage, head]) = (own.cable(), own.speeds());
+    let ([[x, _], [hook, _]], [carriage, head]) =
+        (own.cable(), [own.carriage_speed(), own.head_speed()]);
     [
         x - left,
         hook - x,

@@ -1,6 +1,3 @@
-use clawfin_internal::file::BadFile;
-use clawfin_internal::value::Refusal;
-
 /// Why a call was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -34,16 +31,4 @@ pub enum Error {
     Training(String),
 }
 
-#[doc(hidden)]
-impl From<Refusal> for Error {
-    fn from(Refusal { name, value, expected }: Refusal) -> Self {
-        Self::Value { name, value, expected }
-    }
-}
-
-#[doc(hidden)]
-impl From<BadFile> for Error {
-    fn from(BadFile(reason): BadFile) -> Self {
-        Self::BadFile { reason }
-    }
-}
+clawfin_internal::refusals!(Error, files);

@@ -19,19 +19,19 @@
 //! | evolve a species of fish | [`Evolution`], [`Arena`] |
 //! | bring your own learner | [`ClawEnv`], [`FishEnv`], [`Batch`] |
 
+mod any_policy;
 mod attempt;
 mod dqn;
 mod env;
 mod error;
 mod evolution;
-mod player;
 #[cfg(feature = "train")]
 mod train;
 
+pub use any_policy::AnyPolicy;
 pub use dqn::{Dqn, Weights};
 pub use env::{Batch, ClawEnv, Environment, FishEnv, MAX_ENVIRONMENTS, Outcome};
 pub use error::Error;
 pub use evolution::{Arena, Evolution, EvolutionSettings, Fitness, Generation, Genes, Trial};
-pub use player::ClawPlayer;
 #[cfg(feature = "train")]
 pub use train::{Round, Training, TrainingSettings};

@@ -1,5 +1,3 @@
-use clawfin_internal::file::BadFile;
-use clawfin_internal::value::Refusal;
 use clawfin_spatial::Flaw;
 
 /// Why a call was refused. Nothing has changed.
@@ -8,7 +6,7 @@ use clawfin_spatial::Flaw;
 pub enum Error {
     /// A position or a radius is impossible.
     #[error(transparent)]
-    Shape(#[from] Flaw),
+    BadShape(#[from] Flaw),
     /// A setting or an argument has an impossible value.
     #[error("`{name}` is {value}, but must be {expected}")]
     #[non_exhaustive]
@@ -35,9 +33,6 @@ pub enum Error {
     /// A world has no room for more.
     #[error("a world holds at most 16,777,216 bodies and walls, where an arm counts as 257")]
     Full,
-    /// Columns that describe the same circles differ in length.
-    #[error("the x, y and radius columns must have one length, but have {0:?}")]
-    Lengths([usize; 3]),
     /// A file is truncated, damaged, of another kind, or from a newer release.
     #[error("the file is {reason}")]
     #[non_exhaustive]
@@ -50,16 +45,4 @@ pub enum Error {
     Index(#[from] clawfin_spatial::Error),
 }
 
-#[doc(hidden)]
-impl From<Refusal> for Error {
-    fn from(Refusal { name, value, expected }: Refusal) -> Self {
-        Self::Value { name, value, expected }
-    }
-}
-
-#[doc(hidden)]
-impl From<BadFile> for Error {
-    fn from(BadFile(reason): BadFile) -> Self {
-        Self::BadFile { reason }
-    }
-}
+clawfin_internal::refusals!(Error, files);

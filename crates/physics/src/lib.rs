@@ -30,4 +30,4 @@ pub use error::Error;
 pub use narrowphase::{Circles, Contact};
 pub use overlaps::{Overlaps, Partners};
 pub use push_apart::PushApart;
-pub use world::{Blueprint, Event, Joint, Motion, Settings, Snapshot, World};
+pub use world::{Blueprint, Event, Joint, Motion, Settings, Snapshot, Wall, World};

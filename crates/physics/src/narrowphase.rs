@@ -3,6 +3,7 @@
 use crate::Error;
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
+use clawfin_internal::value::check;
 use clawfin_spatial::{Index, Rect, Shape};
 use std::ops::Range;
 
@@ -44,9 +45,8 @@ pub struct Circles<'a> {
 impl<'a> Circles<'a> {
     /// Circles from three columns of one length.
     pub fn new(xs: &'a [f32], ys: &'a [f32], radii: &'a [f32]) -> Result<Self, Error> {
-        if xs.len() != ys.len() || xs.len() != radii.len() {
-            return Err(Error::Lengths([xs.len(), ys.len(), radii.len()]));
-        }
+        check("ys.len()", ys.len(), xs.len()..=xs.len())?;
+        check("radii.len()", radii.len(), xs.len()..=xs.len())?;
         Ok(Self { xs, ys, radii })
     }
 
@@ -128,8 +128,8 @@ fn meet<S: Simd>(shape: &Shape, x: f32x8<S>, y: f32x8<S>, radius: f32x8<S>) -> [
         Shape::Circle { centre, radius: own } => {
             part([x - centre[0], y - centre[1]], radius + own, [0.0, 1.0])
         }
-        Shape::Segment(from, to) => meet_segment(from, to, x, y, radius),
-        Shape::Capsule(from, to, own) => meet_segment(from, to, x, y, radius + own),
+        Shape::Segment { from, to } => meet_segment(from, to, x, y, radius),
+        Shape::Capsule { from, to, radius: own } => meet_segment(from, to, x, y, radius + own),
         _ => meet_rect(shape.bounds(), x, y, radius),
     }
 }

@@ -40,12 +40,11 @@ raises! {
     Refusal => |error| Error::from(error).into(),
     spatial::Error => |error| Error::from(error).into(),
     fish::Error => |error| Error::from(error).into(),
-    claw::Error => |error| refused(matches!(error, claw::Error::BadFile { .. }), error),
-    clawfin_learn::Error => |error| refused(matches!(error, clawfin_learn::Error::BadFile { .. }), error),
-}
-
-fn refused(is_file: bool, message: impl ToString) -> Raised {
-    Error::new(if is_file { Kind::BadFile } else { Kind::BadArgument }, message).into()
+    claw::Error => |error| Error::from(error).into(),
+    clawfin_learn::Error => |error| match error {
+        clawfin_learn::Error::BadFile { .. } => Error::new(Kind::BadFile, error).into(),
+        _ => Error::new(Kind::BadArgument, error).into(),
+    },
 }
 
 impl From<Raised> for PyErr {

@@ -50,12 +50,18 @@ impl Evolution {
 
     /// Takes the `fitness` of each trial, in their order, and breeds the next generation.
     fn advance_with<'py>(&mut self, results: Given<'py>) -> Result<Given<'py>> {
-        let pairs: Vec<[f64; 2]> = results.extract().map_err(|_| {
+        let fitness = |one: PyResult<Given<'_>>| {
+            let one = one?;
+            PyResult::Ok(Fitness::new(
+                one.getattr("own")?.extract()?,
+                one.getattr("default")?.extract()?,
+            ))
+        };
+        let all = results.try_iter().and_then(|all| all.map(fitness).collect::<PyResult<Vec<_>>>());
+        let all = all.map_err(|_| {
             refuse("results", format_args!("something else"), "a list of what `fitness` returns")
         })?;
-        let pairs: Vec<_> =
-            pairs.into_iter().map(|[own, default]| Fitness { own, default }).collect();
-        described(results.py(), &self.0.advance_with(&pairs)?)
+        described(results.py(), &self.0.advance_with(&all)?)
     }
 
     /// The settings in force, in full.
@@ -115,7 +121,7 @@ pub(crate) fn fitness<'py>(
     let (py, genes, seed): (_, Genes, _) =
         (genes.py(), changed("genes", &genes)?, whole("seed", &seed, u64::MAX)?);
     let play = |stop: &AtomicBool| arena.fitness_until(genes, seed, || stop.load(Relaxed));
-    let Fitness { own, default } = interruptible(py, 2 * arena.count, play)??;
+    let Fitness { own, default, .. } = interruptible(py, 2 * arena.count, play)??;
     values::made(py, "Fitness", (own, default))
 }
 
@@ -125,8 +131,10 @@ fn changed<T: Default + Setting<Limits = ()>>(name: &str, given: &Given<'_>) -> 
 }
 
 fn described<'py>(py: Python<'py>, generation: &Generation) -> Result<Given<'py>> {
-    let record = write(py, &table([("best", generation.best.value())]))?;
-    record.set_item("best_score", generation.best_score)?;
-    record.set_item("mean_score", generation.mean_score)?;
-    Ok(record)
+    let Generation { best, best_score, mean_score, .. } = *generation;
+    let [best_score, mean_score] = [best_score, mean_score].map(Value::Double);
+    write(
+        py,
+        &table([("best", best.value()), ("best_score", best_score), ("mean_score", mean_score)]),
+    )
 }

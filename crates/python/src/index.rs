@@ -4,7 +4,7 @@ use crate::lists::{self, room};
 use crate::ocean::Ocean;
 use crate::threads::work;
 use crate::values::{Given, index_on, mask, number, whole_or};
-use clawfin::spatial::{self, Items, Ray};
+use clawfin::spatial::{self, Items};
 use clawfin_host::{Error, Kind, batch, neighbours, pairs};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -114,15 +114,15 @@ impl Index {
         Ok(work(py, shapes.len(), || index.rebuild(items).map(drop))??)
     }
 
-    /// The keys of each two items that overlap, of shape (n, 2), sorted. With `other`, the second of each is from
+    /// The keys of each two items that overlap, of shape (n, 2), sorted. With `among`, the second of each is from
     /// that index. With layers, the first is in any of `first_layers`, and the second in any of `second_layers`.
     ///
     /// Without `sort`, the order of the rows may differ between backends. That is faster where there are many.
-    #[pyo3(signature = (other=None, *, first_layers=None, second_layers=None, sort=true, limit=None))]
+    #[pyo3(signature = (*, among=None, first_layers=None, second_layers=None, sort=true, limit=None))]
     fn pairs<'py>(
         &self,
         py: Python<'py>,
-        other: Option<PyRef<'_, Self>>,
+        among: Option<PyRef<'_, Self>>,
         first_layers: Option<Given<'_>>,
         second_layers: Option<Given<'_>>,
         sort: bool,
@@ -132,9 +132,9 @@ impl Index {
             [mask("first_layers", first_layers)?, mask("second_layers", second_layers)?],
             room(limit)?,
         );
-        let pairs = self.with(py, other, |index, other| match (sort, other, layers) {
+        let pairs = self.with(py, among, |index, among| match (sort, among, layers) {
             (false, None, [None, None]) => pairs::unsorted(index, limit),
-            _ => pairs::sorted(index, other, layers, limit),
+            _ => pairs::sorted(index, among, layers, limit),
         })?;
         lists::pairs(py, pairs.map_err(|count| Error::no_room("limit", limit, count))?)
     }
@@ -182,7 +182,7 @@ impl Index {
     }
 
     /// Lists, for each point, the `count` nearest items, by distance and then key. The usual count is 1.
-    #[pyo3(signature = (points, count=None, *, max_distance=None, layers=None, limit=None))]
+    #[pyo3(signature = (points, *, count=None, max_distance=None, layers=None, limit=None))]
     fn nearest<'py>(
         &self,
         points: Given<'py>,
@@ -205,8 +205,8 @@ impl Index {
     }
 
     /// Lists, for each ray, its first `count` hits, by distance and then key. The usual count is 1. A ray with a
-    /// radius is a swept circle. `max_distance` and `radius` are one each, or one for all.
-    #[pyo3(signature = (origins, directions, count=None, *, max_distance=None, radius=None, layers=None, limit=None))]
+    /// radius is a swept circle. `max_distance` and `radii` are one each, or one for all.
+    #[pyo3(signature = (origins, directions, *, count=None, max_distance=None, radii=None, layers=None, limit=None))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn cast<'py>(
         &self,
@@ -214,7 +214,7 @@ impl Index {
         directions: Given<'_>,
         count: Option<Given<'_>>,
         max_distance: Option<Given<'_>>,
-        radius: Option<Given<'_>>,
+        radii: Option<Given<'_>>,
         layers: Option<Given<'_>>,
         limit: Option<Given<'_>>,
     ) -> Result<Given<'py>> {
@@ -222,13 +222,8 @@ impl Index {
         let [dxs, dys] = arrays::points("directions", &directions, Some(xs.len()))?;
         let reaches =
             arrays::floats("max_distance", max_distance.as_ref(), xs.len(), f32::INFINITY)?;
-        let radii = arrays::floats("radius", radius.as_ref(), xs.len(), 0.0)?;
-        let ray = |nth: usize| {
-            Ray::new([xs[nth], ys[nth]], [dxs[nth], dys[nth]])
-                .max_distance(reaches[nth])
-                .radius(radii[nth])
-        };
-        let rays: Vec<_> = (0..xs.len()).map(ray).collect();
+        let radii = arrays::floats("radii", radii.as_ref(), xs.len(), 0.0)?;
+        let rays = batch::rays([&xs, &ys, &dxs, &dys, &reaches, &radii]);
         let (count, layers, limit) =
             (whole_or("count", count, 1)? as usize, mask("layers", layers)?, room(limit)?);
         lists::hits(

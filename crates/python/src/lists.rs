@@ -4,7 +4,7 @@ use crate::arrays;
 use crate::error::Result;
 use crate::threads::work;
 use crate::values::{Given, made, whole_or};
-use clawfin::spatial::{Nearby, RayHit};
+use clawfin::spatial::{NearestHit, RayHit};
 use clawfin_host::pairs::Pairs;
 use clawfin_host::{Lists, Ordered};
 use numpy::prelude::*;
@@ -34,7 +34,7 @@ pub(crate) fn keys<T: Sync>(
     made(py, "Lists", (starts(py, &lists), column(py, &ordered, |entry| key(entry) as i64)?))
 }
 
-pub(crate) fn nearest(py: Python<'_>, lists: Lists<Nearby>) -> Result<Given<'_>> {
+pub(crate) fn nearest(py: Python<'_>, lists: Lists<NearestHit>) -> Result<Given<'_>> {
     let ordered = lists.ordered("limit")?;
     let (keys, distances) = (
         column(py, &ordered, |near| near.key as i64)?,

@@ -135,7 +135,7 @@ impl Machine {
     }
 
     /// The whole state, and perhaps that of a policy, as a file that `clawfin claw --load` reads too.
-    #[pyo3(signature = (policy=None))]
+    #[pyo3(signature = (*, policy=None))]
     fn to_bytes(&self, py: Python<'_>, policy: Option<PyRef<'_, Policy>>) -> Result<Vec<u8>> {
         let player = policy.as_ref().map(|policy| &policy.0);
         work(py, self.size(), || {

@@ -26,12 +26,7 @@ impl Ocean {
         let mut table = keywords(settings)?;
         let index = settings::take_backend(&mut table)?;
         let settings = settings::ocean(Settings::default(), 1.0, &table)?;
-        work(py, usize::MAX, || {
-            let mut ocean = fish::Ocean::empty(settings)?;
-            ocean.set_index(index);
-            ocean.refill();
-            Ok(Self(ocean))
-        })?
+        Ok(Self(work(py, usize::MAX, || settings::filled(settings, index))??))
     }
 
     /// Advances one tick, a sixtieth of a second, or so many.
@@ -118,19 +113,19 @@ impl Ocean {
             .transpose()
     }
 
-    /// The player with this id, alive or not.
-    fn player<'py>(&self, player: Given<'py>) -> Result<Given<'py>> {
-        let id = player_id(&player)?;
-        described(player.py(), self.0.player(id).ok_or(fish::Error::UnknownPlayer(id))?)
+    /// The player with this id, alive or not, unless they have left.
+    fn player<'py>(&self, player: Given<'py>) -> Result<Option<Given<'py>>> {
+        let found = self.0.player(player_id(&player)?);
+        found.map(|found| write(player.py(), &record::player(found))).transpose()
     }
 
     /// Everyone who has joined, and has not left.
     fn players<'py>(&self, py: Python<'py>) -> Result<Vec<Given<'py>>> {
-        self.0.players().iter().map(|player| described(py, player)).collect()
+        self.0.players().iter().map(|player| write(py, &record::player(player))).collect()
     }
 
     /// Adds a fish, and returns its id.
-    #[pyo3(signature = (position, radius, tag=None))]
+    #[pyo3(signature = (position, radius, *, tag=None))]
     fn spawn(
         &mut self,
         position: Given<'_>,
@@ -167,14 +162,14 @@ impl Ocean {
     }
 
     /// Adds a player at a random place, and returns their id.
-    #[pyo3(signature = (tag=None))]
+    #[pyo3(signature = (*, tag=None))]
     fn join<'py>(&mut self, py: Python<'py>, tag: Option<Given<'_>>) -> Result<Given<'py>> {
         let tag = whole_or("tag", tag, 0)?;
         write(py, &record::player_id(self.edit(py, |ocean| ocean.join(tag))?))
     }
 
     /// Adds a player at this place and size, and returns their id.
-    #[pyo3(signature = (position, radius, tag=None))]
+    #[pyo3(signature = (position, radius, *, tag=None))]
     fn join_at<'py>(
         &mut self,
         position: Given<'py>,
@@ -264,10 +259,4 @@ fn id(fish: &Given<'_>) -> Result<u64> {
 
 fn player_id(given: &Given<'_>) -> Result<PlayerId> {
     named("player", given, table::player_id)
-}
-
-fn described<'py>(py: Python<'py>, found: &fish::Player) -> Result<Given<'py>> {
-    let player = write(py, &record::player(found))?;
-    player.set_item("score", found.score)?;
-    Ok(player)
 }

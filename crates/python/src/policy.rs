@@ -5,13 +5,13 @@ use crate::values::{self, Given, keywords, pickled};
 use clawfin::claw::{self, Scoring, Settings, Snapshot};
 use clawfin_host::{Error, Kind};
 use clawfin_internal::setting::Setting;
-use clawfin_learn::{ClawPlayer, Dqn, Weights};
+use clawfin_learn::{AnyPolicy, Dqn, Weights};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 /// A player for `Machine.step`. It keeps its plans from tick to tick, so give each machine its own.
 #[pyclass(module = "clawfin")]
-pub(crate) struct Policy(pub(crate) ClawPlayer);
+pub(crate) struct Policy(pub(crate) AnyPolicy);
 
 #[pymethods]
 impl Policy {
@@ -62,7 +62,8 @@ impl Policy {
     #[staticmethod]
     fn from_snapshot(data: Given<'_>) -> Result<Self> {
         let bytes = values::bytes("data", &data)?;
-        let player = ClawPlayer::of(&work(data.py(), 0, || Snapshot::from_bytes(&bytes))??)?;
+        let player =
+            AnyPolicy::from_snapshot(&work(data.py(), 0, || Snapshot::from_bytes(&bytes))??)?;
         Ok(Self(
             player.ok_or_else(|| {
                 Error::new(Kind::BadFile, "the file has a machine, but no policy")

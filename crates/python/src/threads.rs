@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::values::{Given, whole};
+use clawfin_internal::parallel::MAX_THREADS;
 use clawfin_internal::parallel::{self, WORTH_SHARING};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
@@ -12,7 +13,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-const MAX_THREADS: u64 = 1024;
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(50);
 
 /// It is locked only by an attached thread, so a fork never finds it locked.

@@ -109,6 +109,7 @@ pub(crate) fn write<'py>(py: Python<'py>, value: &Value) -> Result<Given<'py>> {
         Value::Flag(flag) => flag.into_bound_py_any(py)?,
         Value::Whole(whole) => whole.into_bound_py_any(py)?,
         Value::Number(number) => number.into_bound_py_any(py)?,
+        Value::Double(number) => number.into_bound_py_any(py)?,
         Value::Text(text) => text.into_bound_py_any(py)?,
         Value::List(list) => list
             .iter()

@@ -55,7 +55,7 @@ export function claw(signal) {
     choose("claws", claws);
     for (const id of ["grab", "opening-label"]) show(id, player === "hand");
     write("claw-help", HELP.get(player) ?? "");
-    send({ type: "start", player, claws: Number(claws) });
+    send({ type: "start", policy: player, claws: Number(claws) });
   }
 
   /** @param {News} news */

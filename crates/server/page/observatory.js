@@ -13,9 +13,9 @@ import { mix, Timeline } from "./timeline.js";
  * @typedef {import("./draw/water.js").Waters} Waters
  * @typedef {import("./draw/water.js").Box} Box
  * @typedef {import("./frame.js").Frame} Frame
- * @typedef {{id: number, at: [number, number] | null}} Seen
+ * @typedef {{id: number, position: [number, number] | null}} Seen
  * @typedef {Seen & Record<"gain" | "distance" | "appeal" | "risk" | "penalty" | "score", number>} Prey
- * @typedef {{id: number, radius: number, species: string, stamina: number, sight: number, intent: string, target: number | null, threats: Seen[], prey: Prey[]}} Why
+ * @typedef {{id: number, radius: number, species_name: string, stamina: number, sight: number, intent: string, target: number | null, threats: Seen[], prey: Prey[]}} Why
  * @typedef {{type: "report", fish: number, backend: string, phase_ms: Record<string, number>}} Report
  * @typedef {{type: "index", whole: boolean, regions: [Box, number][]}} Regions
  * @typedef {({type: "hello"} & Waters) | Report | Regions | {type: "picked", fish: Why | null} | {type: "refused"}} News
@@ -98,7 +98,7 @@ export function observatory(signal) {
     onClick(pixel) {
       const [[x, y], moment] = [sea.toWorld(pixel), timeline.at(performance.now())];
       const within = 24 / sea.camera.scale;
-      send({ type: "pick", x, y, within, id: moment && idAt(moment.to, moment.blend, x, y, within) });
+      send({ type: "pick", x, y, max_distance: within, id: moment && idAt(moment.to, moment.blend, x, y, within) });
       follows = true;
     },
   });
@@ -172,7 +172,7 @@ function explain(why) {
   const threats = `${why.threats.length} ${why.threats.length === 1 ? "threat" : "threats"}`;
   write(
     "why-facts",
-    `${why.species} · size ${why.radius.toFixed(1)} · sees ${Math.round(why.sight)} · stamina ${Math.round(why.stamina * 100)}% · ${threats}`,
+    `${why.species_name} · size ${why.radius.toFixed(1)} · sees ${Math.round(why.sight)} · stamina ${Math.round(why.stamina * 100)}% · ${threats}`,
   );
   const rows = why.prey.slice(0, 8).map(({ id, gain, distance, appeal, risk, penalty, score }) => {
     const cells = [
@@ -225,7 +225,7 @@ function drawMind(pen, why, sea, { ids, fish }, blend) {
   pen.stroke();
 
   /** Where it is drawn, if it is in the frame. @param {Seen} other */
-  function placeOf({ id, at }) {
+  function placeOf({ id, position: at }) {
     const nth = ids.findIndex(
       (short, nth) => short === id % 65536 && at !== null && Math.abs(fish[nth * STRIDE] - at[0]) < 10,
     );

@@ -12,8 +12,8 @@ import { mix, Timeline } from "./timeline.js";
 /**
  * @typedef {import("./draw/water.js").Waters} Waters
  * @typedef {import("./frame.js").Frame} Frame
- * @typedef {{name: string, score: number, at: [number, number]}} Leader
- * @typedef {{type: "leaders", players: number, rank: number | null, leaders: Leader[]}} Board
+ * @typedef {{name: string, score: number, position: [number, number]}} Leader
+ * @typedef {{type: "leaders", alive: number, rank: number | null, leaders: Leader[]}} Board
  * @typedef {({type: "hello"} & Waters) | {type: "alive", name: string} | {type: "died", score: number, by: string | null} | Board} News
  */
 
@@ -120,15 +120,15 @@ export function ocean(signal) {
 }
 
 /** @param {Board} board */
-function listLeaders({ leaders, rank, players }) {
+function listLeaders({ leaders, rank, alive }) {
   const rows = leaders.map(({ name, score }, nth) => {
     const row = element("li", element("bdi", name), grouped(score));
     row.classList.toggle("own", nth + 1 === rank);
     return row;
   });
   byId("leaders", HTMLElement).replaceChildren(...rows);
-  write("rank", rank === null ? `${players} playing` : `You are ${rank} of ${players}`);
-  show("board", players > 0);
+  write("rank", rank === null ? `${alive} playing` : `You are ${rank} of ${alive}`);
+  show("board", alive > 0);
 }
 
 /**
@@ -142,7 +142,7 @@ function drawMinimap(waters, leaders, x, y) {
   const scale = Math.min(map.clientWidth / (right - left || 1), map.clientHeight / (bottom - top || 1));
   const [pen, camera] = [blank(map), { x: (left + right) / 2, y: (top + bottom) / 2, scale }];
   drawZones(pen, waters, camera);
-  [...leaders.map((leader) => leader.at), [x, y]].forEach(([x, y], nth) => {
+  [...leaders.map((leader) => leader.position), [x, y]].forEach(([x, y], nth) => {
     const [isOwn, [atX, atY]] = [nth === leaders.length, onScreen([x, y, x, y], camera, map)];
     pen.fillStyle = isOwn ? "#ffc24b" : "#fff";
     pen.beginPath();

@@ -1,7 +1,8 @@
 //! The claw machines: one for each client, on a thread of their own.
 
 use crate::clock::Clock;
-use crate::link::{PROTOCOL, Seat, edges, short};
+use crate::json::{edges, short};
+use crate::link::{PROTOCOL, Seat};
 use clawfin::claw::{Event, Machine, Policy, Settings};
 use clawfin::spatial::Shape;
 use clawfin_learn::Dqn;
@@ -17,7 +18,7 @@ const MOST_CLAWS: usize = 3;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(crate) enum Request {
-    Start { player: Player, claws: Option<usize> },
+    Start { policy: Player, claws: Option<usize> },
     Aim { x: f32 },
     Drop { opening: f32 },
     Close,
@@ -42,7 +43,7 @@ struct Cabinet {
 struct Game {
     machine: Machine,
     /// `None` for a person.
-    policy: Option<clawfin_learn::ClawPlayer>,
+    policy: Option<clawfin_learn::AnyPolicy>,
     /// Only scores the dolls.
     judge: Policy,
 }
@@ -98,7 +99,7 @@ impl Cabinet {
                 .filter(|game| game.policy.is_none())
                 .map(|game| &mut game.machine);
             let outcome = match (request, by_hand) {
-                (Request::Start { player, claws }, _)
+                (Request::Start { policy: player, claws }, _)
                     if claws.is_none_or(|claws| (1..=MOST_CLAWS).contains(&claws)) =>
                 {
                     self.wanted =
@@ -131,7 +132,7 @@ impl Cabinet {
             "type": "machine",
             "cabinet": edges(settings.cabinet()),
             "bins": Value::from_iter((0..settings.bins).map(|nth| edges(settings.bin_at(nth)))),
-            "walls": Value::from_iter(world.walls().flat_map(|(id, _)| world.shapes(id)).map(|wall| edges(wall.bounds()))),
+            "walls": Value::from_iter(world.walls().map(|wall| edges(wall.shape.bounds()))),
             "widest_opening": short(settings.rules.widest_opening),
         }));
         let policy = match player {
@@ -172,14 +173,14 @@ impl Game {
             json!([doll.id, x, y, radius, angle, weight, score])
         });
         let capsule = |shape| match shape {
-            Shape::Capsule([x, y], [to_x, to_y], radius) => {
+            Shape::Capsule { from: [x, y], to: [to_x, to_y], radius } => {
                 Some([x, y, to_x, to_y, radius].map(short))
             }
             _ => None,
         };
         let claws = machine.claws().iter().enumerate().map(|(nth, claw)| {
             json!({
-                "phase": format!("{:?}", claw.phase()).to_lowercase(),
+                "phase": claw.phase().name(),
                 "target": policy.as_ref().and_then(|policy| policy.target(nth)),
                 "cable": claw.cable().as_flattened().iter().copied().map(short).collect::<Value>(),
                 "parts": claw.bodies().into_iter().flat_map(|id| machine.world().shapes(id)).filter_map(capsule).collect::<Value>(),

@@ -1,6 +1,7 @@
 //! What a client sees of the ocean, in eight bytes a fish. `docs/protocol.md` has the layout.
 
-use crate::link::{PROTOCOL, edges};
+use crate::json::edges;
+use crate::link::PROTOCOL;
 use clawfin::fish::{Fish, Ocean};
 use serde_json::{Value, json};
 use std::f32::consts::TAU;

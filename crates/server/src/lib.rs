@@ -8,6 +8,7 @@ mod clock;
 mod frame;
 mod gate;
 mod http;
+mod json;
 mod limits;
 mod link;
 mod observatory;

@@ -180,13 +180,3 @@ fn parse<M: DeserializeOwned>(text: &str) -> Result<M, End> {
     }
     serde_json::from_str(text).map_err(|error| End(close_code::INVALID, error.to_string()))
 }
-
-/// A number for JSON, to two decimals.
-pub(crate) fn short(number: f32) -> f64 {
-    (f64::from(number) * 100.0).round() / 100.0
-}
-
-/// A box for JSON: left, top, right and bottom.
-pub(crate) fn edges(rect: clawfin::spatial::Rect) -> [f64; 4] {
-    [rect.min[0], rect.min[1], rect.max[0], rect.max[1]].map(short)
-}

@@ -1,7 +1,8 @@
 //! The clients that watch the ocean from outside.
 
 use crate::frame::{Frame, hello};
-use crate::link::{Seat, edges, short};
+use crate::json::{edges, short};
+use crate::link::Seat;
 use clawfin::fish::{Fish, Ocean, Phase};
 use clawfin::spatial::{Backend, Index, MAX_COORDINATE, Rect, Shape};
 use clawfin_internal::hash::mix;
@@ -32,7 +33,7 @@ pub(crate) enum Request {
     Pick {
         x: f64,
         y: f64,
-        within: f64,
+        max_distance: f64,
         id: Option<u16>,
     },
     Backend {
@@ -98,8 +99,8 @@ impl Observatory {
                         (observer.area, observer.shows_index) =
                             (Some(corner(0).union(&corner(2))), index);
                     }
-                    Request::Pick { x, y, within, id } => {
-                        observer.picking = Some(([legal(x), legal(y)], legal(within), id))
+                    Request::Pick { x, y, max_distance, id } => {
+                        observer.picking = Some(([legal(x), legal(y)], legal(max_distance), id))
                     }
                     Request::Backend { name, token } => {
                         match permitted_backend(&name, is_same(&token, &self.token), ocean) {
@@ -170,9 +171,10 @@ impl Observatory {
 impl Observer {
     fn show(&mut self, ocean: &Ocean, rows: &mut Vec<u32>) {
         let was_picked = self.picked.is_some() || self.picking.is_some();
-        if let Some((place, within, id)) = self.picking.take() {
+        if let Some((place, max_distance, id)) = self.picking.take() {
             // A client's picture is a little old, so a fish that it names may have swum on.
-            let near = ocean.index().nearest(place, within + id.map_or(0.0, |_| SWUM_SINCE)).ok();
+            let near =
+                ocean.index().nearest(place, max_distance + id.map_or(0.0, |_| SWUM_SINCE)).ok();
             self.picked = near
                 .and_then(|near| {
                     near.filter(|fish| id.is_none_or(|id| fish.key() as u16 == id)).first()
@@ -261,19 +263,19 @@ fn why(ocean: &Ocean, fish: Fish) -> Option<Value> {
         .for_each(|other| near.push((other.key(), other.centre())));
     let at = |id: u64| near.iter().find(|other| other.0 == id).map(|other| other.1.map(short));
     let threats = why.threats.iter().take(MOST_LISTED).map(|threat| {
-        json!({ "id": threat.id, "at": at(threat.id), "distance": short(threat.distance), "push": threat.push.map(short) })
+        json!({ "id": threat.id, "position": at(threat.id), "distance": short(threat.distance), "push": threat.push.map(short) })
     });
     let prey = why.prey.iter().take(MOST_LISTED).map(|prey| {
         let [gain, distance, appeal, risk, penalty, score] = [prey.gain, prey.distance, prey.appeal, prey.risk, prey.penalty, prey.score].map(short);
-        json!({ "id": prey.id, "at": at(prey.id), "gain": gain, "distance": distance, "appeal": appeal, "risk": risk, "penalty": penalty, "score": score })
+        json!({ "id": prey.id, "position": at(prey.id), "gain": gain, "distance": distance, "appeal": appeal, "risk": risk, "penalty": penalty, "score": score })
     });
     Some(json!({
         "id": fish.id,
         "radius": short(fish.radius),
-        "species": ocean.settings().rules.species[usize::from(fish.species)].name,
+        "species_name": ocean.settings().rules.species[usize::from(fish.species)].name,
         "stamina": short(fish.stamina),
         "sight": short(why.sight),
-        "intent": format!("{:?}", why.decision.intent).to_lowercase(),
+        "intent": why.decision.intent.name(),
         "target": why.decision.target,
         "threats": Value::from_iter(threats),
         "prey": Value::from_iter(prey),

@@ -1,8 +1,9 @@
 //! The clients of the shared ocean.
 
 use crate::frame::{FISH_BYTES, Frame, HEADER_BYTES, hello, name_bytes};
+use crate::json::short;
 use crate::limits::NAME_LENGTH;
-use crate::link::{Seat, short};
+use crate::link::Seat;
 use clawfin::fish::{Event, Ocean, Player, PlayerId};
 use clawfin::spatial::{Rect, Shape};
 use serde::Deserialize;
@@ -163,7 +164,7 @@ impl Players {
         let mut ranked: Vec<&Player> =
             ocean.players().iter().filter(|player| player.alive).collect();
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let entry = |player: &&Player| json!({ "player": player.id.0, "name": self.names.get(&player.id), "score": player.score.round(), "at": player.fish.position.map(|part| short(part.round())) });
+        let entry = |player: &&Player| json!({ "player": player.id.0, "name": self.names.get(&player.id), "score": player.score.round(), "position": player.fish.position.map(|part| short(part.round())) });
         let leaders = Value::from_iter(ranked.iter().take(LEADERS).map(entry));
         for client in self.clients.iter_mut().filter(|client| client.seat.keeps_up()) {
             let rank = json!(
@@ -173,7 +174,7 @@ impl Players {
                     .map(|nth| nth + 1)
             );
             client.seat.send(format!(
-                r#"{{"type":"leaders","players":{},"rank":{rank},"leaders":{leaders}}}"#,
+                r#"{{"type":"leaders","alive":{},"rank":{rank},"leaders":{leaders}}}"#,
                 ranked.len()
             ));
         }

@@ -3,9 +3,12 @@
 //! The [`Index`](crate::Index) owns the columns, the exact tests and the ties. So a backend can be
 //! slow, but short of leaving out a candidate or repeating one it cannot change an answer.
 
+use crate::Rect;
 use crate::limits::GROW;
-use crate::{Ball, Path, Rect};
 use std::ops::{ControlFlow, Range};
+
+pub use crate::cast::Path;
+pub use crate::nearest::Ball;
 
 /// A way to find the items near a box.
 ///

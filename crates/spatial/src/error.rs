@@ -41,6 +41,15 @@ pub enum Error {
     /// There would be more than [`MAX_ITEMS`] items.
     #[error("{0} items are too many: an index holds at most {MAX_ITEMS}")]
     TooMany(usize),
+    /// There are more pairs than the caller would collect.
+    #[error("there are {count} pairs, but the limit is {limit}")]
+    #[non_exhaustive]
+    TooManyPairs {
+        /// How many there are.
+        count: u64,
+        /// How many were allowed.
+        limit: usize,
+    },
     /// No item has this key.
     #[error("no item has the key {0}")]
     UnknownKey(u64),

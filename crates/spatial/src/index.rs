@@ -1,8 +1,8 @@
 //! The index: columns in a backend's order, and the way to that backend.
 
-use crate::broadphase::{Query, Run, Runs};
+use crate::broadphase::{Broadphase, Query, Run, Runs};
 use crate::columns::Columns;
-use crate::{Backend, Broadphase, Error, Item, Items, Rect};
+use crate::{Backend, Error, Item, Items, Rect};
 use clawfin_internal::lookup::Lookup;
 use clawfin_internal::parallel::Threads;
 use std::fmt;

@@ -15,7 +15,7 @@
 //! Touching counts as overlapping. Every [`Backend`] gives exactly the same answers.
 
 mod backend;
-mod broadphase;
+pub mod broadphase;
 mod cast;
 mod columns;
 pub mod conformance;
@@ -36,16 +36,15 @@ mod search;
 mod shape;
 
 pub use backend::Backend;
-pub use broadphase::{Boxes, Broadphase, Query, Runs};
-pub use cast::{Cast, Path, Ray, RayHit};
+pub use cast::{Cast, Ray, RayHit};
 pub use error::{Error, Flaw};
 pub use fold::{Best, Sum};
 pub use index::Index;
 pub use item::Item;
 pub use items::{DEFAULT_LAYER, Items};
 pub use limits::{MAX_COORDINATE, MAX_ITEMS};
-pub use nearest::{Ball, Nearby, Nearest};
-pub use pass::{Block, LANES, Near, Neighbourhood, Neighbours, Pairs};
+pub use nearest::{Nearest, NearestHit};
+pub use pass::{Block, Candidates, LANES, Neighbourhood, Neighbours, Pairs};
 pub use rect::Rect;
 pub use search::Search;
 pub use shape::Shape;

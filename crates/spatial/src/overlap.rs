@@ -21,24 +21,24 @@ impl Shape {
             | (Self::Rect(rect), Self::Circle { centre, radius }) => {
                 rect_gap_squared(rect, wide(centre)) <= f64::from(radius) * f64::from(radius)
             }
-            (Self::Circle { centre, radius }, Self::Segment(from, to))
-            | (Self::Segment(from, to), Self::Circle { centre, radius }) => {
+            (Self::Circle { centre, radius }, Self::Segment { from, to })
+            | (Self::Segment { from, to }, Self::Circle { centre, radius }) => {
                 // The box test keeps the rounding of a very long segment from reaching outside it.
                 self.bounds().touches(&other.bounds())
                     && segment_gap_squared(from, to, wide(centre))
                         <= f64::from(radius) * f64::from(radius)
             }
-            (Self::Segment(from, to), Self::Rect(rect))
-            | (Self::Rect(rect), Self::Segment(from, to)) => {
+            (Self::Segment { from, to }, Self::Rect(rect))
+            | (Self::Rect(rect), Self::Segment { from, to }) => {
                 let corners = Self::Rect(rect).corners();
                 self.bounds().touches(&other.bounds()) && line_meets(from, to, &corners)
             }
-            (Self::Segment(a, b), Self::Segment(c, d)) => {
+            (Self::Segment { from: a, to: b }, Self::Segment { from: c, to: d }) => {
                 self.bounds().touches(&other.bounds())
                     && line_meets(a, b, &[c, d])
                     && line_meets(c, d, &[a, b])
             }
-            (Self::Capsule(..), _) | (_, Self::Capsule(..)) => {
+            (Self::Capsule { .. }, _) | (_, Self::Capsule { .. }) => {
                 let [(a, r), (b, s)] = [self.core(), other.core()];
                 let reach = f64::from(r) + f64::from(s);
                 let is_near = |from: &Self, to: &Self| {
@@ -56,8 +56,8 @@ impl Shape {
     /// A box or a segment, and the radius that grows it to this shape.
     fn core(&self) -> (Self, f32) {
         match *self {
-            Self::Circle { centre, radius } => (Self::Segment(centre, centre), radius),
-            Self::Capsule(from, to, radius) => (Self::Segment(from, to), radius),
+            Self::Circle { centre, radius } => (Self::Segment { from: centre, to: centre }, radius),
+            Self::Capsule { from, to, radius } => (Self::Segment { from, to }, radius),
             _ => (*self, 0.0),
         }
     }
@@ -66,7 +66,7 @@ impl Shape {
     fn corners(&self) -> [[f32; 2]; 4] {
         match *self {
             Self::Circle { centre, .. } => [centre; 4],
-            Self::Segment(from, to) | Self::Capsule(from, to, _) => [from, to, to, from],
+            Self::Segment { from, to } | Self::Capsule { from, to, .. } => [from, to, to, from],
             Self::Rect(Rect { min, max }) => [min, [max[0], min[1]], max, [min[0], max[1]]],
         }
     }

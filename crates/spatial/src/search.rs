@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
         let exact = match self.shape {
             Shape::Circle { .. } => self.centres_only || self.index.has_only_circles(),
             Shape::Rect(_) => self.centres_only,
-            Shape::Segment(..) | Shape::Capsule(..) => false,
+            Shape::Segment { .. } | Shape::Capsule { .. } => false,
         };
         if exact {
             return report(hits);

@@ -17,9 +17,21 @@ pub enum Shape {
     /// An axis-aligned box.
     Rect(Rect),
     /// The straight line between two points.
-    Segment([f32; 2], [f32; 2]),
+    Segment {
+        /// One end.
+        from: [f32; 2],
+        /// The other.
+        to: [f32; 2],
+    },
     /// Everything within a radius of the straight line between two points.
-    Capsule([f32; 2], [f32; 2], f32),
+    Capsule {
+        /// One end of its middle line.
+        from: [f32; 2],
+        /// The other.
+        to: [f32; 2],
+        /// How far it reaches from that line.
+        radius: f32,
+    },
 }
 
 impl Shape {
@@ -44,13 +56,13 @@ impl Shape {
     /// The straight line between two points.
     #[inline]
     pub fn segment(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> Self {
-        Self::Segment(from.into(), to.into())
+        Self::Segment { from: from.into(), to: to.into() }
     }
 
     /// A segment with thickness and round ends.
     #[inline]
     pub fn capsule(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, radius: f32) -> Self {
-        Self::Capsule(from.into(), to.into(), radius)
+        Self::Capsule { from: from.into(), to: to.into(), radius }
     }
 
     /// The same shape somewhere else.
@@ -62,8 +74,10 @@ impl Shape {
         match *self {
             Self::Circle { centre, radius } => Self::circle(moved(centre), radius),
             Self::Rect(Rect { min, max }) => Self::rect(moved(min), moved(max)),
-            Self::Segment(from, to) => Self::Segment(moved(from), moved(to)),
-            Self::Capsule(from, to, radius) => Self::Capsule(moved(from), moved(to), radius),
+            Self::Segment { from, to } => Self::Segment { from: moved(from), to: moved(to) },
+            Self::Capsule { from, to, radius } => {
+                Self::Capsule { from: moved(from), to: moved(to), radius }
+            }
         }
     }
 
@@ -75,7 +89,9 @@ impl Shape {
         // With room for rounding.
         let margin = margin * 1.01 + extent * 1e-6;
         match *self {
-            Self::Segment(from, to) if margin <= MAX_COORDINATE => Self::Capsule(from, to, margin),
+            Self::Segment { from, to } if margin <= MAX_COORDINATE => {
+                Self::Capsule { from, to, radius: margin }
+            }
             _ => Self::rect(min.map(|at| at - margin), max.map(|at| at + margin)),
         }
     }
@@ -95,8 +111,8 @@ impl Shape {
         match *self {
             Self::Circle { centre, radius } => Rect::around(centre, [radius; 2]),
             Self::Rect(rect) => rect,
-            Self::Segment(from, to) => Rect::new(from, from).union(&Rect::new(to, to)),
-            Self::Capsule(from, to, radius) => {
+            Self::Segment { from, to } => Rect::new(from, from).union(&Rect::new(to, to)),
+            Self::Capsule { from, to, radius } => {
                 Rect::around(from, [radius; 2]).union(&Rect::around(to, [radius; 2]))
             }
         }
@@ -107,7 +123,7 @@ impl Shape {
     pub(crate) fn reach(&self) -> Rect {
         match *self {
             Self::Circle { centre, radius } => Rect::around(centre, [radius * GROW + TINY; 2]),
-            Self::Capsule(..) => self.bounds().widened(TINY),
+            Self::Capsule { .. } => self.bounds().widened(TINY),
             _ => self.bounds(),
         }
     }
@@ -128,8 +144,8 @@ impl Shape {
     pub fn check(&self) -> Result<(), Flaw> {
         match *self {
             Self::Circle { centre, radius } => check_point(centre).and(check_radius(radius)),
-            Self::Segment(from, to) => check_point(from).and(check_point(to)),
-            Self::Capsule(from, to, radius) => {
+            Self::Segment { from, to } => check_point(from).and(check_point(to)),
+            Self::Capsule { from, to, radius } => {
                 check_point(from).and(check_point(to)).and(check_radius(radius))
             }
             Self::Rect(rect) => {
@@ -154,7 +170,7 @@ impl Shape {
                 let finite = |corner: [f32; 2]| corner.map(|edge| edge.clamp(-FARTHEST, FARTHEST));
                 Ok(Self::rect(finite(rect.min), finite(rect.max)))
             }
-            Self::Segment(..) | Self::Capsule(..) => self.check().map(|()| self),
+            Self::Segment { .. } | Self::Capsule { .. } => self.check().map(|()| self),
         }
     }
 }

@@ -12,7 +12,7 @@ await init();
 
 const count = Number(new URLSearchParams(location.search).get("count") ?? 10_000);
 const ocean = new Ocean({ count, crowding: 2, seed: Date.now() });
-const [player, { bounds, zones }, { eatRatio }] = [ocean.join(), ocean.waters(), ocean.rules()];
+const [player, { bounds, zones }, { eatRatio }] = [ocean.join(), ocean.waters(), ocean.settings().rules];
 const waters = { bounds: edges(bounds), zones: zones.map((zone) => ({ ...zone, area: edges(zone.area) })) };
 const clock = new FixedStep(60, 2);
 const stage = byId("sea", HTMLElement);

@@ -1,7 +1,7 @@
 use crate::arguments::{Number, up_to};
 use crate::thrown::Result;
 use crate::values::mistyped;
-use clawfin_host::settings::elapsed;
+use clawfin_host::table::elapsed;
 use clawfin_internal::value::check;
 use wasm_bindgen::prelude::*;
 

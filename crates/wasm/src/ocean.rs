@@ -2,7 +2,7 @@ use crate::arguments::{self, Number, Vector, id, number, up_to, vector};
 use crate::columns::{Column, Read};
 use crate::index::{Index, Source};
 use crate::thrown::Result;
-use crate::values::{self, write};
+use crate::values::write;
 use clawfin::fish::{self, PlayerId, Settings, Shoal};
 use clawfin_host::{record, settings, table};
 use clawfin_internal::setting::Setting;
@@ -14,8 +14,10 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     #[wasm_bindgen(typescript_type = "OceanSettings")]
     pub type OceanSettings;
-    #[wasm_bindgen(typescript_type = "Required<Rules>")]
-    pub type Rules;
+    #[wasm_bindgen(
+        typescript_type = "{ count: number; bounds: Rect; seed: number | bigint; rules: Required<Rules> }"
+    )]
+    pub type FullOceanSettings;
     #[wasm_bindgen(typescript_type = "Waters")]
     pub type Waters;
     #[wasm_bindgen(typescript_type = "Fish")]
@@ -51,9 +53,7 @@ impl Ocean {
     pub fn new(settings: Option<OceanSettings>) -> Result<Self> {
         let mut table = arguments::settings("settings", settings.as_deref())?;
         let index = settings::take_backend(&mut table)?;
-        let mut ocean = fish::Ocean::empty(settings::ocean(Settings::default(), 1.0, &table)?)?;
-        ocean.set_index(index);
-        ocean.refill();
+        let ocean = settings::filled(settings::ocean(Settings::default(), 1.0, &table)?, index)?;
         Ok(Self(Rc::new(ocean.into())))
     }
 
@@ -85,9 +85,9 @@ impl Ocean {
         write(&record::waters(self.0.borrow().settings()))
     }
 
-    /// Its rules, in full.
-    pub fn rules(&self) -> Rules {
-        write(&self.0.borrow().settings().rules.value())
+    /// Its settings, in full.
+    pub fn settings(&self) -> FullOceanSettings {
+        write(&self.0.borrow().settings().value())
     }
 
     /// The fish as an index to query, whose keys are their ids. It follows the ocean.
@@ -188,10 +188,8 @@ fn player_id(given: &PlayerName) -> Result<PlayerId> {
     arguments::named("player", given, table::player_id)
 }
 
-fn described(found: &fish::Player) -> Player {
-    let player: Player = write(&record::player(found));
-    values::set(&player, "score", &found.score.into());
-    player
+fn described(player: &fish::Player) -> Player {
+    write(&record::player(player))
 }
 
 fn tag_or_0(given: Option<Number>) -> Result<u64> {

@@ -4,7 +4,7 @@ use crate::arguments::{self, Number, Options, floats, mask, number};
 use crate::columns::{self, Buffers, Column};
 use crate::index::Index;
 use crate::thrown::Result;
-use clawfin::spatial::{Ray, Shape};
+use clawfin::spatial::Shape;
 use clawfin_host::{Error, Lists, batch, neighbours, pairs};
 use clawfin_internal::value::check;
 use js_sys::Float64Array;
@@ -84,12 +84,7 @@ impl Index {
             each(&rays, "maxDistances", reach, xs.len())?,
             each(&rays, "radii", radius, xs.len())?,
         );
-        let ray = |nth: usize| {
-            Ray::new([xs[nth], ys[nth]], [dxs[nth], dys[nth]])
-                .max_distance(reaches[nth])
-                .radius(radii[nth])
-        };
-        let rays: Vec<_> = (0..xs.len()).map(ray).collect();
+        let rays = batch::rays([&xs, &ys, &dxs, &dys, &reaches, &radii]);
         let hits = self.read(|index| batch::cast(index, &rays, count, query.layers, query.room))?;
         let (starts, hits) = (hits.starts(), hits.ordered("keys")?);
         query.into.deliver(&[
@@ -107,8 +102,12 @@ impl Index {
     }
 
     /// Like `pairs`, with the first of each from this index and the second from `other`.
-    #[wasm_bindgen(js_name = pairsWith)]
-    pub fn pairs_with(&self, other: &Index, options: Option<PairsOptions>) -> Result<Float64Array> {
+    #[wasm_bindgen(js_name = pairsAmong)]
+    pub fn pairs_among(
+        &self,
+        other: &Index,
+        options: Option<PairsOptions>,
+    ) -> Result<Float64Array> {
         self.overlapping(Some(other), options)
     }
 

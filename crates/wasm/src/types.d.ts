@@ -287,6 +287,7 @@ export interface Cable {
   colliding?: boolean;
 }
 export interface Body {
+  id: number;
   tag: number;
   position: [number, number];
   velocity: [number, number];

@@ -84,6 +84,7 @@ pub(crate) fn write<T: JsCast>(value: &Value) -> T {
         Value::Whole(whole) if *whole as f64 > MAX_WHOLE => (*whole).into(),
         Value::Whole(whole) => (*whole as f64).into(),
         Value::Number(number) => (*number).into(),
+        Value::Double(number) => (*number).into(),
         Value::Text(text) => text.into(),
         Value::List(list) => list.iter().map(write::<JsValue>).collect::<Array>().into(),
         Value::Table(fields) => {

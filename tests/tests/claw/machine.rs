@@ -57,7 +57,7 @@ fn claws_over_one_bin_keep_apart_take_turns_and_never_share_a_doll() {
             places.windows(2).all(|two| two[1] - two[0] > rules.claw_spacing - 0.01),
             "{places:?}"
         );
-        assert!(machine.claws().iter().all(|claw| claw.speeds()[0].abs() <= rules.rail_speed));
+        assert!(machine.claws().iter().all(|claw| claw.carriage_speed().abs() <= rules.rail_speed));
         let targets: Vec<u64> = (0..3).filter_map(|claw| policy.target(claw)).collect();
         assert!(
             targets.iter().all(|doll| targets.iter().filter(|other| *other == doll).count() == 1)
@@ -113,7 +113,7 @@ fn bad_settings_are_named() {
         (|settings| settings.dolls = usize::MAX, "`dolls`"),
         (|settings| settings.bin.max[0] = -1.0, "a box whose min is not beyond its max"),
         (|settings| settings.bin.max[0] = 9.0, "`bin.width` is 9.0"),
-        (|settings| settings.rules.grip = f32::NAN, "`rules.grip` is NaN"),
+        (|settings| settings.rules.grip_torque = f32::NAN, "`rules.grip_torque` is NaN"),
         (|settings| settings.rules.doll_radii = [6.0, 4.0], "`rules.doll_radii[1]` is 4.0"),
     ];
     for (change, cause) in changes {

@@ -57,7 +57,8 @@ pub(crate) fn world() -> World {
     let [.., post, axle] = walls.map(|shape| world.spawn(Blueprint::wall(shape).tag(9)).unwrap());
     let paddle =
         world.spawn(Blueprint::arm([Shape::capsule([-1.0, 1.5], [1.0, 1.5], 0.1)])).unwrap();
-    let hinge = world.join(axle, paddle, Joint::limited_hinge([0.0, 1.5], -2.0, 2.0)).unwrap();
+    let hinge =
+        world.spawn_joint(axle, paddle, Joint::limited_hinge([0.0, 1.5], -2.0, 2.0)).unwrap();
     world.set_motor(hinge, 1.0, 50.0).unwrap();
     let discs: Vec<u64> = (0..8)
         .map(|nth| {
@@ -69,7 +70,7 @@ pub(crate) fn world() -> World {
                 .unwrap()
         })
         .collect();
-    world.join(post, discs[7], Joint::cable([4.0, -5.0], [2.8, -4.6], 3.0)).unwrap();
+    world.spawn_joint(post, discs[7], Joint::cable([4.0, -5.0], [2.8, -4.6], 3.0)).unwrap();
     world
         .spawn(
             Blueprint::disc([-3.0, 2.0], 0.6)
@@ -134,7 +135,7 @@ fn played(dqn: &mut Dqn, ticks: usize) -> u64 {
 fn evolution() -> Evolution {
     let mut settings = EvolutionSettings::default();
     (settings.population, settings.generations, settings.oceans) = (5, 3, 1);
-    (settings.arena.count, settings.arena.crowding, settings.arena.ticks) = (10, 20.0, 20);
+    (settings.arena.count, settings.arena.crowding, settings.arena.ticks) = (10, 10.0, 20);
     let mut evolution = Evolution::new(settings).unwrap();
     evolution.advance().unwrap();
     evolution

@@ -146,7 +146,8 @@ proptest! {
             prop_assert!(index.pairs().keys() == unordered, "{}", index.backend_name());
             prop_assert!(index.pairs().keys_up_to(unordered.len()).as_ref() == Ok(&unordered));
             if let Some(limit) = unordered.len().checked_sub(1) {
-                prop_assert_eq!(index.pairs().keys_up_to(limit), Err(unordered.len() as u64));
+                let message = index.pairs().keys_up_to(limit).unwrap_err().to_string();
+                prop_assert_eq!(message, format!("there are {} pairs, but the limit is {limit}", unordered.len()));
             }
             prop_assert!(index.pairs().layers(masks[0], masks[1]).keys() == layered, "{}", index.backend_name());
         }
@@ -158,8 +159,8 @@ proptest! {
         let all = touching(&first, &second);
         let layered: Vec<_> = all.iter().filter(|(_, [a, b])| a & masks[0] != 0 && b & masks[1] != 0).map(|pair| pair.0).collect();
         for (first, second) in firsts.iter().zip(&seconds) {
-            prop_assert!(first.pairs_with(second).keys().iter().eq(all.iter().map(|pair| &pair.0)));
-            prop_assert!(first.pairs_with(second).layers(masks[0], masks[1]).keys() == layered);
+            prop_assert!(first.pairs().among(second).keys().iter().eq(all.iter().map(|pair| &pair.0)));
+            prop_assert!(first.pairs().among(second).layers(masks[0], masks[1]).keys() == layered);
         }
     }
 
@@ -224,7 +225,7 @@ proptest! {
         }
         for (index, other_index) in indexes.iter().zip(&other_indexes) {
             let mut found = vec![Vec::new(); 1500];
-            index.neighbours_each(&radii)?.map(&mut found, sorted)?;
+            index.neighbours_by_key(&radii)?.map(&mut found, sorted)?;
             prop_assert!(found == own, "{}", index.backend_name());
             index.neighbours(radii[0] * 9.0)?.among(other_index).layers(mask).map(&mut found, sorted)?;
             prop_assert!(found == across, "{}", index.backend_name());
@@ -237,7 +238,7 @@ proptest! {
             // Every third item sits out.
             let reach = |key: u64| [radii[key as usize], radii[key as usize], -1.0][key as usize % 3];
             let by_slot: Vec<f32> = index.keys().iter().map(|&key| reach(key)).collect();
-            index.neighbours_by_slot(&by_slot)?.map(&mut found, sorted)?;
+            index.neighbours_touching_by_slot(&by_slot)?.map(&mut found, sorted)?;
             for item in index.iter() {
                 let circle = Shape::circle(item.centre(), reach(item.key()));
                 let reached = keys_where(&model, |other, _| reach(item.key()) >= 0.0 && circle.touches(&other));

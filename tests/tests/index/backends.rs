@@ -1,6 +1,7 @@
 //! The conformance checks pass our backends, and catch faulty ones.
 
-use clawfin::spatial::{Backend, Boxes, Broadphase, Index, Query, Rect, Runs, Shape, conformance};
+use clawfin::spatial::broadphase::{Boxes, Broadphase, Query, Runs};
+use clawfin::spatial::{Backend, Index, Rect, Shape, conformance};
 use clawfin_tests::on_threads;
 use clawfin_tests::scenes::{AWKWARD, Scene, USUAL};
 

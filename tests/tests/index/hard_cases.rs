@@ -95,7 +95,7 @@ fn bad_columns_and_queries_are_named() {
         (index.nearest([0.0; 2], -1.0).map(drop), "distance -1.0"),
         (index.cast(Ray::new([0.0; 2], [f32::NAN, 0.0])).map(drop), "direction"),
         (index.neighbours(f32::NAN).map(drop), "distance NaN"),
-        (index.neighbours_each(&[1.0, -2.0, 1.0]).map(drop), "item 1"),
+        (index.neighbours_by_key(&[1.0, -2.0, 1.0]).map(drop), "item 1"),
         (index.neighbours(1.0).unwrap().map(&mut [0; 2], |_, _| 1), "an item has the key 2"),
     ];
     for (outcome, cause) in refusals {
@@ -160,7 +160,7 @@ fn a_new_index_and_an_emptied_one_find_nothing() {
     for index in emptied.into_iter().chain(Backend::ALL.iter().map(|&backend| Index::new(backend)))
     {
         assert!(index.is_empty() && everything(&index).is_empty() && index.get(0).is_none());
-        assert!(index.pairs().keys().is_empty() && index.pairs_with(&index).keys().is_empty());
+        assert!(index.pairs().keys().is_empty() && index.pairs().among(&index).keys().is_empty());
         assert_eq!(index.nearest([0.0; 2], f32::INFINITY).unwrap().first(), None);
         assert_eq!(index.cast(Ray::new([-9.0, 0.0], [1.0, 0.0])).unwrap().all(), []);
         assert_eq!(

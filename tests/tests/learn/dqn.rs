@@ -1,11 +1,11 @@
 use clawfin::claw::{Machine, Policy, Settings, Snapshot};
-use clawfin_learn::{ClawPlayer, Dqn, Weights};
+use clawfin_learn::{AnyPolicy, Dqn, Weights};
 use clawfin_tests::on_threads;
 use clawfin_tests::tries::{fresh_wins, machine, wins};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
-fn play(machine: &mut Machine, player: &mut ClawPlayer, ticks: usize) -> u64 {
+fn play(machine: &mut Machine, player: &mut AnyPolicy, ticks: usize) -> u64 {
     for _ in 0..ticks {
         player.drive(machine);
         machine.step();
@@ -44,7 +44,7 @@ fn it_beats_greedy_on_worn_piles_and_plays_every_claw_but_a_spared_one() {
     );
 
     let mut three = Machine::new(Settings::new(108, 3)).unwrap();
-    let mut player = ClawPlayer::from(Dqn::default()).without_claw(1);
+    let mut player = AnyPolicy::from(Dqn::default()).without_claw(1);
     play(&mut three, &mut player, 10);
     assert_eq!([0, 1, 2].map(|claw| player.target(claw).is_some()), [true, false, true]);
     play(&mut three, &mut player, 1500);
@@ -67,11 +67,11 @@ fn it_plays_odd_machines() {
 #[test]
 fn it_goes_on_from_a_snapshot_at_any_moment_on_any_threads() {
     let straight = on_threads(1, || play(&mut machine(4, 1.0), &mut Dqn::default().into(), 2000));
-    let (mut machine, mut player) = (machine(4, 1.0), ClawPlayer::from(Dqn::default()));
+    let (mut machine, mut player) = (machine(4, 1.0), AnyPolicy::from(Dqn::default()));
     for _ in 0..40 {
         on_threads(3, || play(&mut machine, &mut player, 50));
         let saved = Snapshot::from_bytes(&player.snapshot(&machine).to_bytes()).unwrap();
-        (player, machine) = (ClawPlayer::of(&saved).unwrap().unwrap(), saved.into());
+        (player, machine) = (AnyPolicy::from_snapshot(&saved).unwrap().unwrap(), saved.into());
     }
     assert_eq!(machine.hash(), straight);
 }

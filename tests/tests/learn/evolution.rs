@@ -36,11 +36,8 @@ fn it_climbs_to_a_known_peak_and_keeps_its_best() {
         1.0 / (1.0 + off.map(|ratio| f64::from(ratio).ln().powi(2)).iter().sum::<f64>())
     };
     while !evolution.trials().is_empty() {
-        let results: Vec<_> = evolution
-            .trials()
-            .iter()
-            .map(|trial| Fitness { own: height(trial.genes), default: 1.0 })
-            .collect();
+        let results: Vec<_> =
+            evolution.trials().iter().map(|trial| Fitness::new(height(trial.genes), 1.0)).collect();
         evolution.advance_with(&results).unwrap();
     }
     let best: Vec<_> =
@@ -60,7 +57,7 @@ fn genes_change_only_behaviour_and_bad_results_or_a_stop_change_nothing() {
     let before = evolution.to_bytes();
     for (results, cause) in [
         (vec![Fitness::default(); 19], "number of results"),
-        (vec![Fitness { own: f64::NAN, default: 1.0 }; 20], "NaN"),
+        (vec![Fitness::new(f64::NAN, 1.0); 20], "NaN"),
     ] {
         assert!(evolution.advance_with(&results).unwrap_err().to_string().contains(cause));
     }

@@ -15,7 +15,7 @@ fn a_steering_gets_the_neighbours_by_id_and_the_built_in_decision() {
     ];
     for mut ocean in on_each_backend(&sea([800.0, 600.0]), &fish) {
         ocean
-            .set_steering(0, |fish, neighbours, decision| {
+            .set_heading_rule(0, |fish, neighbours, decision| {
                 if fish.id == 1 {
                     assert_eq!(neighbours.iter().map(|other| other.id).collect::<Vec<_>>(), [2, 3]);
                     assert_eq!(
@@ -68,7 +68,7 @@ fn plain_float_sums_in_a_steering_give_one_hash_everywhere() {
         ocean.set_index(Index::new(backend));
         ocean.set_eating_rule(|eater, prey| eater.species != prey.species);
         ocean
-            .set_steering(1, |_, near, decision| {
+            .set_heading_rule(1, |_, near, decision| {
                 [0, 1].map(|axis| {
                     near.iter()
                         .fold(decision.heading[axis], |sum, other| sum + other.heading[axis] / 9.0)

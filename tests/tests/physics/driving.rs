@@ -28,7 +28,7 @@ fn a_contact_begins_once_and_ends_once_through_sleep_and_removal() {
         events(&mut world, 200),
         [(true, [1, lower]), (true, [lower, upper]), (true, [1, plank])]
     );
-    assert!(world.motion(plank).unwrap().asleep && world.contacts().count() == 3);
+    assert!(world.motion(plank).unwrap().asleep && world.touching_pairs().count() == 3);
     world.despawn(upper).unwrap();
     world.set_position(plank, [5.0, 90.0]).unwrap();
     assert_eq!(events(&mut world, 60), [(false, [1, plank]), (false, [lower, upper])]);
@@ -105,7 +105,7 @@ fn edits_wake_sleepers() {
         |world| _ = world.spawn(Blueprint::wall(Shape::circle([0.0, -0.7], 1.0))).unwrap(),
         |world| _ = world.spawn(Blueprint::disc([0.0, -0.7], 1.0).kinematic()).unwrap(),
         |world| {
-            let cable = world.join(1, 3, Joint::cable([0.0, 9.0], [0.0, 1.5], 7.5)).unwrap();
+            let cable = world.spawn_joint(1, 3, Joint::cable([0.0, 9.0], [0.0, 1.5], 7.5)).unwrap();
             run(world, 60);
             world.set_winch(cable, -1.0).unwrap();
         },
@@ -157,7 +157,7 @@ fn queries_see_the_present_state() {
 #[test]
 fn a_bad_call_is_named_and_changes_nothing() {
     let mut world = Pile::new(9, 6.0).world(true);
-    let cable = world.join(1, 2, Joint::cable([0.0; 2], [0.0; 2], 9.0)).unwrap();
+    let cable = world.spawn_joint(1, 2, Joint::cable([0.0; 2], [0.0; 2], 9.0)).unwrap();
     world.despawn(3).unwrap();
     let (hash, disc) = (world.hash(), || Blueprint::disc([0.0; 2], 1.0));
     let mut no_time = Settings::default();
@@ -173,9 +173,12 @@ fn a_bad_call_is_named_and_changes_nothing() {
         (world.spawn(Blueprint::arm([])).map(drop), "`capsules.len()` is 0"),
         (world.spawn(Blueprint::arm([Shape::point([0.0; 2])])).map(drop), "must be only capsules"),
         (world.spawn(Blueprint::wall(Shape::rect([1.0; 2], [0.0; 2]))).map(drop), "inverted"),
-        (world.join(1, 1, Joint::hinge([0.0; 2])).map(drop), "another id"),
-        (world.join(1, 3, Joint::hinge([0.0; 2])).map(drop), "nothing has the id 3"),
-        (world.join(1, 2, Joint::limited_hinge([0.0; 2], 1.0, 0.0)).map(drop), "`upper` is 0.0"),
+        (world.spawn_joint(1, 1, Joint::hinge([0.0; 2])).map(drop), "another id"),
+        (world.spawn_joint(1, 3, Joint::hinge([0.0; 2])).map(drop), "nothing has the id 3"),
+        (
+            world.spawn_joint(1, 2, Joint::limited_hinge([0.0; 2], 1.0, 0.0)).map(drop),
+            "`upper` is 0.0",
+        ),
         (world.set_motor(cable, 1.0, 1.0), "is not that of a hinge"),
         (world.set_velocity(10, [1.0, 0.0]), "the id 10 is not that of a body"),
         (world.apply_force(1, [f32::INFINITY, 0.0]), "`force`"),
@@ -212,10 +215,10 @@ fn abuse(backend: Backend, seed: u64) -> u64 {
                 .map(drop),
             3 => world.spawn(Blueprint::wall(Shape::segment(a, b))).map(drop),
             4 => world
-                .join(id, other, Joint::limited_hinge(a, -1.0, 1.0))
+                .spawn_joint(id, other, Joint::limited_hinge(a, -1.0, 1.0))
                 .and_then(|hinge| world.set_motor(hinge, b[0], size)),
             5 => world
-                .join(id, other, Joint::cable(a, b, size))
+                .spawn_joint(id, other, Joint::cable(a, b, size))
                 .and_then(|cable| world.set_winch(cable, b[1])),
             6 => world.despawn(id),
             7 => world.set_position(id, a).and(world.set_radius(other, size)),
@@ -255,7 +258,8 @@ fn a_slow_motor_runs_on_and_a_stalled_one_sleeps() {
     for (upper, angle) in [(3.0, 0.5), (0.2, 0.2)] {
         let mut world = with_floor();
         let hand = world.spawn(Blueprint::disc([0.0, 5.0], 0.5)).unwrap();
-        let hinge = world.join(1, hand, Joint::limited_hinge([0.0, 5.0], 0.0, upper)).unwrap();
+        let hinge =
+            world.spawn_joint(1, hand, Joint::limited_hinge([0.0, 5.0], 0.0, upper)).unwrap();
         world.set_motor(hinge, 0.05, 10.0).unwrap();
         run(&mut world, 600);
         assert_near(world.hinge_angle(hinge).unwrap(), angle, 2e-3);
@@ -270,7 +274,7 @@ fn a_hinge_can_leave_its_two_things_colliding() {
         let arm =
             world.spawn(Blueprint::arm([Shape::capsule([0.0, 1.0], [2.0, 1.0], 0.1)])).unwrap();
         let hinge = world
-            .join(1, arm, Joint::limited_hinge([0.0, 1.0], -1.0, 0.0).colliding(collides))
+            .spawn_joint(1, arm, Joint::limited_hinge([0.0, 1.0], -1.0, 0.0).colliding(collides))
             .unwrap();
         run(&mut world, 120);
         assert_near(world.hinge_angle(hinge).unwrap(), angle, 0.01);

@@ -92,7 +92,7 @@ fn an_arm_driven_down_onto_a_doll_stalls() {
         let doll = world.spawn(Blueprint::disc([3.0, 0.5], 0.5)).unwrap();
         let arm =
             world.spawn(Blueprint::arm([Shape::capsule([0.0, 1.1], [4.0, 1.6], 0.1)])).unwrap();
-        let hinge = world.join(1, arm, Joint::hinge([0.0, 1.1])).unwrap();
+        let hinge = world.spawn_joint(1, arm, Joint::hinge([0.0, 1.1])).unwrap();
         world.set_motor(hinge, -2.0, 1000.0).unwrap();
         run(&mut world, 300);
         assert_near(world.hinge_angle(hinge).unwrap(), -0.125, 0.02);
@@ -162,7 +162,7 @@ fn thousands_on_one_spot_keep_few_contacts() {
     let hashes = on_each_backend(weightless).map(|mut world| {
         (0..1500).for_each(|_| _ = world.spawn(Blueprint::disc([0.0; 2], 0.5)).unwrap());
         run(&mut world, 3);
-        assert!((1500..=1500 * 24).contains(&world.contacts().count()));
+        assert!((1500..=1500 * 24).contains(&world.touching_pairs().count()));
         world.hash()
     });
     assert!(hashes.collect::<Vec<_>>().windows(2).all(|two| two[0] == two[1]));
@@ -175,7 +175,7 @@ fn slip_between_fingers(mut world: World, force: f32) -> f32 {
     for side in [-1.0, 1.0] {
         let finger = Blueprint::arm([Shape::capsule([0.6 * side, 2.0], [0.6 * side, -1.0], 0.1)]);
         let finger = world.spawn(finger.friction(0.8)).unwrap();
-        let hinge = world.join(ceiling, finger, Joint::hinge([0.6 * side, 2.0])).unwrap();
+        let hinge = world.spawn_joint(ceiling, finger, Joint::hinge([0.6 * side, 2.0])).unwrap();
         world.set_motor(hinge, -side, 2.0 * force).unwrap();
     }
     run(&mut world, 60);

@@ -41,12 +41,12 @@ fn pendulums_keep_their_period() {
 
     let mut world = with_floor();
     let bob = world.spawn(Blueprint::disc(end, 0.1)).unwrap();
-    world.join(1, bob, Joint::cable(pivot, end, 2.0)).unwrap();
+    world.spawn_joint(1, bob, Joint::cable(pivot, end, 2.0)).unwrap();
     assert_near(period(world, bob) / (TAU * (2.0_f32 / 10.0).sqrt() * widened), 1.0, 0.002);
 
     let mut world = with_floor();
     let rod = world.spawn(Blueprint::arm([Shape::capsule(pivot, end, 0.002)])).unwrap();
-    world.join(1, rod, Joint::hinge(pivot)).unwrap();
+    world.spawn_joint(1, rod, Joint::hinge(pivot)).unwrap();
     assert_near(period(world, rod) / (TAU * (4.0_f32 / 30.0).sqrt() * widened), 1.0, 0.002);
 }
 
@@ -156,7 +156,7 @@ fn a_motor_lifts_an_arm_to_its_limit_only_with_enough_torque() {
         let mut world = with_floor();
         let arm =
             world.spawn(Blueprint::arm([Shape::capsule([0.0, 5.0], [2.0, 5.0], 0.01)])).unwrap();
-        let hinge = world.join(1, arm, Joint::limited_hinge([0.0, 5.0], -0.4, 0.5)).unwrap();
+        let hinge = world.spawn_joint(1, arm, Joint::limited_hinge([0.0, 5.0], -0.4, 0.5)).unwrap();
         world.set_motor(hinge, 1.0, torque).unwrap();
         run(&mut world, 180);
         assert_near(world.hinge_angle(hinge).unwrap(), angle, 0.005);

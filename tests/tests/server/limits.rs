@@ -17,7 +17,7 @@ fn beside_a_player(fish: usize, misbehave: impl FnOnce(&Served) + Send) {
                 while is_done.try_recv() == Err(std::sync::mpsc::TryRecvError::Empty) {
                     player.frame();
                 }
-                assert!((0..40).any(|_| player.news("leaders")["players"].as_u64() <= Some(1)));
+                assert!((0..40).any(|_| player.news("leaders")["alive"].as_u64() <= Some(1)));
             });
             let _done = done;
             misbehave(server);
@@ -75,10 +75,10 @@ fn a_player_that_has_stopped_reading_is_dropped_even_if_it_steers() {
         let [_silent, mut deaf] =
             ["Silent", "Deaf"].map(|name| Client::player(server.address, name));
         let mut watcher = Client::new(server.address, "ocean");
-        assert_eq!(watcher.news("leaders")["players"], 2);
+        assert_eq!(watcher.news("leaders")["alive"], 2);
         assert!((0..40).any(|_| {
             let _ = deaf.0.send(r#"{"type":"steer","x":0,"y":0}"#.into());
-            watcher.news("leaders")["players"] == 0
+            watcher.news("leaders")["alive"] == 0
         }));
     });
 }

@@ -131,10 +131,10 @@ fn an_observer_may_ask_for_any_view_and_pick_any_fish() {
             .send(json!({ "type": "view", "area": [1e300, 1e300, -1e300, -1e300], "index": true }));
         let frame = client.frame();
         assert_eq!((frame.fish.len(), client.news("index")["whole"].as_bool()), (300, Some(true)));
-        client.send(json!({ "type": "pick", "x": 1500, "y": 1500, "within": 1e300 }));
+        client.send(json!({ "type": "pick", "x": 1500, "y": 1500, "max_distance": 1e300 }));
         let why = client.news("picked")["fish"].clone();
         assert!(why["sight"] == 200.0 && why["id"] == client.frame().fish[0].id, "{why}");
-        client.send(json!({ "type": "pick", "x": 0, "y": 0, "within": -1 }));
+        client.send(json!({ "type": "pick", "x": 0, "y": 0, "max_distance": -1 }));
         assert!((0..200).any(|_| client.news("picked")["fish"].is_null()));
     });
 }
@@ -149,10 +149,10 @@ fn a_machine_refuses_what_it_cannot_do() {
         };
         assert!(refusal(&mut client, json!({ "type": "close" })).contains("start a game"));
         assert!(
-            refusal(&mut client, json!({ "type": "start", "player": "greedy", "claws": 64 }))
+            refusal(&mut client, json!({ "type": "start", "policy": "greedy", "claws": 64 }))
                 .contains("1 to 3")
         );
-        client.send(json!({ "type": "start", "player": "hand", "claws": 1 }));
+        client.send(json!({ "type": "start", "policy": "hand", "claws": 1 }));
         assert_eq!(client.news("frame")["dolls"].as_array().unwrap().len(), 36);
         assert!(
             refusal(&mut client, json!({ "type": "drop", "opening": 9 }))

@@ -1,19 +1,17 @@
-//! The flags of `clawfin claw`, and the dolls that they describe.
+//! The flags of `clawfin claw`.
 
 use crate::config::{Files, Preset};
 use crate::engine::Engine;
 use crate::flags;
-use crate::table::{self, Column};
-use anyhow::Result;
 use clawfin::claw::{MAX_CLAWS, classic};
 use clawfin::spatial::Backend;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Args {
     /// The rules to play by: classic has no physics, and always wins [default: default]
-    #[arg(long, value_enum)]
+    #[arg(long, visible_alias = "preset", value_enum)]
     pub(super) rules: Option<Preset>,
 
     /// Random dolls to start with [default: 36 for each claw, or the classic five]
@@ -76,27 +74,4 @@ pub(super) enum PolicyName {
     Greedy,
     Random,
     Dqn,
-}
-
-/// The dolls of a file, in its order.
-pub(super) struct Scene {
-    columns: [Vec<f32>; 4],
-    /// Empty if the file has none.
-    pub(super) names: Vec<String>,
-}
-
-impl Scene {
-    pub(super) fn read(path: &Path, most: usize) -> Result<Self> {
-        let place = |name| Column { name, allowed: -1e8..=1e8 };
-        let size = |name| Column { name, allowed: 0.0..=1e6 };
-        let wanted = [place("x"), place("y"), size("radius"), size("weight")];
-        let (columns, names) = table::read(path, &wanted, Some("name"), most)?;
-        Ok(Self { columns, names })
-    }
-
-    /// Each position, radius and weight.
-    pub(super) fn dolls(&self) -> impl ExactSizeIterator<Item = ([f32; 2], f32, f32)> {
-        let [xs, ys, radii, weights] = &self.columns;
-        (0..xs.len()).map(|row| ([xs[row], ys[row]], radii[row], weights[row]))
-    }
 }

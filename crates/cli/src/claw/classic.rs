@@ -1,13 +1,14 @@
 //! The classic game, and why it chose as it did.
 
 use super::Outcome;
-use super::args::{Args, PolicyName, Scene};
+use super::args::{Args, PolicyName};
 use super::frame::Frame;
-use super::start::KEYS;
+use super::scene::Scene;
+use super::start::{KEYS, scoring_field};
 use crate::config::{self, Config, Preset};
 use crate::text::{counted, progress};
 use anyhow::{Result, bail};
-use clawfin::claw::classic::{Game, MAX_DOLLS, NAMES, Play, Rules};
+use clawfin::claw::classic::{Game, MAX_DOLLS, Play, Rules};
 use clawfin::claw::{Score, Scoring};
 use clawfin::spatial::Index;
 use clawfin_internal::setting::{Field, Setting, Value};
@@ -17,9 +18,13 @@ use std::time::Instant;
 /// The most dolls and tries that the text lists.
 const LISTED: usize = 10;
 
+/// Of the five dolls of the default game, by id.
+const NAMES: [&str; 5] = ["little bear", "big bear", "rabbit", "dog", "cat"];
+
 /// What the flags and the file say.
 struct Start {
     rules: Rules,
+    scoring: Scoring,
     dolls: Option<usize>,
     seed: u64,
 }
@@ -40,20 +45,20 @@ fn start(args: &Args, config: &Config) -> Result<Start> {
     config.allow(if config.is_overruled() {
         KEYS
     } else {
-        &["preset", "dolls", "seed", "rules"]
+        &["preset", "dolls", "seed", "rules", "scoring"]
     })?;
-    let mut rules = Rules::default();
-    config.change("rules", &mut rules)?;
+    let rules = config.get("rules", Rules::default(), ())?.unwrap_or_default();
     let dolls = args.dolls.map(|dolls| dolls as usize).or(config.get("dolls", 0, 0..=MAX_DOLLS)?);
     Ok(Start {
         rules,
+        scoring: config.get("scoring", Scoring::default(), ())?.unwrap_or_default(),
         dolls,
         seed: args.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(1),
     })
 }
 
 pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
-    let Start { rules, dolls, seed } = start(args, config)?;
+    let Start { rules, scoring, dolls, seed } = start(args, config)?;
     let field =
         |name: &str, help: &'static str, value: Value| Field { help, ..Field::new(name, value) };
     let count =
@@ -63,13 +68,14 @@ pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
         config::optional(dolls.is_none(), count),
         field("seed", "Decides the random dolls.", seed.value()),
         field("rules", "How the game is played.", rules.value()),
+        scoring_field(scoring),
     ];
     Ok(config::print("claw", &fields)?)
 }
 
 pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) -> Result<Outcome> {
-    let Start { rules, dolls, seed } = start(args, config)?;
-    let (mut game, names) = match (&args.scene, dolls) {
+    let Start { rules, scoring, dolls, seed } = start(args, config)?;
+    let (game, names) = match (&args.scene, dolls) {
         (Some(path), _) => {
             let scene = Scene::read(path, MAX_DOLLS)?;
             (Game::with_dolls(rules, scene.dolls())?, scene.names)
@@ -81,6 +87,7 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
             (Game::with_dolls(rules, dolls)?, NAMES.map(String::from).into())
         }
     };
+    let mut game = game.with_scoring(scoring)?;
     game.set_index(Index::new(args.backend));
     let name = |id: u64| match names.get(id as usize - 1).filter(|name| !name.is_empty()) {
         Some(name) => {
@@ -94,7 +101,7 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
     let mut outcome =
         Outcome { select_ms: start.elapsed().as_secs_f64() * 1e3, ..Outcome::default() };
     if !args.json {
-        explain(game.scores(), rules.scoring, &name, text)?;
+        explain(game.scores(), scoring, &name, text)?;
     }
     let (tries, first_dolls) =
         (args.tries.unwrap_or(1), args.png.as_ref().map(|_| game.dolls().clone()));

@@ -3,7 +3,7 @@
 use clawfin::claw::classic::Play;
 use clawfin::claw::{Doll, Dolls, Event, Machine, Phase};
 use clawfin::spatial::{Rect, Shape};
-use clawfin_learn::ClawPlayer;
+use clawfin_learn::AnyPolicy;
 
 /// The width of machine that a frame shows at most.
 const WIDEST: f32 = 420.0;
@@ -41,7 +41,7 @@ impl Frame {
             target,
             walls: world
                 .walls()
-                .flat_map(|(id, _)| world.shapes(id))
+                .map(|wall| wall.shape)
                 .filter(|wall| wall.bounds().touches(&padded(&view)))
                 .collect(),
             chutes: (0..settings.bins).map(chute).filter(|chute| chute.touches(&view)).collect(),
@@ -98,7 +98,7 @@ pub(super) struct Film {
 }
 
 impl Film {
-    pub(super) fn watch(&mut self, machine: &Machine, player: &ClawPlayer) {
+    pub(super) fn watch(&mut self, machine: &Machine, player: &AnyPolicy) {
         if self.has_won {
             return;
         }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use clawfin::claw::{Event, Machine, Phase};
 use clawfin::spatial::Index;
 use clawfin_internal::hash;
-use clawfin_learn::ClawPlayer;
+use clawfin_learn::AnyPolicy;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use std::io::Write;
@@ -92,14 +92,12 @@ fn on_fresh_piles(
 fn play_on(
     args: &Args,
     mut machine: Machine,
-    mut player: ClawPlayer,
+    mut player: AnyPolicy,
     tries: u64,
     progress: &ProgressBar,
 ) -> Outcome {
     machine.set_index(Index::new(args.backend));
-    if let ClawPlayer::Policy(policy) = &mut player {
-        policy.set_index(Index::new(args.backend));
-    }
+    player.set_index(Index::new(args.backend));
     let start = Instant::now();
     player.drive(&mut machine);
     let mut outcome =

@@ -5,6 +5,7 @@ mod classic;
 mod frame;
 mod machine;
 mod picture;
+mod scene;
 mod start;
 
 pub(crate) use args::Args;

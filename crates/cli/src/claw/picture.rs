@@ -117,8 +117,8 @@ impl Canvas {
                 path.push_circle(x, y, radius);
                 None
             }
-            Shape::Capsule(from, to, radius) => Some((from, to, radius)),
-            Shape::Segment(from, to) => Some((from, to, 0.5)),
+            Shape::Capsule { from, to, radius } => Some((from, to, radius)),
+            Shape::Segment { from, to } => Some((from, to, 0.5)),
             _ => {
                 tiny_skia::Rect::from_ltrb(min[0], min[1], max[0], max[1])
                     .into_iter()

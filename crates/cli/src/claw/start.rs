@@ -1,15 +1,16 @@
 //! The machine and the player that the flags and files describe.
 
-use super::args::{Args, PolicyName, Scene};
+use super::args::{Args, PolicyName};
+use super::scene::Scene;
 use crate::config::{self, Config, Preset};
 use crate::input;
 use anyhow::{Context, Result, bail};
-use clawfin::claw::{
-    Error, MAX_CLAWS, MAX_DOLLS, Machine, Policy, Rules, Scoring, Settings, Snapshot,
-};
+use clap::ValueEnum;
+use clawfin::claw::{Error, MAX_DOLLS, Machine, Policy, Rules, Scoring, Settings, Snapshot};
 use clawfin::spatial::Rect;
+use clawfin_host::settings::usual_dolls;
 use clawfin_internal::setting::{Field, Setting};
-use clawfin_learn::{ClawPlayer, Dqn, Weights};
+use clawfin_learn::{AnyPolicy, Dqn, Weights};
 
 /// The keys of a settings file, under either preset. The classic game has no use for some.
 pub(super) const KEYS: &[&str] =
@@ -19,7 +20,7 @@ const MAX_WEIGHTS_BYTES: u64 = 256 << 20;
 
 pub(super) struct Start {
     pub(super) settings: Settings,
-    pub(super) player: ClawPlayer,
+    pub(super) player: AnyPolicy,
     scoring: Scoring,
     dolls: Source,
 }
@@ -33,20 +34,20 @@ enum Source {
 impl Start {
     pub(super) fn new(args: &Args, config: &Config) -> Result<Self> {
         config.allow(KEYS)?;
-        let mut scoring = Scoring::default();
-        config.change("scoring", &mut scoring)?;
+        let mut scoring = config.get("scoring", Scoring::default(), ())?.unwrap_or_default();
         let player = player(args, scoring)?;
         if let Some(path) = &args.files.load {
             let saved = input::saved(path, Snapshot::from_bytes)?;
-            let goes_on = |own: &ClawPlayer| {
-                args.weights.is_none() && args.policy.is_none_or(|name| name == name_of(own))
+            let goes_on = |own: &AnyPolicy| {
+                args.weights.is_none()
+                    && args.policy.is_none_or(|name| {
+                        name.to_possible_value().is_some_and(|name| name.get_name() == own.name())
+                    })
             };
-            let own = ClawPlayer::of(&saved)
+            let own = AnyPolicy::from_snapshot(&saved)
                 .with_context(|| format!("cannot load the player of {}", input::name(path)))?;
             let player = own.filter(goes_on).unwrap_or(player);
-            if let ClawPlayer::Policy(policy) = &player {
-                scoring = policy.scoring().unwrap_or(scoring);
-            }
+            scoring = player.scoring().unwrap_or(scoring);
             return Ok(Self {
                 settings: saved.settings().clone(),
                 player,
@@ -79,7 +80,7 @@ impl Start {
     }
 }
 
-fn player(args: &Args, scoring: Scoring) -> Result<ClawPlayer> {
+fn player(args: &Args, scoring: Scoring) -> Result<AnyPolicy> {
     Ok(match (args.policy, &args.weights) {
         (Some(PolicyName::Dqn), None) => Dqn::default().into(),
         (Some(PolicyName::Dqn), Some(path)) => {
@@ -89,14 +90,6 @@ fn player(args: &Args, scoring: Scoring) -> Result<ClawPlayer> {
         (Some(PolicyName::Random), _) => Policy::random().into(),
         (Some(PolicyName::Greedy) | None, _) => Policy::greedy().with_scoring(scoring)?.into(),
     })
-}
-
-fn name_of(player: &ClawPlayer) -> PolicyName {
-    match player {
-        ClawPlayer::Policy(policy) if policy.scoring().is_some() => PolicyName::Greedy,
-        ClawPlayer::Policy(_) => PolicyName::Random,
-        _ => PolicyName::Dqn,
-    }
 }
 
 pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
@@ -112,35 +105,29 @@ pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
     fields.extend(
         settings.value().into_fields().map(|field| config::optional(follows(&field.name), field)),
     );
-    fields.push(Field {
-        help: "What greedy takes off a doll's score.",
-        ..Field::new("scoring", scoring.value())
-    });
+    fields.push(scoring_field(scoring));
     Ok(config::print("claw", &fields)?)
 }
 
-fn usual_dolls(claws: usize) -> usize {
-    Settings::default().dolls * claws
+pub(super) fn scoring_field(scoring: Scoring) -> Field {
+    Field {
+        help: "What greedy takes off a doll's score.",
+        ..Field::new("scoring", scoring.value())
+    }
 }
 
 fn settings(args: &Args, config: &Config, scene: Option<&Scene>) -> Result<Settings> {
-    let claws = args
-        .claws
-        .map(|claws| claws as usize)
-        .or(config.get("claws", 1, 1..=MAX_CLAWS)?)
-        .unwrap_or(1);
-    let dolls = args.dolls.map(|dolls| dolls as usize).or(config.get("dolls", 0, 0..=MAX_DOLLS)?);
-    let dolls = dolls.unwrap_or(usual_dolls(claws));
-    if dolls > MAX_DOLLS {
+    if let Some(dolls) = args.dolls.filter(|&dolls| dolls > MAX_DOLLS as u64) {
         bail!("--dolls is {dolls}, but may be at most {MAX_DOLLS} unless the rules are classic");
     }
-    let mut settings = Settings::new(dolls, claws);
-    settings.seed = args.seed.or(config.get("seed", 0, 0..=u64::MAX)?).unwrap_or(settings.seed);
-    settings.bins = config.get("bins", 1, 1..=MAX_DOLLS)?.unwrap_or(settings.bins);
-    settings.bin = config.get("bin", settings.bin, -1e8..=1e8)?.unwrap_or(settings.bin);
-    config.change("rules", &mut settings.rules)?;
+    let mut config = config.clone();
+    config.remove("scoring");
+    for (key, flag) in [("claws", args.claws), ("dolls", args.dolls), ("seed", args.seed)] {
+        config.overrule(key, flag.map(|whole| whole.value()));
+    }
+    let mut settings = config.read(clawfin_host::settings::machine)?;
     if let Some(grip) = args.grip {
-        settings.rules.grip = grip * Rules::default().grip;
+        settings.rules.grip_torque = grip * Rules::default().grip_torque;
     }
     if let Some(scene) = scene {
         let boxes = scene.dolls().map(|(centre, radius, _)| Rect::around(centre, [radius; 2]));

@@ -53,7 +53,7 @@ impl Preset {
 }
 
 /// What a settings file says. It is empty if there is none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Config {
     name: String,
     fields: Vec<Field>,
@@ -93,15 +93,17 @@ impl Config {
         });
         let named = named.transpose()?;
         self.is_overruled = flag.zip(named).is_some_and(|(flag, named)| flag != named);
-        if self.is_overruled && self.value("rules").is_some() {
+        if self.is_overruled && self.has("rules") {
             let _ = writeln!(
                 io::stderr(),
                 "note: --rules overrules the preset of {}, so its [rules] are set aside",
                 self.name
             );
-            self.fields.retain(|field| field.name != "rules");
+            self.remove("rules");
         }
-        Ok(flag.or(named).unwrap_or(Preset::Default))
+        let preset = flag.or(named).unwrap_or(Preset::Default);
+        self.overrule("preset", Some(preset.field().value));
+        Ok(preset)
     }
 
     /// Whether the file is for another preset than the one in force.
@@ -111,8 +113,7 @@ impl Config {
 
     /// Refuses any key at the top that is not among these.
     pub(crate) fn allow(&self, keys: &[&str]) -> Result<()> {
-        set_fields(&Value::Table(self.fields.clone()), keys, |_, _| Ok(()))
-            .map_err(|refusal| self.refuse(refusal))
+        self.read(|table| set_fields(table, keys, |_, _| Ok(())))
     }
 
     /// `base`, with the file's changes to it, if it has this key.
@@ -127,14 +128,26 @@ impl Config {
         Ok(Some(base))
     }
 
-    /// Makes the file's changes under this key.
-    pub(crate) fn change<T: Setting<Limits = ()>>(
-        &self,
-        key: &str,
-        settings: &mut T,
-    ) -> Result<()> {
-        let changed = self.value(key).map_or(Ok(()), |value| settings.set(value, &()));
-        changed.map_err(|refusal| self.refuse(refusal.within(key)))
+    /// Puts a flag's value, if it was given, in place of the file's.
+    pub(crate) fn overrule(&mut self, key: &str, flag: Option<Value>) {
+        if let Some(value) = flag {
+            self.remove(key);
+            self.fields.push(Field::new(key, value));
+        }
+    }
+
+    pub(crate) fn remove(&mut self, key: &str) {
+        self.fields.retain(|field| field.name != key);
+        self.lines.remove(key);
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.value(key).is_some()
+    }
+
+    /// What `parse` makes of all that it says.
+    pub(crate) fn read<T>(&self, parse: impl FnOnce(&Value) -> Result<T, Refusal>) -> Result<T> {
+        parse(&Value::Table(self.fields.clone())).map_err(|refusal| self.refuse(refusal))
     }
 
     fn value(&self, key: &str) -> Option<&Value> {

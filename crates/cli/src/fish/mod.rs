@@ -9,8 +9,7 @@ mod timing;
 pub(crate) use args::Args;
 
 use crate::interrupt;
-use crate::ocean::keep;
-use crate::output::{for_people, outputs};
+use crate::output::{for_people, keep, outputs};
 use crate::text::progress;
 use anyhow::Result;
 use clawfin::fish::Ocean;

@@ -67,7 +67,7 @@ mod with_framework {
             Ok(self.advance().map(drop)?)
         }
 
-        fn log(&self) -> Vec<Vec<f64>> {
+        fn curve(&self) -> Vec<Vec<f64>> {
             let row = |end: usize| {
                 let (lately, round) = (
                     &self.rounds()[end.saturating_sub(SMOOTHED_ROUNDS)..end],
@@ -82,7 +82,7 @@ mod with_framework {
 
         fn result(&self) -> Result<(Vec<u8>, String)> {
             let (tries, won) =
-                (self.progress()[0], self.log().last().map_or(0.0, |row| 100.0 * row[2]));
+                (self.progress()[0], self.curve().last().map_or(0.0, |row| 100.0 * row[2]));
             let tries =
                 if tries == 1 { "1 try".into() } else { format!("{} tries", grouped(tries)) };
             let line =

@@ -25,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = flags::whole(1..=1_000_000), default_value_t = usual().arena.count as u64)]
     count: u64,
 
-    /// How crowded an ocean is, with both species
+    /// Multiplies the density of each species, of 15 fish in 800x600
     #[arg(long, value_name = "X", value_parser = flags::number(0.01..=100.0), default_value_t = usual().arena.crowding)]
     crowding: f32,
 
@@ -83,7 +83,7 @@ impl Trainer for Evolution {
         }
     }
 
-    fn log(&self) -> Vec<Vec<f64>> {
+    fn curve(&self) -> Vec<Vec<f64>> {
         let rows = (1..).zip(self.generations()).map(|(nth, own)| {
             let genes =
                 [own.best.gain, own.best.distance, own.best.risk, own.best.flight].map(f64::from);

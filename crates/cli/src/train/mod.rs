@@ -1,12 +1,13 @@
-//! `clawfin train`: runs either trainer, and keeps its checkpoint, its log and its plot.
+//! `clawfin train`: runs either trainer, and keeps its checkpoint and its learning curve.
 
 mod claw;
+mod curve;
 mod fish;
 
 use crate::engine::Engine;
-use crate::output::{Output, for_people, outputs};
+use crate::output::{for_people, outputs};
 use crate::text::progress;
-use crate::{input, interrupt, plot};
+use crate::{input, interrupt};
 use anyhow::{Result, bail};
 use clawfin_internal::setting::{Field, Value};
 use std::path::PathBuf;
@@ -42,7 +43,7 @@ struct Shared {
 
     /// Write the learning curve as CSV
     #[arg(long, value_name = "FILE")]
-    log: Option<PathBuf>,
+    stats: Option<PathBuf>,
 
     /// Draw the learning curve as PNG
     #[arg(long, value_name = "FILE")]
@@ -53,7 +54,7 @@ struct Shared {
 }
 
 trait Trainer: Sized + Send {
-    /// The names of the log's columns. The first is what progress is counted in.
+    /// The names of the curve's columns. The first is what progress is counted in.
     const COLUMNS: &[&str];
     /// The columns in each chart of the plot.
     const CHARTS: &[&[usize]];
@@ -64,7 +65,7 @@ trait Trainer: Sized + Send {
     /// How far it is, and how far it goes.
     fn progress(&self) -> [u64; 2];
     fn advance(&mut self) -> Result<()>;
-    fn log(&self) -> Vec<Vec<f64>>;
+    fn curve(&self) -> Vec<Vec<f64>>;
     /// The result as a file, and a line about it.
     fn result(&self) -> Result<(Vec<u8>, String)>;
 
@@ -79,10 +80,10 @@ impl Shared {
         let flags = [
             ("--out", &out),
             ("--checkpoint", &self.checkpoint),
-            ("--log", &self.log),
+            ("--stats", &self.stats),
             ("--plot", &self.plot),
         ];
-        let ([out, checkpoint, log, plot], stdout_taken) = outputs(flags, &[], false)?;
+        let ([out, checkpoint, stats, plot], stdout_taken) = outputs(flags, &[], false)?;
         if checkpoint.is_some_and(|file| file.is_stdout()) {
             bail!("--checkpoint must name a file, as it is written many times");
         }
@@ -94,9 +95,9 @@ impl Shared {
         let save = |trainer: &T, is_last: bool| {
             checkpoint.map_or(Ok(()), |file| file.put(&trainer.to_bytes()))?;
             // Standard output cannot be written over, so it gets only the last curve.
-            let [log, plot] =
-                [log, plot].map(|file| file.filter(|file| !file.is_stdout() || is_last));
-            write_curve::<T>(&trainer.log(), log, plot)
+            let [stats, plot] =
+                [stats, plot].map(|file| file.filter(|file| !file.is_stdout() || is_last));
+            curve::write::<T>(&trainer.curve(), stats, plot)
         };
         let result = self.engine.run(|| {
             let mut saved = Instant::now();
@@ -145,26 +146,4 @@ impl Shared {
         }
         Ok(saved)
     }
-}
-
-fn write_curve<T: Trainer>(
-    rows: &[Vec<f64>],
-    log: Option<Output<'_>>,
-    plot: Option<Output<'_>>,
-) -> Result<()> {
-    if let Some(log) = log {
-        let line = |row: &Vec<f64>| {
-            row.iter()
-                .map(|value| ((value * 1e5).round() / 1e5).to_string())
-                .collect::<Vec<_>>()
-                .join(",")
-        };
-        let lines = [T::COLUMNS.join(",")].into_iter().chain(rows.iter().map(line));
-        log.put(lines.map(|line| line + "\n").collect::<String>().as_bytes())?;
-    }
-    let column = |nth: usize| rows.iter().map(|row| row[nth]).collect::<Vec<_>>();
-    let chart =
-        |columns: &&[usize]| columns.iter().map(|&nth| (T::COLUMNS[nth], column(nth))).collect();
-    let charts: Vec<_> = T::CHARTS.iter().map(chart).collect();
-    plot.map_or(Ok(()), |file| file.put(&plot::draw(T::COLUMNS[0], &column(0), &charts)?))
 }

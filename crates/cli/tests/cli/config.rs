@@ -40,9 +40,9 @@ fn flags_win_over_the_file() {
     let printed = Shell::new("fish", "[rules]\ngrowth = 1")
         .stdout("--config in.csv --rules classic --print-config");
     assert!(printed.contains("\ngrowth = 1.0\n") && printed.contains("\nsteering = false\n"));
-    let printed = Shell::new("claw", "claws = 3\nrules.grip = 5")
+    let printed = Shell::new("claw", "claws = 3\nrules.grip_torque = 5")
         .stdout("--config in.csv --grip 2 --print-config");
-    assert!(printed.contains("\nclaws = 3\n") && printed.contains("\ngrip = 18000.0\n"));
+    assert!(printed.contains("\nclaws = 3\n") && printed.contains("\ngrip_torque = 18000.0\n"));
 }
 
 #[test]
@@ -50,10 +50,10 @@ fn a_file_changes_the_game() {
     let file = "\u{feff}count = 40\r\n[[rules.species]]\r\n[[rules.species]]\r\ncount = 25\r\nspeed = 0\r\n";
     assert_eq!(Shell::new("fish", file).json("--config in.csv --ticks 5")["fish"], 65);
     assert_eq!(
-        Shell::new("claw", "[rules]\ngrip = 0").json("--config in.csv --tries 4")["wins"],
+        Shell::new("claw", "[rules]\ngrip_torque = 0").json("--config in.csv --tries 4")["wins"],
         0
     );
-    let lightest = "preset = 'classic'\nrules.scoring.weight = 1000";
+    let lightest = "preset = 'classic'\nscoring.weight = 1000";
     assert_eq!(Shell::new("claw", lightest).json("--config in.csv")["targets"][0], 3);
 }
 
@@ -138,7 +138,7 @@ fn a_mistake_is_named_with_its_line_and_what_is_allowed() {
         (
             "fish",
             "crowding = 2\nbounds.max = [9, 9]",
-            "line 2: `bounds` and `crowding` both size the ocean",
+            "line 2: `bounds` is given, but must be left out if there is a `crowding`",
         ),
         ("fish", "count = 1,500", "line 1: the comma in `1,500` could be a decimal mark or"),
         ("fish", "Seed = 1\nseed = 2", "line 2: `seed` is already given on line 1"),

@@ -8,7 +8,7 @@ fn an_evolution_that_is_interrupted_goes_on_to_the_same_species() {
     use std::process::{Command, Stdio};
     let shell = Shell::new("train", "");
     shell.stdout(&format!(
-        "{FISH} --out straight --log straight.csv --plot plot --checkpoint whole"
+        "{FISH} --out straight --stats straight.csv --plot plot --checkpoint whole"
     ));
     assert!(shell.read("plot").starts_with(b"\x89PNG"));
     let log = String::from_utf8(shell.read("straight.csv")).unwrap();
@@ -18,7 +18,7 @@ fn an_evolution_that_is_interrupted_goes_on_to_the_same_species() {
     );
 
     // Until it catches Ctrl-C, that ends it with no checkpoint.
-    let flags = format!("{FISH} --out resumed --log resumed.csv --checkpoint half --threads 1");
+    let flags = format!("{FISH} --out resumed --stats resumed.csv --checkpoint half --threads 1");
     let is_stopped_midway = |millis: &u64| {
         std::fs::write(shell.0.path().join("resumed"), "old").unwrap();
         let _ = std::fs::remove_file(shell.0.path().join("half"));
@@ -87,7 +87,7 @@ fn training_the_claw_names_the_feature_that_it_needs() {
 #[test]
 fn the_claw_trains_to_the_same_weights_through_a_checkpoint() {
     let shell = Shell::new("train", "");
-    shell.stdout("claw --tries 520 --out straight --log log --plot plot");
+    shell.stdout("claw --tries 520 --out straight --stats log --plot plot");
     assert_eq!(String::from_utf8(shell.read("log")).unwrap().lines().count(), 4);
 
     let mut settings = clawfin_learn::TrainingSettings::default();

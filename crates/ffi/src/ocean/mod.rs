@@ -3,7 +3,7 @@
 mod edit;
 
 use crate::call::{ClawfinStatus, call};
-use crate::index::{CLAWFIN_GRID, index_on};
+use crate::index::{CLAWFIN_BACKEND_GRID, index_on};
 use crate::pointers::{copy_out, given, initialise, put, put_new, sized};
 use crate::shape::ClawfinShape;
 use crate::threads::spread;
@@ -25,7 +25,7 @@ pub struct ClawfinOceanSettings {
     pub seed: u64,
     /// Sizes the ocean, to this many times the density of 15 fish in 800 x 600: 1.
     pub crowding: f32,
-    /// CLAWFIN_GRID.
+    /// CLAWFIN_BACKEND_GRID.
     pub backend: u32,
     /// Null, or the text of a settings file, which wins over the fields above and can set every rule.
     /// For example "preset = 'classic'", or "rules.growth = 0.3".
@@ -84,11 +84,11 @@ pub struct ClawfinPlayer {
 }
 
 /// An ocean's event: `eater` ate `fish`.
-pub const CLAWFIN_ATE: u32 = 0;
+pub const CLAWFIN_EVENT_ATE: u32 = 1;
 /// An ocean's event: one of those meals was `player`'s fish, by `eater`.
-pub const CLAWFIN_DIED: u32 = 1;
+pub const CLAWFIN_EVENT_DIED: u32 = 2;
 /// An ocean's event: `fish` refilled the ocean.
-pub const CLAWFIN_APPEARED: u32 = 2;
+pub const CLAWFIN_EVENT_APPEARED: u32 = 3;
 
 /// Something that happened in a tick. The fields that its kind does not name are 0.
 #[repr(C)]
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn clawfin_ocean_settings_init(
             count,
             seed,
             crowding: 1.0,
-            backend: CLAWFIN_GRID,
+            backend: CLAWFIN_BACKEND_GRID,
             config,
         };
         unsafe { initialise("settings", settings, size, usual) }
@@ -160,10 +160,7 @@ pub unsafe extern "C" fn clawfin_ocean_new(
     let make = || {
         let given = unsafe { sized("settings", settings)? };
         let (index, settings) = (index_on(given.backend)?, unsafe { given.read()? });
-        let mut ocean = ClawfinOcean::empty(settings)?;
-        ocean.set_index(index);
-        spread(ocean.settings().count, || ocean.refill());
-        Ok(ocean)
+        spread(settings.count, || clawfin_host::settings::filled(settings, index))
     };
     call(|| put_new("ocean", ocean, make))
 }
@@ -249,11 +246,11 @@ pub unsafe extern "C" fn clawfin_ocean_events(
 ) -> ClawfinStatus {
     let convert = |event: &Event| {
         let (kind, eater, player, fish) = match *event {
-            Event::Ate { eater, prey, .. } => (CLAWFIN_ATE, eater, 0, prey.into()),
+            Event::Ate { eater, prey, .. } => (CLAWFIN_EVENT_ATE, eater, 0, prey.into()),
             Event::Died { player, eater, .. } => {
-                (CLAWFIN_DIED, eater, player.0, ClawfinFish::default())
+                (CLAWFIN_EVENT_DIED, eater, player.0, ClawfinFish::default())
             }
-            Event::Appeared { fish, .. } => (CLAWFIN_APPEARED, 0, 0, fish.into()),
+            Event::Appeared { fish, .. } => (CLAWFIN_EVENT_APPEARED, 0, 0, fish.into()),
             _ => return None,
         };
         Some(ClawfinOceanEvent { kind, eater, player: ClawfinPlayerId { number: player }, fish })
@@ -273,7 +270,7 @@ pub extern "C" fn clawfin_ocean_index(
     call(|| put("index", index, || Ok(std::ptr::from_ref(given("ocean", ocean)?.index()))))
 }
 
-/// The walls, as a CLAWFIN_RECT. y points down.
+/// The walls, as a CLAWFIN_SHAPE_RECT. y points down.
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_ocean_bounds(
     ocean: Option<&ClawfinOcean>,

@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 /// Pins two bodies, or a body and a wall, together at a point. `limits` is null, or the lowest and the
 /// highest angle, within 3 either way. `colliding` says whether the two still collide with each other.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn clawfin_world_join_hinge(
+pub unsafe extern "C" fn clawfin_world_spawn_hinge(
     world: Option<&mut ClawfinWorld>,
     first: u64,
     second: u64,
@@ -25,14 +25,14 @@ pub unsafe extern "C" fn clawfin_world_join_hinge(
             None => Joint::hinge([x, y]),
         };
         put("id", id, || {
-            Ok(given("world", world)?.join(first, second, hinge.colliding(colliding))?)
+            Ok(given("world", world)?.spawn_joint(first, second, hinge.colliding(colliding))?)
         })
     })
 }
 
 /// Keeps a point of the first thing and a point of the second at most `length` apart.
 #[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_join_cable(
+pub extern "C" fn clawfin_world_spawn_cable(
     world: Option<&mut ClawfinWorld>,
     first: u64,
     second: u64,
@@ -45,7 +45,7 @@ pub extern "C" fn clawfin_world_join_cable(
     id: Option<&mut MaybeUninit<u64>>,
 ) -> ClawfinStatus {
     let cable = Joint::cable([x, y], [to_x, to_y], length).colliding(colliding);
-    call(|| put("id", id, || Ok(given("world", world)?.join(first, second, cable)?)))
+    call(|| put("id", id, || Ok(given("world", world)?.spawn_joint(first, second, cable)?)))
 }
 
 /// How far the second thing has turned against the first since they were joined.

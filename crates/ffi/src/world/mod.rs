@@ -4,7 +4,7 @@ mod blueprint;
 mod edit;
 
 use crate::call::{ClawfinStatus, call};
-use crate::index::{CLAWFIN_GRID, index_on};
+use crate::index::{CLAWFIN_BACKEND_GRID, index_on};
 use crate::pointers::{copy_out, given, initialise, put, put_new, sized};
 use crate::threads::spread;
 use crate::{ClawfinIndex, ClawfinWorld};
@@ -30,7 +30,7 @@ pub struct ClawfinWorldSettings {
     pub sleep_speed: f32,
     /// Bodies that touch fall asleep together, once all have rested this long: 0.5.
     pub sleep_seconds: f32,
-    /// CLAWFIN_GRID.
+    /// CLAWFIN_BACKEND_GRID.
     pub backend: u32,
     /// Whether resting bodies stop being simulated until something disturbs them: true.
     pub sleep: bool,
@@ -56,6 +56,7 @@ pub struct ClawfinBodies {
 /// A copy of one body's fields.
 #[repr(C)]
 pub struct ClawfinBody {
+    pub id: u64,
     pub tag: u64,
     pub position: [f32; 2],
     pub velocity: [f32; 2],
@@ -65,10 +66,18 @@ pub struct ClawfinBody {
     pub asleep: bool,
 }
 
+/// Something that never moves.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ClawfinWall {
+    pub id: u64,
+    pub tag: u64,
+}
+
 /// A world's event: two things began to touch, or one entered a sensor.
-pub const CLAWFIN_BEGAN: u32 = 0;
+pub const CLAWFIN_EVENT_BEGAN: u32 = 4;
 /// A world's event: they parted, or one of them was despawned.
-pub const CLAWFIN_ENDED: u32 = 1;
+pub const CLAWFIN_EVENT_ENDED: u32 = 5;
 
 /// A change in what touches what.
 #[repr(C)]
@@ -97,7 +106,7 @@ pub unsafe extern "C" fn clawfin_world_settings_init(
         bounce_speed: usual.bounce_speed,
         sleep_speed: usual.sleep_speed,
         sleep_seconds: usual.sleep_seconds,
-        backend: CLAWFIN_GRID,
+        backend: CLAWFIN_BACKEND_GRID,
         sleep: usual.sleep,
     };
     call(|| unsafe { initialise("settings", settings, size, usual) })
@@ -183,7 +192,7 @@ pub extern "C" fn clawfin_world_get(
         let Motion { velocity, angle, spin, asleep, .. } = world.motion(id)?;
         let physics::Body { tag, position, radius, .. } =
             world.bodies().get(id).ok_or(physics::Error::UnknownId(id))?;
-        Ok(ClawfinBody { tag, position, velocity, radius, angle, spin, asleep })
+        Ok(ClawfinBody { id, tag, position, velocity, radius, angle, spin, asleep })
     };
     call(|| put("body", body, get))
 }
@@ -198,10 +207,10 @@ pub unsafe extern "C" fn clawfin_world_events(
 ) -> ClawfinStatus {
     let convert = |event: &Event| match *event {
         Event::Began { ids, impulse, .. } => {
-            Some(ClawfinWorldEvent { kind: CLAWFIN_BEGAN, impulse, ids })
+            Some(ClawfinWorldEvent { kind: CLAWFIN_EVENT_BEGAN, impulse, ids })
         }
         Event::Ended { ids, .. } => {
-            Some(ClawfinWorldEvent { kind: CLAWFIN_ENDED, impulse: 0.0, ids })
+            Some(ClawfinWorldEvent { kind: CLAWFIN_EVENT_ENDED, impulse: 0.0, ids })
         }
         _ => None,
     };
@@ -213,28 +222,31 @@ pub unsafe extern "C" fn clawfin_world_events(
 
 /// The ids of each two things that touch, lower first. `count` gets the number of pairs.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn clawfin_world_contacts(
+pub unsafe extern "C" fn clawfin_world_touching_pairs(
     world: Option<&ClawfinWorld>,
     pairs: *mut [u64; 2],
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> ClawfinStatus {
     call(|| {
-        let all: Vec<_> = given("world", world)?.contacts().collect();
+        let all: Vec<_> = given("world", world)?.touching_pairs().collect();
         unsafe { copy_out("pairs", &all, pairs, capacity, count) }
     })
 }
 
-/// The id and the tag of each wall, by id. `count` gets their number.
+/// Every wall, by id. `count` gets their number.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clawfin_world_walls(
     world: Option<&ClawfinWorld>,
-    walls: *mut [u64; 2],
+    walls: *mut ClawfinWall,
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> ClawfinStatus {
     call(|| {
-        let all: Vec<_> = given("world", world)?.walls().map(Into::into).collect();
+        let all: Vec<_> = given("world", world)?
+            .walls()
+            .map(|wall| ClawfinWall { id: wall.id, tag: wall.tag })
+            .collect();
         unsafe { copy_out("walls", &all, walls, capacity, count) }
     })
 }

@@ -8,7 +8,7 @@ use super::steer::Helm;
 use crate::{Error, Fish, Ocean};
 use clawfin_internal::simd::*;
 use clawfin_internal::vector::most;
-use clawfin_spatial::{Near, Shape};
+use clawfin_spatial::{Candidates, Shape};
 
 /// What a fish is up to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,19 @@ pub enum Intent {
     Obey,
     /// Its species does not move.
     Rest,
+}
+
+impl Intent {
+    /// Its name, in lower case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Flee => "flee",
+            Self::Chase => "chase",
+            Self::Wander => "wander",
+            Self::Obey => "obey",
+            Self::Rest => "rest",
+        }
+    }
 }
 
 /// What a fish has decided for one tick.
@@ -193,7 +206,7 @@ impl Gathered {
 
 impl Surroundings for Gathered {
     fn batches(&mut self, mut visit: impl FnMut(Batch<'_>)) {
-        for (first, rows) in (0..).step_by(Near::MAX).zip(self.rows.chunks(Near::MAX)) {
+        for (first, rows) in (0..).step_by(Candidates::MAX).zip(self.rows.chunks(Candidates::MAX)) {
             let [xs, ys, radii] = self.columns.each_ref().map(|column| &column[first..]);
             visit(Batch { xs, ys, radii, rows });
         }

@@ -136,7 +136,10 @@ impl Senses<'_> {
                 if deciders == 0 { Aims::default() } else { Eight::new(simd, self, rows.start).aim(deciders as u8, block) }
             })
         };
-        index.neighbours_by_slot(reaches).and_then(|pass| pass.map_blocks(aims, aim)).expect(SOUND);
+        index
+            .neighbours_touching_by_slot(reaches)
+            .and_then(|pass| pass.map_blocks(aims, aim))
+            .expect(SOUND);
         aims
     }
 
@@ -157,7 +160,7 @@ impl Senses<'_> {
             };
         }
         let (reaches, built_in) = (&*reaches, &*headings);
-        let (_, steered) = index.neighbours_by_slot(reaches).expect(SOUND).fold(
+        let (_, steered) = index.neighbours_touching_by_slot(reaches).expect(SOUND).fold(
             || (Vec::new(), Vec::new()),
             |(neighbours, steered), fish, near| {
                 let row = fish.slot();

@@ -4,7 +4,7 @@ use super::nature::Nature;
 use crate::behaviour::Behaviour;
 use crate::{Rules, Shoal};
 use clawfin_internal::simd::*;
-use clawfin_spatial::{Block, Near};
+use clawfin_spatial::{Block, Candidates};
 
 /// What every kernel knows.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Surroundings for Block<'_> {
     fn batches(&mut self, mut visit: impl FnMut(Batch<'_>)) {
         self.scan(
             #[inline(always)]
-            |near: Near<'_>| {
+            |near: Candidates<'_>| {
                 let [xs, ys, radii] = near.padded();
                 visit(Batch { xs, ys, radii, rows: near.slots() });
             },

@@ -11,8 +11,16 @@ pub use fish::FishEnv;
 use crate::Error;
 use clawfin_internal::value::check;
 
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::ClawEnv {}
+    impl Sealed for super::FishEnv {}
+}
+
 /// A game that is played in episodes. The same seed and actions give the same episode everywhere.
-pub trait Environment: Send + Sized {
+///
+/// Only this crate implements it, so that it can grow.
+pub trait Environment: Send + Sized + sealed::Sealed {
     /// Actions are the numbers below this.
     const ACTIONS: u32;
     /// The number of values in an observation. Each is from −1 to 1.

@@ -55,7 +55,7 @@ settings! {
     pub struct Arena {
         /// The fish of each species: 100.
         pub count: usize where 1..=1_000_000,
-        /// Of both together: 2.
+        /// Of each species, as in an ocean's settings file: 1.
         pub crowding: f32 where 0.01..=100.0,
         /// How long it runs: 1,800.
         pub ticks: u64 where 1..=10_000_000,
@@ -64,13 +64,14 @@ settings! {
 
 impl Default for Arena {
     fn default() -> Self {
-        Self { count: 100, crowding: 2.0, ticks: 1800 }
+        Self { count: 100, crowding: 1.0, ticks: 1800 }
     }
 }
 
 /// What a fish eats in its life: the sum of the squared radii of a species' meals, over the number of its fish that
 /// have lived. It rises with the rate of growth, and with the length of life.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Fitness {
     /// That of the species on trial.
     pub own: f64,
@@ -79,6 +80,11 @@ pub struct Fitness {
 }
 
 impl Fitness {
+    /// A result that was measured elsewhere.
+    pub const fn new(own: f64, default: f64) -> Self {
+        Self { own, default }
+    }
+
     /// The score of some oceans together: their own fitness over the default species'. It is `None` if that
     /// species ate nothing.
     pub fn score(all: &[Self]) -> Option<f64> {
@@ -94,16 +100,15 @@ impl Arena {
         check_fields(self)?;
         check_fields(&genes)?;
         let (mut settings, mut species) =
-            (Settings::new(2 * self.count).with_crowding(self.crowding), genes.species());
-        (settings.count, species.count, settings.seed) = (self.count, self.count, seed);
+            (Settings::new(self.count).with_crowding(self.crowding), genes.species());
+        (species.count, settings.seed) = (self.count, seed);
         settings.rules.species.push(species);
         Ok(settings)
     }
 
     /// A settings file for such an ocean, which `clawfin fish --config` loads.
     pub fn to_toml(&self, genes: Genes) -> String {
-        // There, `crowding` counts the first species alone.
-        let (count, crowding) = (self.count, self.crowding / 2.0);
+        let Self { count, crowding, .. } = self;
         let genes: String = genes
             .value()
             .into_fields()

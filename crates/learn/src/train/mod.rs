@@ -79,8 +79,8 @@ impl Training {
     /// One that has yet to play.
     pub fn new(settings: TrainingSettings) -> Result<Self, Error> {
         check_fields(&settings)?;
-        let learner =
-            Learner::new(&WIDTHS, 1.0, &mut Dice::new(settings.seed, u64::MAX).stream(0))?;
+        let learner = Learner::new(&WIDTHS, 1.0, &mut Dice::new(settings.seed, u64::MAX).stream(0))
+            .map_err(failed)?;
         Ok(Self {
             settings,
             learner,
@@ -125,7 +125,8 @@ impl Training {
             || (first..end).into_par_iter().map(play).collect::<(Vec<_>, Vec<_>)>(),
         );
         let won = played.iter().filter(|played| played.is_won).count() as f32 / played.len() as f32;
-        let round = Round { tries: end, won, loss: loss?.abs() / updates.max(1) as f32 };
+        let round =
+            Round { tries: end, won, loss: loss.map_err(failed)?.abs() / updates.max(1) as f32 };
         self.piles = piles.into_iter().flatten().collect();
         self.memory.extend(played);
         self.memory.drain(..self.memory.len().saturating_sub(MEMORY));
@@ -135,7 +136,7 @@ impl Training {
 
     /// The weights as they are now.
     pub fn weights(&self) -> Result<Weights, Error> {
-        Ok(self.learner.weights()?)
+        self.learner.weights().map_err(failed)
     }
 
     /// The settings in force.
@@ -196,9 +197,6 @@ impl std::fmt::Debug for Training {
     }
 }
 
-#[doc(hidden)]
-impl From<candle_core::Error> for Error {
-    fn from(error: candle_core::Error) -> Self {
-        Self::Training(error.to_string())
-    }
+fn failed(error: candle_core::Error) -> Error {
+    Error::Training(error.to_string())
 }

@@ -47,7 +47,7 @@ impl Arm {
     /// An arm of one density throughout, from checked capsules.
     pub(super) fn new(id: u64, shapes: &[Shape]) -> (Self, Balance) {
         let capsule = |shape: &Shape| match *shape {
-            Shape::Capsule(from, to, radius) => {
+            Shape::Capsule { from, to, radius } => {
                 Some(Capsule { ends: [from.into(), to.into()], radius })
             }
             _ => None,

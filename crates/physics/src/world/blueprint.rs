@@ -195,7 +195,7 @@ impl Blueprint {
             Form::Arm(capsules) => {
                 check("capsules.len()", capsules.len(), 1..=MAX_CAPSULES)?;
                 for shape in capsules {
-                    let &Shape::Capsule(.., radius) = shape else {
+                    let &Shape::Capsule { radius, .. } = shape else {
                         return Err(refuse("capsules", shape, "only capsules").into());
                     };
                     check_radius(radius)?;

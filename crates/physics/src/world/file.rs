@@ -144,8 +144,8 @@ impl Stored for Wall {
     fn write(self, file: &mut Writer) {
         let (code, ends, radius) = match self.shape {
             Shape::Circle { centre, radius } => (0_u8, [centre; 2], radius),
-            Shape::Segment(from, to) => (2, [from, to], 0.0),
-            Shape::Capsule(from, to, radius) => (3, [from, to], radius),
+            Shape::Segment { from, to } => (2, [from, to], 0.0),
+            Shape::Capsule { from, to, radius } => (3, [from, to], radius),
             rect => (1, [rect.bounds().min, rect.bounds().max], 0.0),
         };
         file.put(self.id).put(self.tag).put(code).put(ends).put(radius).put(self.surface);

@@ -11,7 +11,7 @@ use clawfin_internal::vector::{Vec2, turn, wrapped};
 /// Angles wrap at ±π, so limits stay short of that.
 const WIDEST_LIMIT: f32 = 3.0;
 
-/// A hinge or a cable, to [join](World::join) two things with.
+/// A hinge or a cable, to [join](World::spawn_joint) two things with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Joint {
@@ -133,7 +133,7 @@ impl State {
 impl World {
     /// Joins two bodies, or a body and a wall, as they now stand, and returns the joint's id.
     /// Despawning either removes the joint too.
-    pub fn join(&mut self, first: u64, second: u64, joint: Joint) -> Result<u64, Error> {
+    pub fn spawn_joint(&mut self, first: u64, second: u64, joint: Joint) -> Result<u64, Error> {
         joint.check()?;
         if first == second {
             return Err(refuse("second", second, "another id than `first`").into());

@@ -57,6 +57,18 @@ pub struct Motion {
     pub asleep: bool,
 }
 
+/// A copy of one wall's fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// Its id.
+    pub id: u64,
+    /// The number that its owner gave it.
+    pub tag: u64,
+    /// Its shape, where it stands.
+    pub shape: Shape,
+}
+
 impl World {
     /// An empty world.
     pub fn new(settings: Settings) -> Result<Self, Error> {
@@ -117,9 +129,9 @@ impl World {
         wall.into_iter().chain(body.into_iter().flatten())
     }
 
-    /// The id and the tag of each wall, by id.
-    pub fn walls(&self) -> impl ExactSizeIterator<Item = (u64, u64)> {
-        self.state.walls.iter().map(|wall| (wall.id, wall.tag))
+    /// Every wall, by id.
+    pub fn walls(&self) -> impl ExactSizeIterator<Item = Wall> {
+        self.state.walls.iter().map(|wall| Wall { id: wall.id, tag: wall.tag, shape: wall.shape })
     }
 
     /// The bodies and walls as they are now, with their layers, for queries by place. Its keys are
@@ -135,7 +147,7 @@ impl World {
 
     /// The ids of each two things that touched at the end of the last step, lower first. Their order
     /// is not promised, but is the same everywhere.
-    pub fn contacts(&self) -> impl Iterator<Item = [u64; 2]> {
+    pub fn touching_pairs(&self) -> impl Iterator<Item = [u64; 2]> {
         memory::touching(&self.state.pairs)
             .chain(memory::touching(&self.state.points))
             .map(|(ids, _)| ids)

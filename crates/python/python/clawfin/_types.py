@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,8 @@ class ClawfinError(ValueError):
         self.needed = needed
 
 
-class Fitness(NamedTuple):
+@dataclass(frozen=True)
+class Fitness:
     """What a fish eats in its life, for the species on trial and for the default one in the same ocean."""
 
     own: float

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from clawfin import ClawfinError, Evolution, Machine, Ocean, Policy
+from clawfin import ClawfinError, Evolution, Fitness, Machine, Ocean, Policy
 
 ROOT = Path(__file__).parents[4]
 
@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[4]
 @pytest.mark.parametrize(("name", "preset"), [("ocean", "default"), ("classic", "classic")])
 def test_the_ocean_gives_the_pinned_hash_through_a_pickle(name, preset):
     ocean = Ocean(preset=preset, count=2500, crowding=10, seed=7, backend="rtree")
-    ocean.steer(ocean.join_at((1000, 1000), 45, 3), (1, 0.5), 0.75)
+    ocean.steer(ocean.join_at((1000, 1000), 45, tag=3), (1, 0.5), 0.75)
     ocean.step(50)
     ocean = pickle.loads(pickle.dumps(ocean))
     ocean.step(50)
@@ -57,7 +57,7 @@ def test_a_claw_is_played_by_hand():
 def test_a_machine_and_its_policy_go_on_from_a_pickle_or_a_file(make):
     machine, policy = Machine(), make()
     machine.step(900, policy=policy)
-    saved = machine.to_bytes(policy)
+    saved = machine.to_bytes(policy=policy)
     games = [
         (machine, policy),
         copy.deepcopy((machine, policy)),
@@ -88,7 +88,7 @@ def test_a_machine_and_its_policy_go_on_from_a_pickle_or_a_file(make):
         (lambda: Evolution(arena={"ticks": 0}), "bad_argument", "`arena.ticks` is 0"),
         (lambda: Evolution().to_toml(), "bad_argument", "no generation"),
         (lambda: Evolution(population=10_000, oceans=1000), "bad_argument", "population × oceans"),
-        (lambda: Evolution().advance_with([(1, 1)]), "bad_argument", "number of results"),
+        (lambda: Evolution().advance_with([Fitness(1, 1)]), "bad_argument", "number of results"),
     ],
 )
 def test_a_refusal_names_its_cause(call, kind, cause):

@@ -25,12 +25,12 @@ def test_queries_agree_with_numpy(backend):
     others = ~np.eye(len(POINTS), dtype=bool)
     assert index.pairs().tolist() == np.argwhere(np.triu(TOUCHES, 1)).tolist()
     across = TOUCHES & (LAYERS[:, None] & 1 > 0) & (LAYERS & 2 > 0)
-    assert index.pairs(index, first_layers=1, second_layers=2).tolist() == np.argwhere(across).tolist()
+    assert index.pairs(among=index, first_layers=1, second_layers=2).tolist() == np.argwhere(across).tolist()
     assert_lists(index.neighbours(20), (SQUARES <= 400) & others)
     assert_lists(Index(POINTS[:9]).neighbours(20, among=index, layers=~1), (SQUARES[:9] <= 400) & (LAYERS > 1))
     assert_lists(index.touching(POINTS, RADII), TOUCHES)
     assert_lists(index.centred_in([[0, 0, 50, 50]]), (POINTS <= 50).all(axis=1)[None])
-    nearest = Index(POINTS, backend=backend).nearest(POINTS[:50], 3)
+    nearest = Index(POINTS, backend=backend).nearest(POINTS[:50], count=3)
     assert nearest.keys.reshape(-1, 3).tolist() == SQUARES[:50].argsort(kind="stable")[:, :3].tolist()
     assert nearest.distances == pytest.approx(np.sqrt(np.sort(SQUARES[:50])[:, :3]).ravel())
 
@@ -55,7 +55,7 @@ def test_ids_with_gaps_are_sorted_too():
 
 def test_rays_hit_boxes():
     index = pickle.loads(pickle.dumps(Index([[5, -1, 6, 1], [8, -1, 9, 1]])))
-    hits = index.cast([[0, 0], [0, 0], [0, 2]], [[1, 0]] * 3, 2, max_distance=[10, 6, 10])
+    hits = index.cast([[0, 0], [0, 0], [0, 2]], [[1, 0]] * 3, count=2, max_distance=[10, 6, 10])
     assert [keys.tolist() for keys in hits] == [[0, 1], [0], []]
     assert (hits[-2].tolist(), hits.distances.tolist()) == ([0], [5, 8, 5])
     assert (hits.points[1].tolist(), hits.normals[1].tolist()) == ([8, 0], [-1, 0])

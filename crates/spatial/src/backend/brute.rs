@@ -1,4 +1,5 @@
-use crate::{Backend, Boxes, Broadphase, Query, Runs};
+use crate::Backend;
+use crate::broadphase::{Boxes, Broadphase, Query, Runs};
 
 /// Offers every item for every query.
 pub(super) struct Brute;

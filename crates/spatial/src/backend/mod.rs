@@ -4,7 +4,7 @@ mod brute;
 mod grid;
 mod rtree;
 
-use crate::Broadphase;
+use crate::broadphase::Broadphase;
 use std::fmt;
 use std::str::FromStr;
 

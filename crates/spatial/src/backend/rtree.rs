@@ -4,7 +4,8 @@
 //! not the items themselves. An item that arrives later is a leaf of its own, placed by R*
 //! insertion.
 
-use crate::{Backend, Ball, Boxes, Broadphase, Path, Query, Rect, Runs};
+use crate::broadphase::{Ball, Boxes, Broadphase, Path, Query, Runs};
+use crate::{Backend, Rect};
 use clawfin_internal::parallel::Threads;
 use clawfin_internal::simd::LANES;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};

@@ -30,8 +30,8 @@ impl Line {
             Shape::Circle { centre, radius: own } => {
                 self.meet_disc(wide(centre), f64::from(own) + radius)
             }
-            Shape::Segment(from, to) => self.meet_outline(&[from, to], radius),
-            Shape::Capsule(from, to, own) => {
+            Shape::Segment { from, to } => self.meet_outline(&[from, to], radius),
+            Shape::Capsule { from, to, radius: own } => {
                 self.meet_outline(&[from, to], f64::from(own) + radius)
             }
             Shape::Rect(Rect { min, max }) => {

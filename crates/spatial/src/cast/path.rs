@@ -6,7 +6,7 @@ use crate::overlap::Point;
 use std::fmt;
 use std::ops::Range;
 
-/// A ray, as a backend [follows](crate::Broadphase::follow) it. It gets shorter as hits are found.
+/// A ray, as a backend [follows](crate::broadphase::Broadphase::follow) it. It gets shorter as hits are found.
 pub struct Path<'a> {
     origin: Point,
     direction: Point,

@@ -4,7 +4,7 @@ use crate::limits::{FARTHEST, GROW, TINY};
 use std::fmt;
 use std::ops::Range;
 
-/// The circle in which a backend [approaches](crate::Broadphase::approach) the nearest items. It
+/// The circle in which a backend [approaches](crate::broadphase::Broadphase::approach) the nearest items. It
 /// shrinks as they are found.
 pub struct Ball<'a> {
     centre: [f32; 2],

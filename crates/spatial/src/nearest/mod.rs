@@ -31,14 +31,14 @@ impl Index {
 /// An item, and how far away it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Nearby {
+pub struct NearestHit {
     /// The item's key.
     pub key: u64,
     /// To the item's edge, and 0 from inside it; or to its centre, if that was asked for.
     pub distance: f32,
 }
 
-impl Nearby {
+impl NearestHit {
     /// Distances are never negative, so their bits are in their order.
     #[inline(always)]
     fn rank(&self) -> (u32, u64) {
@@ -79,12 +79,12 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
 
     /// The nearest. Nothing is allocated.
     #[inline]
-    pub fn first(mut self) -> Option<Nearby> {
-        let (probe, mut first) = (self.probe, None::<Nearby>);
+    pub fn first(mut self) -> Option<NearestHit> {
+        let (probe, mut first) = (self.probe, None::<NearestHit>);
         probe.search(1, &mut |distances, slots, _| {
             for (&distance, &slot) in distances.iter().zip(slots) {
                 let item = probe.index.item(slot as usize);
-                let found = Nearby { key: item.key(), distance };
+                let found = NearestHit { key: item.key(), distance };
                 if first.is_none_or(|first| found.rank() < first.rank()) && self.keeps(item) {
                     first = Some(found);
                 }
@@ -95,7 +95,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
     }
 
     /// The nearest `count`, or all that there are if that is fewer.
-    pub fn take(self, count: usize) -> Vec<Nearby> {
+    pub fn take(self, count: usize) -> Vec<NearestHit> {
         let mut found = Vec::new();
         self.take_into(count, &mut found);
         found
@@ -103,7 +103,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
 
     /// Like [`take`](Self::take), replacing the contents of `found` and reusing its memory.
     #[inline]
-    pub fn take_into(mut self, count: usize, found: &mut Vec<Nearby>) {
+    pub fn take_into(mut self, count: usize, found: &mut Vec<NearestHit>) {
         found.clear();
         if count == 0 {
             return;
@@ -114,7 +114,8 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
                 .iter()
                 .zip(slots)
                 .map(|(&distance, &slot)| (distance, probe.index.item(slot as usize)));
-            let nearby = |(distance, item): (f32, Item<'_>)| Nearby { key: item.key(), distance };
+            let nearby =
+                |(distance, item): (f32, Item<'_>)| NearestHit { key: item.key(), distance };
             match &mut self.filter {
                 Some(keep) => found.extend(items.filter(|&(_, item)| keep(item)).map(nearby)),
                 None => found.extend(items.map(nearby)),
@@ -126,7 +127,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
             };
             if found.len() >= enough {
                 farthest_wanted =
-                    found.select_nth_unstable_by_key(count - 1, Nearby::rank).1.distance;
+                    found.select_nth_unstable_by_key(count - 1, NearestHit::rank).1.distance;
                 found.truncate(count);
             }
             (found.len(), farthest_wanted)
@@ -144,15 +145,15 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
 /// Up to this many are sorted without branches.
 const RANKED: usize = 48;
 
-fn sort(found: &mut [Nearby]) {
+fn sort(found: &mut [NearestHit]) {
     if found.len() > RANKED || !dispatch!(simd => sort_by_counting(simd, found)) {
-        found.sort_unstable_by_key(Nearby::rank);
+        found.sort_unstable_by_key(NearestHit::rank);
     }
 }
 
 /// Places each item after as many as are nearer. Gives up if two are equally near.
 #[inline(always)]
-fn sort_by_counting<S: Simd>(simd: S, found: &mut [Nearby]) -> bool {
+fn sort_by_counting<S: Simd>(simd: S, found: &mut [NearestHit]) -> bool {
     let (mut distances, mut keys, mut places) = ([f32::NAN; RANKED], [0; RANKED], [0; RANKED]);
     for ((nearby, distance), key) in found.iter().zip(&mut distances).zip(&mut keys) {
         (*distance, *key) = (nearby.distance, nearby.key);
@@ -169,7 +170,7 @@ fn sort_by_counting<S: Simd>(simd: S, found: &mut [Nearby]) -> bool {
     let distinct = total.reduce_sum() as usize * 2 + found.len() == found.len() * found.len();
     if distinct {
         for nth in 0..found.len() {
-            found[places[nth] as usize] = Nearby { key: keys[nth], distance: distances[nth] };
+            found[places[nth] as usize] = NearestHit { key: keys[nth], distance: distances[nth] };
         }
     }
     distinct

@@ -4,7 +4,7 @@
 //! Loops of a few unpredictable turns then stall the processor on that whole chain. Taking each step
 //! for many blocks before the next makes the loops long and their turns independent.
 
-use super::packed::{Near, Packed};
+use super::packed::{Candidates, Packed};
 use super::reach::Plan;
 use crate::Rect;
 use crate::broadphase::{Query, Run, Runs};
@@ -16,7 +16,7 @@ use std::ops::{ControlFlow, Range};
 /// The most blocks in one fetch.
 const BLOCKS: usize = 32;
 /// The most loads of eight slots for one block. One that needs more is left to be scanned.
-const BLOCK_LOADS: usize = Near::MAX / LANES;
+const BLOCK_LOADS: usize = Candidates::MAX / LANES;
 /// The most loads in one fetch. What they pack stays in the first-level cache.
 const LOADS: usize = 3 * BLOCK_LOADS;
 
@@ -64,7 +64,7 @@ impl Ahead {
 
     /// The candidates of a block of the last fetch, unless it was left to be scanned.
     #[inline(always)]
-    pub(super) fn near(&self, block: usize) -> Option<Near<'_>> {
+    pub(super) fn near(&self, block: usize) -> Option<Candidates<'_>> {
         let [first, end] = self.fetched[(block - self.blocks.start) % BLOCKS]?;
         Some(
             self.packed

@@ -1,7 +1,7 @@
 //! Eight items in the lanes of a kernel.
 
 use super::ahead::Ahead;
-use super::packed::Near;
+use super::packed::Candidates;
 use super::reach::Plan;
 use super::scan::{Buffer, scan};
 use crate::Index;
@@ -90,7 +90,7 @@ impl<'a> Block<'a> {
     /// within the pass's radius of any lane's, or that touches it, comes up exactly once. So do others, and the block's
     /// own items: test each candidate against each lane.
     #[inline(always)]
-    pub fn scan(&mut self, mut visit: impl FnMut(Near<'_>)) {
+    pub fn scan(&mut self, mut visit: impl FnMut(Candidates<'_>)) {
         let _ = self.try_scan(
             #[inline(always)]
             |near| {
@@ -103,7 +103,7 @@ impl<'a> Block<'a> {
     /// Like [`scan`](Self::scan), with another radius. It is slower if that is larger than the
     /// pass's. A radius that is negative or NaN finds nothing.
     #[inline(always)]
-    pub fn scan_within(&mut self, radius: f32, mut visit: impl FnMut(Near<'_>)) {
+    pub fn scan_within(&mut self, radius: f32, mut visit: impl FnMut(Candidates<'_>)) {
         match self.ahead.near(self.nth) {
             Some(near) if self.plan.covers(radius) => visit(near),
             _ => {
@@ -118,7 +118,7 @@ impl<'a> Block<'a> {
     #[inline(always)]
     pub(super) fn try_scan(
         &mut self,
-        mut visit: impl FnMut(Near<'_>) -> ControlFlow<()>,
+        mut visit: impl FnMut(Candidates<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         match self.ahead.near(self.nth) {
             Some(near) => visit(near),
@@ -130,7 +130,7 @@ impl<'a> Block<'a> {
     fn scan_alone(
         &mut self,
         radius: Option<f32>,
-        visit: &mut dyn FnMut(Near<'_>) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(Candidates<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (plan, first) =
             (radius.map_or(self.plan, |radius| self.plan.within(radius)), self.nth * LANES);

@@ -1,7 +1,7 @@
 //! The kernel that finds which bounding circles touch.
 
 use super::reach::Plan;
-use super::{Block, Near};
+use super::{Block, Candidates};
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
 use std::ops::{ControlFlow, Range};
@@ -90,7 +90,7 @@ impl Found<'_> {
     }
 
     #[inline(always)]
-    fn add_near<S: Simd>(&mut self, own: Circles<S>, near: Near<'_>) -> ControlFlow<()> {
+    fn add_near<S: Simd>(&mut self, own: Circles<S>, near: Candidates<'_>) -> ControlFlow<()> {
         let (simd, count) = (own.x.simd, near.slots().len());
         let (xs, ys, radii, slots) = (near.xs(), near.ys(), near.radii(), near.slots());
         let mut first = 0;

@@ -1,7 +1,7 @@
 //! Turns a block's candidates into one exact list of neighbours for each of its items.
 
 use super::reach::Reach;
-use super::{Block, Near};
+use super::{Block, Candidates};
 use crate::{Index, Item, Shape};
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
@@ -31,7 +31,7 @@ impl<'a> Iterator for Neighbourhood<'a> {
 impl ExactSizeIterator for Neighbourhood<'_> {}
 impl FusedIterator for Neighbourhood<'_> {}
 
-const ROOM: usize = Near::MAX + LANES;
+const ROOM: usize = Candidates::MAX + LANES;
 
 pub(super) struct Lists {
     slots: [[u32; ROOM]; LANES],
@@ -82,7 +82,7 @@ impl Lists {
         };
         self.lens = [0; LANES];
         let flow = block.try_scan(|near| {
-            if self.lens.iter().any(|len| len + near.slots().len() > Near::MAX) {
+            if self.lens.iter().any(|len| len + near.slots().len() > Candidates::MAX) {
                 return std::ops::ControlFlow::Break(());
             }
             dispatch!(simd => {
@@ -105,7 +105,7 @@ impl Lists {
         [xs, ys]: [&[f32; LANES]; 2],
         reach: f32x8<S>,
         own_first: u32,
-        near: Near<'_>,
+        near: Candidates<'_>,
     ) {
         let ([near_xs, near_ys, near_radii], count) = (near.padded(), near.slots().len());
         let reach = reach.simd_lt(splat(simd, 0.0)).select(splat(simd, f32::NAN), reach);

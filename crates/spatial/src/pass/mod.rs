@@ -21,7 +21,7 @@ mod scan;
 pub use block::{Block, LANES};
 pub use lists::Neighbourhood;
 pub use neighbours::Neighbours;
-pub use packed::Near;
+pub use packed::Candidates;
 pub use pairs::Pairs;
 
 /// Blocks in one thread's piece of a pass.

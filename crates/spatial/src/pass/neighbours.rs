@@ -21,7 +21,7 @@ impl Index {
     }
 
     /// Like [`neighbours`](Self::neighbours), where the item with key `k` looks as far as `radii[k]`.
-    pub fn neighbours_each<'a>(&'a self, radii: &'a [f32]) -> Result<Neighbours<'a>, Error> {
+    pub fn neighbours_by_key<'a>(&'a self, radii: &'a [f32]) -> Result<Neighbours<'a>, Error> {
         self.check_keys_within("radii", radii.len())?;
         for (key, &radius) in (0..).zip(radii) {
             check_reach(radius).map_err(|flaw| Error::BadItem { key, flaw })?;
@@ -42,7 +42,10 @@ impl Index {
 
     /// For the item in slot `n`, the other items whose edges are within `radii[n]` of its centre. An
     /// item whose radius is negative or NaN has no neighbours, and costs no search.
-    pub fn neighbours_by_slot<'a>(&'a self, radii: &'a [f32]) -> Result<Neighbours<'a>, Error> {
+    pub fn neighbours_touching_by_slot<'a>(
+        &'a self,
+        radii: &'a [f32],
+    ) -> Result<Neighbours<'a>, Error> {
         check_length("radii", radii.len(), self.keys().len())?;
         Ok(Neighbours::new(self, Reach::BySlot(radii)))
     }

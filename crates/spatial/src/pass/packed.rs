@@ -35,24 +35,24 @@ impl<const N: usize> Packed<N> {
     }
 
     #[inline(always)]
-    pub(super) fn near(&self, span: Range<usize>) -> Near<'_> {
+    pub(super) fn near(&self, span: Range<usize>) -> Candidates<'_> {
         let padded = span.start..span.end + LANES;
         let (xs, ys, radii) =
             (&self.xs[padded.clone()], &self.ys[padded.clone()], &self.radii[padded.clone()]);
-        Near { xs, ys, radii, slots: &self.slots[padded] }
+        Candidates { xs, ys, radii, slots: &self.slots[padded] }
     }
 }
 
-/// A batch of at most [`Near::MAX`] candidates, as contiguous columns.
+/// A batch of at most [`Candidates::MAX`] candidates, as contiguous columns.
 #[derive(Clone, Copy, Debug)]
-pub struct Near<'a> {
+pub struct Candidates<'a> {
     xs: &'a [f32],
     ys: &'a [f32],
     radii: &'a [f32],
     slots: &'a [u32],
 }
 
-impl<'a> Near<'a> {
+impl<'a> Candidates<'a> {
     /// The most candidates in one batch.
     pub const MAX: usize = 512;
 

@@ -2,7 +2,7 @@
 
 use super::reach::{Plan, Reach};
 use super::{GRAIN, contacts};
-use crate::{Index, Item};
+use crate::{Error, Index, Item};
 use clawfin_internal::parallel::Threads;
 use std::ops::{ControlFlow, Range};
 
@@ -10,11 +10,6 @@ impl Index {
     /// The pairs of items that overlap or touch, each pair once.
     pub fn pairs(&self) -> Pairs<'_> {
         Pairs { first: self, second: None, layers: None }
-    }
-
-    /// The pairs of an item here and an item of `other` that overlap or touch, in that order.
-    pub fn pairs_with<'a>(&'a self, other: &'a Index) -> Pairs<'a> {
-        Pairs { first: self, second: Some(other), layers: None }
     }
 }
 
@@ -31,6 +26,11 @@ pub struct Pairs<'a> {
 }
 
 impl<'a> Pairs<'a> {
+    /// Looks for the second of each pair in `other` instead: players, say, for an index of enemies.
+    pub fn among(self, other: &'a Index) -> Self {
+        Self { second: Some(other), ..self }
+    }
+
     /// Keeps the pairs of one item in any of the layers `first` and one in any of `second`, and
     /// visits them in that order.
     pub fn layers(self, first: u32, second: u32) -> Self {
@@ -85,8 +85,8 @@ impl<'a> Pairs<'a> {
         self.keys_up_to(usize::MAX).unwrap_or_default()
     }
 
-    /// Like [`keys`](Self::keys), unless there are more than `limit`. Then the error is their number.
-    pub fn keys_up_to(self, limit: usize) -> Result<Vec<[u64; 2]>, u64> {
+    /// Like [`keys`](Self::keys), unless there are more than `limit`. Then the error has their number.
+    pub fn keys_up_to(self, limit: usize) -> Result<Vec<[u64; 2]>, Error> {
         let push = |(pairs, count): &mut (Vec<[u64; 2]>, u64), a: Item<'_>, b: Item<'_>| {
             *count += 1;
             if pairs.len() < limit {
@@ -100,7 +100,7 @@ impl<'a> Pairs<'a> {
                 (pairs, count + more_count)
             });
         if count > pairs.len() as u64 {
-            return Err(count);
+            return Err(Error::TooManyPairs { count, limit });
         }
         pairs.sort_unstable();
         Ok(pairs)

@@ -1,6 +1,6 @@
 //! Gathers the candidates of one block, however many they are and however its lanes are scattered.
 
-use super::packed::{Near, Packed};
+use super::packed::{Candidates, Packed};
 use super::reach::Plan;
 use crate::Rect;
 use crate::broadphase::Run;
@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 /// With more loads than this, a box much larger than its lanes need is cut in two.
 const WORTH_SPLITTING: usize = 24;
 
-pub(super) type Buffer = Packed<{ Near::MAX + LANES }>;
+pub(super) type Buffer = Packed<{ Candidates::MAX + LANES }>;
 
 /// Calls `visit` with batches that hold, once each, every wanted item in any of `boxes`.
 pub(super) fn scan(
@@ -20,7 +20,7 @@ pub(super) fn scan(
     first_slot: u32,
     boxes: &[Rect; LANES],
     packed: &mut Buffer,
-    visit: &mut dyn FnMut(Near<'_>) -> ControlFlow<()>,
+    visit: &mut dyn FnMut(Candidates<'_>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let mut scan = Scan {
         plan,
@@ -40,7 +40,7 @@ struct Scan<'a> {
     first_slot: u32,
     packed: &'a mut Buffer,
     len: usize,
-    visit: &'a mut dyn FnMut(Near<'_>) -> ControlFlow<()>,
+    visit: &'a mut dyn FnMut(Candidates<'_>) -> ControlFlow<()>,
     /// The areas already searched, whose items must not be gathered again.
     covered: [Rect; LANES],
     covered_len: usize,
@@ -90,7 +90,7 @@ impl Scan<'_> {
         let lanes = Lanes::of(columns);
         for run in runs {
             for at in run.slots().step_by(LANES) {
-                if self.len > Near::MAX - LANES {
+                if self.len > Candidates::MAX - LANES {
                     self.hand_over()?;
                 }
                 let items = lanes.load(simd, at, centres_only);

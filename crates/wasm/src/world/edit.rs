@@ -25,8 +25,9 @@ impl World {
         Ok(self.0.borrow_mut().spawn(thing)? as f64)
     }
 
-    fn join(&self, first: &Number, second: &Number, joint: Joint) -> Result<f64> {
-        Ok(self.0.borrow_mut().join(id("first", first)?, id("second", second)?, joint)? as f64)
+    fn spawn_joint(&self, first: &Number, second: &Number, joint: Joint) -> Result<f64> {
+        Ok(self.0.borrow_mut().spawn_joint(id("first", first)?, id("second", second)?, joint)?
+            as f64)
     }
 }
 
@@ -60,15 +61,15 @@ impl World {
     }
 
     /// Pins two bodies, or a body and a wall, together at a point. It returns the id of the hinge.
-    #[wasm_bindgen(js_name = joinHinge)]
-    pub fn join_hinge(&self, first: &Number, second: &Number, hinge: &Hinge) -> Result<f64> {
-        self.join(first, second, named("hinge", hinge, table::hinge)?)
+    #[wasm_bindgen(js_name = spawnHinge)]
+    pub fn spawn_hinge(&self, first: &Number, second: &Number, hinge: &Hinge) -> Result<f64> {
+        self.spawn_joint(first, second, named("hinge", hinge, table::hinge)?)
     }
 
     /// Keeps a point of each thing at most a length apart. It returns the id of the cable.
-    #[wasm_bindgen(js_name = joinCable)]
-    pub fn join_cable(&self, first: &Number, second: &Number, cable: &Cable) -> Result<f64> {
-        self.join(first, second, named("cable", cable, table::cable)?)
+    #[wasm_bindgen(js_name = spawnCable)]
+    pub fn spawn_cable(&self, first: &Number, second: &Number, cable: &Cable) -> Result<f64> {
+        self.spawn_joint(first, second, named("cable", cable, table::cable)?)
     }
 
     /// Drives a hinge toward `speed`, in radians a second, with no more than `maxTorque`.

@@ -108,8 +108,9 @@ impl World {
     }
 
     /// The ids of each two things that touch, lower first, and two to a pair.
-    pub fn contacts(&self, into: Option<Float64Array>) -> Result<Float64Array> {
-        let ids: Vec<_> = self.0.borrow().contacts().flatten().collect();
+    #[wasm_bindgen(js_name = touchingPairs)]
+    pub fn touching_pairs(&self, into: Option<Float64Array>) -> Result<Float64Array> {
+        let ids: Vec<_> = self.0.borrow().touching_pairs().flatten().collect();
         Ok(Column::keys(&ids).deliver("into", into.as_ref().map(AsRef::as_ref))?.unchecked_into())
     }
 

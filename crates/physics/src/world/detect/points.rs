@@ -126,7 +126,7 @@ impl Points {
     fn run(&mut self, state: &State, index: &Index, reaches: &Reaches, probe: &Probe<'_>) {
         let Some(circles) = Circles::of(index) else { return };
         let area = match probe.shape {
-            Shape::Capsule(from, to, radius) => Shape::capsule(from, to, radius + probe.margin),
+            Shape::Capsule { from, to, radius } => Shape::capsule(from, to, radius + probe.margin),
             shape => shape,
         };
         let mut meet = |slot: usize, _: Contact| {
@@ -285,8 +285,8 @@ impl<'a> Probe<'a> {
 fn corners(shape: Shape) -> ([[f32; 2]; 4], usize, f32) {
     match shape {
         Shape::Circle { centre, radius } => ([centre; 4], 1, radius),
-        Shape::Segment(from, to) => ([from, to, from, to], 2, 0.0),
-        Shape::Capsule(from, to, radius) => ([from, to, from, to], 2, radius),
+        Shape::Segment { from, to } => ([from, to, from, to], 2, 0.0),
+        Shape::Capsule { from, to, radius } => ([from, to, from, to], 2, radius),
         _ => {
             let Rect { min, max } = shape.bounds();
             ([min, [max[0], min[1]], max, [min[0], max[1]]], 4, 0.0)

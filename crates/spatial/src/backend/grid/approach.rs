@@ -1,7 +1,8 @@
 //! Closes in on the items nearest to a point, row by row outward from its own.
 
 use super::{Grid, Level, Piece};
-use crate::Ball;
+use crate::broadphase::Ball;
+
 use std::ops::Range;
 
 /// A longer stretch of a row is halved, so that the ball can shrink before its far half.

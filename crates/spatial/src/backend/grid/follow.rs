@@ -1,7 +1,8 @@
 //! Follows a ray through the grid, row by row in the order that it crosses them.
 
 use super::{Grid, Level, Piece};
-use crate::Path;
+use crate::broadphase::Path;
+
 use std::ops::Range;
 
 /// A row is taken this many cells at a time, so that a ray along it can stop early.

@@ -2,8 +2,7 @@
 //! are too large or too crowded for that join a *loose* chain, which every query sees.
 
 use super::Grid;
-use crate::Boxes;
-use crate::broadphase::HALF_GROW;
+use crate::broadphase::{Boxes, HALF_GROW};
 
 /// A chain this long takes no more.
 const LONGEST: usize = 32;

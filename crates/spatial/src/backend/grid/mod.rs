@@ -15,7 +15,8 @@ mod follow;
 mod insert;
 mod sample;
 
-use crate::{Backend, Ball, Boxes, Broadphase, Path, Query, Rect, Runs};
+use crate::broadphase::{Ball, Boxes, Broadphase, Path, Query, Runs};
+use crate::{Backend, Rect};
 use cells::Cells;
 use std::ops::Range;
 
