@@ -35,6 +35,15 @@ pub fn whole<S: Simd>(fields: [f32x8<S>; 4]) -> [[i32; 4]; LANES] {
     records
 }
 
+/// The least lane of each of four vectors, by [`lesser`].
+#[inline(always)]
+pub fn least_of_each<S: Simd>(vectors: [f32x8<S>; 4]) -> f32x4<S> {
+    let [a, b, c, d] = transposed(vectors);
+    let two = lesser(lesser(a, b), lesser(c, d));
+    let (low, high) = two.split();
+    lesser(two, high.combine(low)).split().0
+}
+
 /// Transposes the low halves as one 4 × 4 matrix, and the high halves as another.
 #[inline(always)]
 fn transposed<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {

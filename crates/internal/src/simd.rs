@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Fallback, f32x4, f32x8, i32x8, mask32x8, u32x8};
+pub use fearless_simd::{Fallback, f32x4, f32x8, i32x8, mask32x8, u32x4, u32x8};
 
 /// Lanes in every kernel, whatever the width of the machine's registers.
 pub const LANES: usize = 8;
@@ -226,26 +226,6 @@ fn by_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>, apply: impl Fn(v128, v128) -> v1
     };
     let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
     half(a_low, b_low).combine(half(a_high, b_high))
-}
-
-/// The least of the lanes, by [`lesser`].
-#[inline(always)]
-pub fn least_lane<S: Simd>(lanes: f32x8<S>) -> f32 {
-    if cfg!(target_arch = "wasm32") { reduce(lanes, lesser) } else { lanes.reduce_min() }
-}
-
-/// The greatest of the lanes, by [`greater`].
-#[inline(always)]
-pub fn greatest_lane<S: Simd>(lanes: f32x8<S>) -> f32 {
-    if cfg!(target_arch = "wasm32") { reduce(lanes, greater) } else { lanes.reduce_max() }
-}
-
-#[inline(always)]
-fn reduce<S: Simd>(lanes: f32x8<S>, pick: impl Fn(f32x8<S>, f32x8<S>) -> f32x8<S>) -> f32 {
-    let (low, high) = lanes.split();
-    let four = pick(lanes, high.combine(low));
-    let two = pick(four, four.slide_within_blocks::<2>(four));
-    pick(two, two.slide_within_blocks::<1>(two))[0]
 }
 
 /// Moves some lanes to the front.

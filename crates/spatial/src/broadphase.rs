@@ -4,6 +4,7 @@
 //! slow, but short of leaving out a candidate or repeating one it cannot change an answer.
 
 use crate::Rect;
+use crate::backend::grid::Lattice;
 use crate::limits::GROW;
 use std::ops::{ControlFlow, Range};
 
@@ -63,6 +64,12 @@ pub trait Broadphase: Send + Sync {
     /// default has none.
     fn regions(&self, area: &Rect, visit: &mut dyn FnMut(Rect, u32) -> bool) {
         let _ = (area, visit);
+    }
+
+    /// Only the built-in grid can name this type, or has one.
+    #[doc(hidden)]
+    fn lattice(&self) -> Option<Lattice<'_>> {
+        None
     }
 
     /// A name for reports.

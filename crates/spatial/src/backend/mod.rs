@@ -1,7 +1,7 @@
 //! The built-in backends.
 
 mod brute;
-mod grid;
+pub(crate) mod grid;
 mod rtree;
 
 use crate::broadphase::Broadphase;

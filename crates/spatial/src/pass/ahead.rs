@@ -7,7 +7,8 @@
 use super::packed::{Candidates, Packed};
 use super::reach::Plan;
 use crate::Rect;
-use crate::broadphase::{Query, Run, Runs};
+use crate::backend::grid::{Corners, LEVELS};
+use crate::broadphase::{Run, Runs};
 use crate::lanes::Lanes;
 use clawfin_internal::dispatch;
 use clawfin_internal::simd::*;
@@ -24,7 +25,7 @@ pub(super) struct Ahead {
     /// The blocks of the last fetch.
     blocks: Range<usize>,
     areas: [Rect; BLOCKS],
-    queries: [Query; BLOCKS],
+    corners: [[Corners; LEVELS]; BLOCKS],
     /// For each block, its loads. `None` if it is left to be scanned.
     fetched: [Option<[u16; 2]>; BLOCKS],
     loads: Loads,
@@ -46,7 +47,7 @@ impl Ahead {
         Self {
             blocks: 0..0,
             areas: [Rect::EMPTY; BLOCKS],
-            queries: [Query { area: Rect::EMPTY, centres_only: false, first_slot: 0 }; BLOCKS],
+            corners: [[[0; 4]; _]; _],
             fetched: [None; BLOCKS],
             loads: Loads { starts: [0; _], ends: [0; _], blocks: [0; _] },
             offsets: [0; _],
@@ -90,37 +91,52 @@ impl Ahead {
 
     #[inline(always)]
     fn measure<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) {
-        for ((block, area), query) in
-            self.blocks.clone().zip(&mut self.areas).zip(&mut self.queries)
-        {
+        for (block, area) in self.blocks.clone().zip(&mut self.areas) {
             let first = block * LANES;
             *area = plan.boxes(simd, first, plan.reaches(simd, first)).union();
-            *query = plan.among.query(area, plan.centres_only(), plan.first_wanted(first));
         }
     }
 
     /// Lists the loads of as many blocks as fit, and returns how many loads that is.
     #[inline(always)]
     fn ask_backend<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) -> usize {
-        let index = plan.among;
+        let (index, count) = (plan.among, self.blocks.len().min(BLOCKS));
+        let lattice = index.backend.lattice().filter(|_| index.known == index.columns.len());
+        if let Some(lattice) = &lattice {
+            let areas = &self.areas[..count];
+            lattice.locate(simd, areas, index.drift, plan.centres_only(), &mut self.corners);
+        }
         let mut give_up = |_: &[Run]| ControlFlow::Break(());
-        let mut runs = Runs::new(&mut give_up);
-        let mut len = 0;
-        for nth in 0..self.blocks.len().min(BLOCKS) {
+        let (mut runs, mut len) = (Runs::new(&mut give_up), 0);
+        for nth in 0..count {
             if len + BLOCK_LOADS > LOADS {
                 self.blocks.end = self.blocks.start + nth;
                 break;
             }
-            let query = &self.queries[nth];
-            if self.areas[nth].min[0] > self.areas[nth].max[0] {
-                self.fetched[nth] = Some([0, 0]);
-                continue;
+            let first_slot = plan.first_wanted((self.blocks.start + nth) * LANES);
+            let mut list = List { simd, loads: &mut self.loads, block: nth, first: len, len };
+            let mut listed = match &lattice {
+                Some(lattice) => lattice.runs(
+                    &self.corners[nth],
+                    first_slot,
+                    #[inline(always)]
+                    |run| list.add(run),
+                ),
+                None => None,
+            };
+            if listed.is_none() {
+                let area = &self.areas[nth];
+                runs.begin(Run::default());
+                if area.min[0] <= area.max[0] {
+                    index.ask(&index.query(area, plan.centres_only(), first_slot), &mut runs);
+                }
+                (list.len, listed) = (len, (!runs.is_done()).then_some(()));
+                for &run in runs.pending() {
+                    listed = listed.and(list.add(run));
+                }
             }
-            index.ask(query, &mut runs);
-            let end =
-                if runs.is_done() { None } else { self.loads.list(simd, runs.pending(), nth, len) };
-            self.fetched[nth] = end.map(|end| [len as u16, end as u16]);
-            len = end.unwrap_or(len);
+            self.fetched[nth] = listed.map(|()| [len as u16, list.len as u16]);
+            len = listed.map_or(len, |()| list.len);
         }
         len
     }
@@ -150,37 +166,35 @@ impl Ahead {
     }
 }
 
-impl Loads {
-    /// Lists the loads that cover `runs`, from `first` on. Returns their end, unless they are too many.
+/// The loads of one block, as they are listed.
+struct List<'a, S> {
+    simd: S,
+    loads: &'a mut Loads,
+    block: usize,
+    first: usize,
+    len: usize,
+}
+
+impl<S: Simd> List<'_, S> {
+    /// Lists the loads that cover `run`, unless that makes too many.
     #[inline(always)]
-    fn list<S: Simd>(
-        &mut self,
-        simd: S,
-        runs: &[Run],
-        block: usize,
-        first: usize,
-    ) -> Option<usize> {
-        let strides = counting_from(simd, 0) * LANES as i32;
-        let mut len = first;
-        for run in runs {
-            let end = len + ((run.end - run.start) as usize).div_ceil(LANES);
-            if end > first + BLOCK_LOADS {
-                return None;
-            }
-            // Eight are written whether or not all are needed, so this nearly always turns once.
-            let mut starts = strides + run.start as i32;
-            loop {
-                starts.store_slice(&mut self.starts[len..len + LANES]);
-                self.ends[len..len + LANES].fill(run.end as i32);
-                self.blocks[len..len + LANES].fill(block as i32);
-                len += LANES;
-                if len >= end {
-                    break;
-                }
-                starts += (LANES * LANES) as i32;
-            }
-            len = end;
+    fn add(&mut self, run: Run) -> Option<()> {
+        let end = self.len + ((run.end - run.start) as usize).div_ceil(LANES);
+        if end > self.first + BLOCK_LOADS {
+            return None;
         }
-        Some(len)
+        // Eight are written whether or not all are needed, so this nearly always turns once.
+        let mut starts = counting_from(self.simd, 0) * LANES as i32 + run.start as i32;
+        let mut at = std::mem::replace(&mut self.len, end);
+        loop {
+            starts.store_slice(&mut self.loads.starts[at..at + LANES]);
+            self.loads.ends[at..at + LANES].fill(run.end as i32);
+            self.loads.blocks[at..at + LANES].fill(self.block as i32);
+            at += LANES;
+            if at >= end {
+                return Some(());
+            }
+            starts += (LANES * LANES) as i32;
+        }
     }
 }

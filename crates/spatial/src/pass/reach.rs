@@ -2,6 +2,7 @@
 
 use crate::limits::{FARTHEST, GROW, TINY};
 use crate::{Index, Rect};
+use clawfin_internal::records::least_of_each;
 use clawfin_internal::simd::*;
 
 /// One pass: the items of `seekers` look for the items of `among`.
@@ -112,8 +113,10 @@ pub(super) struct LaneBoxes<S: Simd> {
 impl<S: Simd> LaneBoxes<S> {
     #[inline(always)]
     pub(super) fn union(self) -> Rect {
-        let min = [least_lane(self.min[0]), least_lane(self.min[1])];
-        Rect { min, max: [greatest_lane(self.max[0]), greatest_lane(self.max[1])] }
+        let least = least_of_each([self.min[0], self.min[1], -self.max[0], -self.max[1]]);
+        let signs = f32x4::from_slice(least.simd, &[1.0, 1.0, -1.0, -1.0]);
+        let [left, top, right, bottom] = (least * signs).to_array();
+        Rect { min: [left, top], max: [right, bottom] }
     }
 
     #[inline(always)]

@@ -49,11 +49,14 @@ impl<'a> CountingSort<'a> {
     pub(super) fn scatter(&self, cursors: &mut [u32], order: &mut [u32]) {
         self.share_out(0..self.shares, 0, cursors, order, &|first, cursors, order| {
             let Some(&first_slot) = cursors.first() else { return };
+            // Loads overlap where stores wait their turn, so reading each place first fetches it sooner.
+            let mut read = 0;
             self.each_row(first..first + cursors.len(), |row, bucket| {
                 let slot = cursors[bucket];
                 cursors[bucket] = slot + 1;
-                order[(slot - first_slot) as usize] = row;
+                read ^= std::mem::replace(&mut order[(slot - first_slot) as usize], row);
             });
+            std::hint::black_box(read);
         });
     }
 

@@ -13,7 +13,10 @@ mod cells;
 mod counting;
 mod follow;
 mod insert;
+mod lattice;
 mod sample;
+
+pub(crate) use lattice::{Corners, LEVELS, Lattice};
 
 use crate::broadphase::{Ball, Boxes, Broadphase, Path, Query, Runs};
 use crate::{Backend, Rect};
@@ -137,6 +140,10 @@ impl Broadphase for Grid {
                 _ => return guess,
             }
         }
+    }
+
+    fn lattice(&self) -> Option<Lattice<'_>> {
+        self.as_lattice()
     }
 
     fn name(&self) -> &str {

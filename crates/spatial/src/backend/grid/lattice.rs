@@ -1,0 +1,85 @@
+//! A short cut for passes, which ask about every block. It finds the cells under a box with vector code,
+//! apart from the loop over their rows, so that loop's length is known long before it runs.
+
+use super::{Grid, Level, OVERFULL};
+use crate::Rect;
+use crate::broadphase::Run;
+use clawfin_internal::simd::*;
+
+/// The most levels in a [`Lattice`].
+pub(crate) const LEVELS: usize = 3;
+
+/// The first column and row under a box, and then those after the last.
+pub(crate) type Corners = [u32; 4];
+
+/// A grid with no edits, as its outermost level and the coarser ones.
+#[derive(Clone, Copy)]
+pub struct Lattice<'a> {
+    starts: &'a [u32],
+    levels: [&'a Level; LEVELS],
+    len: usize,
+}
+
+impl Grid {
+    pub(super) fn as_lattice(&self) -> Option<Lattice<'_>> {
+        let outermost = self.levels.first().filter(|_| self.chains.is_empty())?;
+        let mut lattice = Lattice { starts: &self.starts, levels: [outermost; LEVELS], len: 1 };
+        while let Some(coarser) = lattice.levels[lattice.len - 1].coarser {
+            *lattice.levels.get_mut(lattice.len)? = &self.levels[coarser];
+            lattice.len += 1;
+        }
+        Some(lattice)
+    }
+}
+
+impl Lattice<'_> {
+    /// Finds the cells under each of `areas`, once it is widened by `drift`.
+    #[inline(always)]
+    pub(crate) fn locate<S: Simd>(
+        &self,
+        simd: S,
+        areas: &[Rect],
+        drift: f32,
+        centres_only: bool,
+        corners: &mut [[Corners; LEVELS]],
+    ) {
+        for (nth, level) in self.levels.iter().enumerate().take(self.len) {
+            let margin = if centres_only { drift } else { drift + level.margin };
+            let locator = level.cells.locator(simd, margin);
+            for (area, corners) in areas.iter().zip(&mut *corners) {
+                corners[nth] = locator.under(area);
+            }
+        }
+    }
+
+    /// Visits the slots of those cells, row by row, from `first_slot` on. It stops with `None` where `visit`
+    /// does, or where a finer level would leave out many.
+    #[inline(always)]
+    pub(crate) fn runs(
+        &self,
+        corners: &[Corners; LEVELS],
+        first_slot: u32,
+        mut visit: impl FnMut(Run) -> Option<()>,
+    ) -> Option<()> {
+        for (level, corners) in self.levels.iter().zip(corners).take(self.len) {
+            let [left, top, right, bottom] = corners.map(|corner| corner as usize);
+            let longest = if level.finer.is_some() { OVERFULL } else { u32::MAX };
+            for row in top..bottom {
+                let first = level.first_of(row);
+                let end = self.starts[first + right];
+                let start = self.starts[first + left].max(first_slot).min(end);
+                if end - start > longest {
+                    return None;
+                }
+                visit(Run { start, end })?;
+            }
+        }
+        Some(())
+    }
+}
+
+impl std::fmt::Debug for Lattice<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lattice").field("levels", &self.len).finish_non_exhaustive()
+    }
+}
