@@ -4,7 +4,7 @@ use clawfin::ai::{Detour, Flight, Hunt, Risk};
 use clawfin::physics::{Circles, Overlaps, PushApart};
 use clawfin::spatial::{Backend, Best, Index, Items, LANES, Shape, Sum};
 use clawfin_tests::scenes::Scene;
-use clawfin_tests::{assert_near, seeded};
+use clawfin_tests::{assert_near, on_threads, seeded};
 use proptest::prelude::*;
 
 fn index_of(scene: &Scene, backend: Backend) -> Index {
@@ -96,6 +96,25 @@ proptest! {
             let index = index_of(&scene, backend);
             prop_assert_eq!(overlaps(&index), index.pairs().keys());
         }
+    }
+}
+
+#[test]
+fn overlaps_are_whole_however_many_links_they_would_take() {
+    let mut kept = Overlaps::default();
+    // From chains that all fit, through some that are cut, to a crush that has none.
+    for (count, radius) in [(6000, 5.0), (6000, 40.0), (6000, 150.0), (600, 1e4), (6000, 40.0)] {
+        let mut scene = Scene::named("dense", count);
+        scene.radii.fill(radius);
+        let (index, mut found) = (index_of(&scene, Backend::Grid), Vec::new());
+        on_threads(2, || {
+            kept.for_each(&index, |slot, partners| {
+                found.extend(
+                    partners.by_key().map(|other| [index.keys()[slot], index.keys()[other]]),
+                );
+            });
+        });
+        assert!(!found.is_empty() && found == index.pairs().keys(), "radius {radius}");
     }
 }
 

@@ -51,7 +51,7 @@ impl Feast<'_> {
     }
 
     /// What comes of two fish that overlap. `first` is alive.
-    #[inline]
+    #[inline(always)]
     fn meeting(&self, first: usize, second: usize) -> Option<Meeting> {
         let radii = self.shoal.radii();
         let outsizes =
@@ -92,13 +92,19 @@ impl Feast<'_> {
     }
 
     /// Parts two fish from where they are by now, so that a crowd's pushes cannot add up to a leap.
+    #[inline(always)]
     fn bounce(&mut self, rows: [usize; 2]) {
         let places = rows.map(|row| Vec2::from(self.shoal.position(row)));
         let (radii, offset) = (rows.map(|row| self.shoal.radii()[row]), places[1] - places[0]);
         let overlap = radii[0] + radii[1] - offset.length();
-        if overlap <= 0.0 {
-            return;
+        if overlap > 0.0 {
+            self.part(rows, places, radii, overlap);
         }
+    }
+
+    #[inline(never)]
+    fn part(&mut self, rows: [usize; 2], places: [Vec2; 2], radii: [f32; 2], overlap: f32) {
+        let offset = places[1] - places[0];
         let any_way = || Vec2::from(self.dice.direction(!self.shoal.ids()[rows[1]]));
         let push = offset.try_normalize().unwrap_or_else(any_way) * (overlap * self.rules.bounce);
         // Mass goes with area. Their radii are too alike for this ratio to be extreme.

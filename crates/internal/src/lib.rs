@@ -6,6 +6,7 @@ pub mod hash;
 pub mod lane_sum;
 pub mod lookup;
 pub mod parallel;
+pub mod radix;
 pub mod random;
 pub mod records;
 pub mod setting;

@@ -167,6 +167,12 @@ impl<A: Rows, B: Rows> Rows for (A, B) {
 /// Rows in one piece of a job that only streams through memory.
 pub const STREAM_GRAIN: usize = 8192;
 
+/// Copies a column to another of its length.
+pub fn copy<T: Copy + Send + Sync>(target: &mut [T], source: &[T]) {
+    let job = |(target, source): (&mut [T], &[T])| target.copy_from_slice(source);
+    Threads::for_bodies(source.len()).for_each((target, source), 2 * STREAM_GRAIN, job);
+}
+
 /// Sets `target[i] = source[order[i]]`.
 pub fn gather<T: Copy + Send + Sync>(target: &mut [T], source: &[T], order: &[u32]) {
     map_rows(target, order, move |row| source[row as usize]);

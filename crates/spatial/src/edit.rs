@@ -9,6 +9,7 @@ use crate::items::DEFAULT_LAYER;
 use crate::limits::GROW;
 use crate::{Error, Index, Items, MAX_ITEMS, Shape};
 use clawfin_internal::dispatch;
+use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
 use clawfin_internal::simd::*;
 
 impl Index {
@@ -71,8 +72,13 @@ impl Index {
         let len = self.len();
         check_length("xs", xs.len(), len)?;
         Items::points(xs, ys).keys(self.keys()).check()?;
-        let (old_xs, old_ys) = (&mut self.columns.xs[..len], &mut self.columns.ys[..len]);
-        let longest = dispatch!(simd => replace(simd, old_xs, xs).max(replace(simd, old_ys, ys)));
+        let columns = ((&mut self.columns.xs[..len], xs), (&mut self.columns.ys[..len], ys));
+        let longest = Threads::for_bodies(len).reduce(
+            columns,
+            STREAM_GRAIN,
+            &|(xs, ys)| dispatch!(simd => replace(simd, xs.0, xs.1).max(replace(simd, ys.0, ys.1))),
+            &f32::max,
+        );
         self.drift = (self.drift + longest) * GROW;
         Ok(self.drift)
     }
