@@ -8,6 +8,7 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Of a snapshot, a replay or a checkpoint: five times the largest ocean.
 const MAX_SAVED_BYTES: u64 = 4 << 30;
@@ -53,7 +54,8 @@ pub(crate) fn saved<T, E: Display>(path: &Path, parse: fn(&[u8]) -> Result<T, E>
 
 fn within(size: u64, most: u64) -> Result<()> {
     if size > most {
-        bail!("it is larger than the limit of {} MiB", most >> 20);
+        let (number, unit) = if most < 1 << 30 { (most >> 20, "MiB") } else { (most >> 30, "GiB") };
+        bail!("it is larger than the limit of {number} {unit}");
     }
     Ok(())
 }
@@ -77,6 +79,10 @@ fn read(
 ) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let filled = if path == Path::new("-") {
+        static IS_READ: AtomicBool = AtomicBool::new(false);
+        if IS_READ.swap(true, Relaxed) {
+            bail!("two flags name standard input, which can hold only one file");
+        }
         fill(&mut io::stdin(), 0, &mut bytes)
     } else {
         let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));

@@ -28,6 +28,13 @@ pub enum Error {
     /// There would be more than [`MAX_FISH`] fish.
     #[error("an ocean holds at most {MAX_FISH} fish")]
     Full,
+    /// The system has too little memory for so many fish.
+    #[error("so many fish need about {} MB of memory, which the system refused", bytes / 1_000_000)]
+    #[non_exhaustive]
+    NoMemory {
+        /// About how much they need.
+        bytes: u64,
+    },
     /// No fish has this id: it was eaten or despawned, or never existed.
     #[error("no fish has the id {0}: it was eaten or despawned, or never existed")]
     UnknownId(u64),

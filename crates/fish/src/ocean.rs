@@ -4,8 +4,9 @@ use crate::behaviour::Behaviour;
 use crate::decide::Mind;
 use crate::players::Players;
 use crate::refill::Nursery;
+use crate::settings::check_memory;
 use crate::waters::Waters;
-use crate::{Error, Event, Fish, Player, PlayerId, Replay, Settings, Shoal, Zone};
+use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Replay, Settings, Shoal, Zone};
 use bumpalo::Bump;
 use clawfin_internal::hash;
 use clawfin_internal::random::Dice;
@@ -71,6 +72,7 @@ impl Ocean {
     /// An ocean with no fish yet. It fills up at the end of the first tick, or on [`refill`](Self::refill).
     pub fn empty(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
+        check_memory(settings.total() as usize)?;
         let players = Players::new(Vec::new(), 0, settings.rules.reference_radius);
         Ok(Self::of(State {
             settings: settings.into(),
@@ -88,6 +90,9 @@ impl Ocean {
         fish: impl IntoIterator<Item = (P, f32)>,
     ) -> Result<Self, Error> {
         let mut ocean = Self::empty(settings)?;
+        let fish = fish.into_iter();
+        check_memory(fish.size_hint().0.min(MAX_FISH))?;
+        ocean.state.shoal.reserve(fish.size_hint().0);
         for (position, radius) in fish {
             ocean.state.shoal.push(Fish::new(position.into(), radius, 0))?;
         }

@@ -50,6 +50,9 @@ impl Nursery {
         } else {
             players.reference_radius
         };
+        let missing =
+            (0..rules.species.len()).map(|nth| settings.count_of(nth).saturating_sub(counts[nth]));
+        shoal.reserve(missing.sum());
         let birth = Birth { nursery: self, rules, waters, reference, dice };
         let mut add = |shoal: &mut Shoal, fish: Option<Fish>| {
             fish.and_then(|fish| shoal.push(fish).ok()).map(&mut appeared).is_some()

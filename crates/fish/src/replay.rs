@@ -130,7 +130,7 @@ impl Replay {
 
     /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Format::REPLAY.read(bytes, |file| {
+        let replay = Format::REPLAY.read(bytes, |file| {
             let (start, has_own_behaviour, calls) =
                 (Snapshot::read(file)?, file.get()?, file.bytes()?);
             let (mut unread, mut ticks) = (Reader(calls), 0);
@@ -138,7 +138,8 @@ impl Replay {
                 ticks += u64::from(matches!(Call::read(&mut unread)?, Call::Step));
             }
             Ok(Self { start, has_own_behaviour, calls: Writer(calls.into()), ticks })
-        })?)
+        })?;
+        replay.start.check_memory().map(|()| replay)
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::Rules;
+use crate::{Error, Rules};
 use clawfin_internal::setting::check_fields;
 use clawfin_internal::settings;
 use clawfin_internal::value::{Refusal, refuse};
@@ -6,6 +6,18 @@ use clawfin_spatial::{MAX_COORDINATE, Rect};
 
 /// The most fish that one ocean holds.
 pub const MAX_FISH: usize = 20_000_000;
+
+/// About the most memory that a fish takes, with its share of the index and of a tick.
+const BYTES_A_FISH: usize = 160;
+
+/// Refuses a large ocean that the system has no room for. An allocation that failed later would end the process.
+pub(crate) fn check_memory(fish: usize) -> Result<(), Error> {
+    let (bytes, mut trial) = (fish as u64 * BYTES_A_FISH as u64, Vec::<[u8; BYTES_A_FISH]>::new());
+    let has_room = fish < 1 << 20 || trial.try_reserve_exact(fish).is_ok();
+    // Or the compiler would leave the trial out.
+    std::hint::black_box(&trial);
+    if has_room { Ok(()) } else { Err(Error::NoMemory { bytes }) }
+}
 
 settings! {
     /// What an ocean is created from.
@@ -49,10 +61,15 @@ impl Settings {
         self.rules.species[species].count + if species == 0 { self.count } else { 0 }
     }
 
+    /// The number of fish of every species together.
+    pub(crate) fn total(&self) -> u64 {
+        (0..self.rules.species.len()).map(|nth| self.count_of(nth) as u64).sum()
+    }
+
     pub(crate) fn check(&self) -> Result<(), Refusal> {
         check_fields(self)?;
         self.rules.check().map_err(|refusal| refusal.within("rules"))?;
-        let total: u64 = (0..self.rules.species.len()).map(|nth| self.count_of(nth) as u64).sum();
+        let total = self.total();
         if total > MAX_FISH as u64 {
             let found = format_args!("{total} fish, with `count`");
             return Err(refuse("rules.species", found, format!("at most {MAX_FISH} in all")));

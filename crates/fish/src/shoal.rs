@@ -69,6 +69,16 @@ impl Shoal {
         Ok(Fish { id, ..fish })
     }
 
+    /// Makes room for so many more. Growing by doubling could take twice the memory.
+    pub(crate) fn reserve(&mut self, more: usize) {
+        let more = more.min(MAX_FISH - self.len());
+        self.bodies.reserve(more);
+        self.species.reserve(more);
+        self.headings.reserve(more);
+        self.staminas.reserve(more);
+        self.previous.reserve(more);
+    }
+
     pub(crate) fn remove(&mut self, row: usize) {
         self.bodies.despawn_row(row);
         self.species.swap_remove(row);

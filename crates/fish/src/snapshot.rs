@@ -5,6 +5,7 @@ use crate::ocean::State;
 use crate::players::Players;
 use crate::refill::Nursery;
 use crate::replay::Call;
+use crate::settings::check_memory;
 use crate::waters::Waters;
 use crate::{Error, Fish, Ocean, Player, PlayerId, Rules, Settings, Shoal};
 use clawfin_internal::file::{BadFile, Format, Reader, Writer, require};
@@ -15,6 +16,8 @@ use std::sync::Arc;
 /// Rises with each fix that changes what the same settings and calls give. Files hold theirs, and an
 /// ocean that comes from one must go on by that version.
 const RULES_VERSION: u32 = 1;
+/// Of one fish in a file.
+const FISH_BYTES: usize = 41;
 /// The longest heading that difficulty can give.
 const LONGEST_HEADING: f32 = 1002.0;
 
@@ -73,12 +76,21 @@ impl Snapshot {
 
     /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Format::OCEAN.read(bytes, Self::read)?)
+        check_memory(bytes.len() / FISH_BYTES)?;
+        let snapshot = Format::OCEAN.read(bytes, Self::read)?;
+        snapshot.check_memory().map(|()| snapshot)
+    }
+
+    /// Refuses an ocean whose newcomers would not fit.
+    pub(crate) fn check_memory(&self) -> Result<(), Error> {
+        check_memory((self.settings().total() as usize).saturating_sub(self.0.shoal.len()))
     }
 
     pub(crate) fn write<'a>(&self, file: &'a mut Writer) -> &'a mut Writer {
         let State { settings, shoal, players, ticks, meals } = &self.0;
         file.put(RULES_VERSION).settings(&**settings).put(*ticks).put(*meals);
+        // With room for what follows, as doubling would take twice the memory.
+        file.0.reserve(FISH_BYTES * shoal.len() + 128 * (1 + players.all.len()));
         file.list(shoal.by_id(), write_fish).put(shoal.next_id());
         file.put(players.reference_radius).put(players.last_id + 1).list(
             &players.all,
@@ -136,7 +148,9 @@ fn read_fish(file: &mut Reader<'_>, rules: &Rules) -> Result<Fish, BadFile> {
 
 fn read_shoal(file: &mut Reader<'_>, rules: &Rules) -> Result<Shoal, BadFile> {
     let mut shoal = Shoal::default();
-    for _ in 0..file.count()? {
+    let count = file.count()?;
+    shoal.reserve(count.min(file.0.len() / FISH_BYTES));
+    for _ in 0..count {
         let fish = read_fish(file, rules)?;
         shoal.bodies.skip_to(fish.id).map_err(BadFile::damaged)?;
         shoal.push(fish).map_err(BadFile::damaged)?;

@@ -16,6 +16,11 @@ use std::sync::PoisonError;
 /// In bytes, the most that a tick takes from its arena.
 const SCRATCH_A_FISH: usize = 40;
 
+/// How many more fish than now there is room for, without allocating.
+fn spare(fish: usize) -> usize {
+    fish.min(1 << 20) / 8
+}
+
 /// A part of a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -62,7 +67,9 @@ impl Ocean {
         scratch.reset();
         // In one piece, as an arena that grows by doubling would take up to three times as much.
         if scratch.chunk_capacity() < SCRATCH_A_FISH * self.fish().len() {
-            scratch = Bump::with_capacity(SCRATCH_A_FISH * self.fish().len() * 9 / 8);
+            scratch = Bump::with_capacity(
+                SCRATCH_A_FISH * (self.fish().len() + spare(self.fish().len())),
+            );
         }
         let bump = &mut scratch;
         Threads::for_bodies(self.fish().len()).enter(|| {
@@ -89,7 +96,7 @@ impl Ocean {
     fn begin_tick<'a>(&mut self, scratch: &'a Bump) -> &'a mut [usize] {
         self.events.clear();
         // Room for a busier tick than any but a giant makes, so that a steady game never allocates.
-        self.events.reserve(64 + self.fish().len() / 4);
+        self.events.reserve(64 + 2 * spare(self.fish().len()));
         if self.edited {
             self.reindex();
         }

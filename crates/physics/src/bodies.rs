@@ -3,7 +3,7 @@
 use crate::Error;
 use clawfin_internal::hash;
 use clawfin_internal::lookup::Lookup;
-use clawfin_internal::parallel::Spare;
+use clawfin_internal::parallel::{Spare, copy};
 use clawfin_internal::value::check;
 use clawfin_spatial::{Index, Items, MAX_ITEMS, Shape};
 
@@ -64,6 +64,15 @@ impl Bodies {
         Ok(self.last_id)
     }
 
+    /// Makes room for so many more, as far as there can be.
+    pub fn reserve(&mut self, more: usize) {
+        let more = more.min(MAX_ITEMS - self.len());
+        [&mut self.xs, &mut self.ys, &mut self.radii]
+            .into_iter()
+            .for_each(|column| column.reserve(more));
+        [&mut self.ids, &mut self.tags].into_iter().for_each(|column| column.reserve(more));
+    }
+
     /// Removes a body, and returns it.
     pub fn despawn(&mut self, id: u64) -> Result<Body, Error> {
         let row = self.row_of(id).ok_or(Error::UnknownId(id))?;
@@ -100,10 +109,10 @@ impl Bodies {
             self.spare_tags.reorder(&mut self.tags, order);
         }
         follow(order);
-        self.xs.copy_from_slice(index.xs());
-        self.ys.copy_from_slice(index.ys());
-        self.radii.copy_from_slice(index.radii());
-        self.ids.copy_from_slice(index.keys());
+        copy(&mut self.xs, index.xs());
+        copy(&mut self.ys, index.ys());
+        copy(&mut self.radii, index.radii());
+        copy(&mut self.ids, index.keys());
         self.lookup.reset();
         Ok(())
     }

@@ -102,6 +102,7 @@ fn a_bad_flag_is_named() {
         ("--backend tree", "grid, rtree, brute"),
         ("--scene in.csv --count 5", "cannot be used with"),
         ("--scene missing.csv", "cannot read missing.csv"),
+        ("--scene - --config -", "two flags name standard input"),
         ("--png nowhere/out.png", "cannot write nowhere/out.png"),
         ("--png out.csv", "the same file"),
     ] {
@@ -121,4 +122,31 @@ fn files_are_written_even_if_the_reader_of_the_trace_leaves() {
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
     assert_eq!(fs::read_to_string(shell.0.path().join("out.csv")).unwrap().lines().count(), 16);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_cap_of_2_gb_ten_million_fish_run_and_too_much_is_refused() {
+    let capped = |line: &str| {
+        let line =
+            format!("ulimit -v 2000000; clawfin() {{ \"$0\" fish --threads 2 \"$@\"; }}; {line}");
+        let output = std::process::Command::new("sh")
+            .args(["-c", &line, env!("CARGO_BIN_EXE_clawfin")])
+            .output()
+            .unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    for (line, status, expected) in [
+        ("clawfin --count 10000000 --ticks 1 --json", 0, "\"fish\":10000000,"),
+        ("clawfin --count 20000000", 1, "need about 3200 MB of memory"),
+        ("clawfin --scene /dev/zero", 1, "larger than the limit of 1 GiB"),
+        (
+            r"printf '\211CLAWFINOCEN\1\0\0\0\0\0\0\0\2\0\0\0' | clawfin --load -",
+            1,
+            "limit of 4 GiB",
+        ),
+    ] {
+        let (found, text) = capped(line);
+        assert!(found == Some(status) && text.contains(expected), "{line}: {text}");
+    }
 }

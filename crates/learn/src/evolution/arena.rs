@@ -4,6 +4,7 @@ use crate::Error;
 use clawfin::fish::{Event, Ocean, Settings, Species};
 use clawfin_internal::setting::{Setting, check_fields};
 use clawfin_internal::settings;
+use clawfin_internal::value::refuse;
 use std::ops::RangeInclusive;
 
 pub(super) const GENE: RangeInclusive<f32> = 1.0 / 16.0..=16.0;
@@ -136,7 +137,8 @@ impl Arena {
     ) -> Result<Fitness, Error> {
         let go_on = || if stop() { Err(Error::Stopped) } else { Ok(()) };
         go_on()?;
-        let mut ocean = Ocean::new(self.ocean(genes, seed)?).expect("the settings were checked");
+        let mut ocean = Ocean::new(self.ocean(genes, seed)?)
+            .map_err(|error| refuse("count", self.count, format!("less: {error}")))?;
         // Ids count up from 1, and an eater may be gone before its meal is reported.
         let mut species_by_id: Vec<u8> =
             [0].into_iter().chain(ocean.fish().by_id().map(|fish| fish.species)).collect();
