@@ -149,11 +149,14 @@ impl<'a> Output<'a> {
 
 /// Writes the snapshot and the replay that were asked for. Each is tried, whatever becomes of the other.
 pub(crate) fn keep(
-    ocean: &mut Ocean,
+    mut ocean: Ocean,
     save: Option<Output<'_>>,
     record: Option<Output<'_>>,
 ) -> Result<()> {
-    let saved = save.map_or(Ok(()), |file| file.put(&ocean.snapshot().to_bytes()));
+    let snapshot = save.map(|file| (file, ocean.snapshot()));
     let replay = record.zip(ocean.stop_recording());
+    // The files' bytes take its place in memory.
+    drop(ocean);
+    let saved = snapshot.map_or(Ok(()), |(file, snapshot)| file.put(&snapshot.to_bytes()));
     saved.and(replay.map_or(Ok(()), |(file, replay)| file.put(&replay.to_bytes())))
 }

@@ -61,13 +61,9 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
             if interrupt::is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         server.run(&mut ocean, until_ctrl_c).context("cannot start the server")?;
-        keep(&mut ocean, save, record)?;
-        Ok(writeln!(
-            people,
-            "Stopped after {}, with the hash {:016x}",
-            counted(ocean.ticks(), "tick"),
-            ocean.hash()
-        )?)
+        let (ticks, hash) = (counted(ocean.ticks(), "tick"), ocean.hash());
+        keep(ocean, save, record)?;
+        Ok(writeln!(people, "Stopped after {ticks}, with the hash {hash:016x}")?)
     })
 }
 

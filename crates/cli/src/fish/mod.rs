@@ -46,20 +46,23 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let has_files = save.or(record).or(dump).or(png).or(plot).is_some();
         let timing = simulate(&mut ocean, args, stats.as_mut(), &mut people, has_files)?;
 
+        let mut summary = Vec::new();
+        if args.json {
+            writeln!(summary, "{}", report::json(&ocean, &timing))?;
+        } else {
+            report::summary(&ocean, &timing, &mut summary)?;
+        }
+
         // Each is tried, so that one that fails does not cost the others.
         let written = [
-            Some(keep(&mut ocean, save, record)),
             dump.map(|file| file.write(|file| write_csv(&ocean, file))),
             png.map(|file| file.put(&picture::draw(&ocean)?)),
             plot.zip(stats.as_ref()).map(|(file, stats)| file.put(&stats.plot()?)),
             stats.as_mut().map(Stats::flush),
         ];
-        written.into_iter().flatten().collect::<Result<()>>()?;
-        if args.json {
-            writeln!(io::stdout(), "{}", report::json(&ocean, &timing))?;
-        } else {
-            report::summary(&ocean, &timing, &mut people)?;
-        }
+        // A failure to save is told first, so that a closed pipe cannot hide it.
+        keep(ocean, save, record).and(written.into_iter().flatten().collect::<Result<()>>())?;
+        if args.json { io::stdout().write_all(&summary) } else { people.write_all(&summary) }?;
         interrupt::outcome()
     })
 }

@@ -137,7 +137,7 @@ fn under_a_cap_of_2_gb_ten_million_fish_run_and_too_much_is_refused() {
         (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
     for (line, status, expected) in [
-        ("clawfin --count 10000000 --ticks 1 --json", 0, "\"fish\":10000000,"),
+        ("clawfin --count 10000000 --ticks 1 --json --save /dev/null", 0, "\"fish\":10000000,"),
         ("clawfin --count 20000000", 1, "need about 3200 MB of memory"),
         ("clawfin --scene /dev/zero", 1, "larger than the limit of 1 GiB"),
         (
