@@ -265,7 +265,7 @@ impl<T: Setting + Default> Setting for Vec<T> {
             return Err(value.refuse("a list; tables in one take [[double brackets]]"));
         };
         if list.len() > LONGEST_LIST {
-            let found = format_args!("a list of {}", list.len());
+            let found = format!("a list of {}", list.len());
             return Err(refuse("", found, format!("of at most {LONGEST_LIST}")));
         }
         *self = list.iter().map(|_| T::default()).collect();
