@@ -77,6 +77,9 @@ pub(crate) fn parse<const N: usize>(
         if offset == body.len() && has_open_quote(&body[start..], &row) {
             bail!("line {}: a quotation mark is never closed", line_at(start));
         }
+        if row.iter().any(is_total) {
+            bail!("line {}: this looks like a row of totals; delete it", line_at(start));
+        }
         if values[0].len() == max_rows {
             bail!("line {}: expected at most {max_rows} rows", line_at(start));
         }
@@ -91,11 +94,9 @@ pub(crate) fn parse<const N: usize>(
             let value = marks.read(field, start).filter(|value| column.allowed.contains(value));
             values.push(value.with_context(|| {
                 let place = format!("line {}, column {} ({})", line_at(start), at + 1, column.name);
-                format!(
-                    "{place}: expected a number {}, but found {}",
-                    span(&column.allowed),
-                    quoted(field)
-                )
+                let (span, found) = (span(&column.allowed), quoted(field));
+                let hint = if is_grouped(field) { " with no thousands separators" } else { "" };
+                format!("{place}: expected a number {span}{hint}, but found {found}")
             })?);
         }
     }
@@ -109,6 +110,24 @@ pub(crate) fn parse<const N: usize>(
 /// Whether the last record swallowed later lines because a quoted field has no end.
 fn has_open_quote(raw: &[u8], row: &ByteRecord) -> bool {
     raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 && row.as_slice().contains(&b'\n')
+}
+
+/// Whether a field heads a spreadsheet's totals, which would pass for one more row of numbers.
+fn is_total(field: &[u8]) -> bool {
+    let word = field.trim_ascii();
+    let word = word.strip_suffix(b":").unwrap_or(word);
+    ["total", "totals", "subtotal", "grand total", "sum"]
+        .iter()
+        .any(|total| word.eq_ignore_ascii_case(total.as_bytes()))
+}
+
+/// Whether a field looks like a number with its digits in groups, such as `1,200.75` or `1 200`.
+fn is_grouped(field: &str) -> bool {
+    let groups = field.trim_start_matches(['-', '+', '−']).split([',', '.', '\'', ' ', '\u{a0}']);
+    let is_digits = |group: &str| group.parse::<u64>().is_ok();
+    groups.clone().all(is_digits)
+        && groups.skip(1).any(|group| group.len() == 3)
+        && Written::of(field).plain.parse::<f32>().is_err()
 }
 
 fn reader(text: &[u8], delimiter: u8) -> Reader<Take<&[u8]>> {
@@ -185,15 +204,20 @@ impl<const N: usize> Header<N> {
                 }
             }
         }
-        let miss = match nearest_miss.1 {
-            _ if text.trim_ascii().is_empty() => "the file is empty; ".to_owned(),
-            miss if miss.is_empty() => "line 1: ".to_owned(),
-            miss => miss,
-        };
-        bail!(
-            "{miss}expected a header that names the columns {}",
-            columns.each_ref().map(|column| column.name).join(", ")
-        )
+        let names = columns.each_ref().map(|column| column.name).join(", ");
+        let expected = format!("expected a header that names the columns {names}");
+        let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        match nearest_miss.1 {
+            _ if text.trim_ascii().is_empty() => bail!("the file is empty; {expected}"),
+            _ if text.starts_with(b"PK\x03\x04") => {
+                bail!("this is a workbook or a zip archive; save the sheet as CSV")
+            }
+            miss if miss.is_empty() => bail!(
+                "line 1: {expected}, between commas, semicolons or tabs, but found {}",
+                quoted(&String::from_utf8_lossy(first_line))
+            ),
+            miss => bail!("{miss}{expected}"),
+        }
     }
 }
 
