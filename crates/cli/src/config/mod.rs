@@ -92,6 +92,10 @@ impl Config {
             })
         });
         let named = named.transpose()?;
+        if let Some(name @ Value::Text(_)) = self.value("rules") {
+            let expected = "a table; the key for \"default\" or \"classic\" is `preset`";
+            return Err(self.refuse(name.refuse(expected).within("rules")));
+        }
         self.is_overruled = flag.zip(named).is_some_and(|(flag, named)| flag != named);
         if self.is_overruled && self.has("rules") {
             let _ = writeln!(

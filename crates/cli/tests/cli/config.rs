@@ -100,6 +100,7 @@ fn a_mistake_is_named_with_its_line_and_what_is_allowed() {
             "[rules]\nsteering = 1",
             "line 2: `rules.steering` is 1, but must be true or false",
         ),
+        ("fish", "rules = 'classic'", "the key for \"default\" or \"classic\" is `preset`"),
         (
             "fish",
             "count = 1.5",
