@@ -82,9 +82,9 @@ impl End {
             self.1.pop();
         }
         let goodbye = async {
-            socket
-                .send(Message::Close(Some(CloseFrame { code: self.0, reason: self.1.into() })))
-                .await?;
+            // This fails if the client closed first. Reading on then sends the reply that it is owed.
+            let close = CloseFrame { code: self.0, reason: self.1.into() };
+            let _ = socket.send(Message::Close(Some(close))).await;
             // Closing with input unread would reset the connection, and lose the reason.
             while socket.recv().await.transpose()?.is_some() {}
             Ok::<(), axum::Error>(())

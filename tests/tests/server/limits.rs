@@ -6,6 +6,7 @@ use serde_json::json;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use tungstenite::Message;
+use tungstenite::protocol::CloseFrame;
 
 /// Runs `misbehave` while another client plays, and then waits until that one is alone again.
 fn beside_a_player(fish: usize, misbehave: impl FnOnce(&Served) + Send) {
@@ -22,6 +23,16 @@ fn beside_a_player(fish: usize, misbehave: impl FnOnce(&Served) + Send) {
             let _done = done;
             misbehave(server);
         });
+    });
+}
+
+#[test]
+fn a_client_that_closes_gets_its_reply() {
+    beside_a_player(0, |server| {
+        let mut client = Client::player(server.address, "Leaving");
+        let close = CloseFrame { code: 1000.into(), reason: "bye".into() };
+        client.0.close(Some(close)).unwrap();
+        assert_eq!(client.ending().0, 1000);
     });
 }
 
