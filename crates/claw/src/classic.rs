@@ -20,7 +20,7 @@ use clawfin_spatial::{Best, Index, Shape};
 use std::f32::consts::FRAC_PI_3;
 
 /// The most dolls in a classic game.
-pub const MAX_DOLLS: usize = 20_000_000;
+pub const MAX_DOLLS: usize = 10_000_000;
 
 settings! {
     /// Two straight arms from a pivot.

@@ -14,7 +14,8 @@ pub(crate) struct Args {
     #[arg(long, visible_alias = "preset", value_enum)]
     pub(super) rules: Option<Preset>,
 
-    /// Random dolls to start with [default: 36 for each claw, or the classic five]
+    /// Random dolls to start with: up to 100,000, or ten million under the classic rules
+    /// [default: 36 for each claw, or the classic five]
     #[arg(long, value_name = "N", value_parser = flags::whole(0..=classic::MAX_DOLLS as u64), conflicts_with = "load")]
     pub(super) dolls: Option<u64>,
 
