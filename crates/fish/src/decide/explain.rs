@@ -165,22 +165,27 @@ impl Eight<'_, Fallback> {
             (self.senses, Guards::default(), Vec::new());
         let at_hunter = self.find_guards(1, [self.x, self.y], around, &mut guards);
         let differs = rules.risk_at_prey && guards.are_listed();
-        self.each_prey(1, around, |other, Appeal { is_prey, gain, distance, appeal }| {
-            let at_prey = [other.x, other.y].map(|part| splat(self.simd, part));
-            let risk = if differs { self.risk_at(at_prey, &guards) } else { at_hunter };
-            let [gain, distance, appeal, risk, penalty] =
-                [gain, distance, appeal, risk, self.penalty(risk)].map(|term| term[0]);
-            let prey = Prey {
-                id: shoal.ids()[other.row as usize],
-                gain,
-                distance,
-                appeal,
-                risk,
-                penalty,
-                score: appeal - penalty,
-            };
-            all.extend((is_prey.to_bitmask() & 1 == 1).then_some(prey));
-        });
+        self.each_prey(
+            1,
+            around,
+            &mut (),
+            |(), other, Appeal { is_prey, gain, distance, appeal }| {
+                let at_prey = [other.x, other.y].map(|part| splat(self.simd, part));
+                let risk = if differs { self.risk_at(at_prey, &guards) } else { at_hunter };
+                let [gain, distance, appeal, risk, penalty] =
+                    [gain, distance, appeal, risk, self.penalty(risk)].map(|term| term[0]);
+                let prey = Prey {
+                    id: shoal.ids()[other.row as usize],
+                    gain,
+                    distance,
+                    appeal,
+                    risk,
+                    penalty,
+                    score: appeal - penalty,
+                };
+                all.extend((is_prey.to_bitmask() & 1 == 1).then_some(prey));
+            },
+        );
         // One penalty for all can round different appeals to one score.
         let rank = |prey: &Prey| if differs { prey.score } else { prey.appeal };
         all.sort_unstable_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.id.cmp(&b.id)));

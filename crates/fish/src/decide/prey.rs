@@ -45,8 +45,11 @@ impl<S: Simd> Eight<'_, S> {
         self.each_prey(
             hunters,
             around,
+            &mut choices,
             #[inline(always)]
-            |other, seen| self.offer(&mut choices, other, seen.is_prey.select(seen.appeal, none)),
+            |choices, other, seen| {
+                self.offer(choices, other, seen.is_prey.select(seen.appeal, none))
+            },
         );
         let mut left = if self.senses.rules.risk_at_prey {
             choices.runner_up.simd_gt(none).to_bitmask() as u8
@@ -85,8 +88,9 @@ impl<S: Simd> Eight<'_, S> {
         self.each_prey(
             lanes & in_doubt.to_bitmask() as u8,
             around,
+            choices,
             #[inline(always)]
-            |other, seen| {
+            |choices, other, seen| {
                 let is_held = choices.row.simd_eq(u32x8::splat(simd, other.row));
                 let contends = seen.is_prey & seen.appeal.simd_ge(choices.score) & !is_held;
                 if contends.any_true() {
@@ -123,12 +127,16 @@ impl<S: Simd> Eight<'_, S> {
     }
 
     /// Visits each fish that any of `lanes` could chase, and perhaps others.
+    ///
+    /// Each batch works on a copy of `state`, which then stays in registers. In memory, its selects would
+    /// become masked stores, which are slow.
     #[inline(always)]
-    pub(super) fn each_prey(
+    pub(super) fn each_prey<T: Copy>(
         &self,
         lanes: u8,
         around: &mut impl Surroundings,
-        mut visit: impl FnMut(Other, Appeal<S>),
+        state: &mut T,
+        mut visit: impl FnMut(&mut T, Other, Appeal<S>),
     ) {
         if lanes == 0 {
             return;
@@ -144,6 +152,7 @@ impl<S: Simd> Eight<'_, S> {
         around.batches(
             #[inline(always)]
             |batch| {
+                let mut copy = *state;
                 self.screen(
                     batch,
                     interest,
@@ -162,6 +171,7 @@ impl<S: Simd> Eight<'_, S> {
                         }
                         let distance = seen.distance();
                         visit(
+                            &mut copy,
                             other,
                             Appeal {
                                 is_prey,
@@ -172,6 +182,7 @@ impl<S: Simd> Eight<'_, S> {
                         );
                     },
                 );
+                *state = copy;
             },
         );
     }
