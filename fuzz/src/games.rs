@@ -14,7 +14,7 @@ pub fn ocean(bytes: &[u8]) -> bool {
     draw.vary(&mut settings.rules);
     let Ok(mut ocean) = Ocean::new(settings) else { return false };
     let mut saved = ocean.snapshot();
-    ocean.start_recording();
+    ocean.start_recording().unwrap();
     for _ in 0..40 {
         let Some(call) = draw.call() else { break };
         let (before, id) = (ocean.hash(), draw.below(100) as u64);

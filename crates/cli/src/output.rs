@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 
 use anyhow::{Context, Result, bail};
-use clawfin::fish::Ocean;
+use clawfin::fish::{Ocean, Snapshot};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -153,10 +153,9 @@ pub(crate) fn keep(
     save: Option<Output<'_>>,
     record: Option<Output<'_>>,
 ) -> Result<()> {
-    let snapshot = save.map(|file| (file, ocean.snapshot()));
     let replay = record.zip(ocean.stop_recording());
-    // The files' bytes take its place in memory.
-    drop(ocean);
+    // Either way the ocean is freed here, and the files' bytes take its place in memory.
+    let snapshot = save.map(|file| (file, Snapshot::from(ocean)));
     let saved = snapshot.map_or(Ok(()), |(file, snapshot)| file.put(&snapshot.to_bytes()));
     saved.and(replay.map_or(Ok(()), |(file, replay)| file.put(&replay.to_bytes())))
 }

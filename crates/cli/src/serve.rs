@@ -54,7 +54,7 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
         let mut ocean = args.ocean(false)?;
         interrupt::catch()?;
         if record.is_some() {
-            ocean.start_recording();
+            ocean.start_recording()?;
         }
         greet(&server, ocean.fish().len(), &mut people)?;
         let until_ctrl_c = |_| {

@@ -28,6 +28,7 @@ mod edit;
 mod error;
 mod event;
 mod famine;
+mod memory;
 mod ocean;
 mod players;
 mod refill;

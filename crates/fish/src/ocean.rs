@@ -2,9 +2,9 @@
 
 use crate::behaviour::Behaviour;
 use crate::decide::Mind;
+use crate::memory::check_memory;
 use crate::players::Players;
 use crate::refill::Nursery;
-use crate::settings::check_memory;
 use crate::waters::Waters;
 use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Replay, Settings, Shoal, Zone};
 use bumpalo::Bump;

@@ -1,5 +1,6 @@
 //! A snapshot, and all that happened after it. `docs/formats.md` describes the file.
 
+use crate::memory::check_memory_to_record;
 use crate::snapshot::read_input;
 use crate::{Error, Ocean, PlayerId, Snapshot};
 use clawfin_internal::file::{BadFile, Format, Reader, Writer};
@@ -14,7 +15,7 @@ const CHECKPOINT_TICKS: u64 = 60;
 /// use clawfin_fish::{Ocean, Replay, Settings};
 ///
 /// let mut ocean = Ocean::new(Settings::new(100))?;
-/// ocean.start_recording();
+/// ocean.start_recording()?;
 /// let player = ocean.join(0)?;
 /// ocean.steer(player, [1.0, 0.0], 1.0)?;
 /// (0..100).for_each(|_| ocean.step());
@@ -58,12 +59,14 @@ impl Ocean {
     ///
     /// It grows by about a byte a tick, 17 for each change of a player's input, and a whole snapshot for
     /// each [`restore`](Self::restore). So under rollback, record an ocean that gets only the confirmed
-    /// inputs.
-    pub fn start_recording(&mut self) {
+    /// inputs. It fails only if the system has no room for a large ocean's snapshot.
+    pub fn start_recording(&mut self) -> Result<(), Error> {
+        check_memory_to_record(self.fish().len())?;
         let (start, has_own_behaviour) = (self.snapshot(), !self.behaviour.is_built_in());
         self.recording =
             Some(Replay { start, has_own_behaviour, calls: Writer::default(), ticks: 0 });
         self.record_checkpoint();
+        Ok(())
     }
 
     /// Ends the recording, if there is one, and returns it.

@@ -1,4 +1,4 @@
-use crate::{Error, Rules};
+use crate::Rules;
 use clawfin_internal::setting::check_fields;
 use clawfin_internal::settings;
 use clawfin_internal::value::{Refusal, refuse};
@@ -6,18 +6,6 @@ use clawfin_spatial::{MAX_COORDINATE, Rect};
 
 /// The most fish that one ocean holds.
 pub const MAX_FISH: usize = 20_000_000;
-
-/// About the most memory that a fish takes, with its share of the index and of a tick.
-const BYTES_A_FISH: usize = 160;
-
-/// Refuses a large ocean that the system has no room for. An allocation that failed later would end the process.
-pub(crate) fn check_memory(fish: usize) -> Result<(), Error> {
-    let (bytes, mut trial) = (fish as u64 * BYTES_A_FISH as u64, Vec::<[u8; BYTES_A_FISH]>::new());
-    let has_room = fish < 1 << 20 || trial.try_reserve_exact(fish).is_ok();
-    // Or the compiler would leave the trial out.
-    std::hint::black_box(&trial);
-    if has_room { Ok(()) } else { Err(Error::NoMemory { bytes }) }
-}
 
 settings! {
     /// What an ocean is created from.

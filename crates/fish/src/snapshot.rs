@@ -1,11 +1,11 @@
 //! An ocean at one moment, in memory and as a file. `docs/formats.md` describes the file.
 
 use crate::decide::Mind;
+use crate::memory::check_memory;
 use crate::ocean::State;
 use crate::players::Players;
 use crate::refill::Nursery;
 use crate::replay::Call;
-use crate::settings::check_memory;
 use crate::waters::Waters;
 use crate::{Error, Fish, Ocean, Player, PlayerId, Rules, Settings, Shoal};
 use clawfin_internal::file::{BadFile, Format, Reader, Writer, require};
@@ -17,7 +17,7 @@ use std::sync::Arc;
 /// ocean that comes from one must go on by that version.
 const RULES_VERSION: u32 = 1;
 /// Of one fish in a file.
-const FISH_BYTES: usize = 41;
+pub(crate) const FISH_BYTES: usize = 41;
 /// The longest heading that difficulty can give.
 const LONGEST_HEADING: f32 = 1002.0;
 
@@ -28,9 +28,7 @@ pub struct Snapshot(pub(crate) State);
 impl Ocean {
     /// Copies the whole state. It leaves out the backend, the events and the game's own behaviour.
     pub fn snapshot(&self) -> Snapshot {
-        let State { settings, shoal, players, .. } = &self.state;
-        let (settings, players) = (settings.clone(), players.clone());
-        Snapshot(State { settings, shoal: shoal.without_previous(), players, ..self.state })
+        Snapshot::of(&self.state)
     }
 
     /// Becomes the ocean of `snapshot`, which then goes on with the same bits. The backend and the game's
@@ -58,7 +56,21 @@ impl From<Snapshot> for Ocean {
     }
 }
 
+impl From<Ocean> for Snapshot {
+    /// Like [`Ocean::snapshot`], in no more memory than the ocean had.
+    fn from(ocean: Ocean) -> Self {
+        // The index and the scratch are freed first.
+        let state = { ocean }.state;
+        Self::of(&state)
+    }
+}
+
 impl Snapshot {
+    fn of(state: &State) -> Self {
+        let (settings, players) = (state.settings.clone(), state.players.clone());
+        Self(State { settings, shoal: state.shoal.without_previous(), players, ..*state })
+    }
+
     /// The ocean's settings.
     pub fn settings(&self) -> &Settings {
         &self.0.settings

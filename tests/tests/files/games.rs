@@ -25,7 +25,7 @@ pub(crate) fn ocean() -> Ocean {
 /// It holds every kind of call. The ocean is as the replay ends.
 pub(crate) fn replay() -> (Replay, Ocean) {
     let mut ocean = ocean();
-    ocean.start_recording();
+    ocean.start_recording().unwrap();
     let [big, doomed] = [0, 1].map(|nth| ocean.players()[nth].id);
     let (id, newcomer) = (ocean.spawn([50.0; 2], 9.0, 3).unwrap(), ocean.join(8).unwrap());
     ocean

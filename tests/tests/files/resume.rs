@@ -92,7 +92,7 @@ fn a_replay_of_every_kind_of_call_plays_on_every_backend() {
 fn a_replay_of_a_game_with_its_own_behaviour_needs_that_again() {
     let veto = |ocean: &mut Ocean| ocean.set_eating_rule(|eater, _| eater.id % 2 == 0);
     let mut ocean = games::ocean();
-    ocean.start_recording();
+    ocean.start_recording().unwrap();
     veto(&mut ocean);
     (0..100).for_each(|_| ocean.step());
     let replay = ocean.stop_recording().unwrap();

@@ -9,7 +9,7 @@ use serde_json::json;
 fn a_view_is_what_the_recorded_game_holds_near_the_player() {
     for crowding in [2.0, 12.0] {
         let mut ocean = Ocean::new(Settings::new(1500).with_crowding(crowding)).unwrap();
-        ocean.start_recording();
+        ocean.start_recording().unwrap();
         let mut frames = serve(&mut ocean, |server| {
             let [mut ann, mut bob] =
                 ["Ann", "Bob"].map(|name| Client::player(server.address, name));

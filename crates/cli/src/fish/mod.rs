@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             interrupt::catch()?;
         }
         if record.is_some() {
-            ocean.start_recording();
+            ocean.start_recording()?;
         }
         let mut stats = plot.or(csv).map(|_| Stats::new(csv)).transpose()?;
         let has_files = save.or(record).or(dump).or(png).or(plot).is_some();

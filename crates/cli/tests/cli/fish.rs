@@ -143,6 +143,7 @@ fn under_a_cap_of_2_gb_ten_million_fish_run_and_too_much_is_refused() {
     };
     for (line, status, expected) in [
         ("clawfin --count 10000000 --ticks 1 --json --save /dev/null", 0, "\"fish\":10000000,"),
+        ("clawfin --count 10000000 --record /dev/null", 1, "need about 2010 MB of memory"),
         ("clawfin --count 20000000", 1, "need about 3200 MB of memory"),
         ("clawfin --scene /dev/zero", 1, "larger than the limit of 1 GiB"),
         (
