@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-pub use glam::Vec2;
+pub use glam::{DVec2, Vec2};
 
 /// The greater. Unlike `f32::max`, it picks the same zero everywhere.
 #[inline(always)]

@@ -1,23 +1,11 @@
 //! A game drives the world.
 
-use crate::{place, run, velocity, weightless, with_floor};
+use crate::{events, place, run, velocity, weightless, with_floor};
 use clawfin::physics::{Blueprint, Error, Event, Joint, Settings, World};
 use clawfin::spatial::{Backend, Index, Ray, Shape};
 use clawfin_internal::random::Stream;
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::Pile;
-
-/// Whether each event of the next steps is a beginning, and between which ids.
-fn events(world: &mut World, steps: usize) -> Vec<(bool, [u64; 2])> {
-    let mut all = Vec::new();
-    for _ in 0..steps {
-        world.step();
-        all.extend(
-            world.events().iter().map(|event| (matches!(event, Event::Began { .. }), event.ids())),
-        );
-    }
-    all
-}
 
 #[test]
 fn a_contact_begins_once_and_ends_once_through_sleep_and_removal() {

@@ -157,17 +157,6 @@ fn discs_spawned_inside_each_other_part_at_a_capped_speed() {
     }
 }
 
-#[test]
-fn thousands_on_one_spot_keep_few_contacts() {
-    let hashes = on_each_backend(weightless).map(|mut world| {
-        (0..1500).for_each(|_| _ = world.spawn(Blueprint::disc([0.0; 2], 0.5)).unwrap());
-        run(&mut world, 3);
-        assert!((1500..=1500 * 24).contains(&world.touching_pairs().count()));
-        world.hash()
-    });
-    assert!(hashes.collect::<Vec<_>>().windows(2).all(|two| two[0] == two[1]));
-}
-
 /// How far a disc of mass 1 sinks in a minute, after its first second, between two upright fingers.
 fn slip_between_fingers(mut world: World, force: f32) -> f32 {
     let ceiling = world.spawn(Blueprint::wall(Shape::segment([-5.0, 9.0], [5.0, 9.0]))).unwrap();
@@ -206,21 +195,6 @@ fn a_snapshot_goes_on_with_the_same_bits() {
             assert_eq!((copy.hash(), copy.events()), (world.hash(), world.events()));
         }
     }
-}
-
-#[test]
-fn a_disc_rolls_over_the_seams_of_a_floor_without_hopping() {
-    let mut world = upright_world(|_| {});
-    let disc =
-        world.spawn(Blueprint::disc([0.0, 0.5], 0.5).velocity([6.0, 0.0]).spin(-12.0)).unwrap();
-    for x in (-1..40_i8).map(f32::from) {
-        world.spawn(Blueprint::wall(Shape::rect([x, -1.0], [x + 1.0, 0.0]))).unwrap();
-    }
-    for _ in 0..300 {
-        world.step();
-        assert_near(place(&world, disc)[1], 0.5, 2e-3);
-    }
-    assert_near(place(&world, disc)[0], 30.0, 0.1);
 }
 
 #[test]

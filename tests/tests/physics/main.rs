@@ -1,11 +1,15 @@
 //! The narrowphase, the dynamics world and the push-apart pass. Here y points up.
 
+mod bounces;
 mod crowds;
+mod crushes;
 mod driving;
+mod fast;
 mod hard_cases;
+mod seams;
 mod theory;
 
-use clawfin::physics::{Blueprint, World};
+use clawfin::physics::{Blueprint, Event, World};
 use clawfin::spatial::{Backend, Index, Shape};
 use clawfin_tests::piles::upright_world;
 
@@ -42,4 +46,21 @@ fn velocity(world: &World, id: u64) -> [f32; 2] {
 
 fn top_speed(world: &World) -> f32 {
     world.velocities().iter().fold(0.0, |top, [x, y]| top.max(x.hypot(*y)))
+}
+
+fn speed(world: &World, id: u64) -> f32 {
+    let [x, y] = velocity(world, id);
+    x.hypot(y)
+}
+
+/// Whether each event of the next steps is a beginning, and between which ids.
+fn events(world: &mut World, steps: usize) -> Vec<(bool, [u64; 2])> {
+    let mut all = Vec::new();
+    for _ in 0..steps {
+        world.step();
+        all.extend(
+            world.events().iter().map(|event| (matches!(event, Event::Began { .. }), event.ids())),
+        );
+    }
+    all
 }

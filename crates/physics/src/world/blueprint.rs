@@ -48,11 +48,6 @@ impl Surface {
         check("restitution", self.restitution, 0.0..=1.0).map(drop)
     }
 
-    #[inline]
-    pub(super) fn meets(&self, other: &Self) -> bool {
-        (self.layers & other.meets != 0) & (other.layers & self.meets != 0)
-    }
-
     /// The friction, rolling resistance and restitution between two.
     #[inline]
     pub(super) fn mixed(&self, other: &Self) -> [f32; 3] {
@@ -135,8 +130,8 @@ impl Blueprint {
         Self { damping: [linear, angular], ..self }
     }
 
-    /// Moves only at the velocity and spin that the game sets, and pushes the others aside. Walls do
-    /// not stop it.
+    /// Moves only at the velocity and spin that the game sets, and pushes the others aside. Walls and
+    /// other kinematic bodies do not stop it, and only raise events.
     pub fn kinematic(self) -> Self {
         Self { kinematic: true, ..self }
     }

@@ -15,6 +15,9 @@ use clawfin_spatial::Shape;
 /// Of an arm, or from a body to its anchor: more than the diagonal of all the places there are.
 const MAX_SPAN: f32 = 4.0 * MAX_PLACE;
 
+/// The feature that marks an overlap among the contacts.
+const OVERLAP: u32 = u32::MAX;
+
 impl Snapshot {
     /// The snapshot as a file. One state gives the same bytes on every backend.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -26,7 +29,11 @@ impl Snapshot {
             file.list(rows, |file, row| state.write_body(file, row)).put(state.bodies.next_id());
             file.list(&state.walls, |file, &wall| file.put(wall));
             file.list(&state.joints, |file, &link| file.put(link));
-            for touches in [&state.pairs, &state.points] {
+            let overlap =
+                |&ids| Touch { ids, feature: OVERLAP, touching: true, ..Touch::default() };
+            let rest: Vec<Touch> =
+                state.points.iter().copied().chain(state.overlaps.iter().map(overlap)).collect();
+            for touches in [&state.pairs, &rest] {
                 file.list(touches, |file, &touch| file.put(touch));
             }
         })
@@ -41,6 +48,8 @@ impl Snapshot {
             state.bodies.skip_to(file.get()?).map_err(BadFile::damaged)?;
             (state.walls, state.joints) = (file.list(Reader::get)?, file.list(Reader::get)?);
             (state.pairs, state.points) = (file.list(Reader::get)?, file.list(Reader::get)?);
+            let overlaps = state.points.extract_if(.., |touch| touch.feature == OVERLAP);
+            state.overlaps = overlaps.map(|touch| touch.ids).collect();
             state.check_ids().map(|()| Self(state))
         })?)
     }

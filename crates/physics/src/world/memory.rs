@@ -2,6 +2,9 @@
 
 use clawfin_internal::hash::{self, pack};
 
+/// The feature of an impact that no contact foresaw. It sorts after those of points.
+const IMPACT: u32 = u32::MAX - 1;
+
 /// A change in what touches what. `ids` are the two things', lower first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -11,7 +14,8 @@ pub enum Event {
     Began {
         /// The two things.
         ids: [u64; 2],
-        /// How hard they met: the impulse between them in this step. It is 0 for a sensor.
+        /// How hard they met: the impulse between them in this step. It is 0 for a sensor, and where
+        /// neither can be pushed.
         impulse: f32,
     },
     /// They parted, or one of them was despawned.
@@ -69,13 +73,23 @@ impl Touch {
 /// Walks the last step's list alongside this step's.
 pub(super) struct Recall<'a> {
     before: &'a [Touch],
-    /// The ids of those that touched, and are gone.
-    lost: &'a mut Vec<[u64; 2]>,
+    /// Those that touched, and are gone.
+    lost: &'a mut Vec<Touch>,
 }
 
 impl<'a> Recall<'a> {
-    pub(super) fn new(before: &'a [Touch], lost: &'a mut Vec<[u64; 2]>) -> Self {
+    pub(super) fn new(before: &'a [Touch], lost: &'a mut Vec<Touch>) -> Self {
+        lost.clear();
         Self { before, lost }
+    }
+
+    /// The part of the last step's list that has not been walked.
+    pub(super) fn remaining(&self) -> &'a [Touch] {
+        self.before
+    }
+
+    pub(super) fn lost(&self) -> &[Touch] {
+        self.lost
     }
 
     /// The touch at one place, with what it had before. Places must be asked for in order.
@@ -89,14 +103,14 @@ impl<'a> Recall<'a> {
             if (old.ids, old.feature) > (ids, feature) {
                 break;
             }
-            self.lost.extend(old.touching.then_some(old.ids));
+            self.lost.extend(old.touching.then_some(*old));
             self.before = rest;
         }
         Touch { ids, feature, ..Touch::default() }
     }
 
-    pub(super) fn finish(self) {
-        self.lost.extend(self.before.iter().filter(|old| old.touching).map(|old| old.ids));
+    pub(super) fn finish(&mut self) {
+        self.lost.extend(self.before.iter().filter(|old| old.touching));
     }
 }
 
@@ -113,10 +127,20 @@ pub(super) fn touching(list: &[Touch]) -> impl Iterator<Item = ([u64; 2], f32)> 
     })
 }
 
-/// Adds the events that turn `before` into `now`.
-pub(super) fn compare(before: &[Touch], now: &[Touch], events: &mut Vec<Event>) {
-    let mut before = touching(before).map(|(ids, _)| ids).peekable();
-    for (ids, impulse) in touching(now) {
+/// Whether two things touch anywhere in a list.
+pub(super) fn were_touching(list: &[Touch], ids: [u64; 2]) -> bool {
+    let first = list.partition_point(|touch| touch.ids < ids);
+    list[first..].iter().take_while(|touch| touch.ids == ids).any(|touch| touch.touching)
+}
+
+/// Adds the events that turn the pairs that touched `before` into those that do `now`.
+pub(super) fn compare(
+    before: impl Iterator<Item = ([u64; 2], f32)>,
+    now: impl Iterator<Item = ([u64; 2], f32)>,
+    events: &mut Vec<Event>,
+) {
+    let mut before = before.map(|(ids, _)| ids).peekable();
+    for (ids, impulse) in now {
         while let Some(ids) = before.next_if(|&old| old < ids) {
             events.push(Event::Ended { ids });
         }
@@ -125,4 +149,56 @@ pub(super) fn compare(before: &[Touch], now: &[Touch], events: &mut Vec<Event>) 
         }
     }
     events.extend(before.map(|ids| Event::Ended { ids }));
+}
+
+/// Marks the two things of each impact as touching, and adds its events for [`merge`].
+pub(super) fn add_hits(
+    list: &mut Vec<Touch>,
+    mut hits: Vec<([u64; 2], f32)>,
+    events: &mut Vec<Event>,
+) {
+    hits.sort_by_key(|&(ids, _)| ids);
+    let (known, mut first) = (list.len(), 0);
+    for hits in hits.chunk_by(|a, b| a.0 == b.0) {
+        let (ids, impulse) = (hits[0].0, hits.iter().fold(0.0, |sum, hit| sum + hit.1));
+        first += list[first..known].iter().take_while(|touch| touch.ids < ids).count();
+        let mut places = list[first..known].iter().take_while(|touch| touch.ids == ids);
+        events.extend(places.any(|touch| touch.touching).then_some(Event::Ended { ids }));
+        events.push(Event::Began { ids, impulse });
+        match list[first..known].first_mut().filter(|touch| touch.ids == ids) {
+            Some(touch) => (touch.touching, touch.total) = (true, touch.total + impulse),
+            None => list.push(Touch {
+                ids,
+                feature: IMPACT,
+                total: impulse,
+                touching: true,
+                ..Touch::default()
+            }),
+        }
+    }
+    if list.len() > known {
+        list.sort_by_key(|touch| touch.ids);
+    }
+}
+
+/// Sorts a step's events, and leaves each two things with their net change. Its impulse is the sum of theirs.
+pub(super) fn merge(events: &mut Vec<Event>) {
+    events.sort_by_key(Event::ids);
+    let (mut kept, mut next) = (0, 0);
+    while let Some(ids) = events.get(next).map(Event::ids) {
+        let (mut change, mut impulse) = (0, 0.0);
+        while let Some(event) = events.get(next).filter(|event| event.ids() == ids) {
+            match event {
+                Event::Began { impulse: more, .. } => {
+                    (change, impulse) = (change + 1, impulse + more)
+                }
+                Event::Ended { .. } => change -= 1,
+            }
+            next += 1;
+        }
+        events[kept] =
+            if change > 0 { Event::Began { ids, impulse } } else { Event::Ended { ids } };
+        kept += usize::from(change != 0);
+    }
+    events.truncate(kept);
 }

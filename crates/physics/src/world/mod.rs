@@ -4,11 +4,15 @@
 
 mod arm;
 mod blueprint;
+mod continuous;
 mod detect;
 mod edit;
 mod file;
+mod filter;
+mod gap;
 mod joint;
 mod memory;
+mod seams;
 mod settings;
 mod sleep;
 mod solver;
@@ -145,12 +149,13 @@ impl World {
         &self.events
     }
 
-    /// The ids of each two things that touched at the end of the last step, lower first. Their order
-    /// is not promised, but is the same everywhere.
+    /// The ids of each two things that touched at the end of the last step, or met during it, lower first.
+    /// Their order is not promised, but is the same everywhere.
     pub fn touching_pairs(&self) -> impl Iterator<Item = [u64; 2]> {
         memory::touching(&self.state.pairs)
             .chain(memory::touching(&self.state.points))
             .map(|(ids, _)| ids)
+            .chain(self.state.overlaps.iter().copied())
     }
 
     /// The number of steps so far.

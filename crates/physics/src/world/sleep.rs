@@ -3,7 +3,7 @@
 //! Bodies in contact or joined form an island, which sleeps only if all of it has rested long enough.
 //! So to wake a pile, it is enough to reset the rest of one body in it.
 
-use super::detect::{Pairs, Points};
+use super::detect::Contacts;
 use super::joint::Kind;
 use super::state::State;
 
@@ -17,7 +17,7 @@ pub(super) struct Islands {
 
 impl Islands {
     /// Marks each body as asleep or not, and returns whether any is awake.
-    pub(super) fn wake(&mut self, state: &mut State, pairs: &Pairs, points: &Points) -> bool {
+    pub(super) fn wake(&mut self, state: &mut State, contacts: &Contacts) -> bool {
         let (rows, settings) = (state.bodies.len(), state.settings);
         if !settings.sleep || state.rests.iter().all(|rest| rest.seconds < settings.sleep_seconds) {
             state.rests.iter_mut().for_each(|rest| rest.asleep = false);
@@ -28,15 +28,13 @@ impl Islands {
         self.restless.clear();
         self.restless.extend(state.rests.iter().map(|rest| rest.seconds < settings.sleep_seconds));
 
-        for &rows in pairs.rows() {
+        for &rows in contacts.pairs.rows() {
             self.connect(state, rows);
         }
-        for (point, touch) in
-            points.list().iter().zip(&state.points).filter(|(point, _)| !point.sensor)
-        {
+        for (point, touch) in contacts.points.all().iter().zip(&state.points) {
             self.connect(state, point.rows);
             // A wall that is new to a sleeper.
-            if point.gap < 0.0 && !touch.touching && point.rows[0] as usize == rows {
+            if point.gap.distance < 0.0 && !touch.touching && point.rows[0] as usize == rows {
                 self.stir(point.rows[1]);
             }
         }

@@ -40,6 +40,8 @@ pub(super) struct State {
     /// The last step's contacts between two solid discs, and all its others.
     pub(super) pairs: Vec<Touch>,
     pub(super) points: Vec<Touch>,
+    /// The ids of things that overlap and only raise events, lower first.
+    pub(super) overlaps: Vec<[u64; 2]>,
 }
 
 /// What a body is made of.
@@ -166,6 +168,7 @@ impl State {
             hash::of_words(self.walls.iter().map(|wall| wall.id)),
             hash::of_words(self.joints.iter().map(Link::hash)),
             hash::of_words(self.pairs.iter().chain(&self.points).map(Touch::hash)),
+            hash::of_words(self.overlaps.iter().flatten().copied()),
         ])
     }
 }

@@ -1,11 +1,11 @@
-//! The scalar arithmetic that joints and points share.
+//! The scalar arithmetic that joints, points and impacts share.
 
 use super::Record;
 use clawfin_internal::vector::Vec2;
 
 /// One direction in which a constraint resists: how each body's velocity opens it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Axis {
+pub(in crate::world) struct Axis {
     /// For the second body. The first has the opposite.
     pub(super) along: Vec2,
     pub(super) rims: [f32; 2],
@@ -14,12 +14,12 @@ pub(super) struct Axis {
 impl Axis {
     /// Along `along`, at a point that is `levers` from the bodies, in rims.
     #[inline(always)]
-    pub(super) fn at(along: Vec2, levers: [Vec2; 2]) -> Self {
+    pub(in crate::world) fn at(along: Vec2, levers: [Vec2; 2]) -> Self {
         Self { along, rims: [-levers[0].perp_dot(along), levers[1].perp_dot(along)] }
     }
 
     #[inline(always)]
-    pub(super) fn speed(&self, [a, b]: &[Record; 2]) -> f32 {
+    pub(in crate::world) fn speed(&self, [a, b]: &[Record; 2]) -> f32 {
         self.along.x * (b[0] - a[0])
             + self.along.y * (b[1] - a[1])
             + (self.rims[0] * a[2] + self.rims[1] * b[2])
@@ -34,13 +34,13 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub(super) fn mass(&self, bodies: &[Record; 2]) -> f32 {
+    pub(in crate::world) fn mass(&self, bodies: &[Record; 2]) -> f32 {
         let response = self.response(self, bodies);
         if response > 1e-30 { 1.0 / response } else { 0.0 }
     }
 
     #[inline(always)]
-    pub(super) fn apply(&self, impulse: f32, [a, b]: &mut [Record; 2]) {
+    pub(in crate::world) fn apply(&self, impulse: f32, [a, b]: &mut [Record; 2]) {
         for (body, sign, rim) in [(a, -1.0, self.rims[0]), (b, 1.0, self.rims[1])] {
             let change = impulse * body[3];
             let by = [sign * self.along.x, sign * self.along.y, 2.0 * rim, 0.0];

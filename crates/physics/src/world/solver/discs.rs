@@ -6,8 +6,9 @@
 
 use super::Record;
 use super::pass::Pass;
+use crate::Settings;
 use crate::narrowphase::part;
-use crate::world::detect::SLACK;
+use crate::world::detect::{FLAT_ENOUGH, SLACK};
 use crate::world::memory::{Event, Touch};
 use crate::world::state::State;
 use clawfin_internal::dispatch;
@@ -20,6 +21,8 @@ type Floats = [f32; LANES];
 const COLOURS: usize = u32::BITS as usize;
 const ASLEEP: u8 = u8::MAX;
 const NO_TOUCH: u32 = u32::MAX;
+/// The gap of a contact that is left to the sweep. No step can close it.
+const FAR: f32 = 1e20;
 
 #[derive(Debug, Default)]
 pub(super) struct Discs {
@@ -33,6 +36,7 @@ pub(super) struct Discs {
     colours: Vec<u8>,
     /// Whether any body has rolling resistance.
     resists_rolling: bool,
+    pub(super) left_to_sweep: Vec<[u32; 2]>,
 }
 
 /// Eight contacts. A lane with none joins the ground to itself.
@@ -55,8 +59,6 @@ struct Batch {
 struct Aside {
     touches: [u32; LANES],
     slack: Floats,
-    /// The speed to leave at.
-    bounce: Floats,
 }
 
 impl Discs {
@@ -77,7 +79,8 @@ impl Discs {
                 .chain([[0.0; 4]]),
         );
         self.resists_rolling = self.materials.iter().any(|material| material[1] > 0.0);
-        dispatch!(simd => self.measure(simd, velocities, state.settings.bounce_speed));
+        self.left_to_sweep.clear();
+        dispatch!(simd => self.measure(simd, state, velocities));
     }
 
     /// Gives each pair the first colour that neither disc has, and counts them.
@@ -137,13 +140,16 @@ impl Discs {
 
     /// The narrowphase, and all else that stays the same throughout the step.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, velocities: &[Record], bounce_speed: f32) {
+    fn measure<S: Simd>(&mut self, simd: S, state: &State, velocities: &[Record]) {
+        let Settings { bounce_speed, step_seconds, .. } = state.settings;
         let zero = splat(simd, 0.0);
         for (batch, aside) in self.batches.iter_mut().zip(&mut self.asides) {
             let [a, b] = batch.gather(simd, &self.circles);
             let [x, y, depth] = part([b[0] - a[0], b[1] - a[1]], a[2] + b[2], [0.0, 1.0]);
             (batch.normal, batch.gap) = ([x.to_array(), y.to_array()], (-depth).to_array());
-            (batch.total, aside.slack) = ([0.0; LANES], (at_most(a[2], b[2]) * SLACK).to_array());
+            let smaller = at_most(a[2], b[2]);
+            let (slack, curve) = (smaller * SLACK, smaller * (a[2] + b[2]));
+            (batch.total, aside.slack) = ([0.0; LANES], slack.to_array());
 
             let [a, b] = batch.gather(simd, &self.materials);
             batch.grips = [(a[0] * b[0]).sqrt().to_array(), at_least(a[1], b[1]).to_array()];
@@ -153,8 +159,22 @@ impl Discs {
             let (mobility, approach) = (lanes.a[3] + lanes.b[3], -lanes.parting());
             batch.mass =
                 mobility.simd_gt(zero).select(splat(simd, 1.0) / mobility, zero).to_array();
-            let bounces = approach.simd_gt(splat(simd, bounce_speed));
-            aside.bounce = bounces.select(restitution * approach, zero).to_array();
+
+            let sideways = lanes.sideways() * step_seconds;
+            let passes =
+                (-depth).simd_gt(slack) & (sideways * sideways).simd_gt(curve * FLAT_ENOUGH);
+            let bounces = restitution.simd_gt(zero) & approach.simd_gt(splat(simd, bounce_speed));
+            for lane in set_bits((passes | bounces).to_bitmask()) {
+                // Those that have sunk in since they touched are under pressure, which only the solver can bear.
+                if batch.gap[lane] < -aside.slack[lane]
+                    && state.pairs[aside.touches[lane] as usize].touching
+                {
+                    continue;
+                }
+                (batch.gap[lane], batch.mass[lane]) = (FAR, 0.0);
+                batch.impulses.iter_mut().for_each(|impulses| impulses[lane] = 0.0);
+                self.left_to_sweep.push(batch.rows.map(|rows| rows[lane]));
+            }
         }
     }
 
@@ -208,24 +228,7 @@ impl Discs {
         });
     }
 
-    pub(super) fn finish(
-        &mut self,
-        touches: &mut [Touch],
-        velocities: &mut [Record],
-        events: &mut Vec<Event>,
-    ) {
-        dispatch!(simd => for (batch, aside) in self.batches.iter_mut().zip(&self.asides) {
-            let (bounce, total) = (load(simd, &aside.bounce, 0), load(simd, &batch.total, 0));
-            let zero = splat(simd, 0.0);
-            let bounces = bounce.simd_gt(zero) & total.simd_gt(zero);
-            if bounces.any_true() {
-                let mut lanes = Lanes::of(simd, batch, velocities);
-                let kick = at_least(load(simd, &batch.mass, 0) * (bounce - lanes.parting()), zero);
-                lanes.part(bounces.select(kick, zero));
-                lanes.store(batch, velocities);
-                batch.total = bounces.select(total + kick, total).to_array();
-            }
-        });
+    pub(super) fn finish(&self, touches: &mut [Touch], events: &mut Vec<Event>) {
         for (batch, aside) in self.batches.iter().zip(&self.asides) {
             for lane in 0..LANES {
                 if let Some(touch) = touches.get_mut(aside.touches[lane] as usize) {
@@ -284,10 +287,13 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
+    fn sideways(&self) -> f32x8<S> {
+        (self.b[1] - self.a[1]) * self.x - (self.b[0] - self.a[0]) * self.y
+    }
+
+    #[inline(always)]
     fn sliding(&self) -> f32x8<S> {
-        (self.b[1] - self.a[1]) * self.x
-            - (self.b[0] - self.a[0]) * self.y
-            - (self.a[2] + self.b[2])
+        self.sideways() - (self.a[2] + self.b[2])
     }
 
     #[inline(always)]

@@ -9,17 +9,29 @@ mod joints;
 mod pass;
 mod points;
 
-use super::detect::{Pairs, Points};
+pub(super) use axis::Axis;
+
+use super::detect::Contacts;
 use super::memory::Event;
-use super::settings::MAX_SPEED;
+use super::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN, limited};
 use super::state::State;
 use clawfin_internal::dispatch;
 use clawfin_internal::vector::{Vec2, held};
 use pass::{Pass, Softness};
-use std::f32::consts::FRAC_PI_4;
 
 /// x, y, rim, and for a velocity also the inverse mass.
-type Record = [f32; 4];
+pub(super) type Record = [f32; 4];
+
+/// A bounce and the joints that bear it take turns at most this often.
+const BOUNCE_PASSES: usize = 32;
+
+/// What a step does to a body, unless it is struck on the way.
+pub(super) struct Outcome {
+    pub(super) velocity: Vec2,
+    pub(super) spin: f32,
+    pub(super) travel: Vec2,
+    pub(super) turn: f32,
+}
 
 /// Every column has one more row than there are bodies: the ground, which is every wall.
 #[derive(Debug, Default)]
@@ -41,13 +53,7 @@ pub(super) struct Solver {
 
 impl Solver {
     /// Solves the step, and leaves the impulses in `state`. The bodies' [outcomes](Self::outcome) stay here.
-    pub(super) fn run(
-        &mut self,
-        state: &mut State,
-        pairs: &Pairs,
-        points: &Points,
-        events: &mut Vec<Event>,
-    ) {
+    pub(super) fn run(&mut self, state: &mut State, contacts: &Contacts, events: &mut Vec<Event>) {
         let settings = state.settings;
         let substep = settings.step_seconds / settings.substeps as f32;
         let soft = |cycles, damping_ratio| Pass {
@@ -63,8 +69,8 @@ impl Solver {
         let in_joints = Pass { push_speed: MAX_SPEED, ..soft(0.25, 2.0) };
 
         self.load(state, substep);
-        self.discs.prepare(state, pairs.rows(), &self.velocities);
-        self.points.prepare(state, points.list(), &self.velocities);
+        self.discs.prepare(state, contacts.pairs.rows(), &self.velocities);
+        self.points.prepare(state, contacts.points.all(), &self.velocities);
         self.joints.prepare(state);
         for nth in 0..settings.substeps {
             dispatch!(_ => self.accelerate());
@@ -83,17 +89,45 @@ impl Solver {
             self.discs.relax(relax, &self.strides, &mut self.velocities);
             self.points.relax(relax, &self.strides, &mut self.velocities);
         }
-        self.discs.finish(&mut state.pairs, &mut self.velocities, events);
-        self.points.finish(&mut state.points, &mut self.velocities);
+        self.discs.finish(&mut state.pairs, events);
+        // A bounce is no steady load, so it is kept out of the joints' warm start.
         self.joints.finish(state);
+        for _ in 0..BOUNCE_PASSES {
+            if !self.points.bounce(&mut self.velocities) {
+                break;
+            }
+            self.joints.solve(relax, &mut self.velocities, &mut self.warmths);
+        }
+        self.points.finish(&mut state.points);
     }
 
-    /// A body's new velocity and its move; its new spin and its turn.
-    #[inline]
-    pub(super) fn outcome(&self, row: usize, rim: f32) -> ([Vec2; 2], [f32; 2]) {
-        let records =
+    #[inline(always)]
+    pub(super) fn outcome(&self, state: &State, row: usize) -> Outcome {
+        let [[x, y, spin, _], [along_x, along_y, turn, _]] =
             [self.velocities[row], self.moves[row]].map(|record| record.map(|part| part + 0.0));
-        (records.map(|[x, y, ..]| Vec2::new(x, y)), records.map(|record| record[2] / rim))
+        let angular = |at_rim: f32| held(at_rim / state.builds[row].rim, -MAX_SPEED, MAX_SPEED);
+        Outcome {
+            velocity: limited(Vec2::new(x, y), MAX_SPEED),
+            spin: angular(spin),
+            travel: limited(Vec2::new(along_x, along_y), MAX_PLACE),
+            turn: angular(turn),
+        }
+    }
+
+    /// Each body's move in the step, along x and y and at its rim.
+    pub(super) fn moves(&self) -> &[Record] {
+        &self.moves
+    }
+
+    /// The speed that gravity and forces add to a body in the step, if nothing holds it.
+    pub(super) fn free_gain(&self, state: &State, row: usize) -> f32 {
+        let [x, y, ..] = self.gains[row];
+        Vec2::new(x, y).length() * state.settings.substeps as f32
+    }
+
+    /// The rows of the discs whose contacts it left alone, as they bounce or pass too fast.
+    pub(super) fn left_to_sweep(&self) -> &[[u32; 2]] {
+        &self.discs.left_to_sweep
     }
 
     /// A sleeper is as fixed as the ground.
@@ -112,10 +146,9 @@ impl Solver {
             state.builds.iter().enumerate().filter(|&(row, _)| !state.rests[row].asleep)
         {
             let ([x, y], mobility) = (state.velocities[row], build.inverse_mass);
-            // Contacts treat an arm's turn in one step as a straight move, which holds for small ones.
             let is_capped = build.is_arm && mobility > 0.0;
             let max_spin =
-                if is_capped { FRAC_PI_4 / state.settings.step_seconds } else { MAX_SPEED };
+                if is_capped { MAX_TURN / state.settings.step_seconds } else { MAX_SPEED };
             self.velocities[row] =
                 [x, y, held(state.spins[row], -max_spin, max_spin) * build.rim, mobility];
             if mobility > 0.0 {

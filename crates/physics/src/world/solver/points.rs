@@ -3,17 +3,13 @@
 use super::Record;
 use super::axis::{Axis, on_pair};
 use super::pass::Pass;
-use crate::world::detect::Point;
+use crate::world::detect::{Point, SLACK};
 use crate::world::memory::Touch;
 use crate::world::state::State;
 use clawfin_internal::vector::{Vec2, held, most};
 
 #[derive(Debug, Default)]
-pub(super) struct Rows {
-    solid: Vec<Row>,
-    /// These only follow their gaps.
-    sensors: Vec<Row>,
-}
+pub(super) struct Rows(Vec<Row>);
 
 #[derive(Clone, Copy, Debug)]
 struct Row {
@@ -29,35 +25,37 @@ struct Row {
     grips: [f32; 2],
     gap: f32,
     slack: f32,
-    /// The speed to leave at.
+    /// The speed to leave at, and the impulse that this has taken so far.
     bounce: f32,
+    kick: f32,
 }
 
 impl Rows {
     pub(super) fn prepare(&mut self, state: &State, points: &[Point], velocities: &[Record]) {
-        self.solid.clear();
-        self.sensors.clear();
+        self.0.clear();
         for (touch, point) in points.iter().enumerate() {
             let bodies = point.rows.map(|row| velocities[row as usize]);
-            if !point.sensor && bodies[0][3] + bodies[1][3] == 0.0 {
+            if bodies[0][3] + bodies[1][3] == 0.0 {
                 continue;
             }
             let rims = point.rows.map(|row| state.builds.get(row as usize).map(|build| build.rim));
             let levers = [0, 1].map(|side| {
                 rims[side].map_or(Vec2::ZERO, |rim| {
-                    (point.at - state.position(point.rows[side] as usize)) / rim
+                    (point.gap.on_second() - state.position(point.rows[side] as usize)) / rim
                 })
             });
             let rolling = Axis {
                 along: Vec2::ZERO,
                 rims: [rims[0].zip(rims[1]).map_or(0.0, |(a, b)| -b / a), 1.0],
             };
-            let axes =
-                [Axis::at(point.normal, levers), Axis::at(point.normal.perp(), levers), rolling];
+            let axes = [
+                Axis::at(point.gap.normal, levers),
+                Axis::at(point.gap.normal.perp(), levers),
+                rolling,
+            ];
             let ([friction, rolling, restitution], approach) =
                 (point.material, -axes[0].speed(&bodies));
-            let list = if point.sensor { &mut self.sensors } else { &mut self.solid };
-            list.push(Row {
+            self.0.push(Row {
                 touch,
                 rows: point.rows,
                 axes,
@@ -65,9 +63,10 @@ impl Rows {
                 impulses: state.points[touch].impulses,
                 total: 0.0,
                 grips: [friction, rolling],
-                gap: point.gap,
-                slack: point.slack,
-                bounce: if approach > state.settings.bounce_speed {
+                gap: point.gap.distance,
+                slack: SLACK * point.gap.radius,
+                kick: 0.0,
+                bounce: if point.is_hinged && approach > state.settings.bounce_speed {
                     restitution * approach
                 } else {
                     0.0
@@ -77,7 +76,7 @@ impl Rows {
     }
 
     pub(super) fn warm_start(&self, velocities: &mut [Record]) {
-        for row in &self.solid {
+        for row in &self.0 {
             on_pair(velocities, row.rows, |bodies| {
                 row.axes
                     .iter()
@@ -88,16 +87,16 @@ impl Rows {
     }
 
     pub(super) fn push(&mut self, pass: Pass, velocities: &mut [Record]) {
-        for row in &mut self.solid {
+        for row in &mut self.0 {
             on_pair(velocities, row.rows, |bodies| row.keep_apart(pass, bodies));
         }
     }
 
     pub(super) fn relax(&mut self, pass: Pass, strides: &[Record], velocities: &mut [Record]) {
-        for row in self.solid.iter_mut().chain(&mut self.sensors) {
+        for row in &mut self.0 {
             row.gap += row.axes[0].speed(&row.rows.map(|row| strides[row as usize]));
         }
-        for row in &mut self.solid {
+        for row in &mut self.0 {
             on_pair(velocities, row.rows, |bodies| {
                 row.keep_apart(pass, bodies);
                 row.total += row.impulses[0];
@@ -112,17 +111,23 @@ impl Rows {
         }
     }
 
-    pub(super) fn finish(&self, touches: &mut [Touch], velocities: &mut [Record]) {
-        for row in self.solid.iter().chain(&self.sensors) {
-            let mut total = row.total;
-            if row.bounce > 0.0 && total > 0.0 {
-                on_pair(velocities, row.rows, |bodies| {
-                    let kick = most(row.masses[0] * (row.bounce - row.axes[0].speed(bodies)), 0.0);
-                    row.axes[0].apply(kick, bodies);
-                    total += kick;
-                });
-            }
-            touches[row.touch].settle(row.impulses, total, row.gap, row.slack);
+    /// Brings each bounce up to its speed, and returns whether any was still short of it.
+    pub(super) fn bounce(&mut self, velocities: &mut [Record]) -> bool {
+        let mut is_short = false;
+        for row in self.0.iter_mut().filter(|row| row.bounce > 0.0 && row.total > 0.0) {
+            on_pair(velocities, row.rows, |bodies| {
+                let kick =
+                    most(row.kick + row.masses[0] * (row.bounce - row.axes[0].speed(bodies)), 0.0);
+                is_short |= (kick - row.kick).abs() > 2e-3 * kick;
+                row.axes[0].adjust(&mut row.kick, kick, bodies);
+            });
+        }
+        is_short
+    }
+
+    pub(super) fn finish(&self, touches: &mut [Touch]) {
+        for row in &self.0 {
+            touches[row.touch].settle(row.impulses, row.total + row.kick, row.gap, row.slack);
         }
     }
 }
