@@ -9,6 +9,7 @@ use crate::limits::GROW;
 use crate::{Items, Shape};
 use clawfin_internal::parallel::{gather, map_rows};
 use clawfin_internal::simd::LANES;
+use std::collections::BTreeMap;
 
 /// The x of a removed item, and of the padding. Every comparison with it fails.
 const VACANT: f32 = f32::NAN;
@@ -22,6 +23,8 @@ pub(crate) struct Columns {
     pub(crate) keys: Vec<u64>,
     pub(crate) layers: Option<Vec<u32>>,
     pub(crate) outlines: Option<Outlines>,
+    /// The parts of each compound, by key. Its shape in the columns is the box around them.
+    pub(crate) compounds: BTreeMap<u64, Box<[Shape]>>,
 }
 
 /// The exact geometry, when not every item is a circle.
@@ -45,7 +48,15 @@ impl Default for Columns {
     fn default() -> Self {
         let padding = vec![VACANT; LANES];
         let (xs, ys, radii) = (padding.clone(), padding.clone(), padding);
-        Self { xs, ys, radii, keys: Vec::new(), layers: None, outlines: None }
+        Self {
+            xs,
+            ys,
+            radii,
+            keys: Vec::new(),
+            layers: None,
+            outlines: None,
+            compounds: BTreeMap::new(),
+        }
     }
 }
 

@@ -85,6 +85,9 @@ pub enum Flaw {
     /// A box's `min` is beyond its `max`.
     #[error("the box is inverted: its min is greater than its max")]
     Inverted,
+    /// A compound is empty.
+    #[error("a compound needs at least one part")]
+    NoParts,
 }
 
 pub(crate) fn check_length(

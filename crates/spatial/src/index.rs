@@ -91,7 +91,10 @@ impl Index {
     fn sort_in(&mut self, items: Option<Items<'_>>) {
         let Self { backend, columns, order, spare, foreign, .. } = self;
         let source = match items {
-            Some(items) => spare.stage(items),
+            Some(items) => {
+                columns.compounds.clear();
+                spare.stage(items)
+            }
             None => spare.source(),
         };
         let unsorted = 0..source.boxes.len() as u32;

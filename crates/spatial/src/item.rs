@@ -39,10 +39,32 @@ impl<'a> Item<'a> {
         self.columns.radii[self.slot]
     }
 
-    /// Its shape.
+    /// Its shape: for a [compound](crate::Index::insert_compound), the box around it.
     #[inline(always)]
     pub fn shape(self) -> Shape {
         self.columns.shape(self.slot)
+    }
+
+    /// The shapes that queries test: a compound's parts, or any other item's one shape.
+    #[inline]
+    pub fn parts(self) -> impl Iterator<Item = Shape> + Clone + 'a {
+        let parts = self.columns.compounds.get(&self.key());
+        let only = parts.is_none().then(|| self.shape());
+        only.into_iter().chain(parts.into_iter().flatten().copied())
+    }
+
+    #[inline]
+    pub(crate) fn touches(self, shape: &Shape) -> bool {
+        self.shape().touches(shape)
+            && (self.columns.compounds.is_empty() || self.parts().any(|part| part.touches(shape)))
+    }
+
+    #[inline]
+    pub(crate) fn touches_item(self, other: Self) -> bool {
+        match self.columns.compounds.is_empty() {
+            true => other.touches(&self.shape()),
+            false => self.parts().any(|part| other.touches(&part)),
+        }
     }
 
     /// The layers that it is in, one a bit.

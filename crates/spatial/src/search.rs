@@ -164,9 +164,12 @@ impl<'a> Search<'a> {
         let mut len = 0;
         for nth in 0..hits.len() {
             let item = self.index.item(hits[nth] as usize);
-            let shape = if self.centres_only { Shape::point(item.centre()) } else { item.shape() };
+            let is_hit = match self.centres_only {
+                true => self.shape.touches(&Shape::point(item.centre())),
+                false => item.touches(&self.shape),
+            };
             hits[len] = hits[nth];
-            len += usize::from(self.shape.touches(&shape));
+            len += usize::from(is_hit);
         }
         report(&hits[..len])
     }

@@ -143,6 +143,42 @@ fn queries_see_the_present_state() {
 }
 
 #[test]
+fn every_query_gives_an_arm_once_and_only_where_a_capsule_is() {
+    for mut world in crate::on_each_backend(weightless) {
+        let corners = [[0.0, 0.0], [0.0, 4.0], [4.0, 4.0], [4.0, 0.0]];
+        let cup = corners.windows(2).map(|ends| Shape::capsule(ends[0], ends[1], 0.5));
+        let cup = world.spawn(Blueprint::arm(cup)).unwrap();
+        let [inside, on_rim] =
+            [[2.0, 2.0], [0.7, 3.3]].map(|at| world.spawn(Blueprint::disc(at, 0.5)).unwrap());
+        let index = world.index();
+        assert_eq!(index.len(), 3);
+        assert_eq!(
+            index.get(cup).unwrap().parts().collect::<Vec<_>>(),
+            world.shapes(cup).collect::<Vec<_>>()
+        );
+        assert_eq!(
+            index.touching(Shape::circle([2.0, 2.0], 9.0)).unwrap().keys(),
+            [cup, inside, on_rim]
+        );
+        assert_eq!(index.touching(Shape::circle([2.0, 1.0], 0.6)).unwrap().keys(), [inside]);
+        assert_eq!(index.pairs().keys(), [[cup, on_rim]]);
+        let mut counts = Vec::new();
+        index.neighbours_touching().map_with_keys(&mut counts, |_, near| near.count());
+        counts.sort_unstable();
+        assert_eq!(counts, [(cup, 1), (inside, 0), (on_rim, 1)]);
+
+        let nearest = index.nearest([2.0, 1.5], 99.0).unwrap().take(9);
+        assert_eq!(nearest.iter().map(|hit| hit.key).collect::<Vec<_>>(), [inside, cup, on_rim]);
+        assert_near(nearest[1].distance, 1.5, 1e-5);
+        for (from, distance) in [(-3.0, 2.5), (2.0, 1.5)] {
+            let hits = index.cast(Ray::new([from, 1.0], [1.0, 0.0])).unwrap().all();
+            assert_eq!(hits.iter().map(|hit| hit.key).collect::<Vec<_>>(), [cup]);
+            assert_near(hits[0].distance, distance, 1e-5);
+        }
+    }
+}
+
+#[test]
 fn a_bad_call_is_named_and_changes_nothing() {
     let mut world = Pile::new(9, 6.0).world(true);
     let cable = world.spawn_joint(1, 2, Joint::cable([0.0; 2], [0.0; 2], 9.0)).unwrap();

@@ -139,7 +139,7 @@ impl World {
     }
 
     /// The bodies and walls as they are now, with their layers, for queries by place. Its keys are
-    /// their ids, and each capsule of an arm is an item. It is built when first asked for after a step.
+    /// their ids, and an arm is one item whose parts are its capsules. It is built when first asked for after a step.
     pub fn index(&self) -> &Index {
         self.view.of(&self.state)
     }

@@ -163,9 +163,9 @@ impl Tracer<'_, '_> {
     #[inline(never)]
     fn test_exactly(&mut self, slot: usize) {
         let item = self.index.item(slot);
-        if let Some(hit) =
-            self.line.hit(item.key(), &item.shape()).filter(|hit| hit.distance <= self.wanted)
-        {
+        let hits = item.parts().filter_map(|part| self.line.hit(item.key(), &part));
+        let first = hits.min_by_key(|hit| hit.distance.to_bits());
+        if let Some(hit) = first.filter(|hit| hit.distance <= self.wanted) {
             self.wanted = self.wanted.min((self.report)(item, hit));
         }
     }

@@ -133,7 +133,9 @@ impl Probe<'_> {
     fn outline_distances(&self, at: usize, lanes: u64) -> [f32; LANES] {
         let mut distances = [0.0; LANES];
         for lane in set_bits(lanes) {
-            distances[lane] = self.index.columns.shape(at + lane).distance_to(self.point);
+            let parts = self.index.item(at + lane).parts();
+            distances[lane] =
+                parts.map(|part| part.distance_to(self.point)).fold(f32::INFINITY, f32::min);
         }
         distances
     }

@@ -143,9 +143,12 @@ impl Lists {
             Reach::BySlot(_) => plan.among.touching(Shape::circle(seeker.centre(), reach)),
             _ => plan.among.centred_in(Shape::circle(seeker.centre(), reach)),
         };
+        let is_compound = matches!(plan.reach, Reach::Touching) && seeker.parts().nth(1).is_some();
         if let Ok(all) = search {
             let others = |item: Item<'_>| {
-                self.long.extend((Some(item.slot()) != own_slot).then_some(item.slot() as u32))
+                let is_hit = !is_compound || seeker.touches_item(item);
+                self.long
+                    .extend((is_hit && Some(item.slot()) != own_slot).then_some(item.slot() as u32))
             };
             plan.layers.map_or(all, |layers| all.layers(layers)).for_each(others);
         }

@@ -157,7 +157,7 @@ impl<'a> Pairs<'a> {
             pairs.try_for_each(|(a, b)| {
                 let (a, b) =
                     if flipped || (alone && !self.accepts(a, b)) { (b, a) } else { (a, b) };
-                let is_pair = self.accepts(a, b) && (circles || a.shape().touches(&b.shape()));
+                let is_pair = self.accepts(a, b) && (circles || a.touches_item(b));
                 if is_pair { visit(state, a, b) } else { ControlFlow::Continue(()) }
             })
         })
