@@ -3,6 +3,8 @@
 use clawfin::ai::{Detour, Flight, Hunt, Risk};
 use clawfin::physics::{Circles, Overlaps, PushApart};
 use clawfin::spatial::{Backend, Best, Index, Items, LANES, Shape, Sum};
+use clawfin_internal::lane_sum::LaneSum;
+use clawfin_internal::simd::{Fallback, splat};
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::{assert_near, on_threads, seeded};
 use proptest::prelude::*;
@@ -144,18 +146,48 @@ fn bad_weights_and_agents_are_named() {
     assert!(refusal.to_string().contains("radius -2.0"));
 }
 
-#[test]
-fn sums_ignore_order_and_survive_any_term() {
+/// Checks every rotation of the terms, whole and in two shares.
+fn assert_sums_to(terms: &[f32], total: f32) {
     let sum = |terms: &[f32]| {
         let mut sum = Sum::default();
         terms.iter().for_each(|&term| sum += term);
-        sum.value()
+        sum
     };
-    assert_eq!(
-        [sum(&[1e9, 0.25, -1e9]), sum(&[1e9, -1e9, 0.25]), sum(&[f32::NAN, 0.25])],
-        [0.25; 3]
-    );
-    assert_eq!(sum(&[f32::INFINITY; 4]), 4.0 * (1_u64 << 33) as f32);
+    for (first, second) in (0..terms.len()).map(|at| terms.split_at(at)) {
+        for found in [sum(&[second, first].concat()), sum(first) + sum(second)] {
+            assert_eq!(found.value().to_bits(), total.to_bits(), "{terms:?}");
+        }
+    }
+}
+
+#[test]
+fn sums_ignore_order_and_take_terms_of_any_size() {
+    for large in [1e9, 1e10, 1e18, 1e19, f32::MAX] {
+        assert_sums_to(&[large, 0.25, -large], 0.25);
+        assert_sums_to(&[large, large, -large], large);
+    }
+    assert_sums_to(&[f32::MAX; 2], f32::INFINITY);
+}
+
+#[test]
+fn nan_and_infinities_show_in_a_sum_and_in_its_lanes() {
+    let (nan, infinity) = (f32::NAN, f32::INFINITY);
+    for (terms, total) in [
+        ([nan, 0.25, 1.0], nan),
+        ([-nan, infinity, 1.0], nan),
+        ([infinity, -infinity, 1.0], nan),
+        ([infinity, infinity, -1.0], infinity),
+        ([1.0, -infinity, 1.0], -infinity),
+    ] {
+        assert_sums_to(&terms, total);
+        let (mut lanes, simd) = (LaneSum::default(), Fallback::new());
+        for term in terms {
+            let mut batch = lanes.begin(simd);
+            batch.add(splat(simd, term / Sum::STEP));
+            lanes.end(simd, batch);
+        }
+        assert_eq!(format!("{:?}", lanes.values()), format!("{:?}", [total; LANES]));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! Lanes of 64-bit integers would halve the speed. So a batch adds its terms twice: as 32-bit
 //! integers, which wrap but are exact, and as floats, which are rough but show how often they
-//! wrapped.
+//! wrapped. The floats also carry a NaN or an infinity through to the total.
 
 use crate::simd::*;
 

@@ -7,11 +7,24 @@ use std::ops::{Add, AddAssign};
 
 /// A sum of floats in fixed point: the same whatever the order of its terms.
 ///
-/// Each term is cut toward zero to a multiple of [`Sum::STEP`], about 1e-9. A term beyond ±2³³
-/// (8.6e9), infinity included, counts as that limit, and NaN counts as 0. The sum itself is 128
-/// bits wide and cannot overflow in practice.
+/// Each term is cut toward zero to a multiple of [`Sum::STEP`], about 1e-9, and then added exactly,
+/// however large it is. As with floats, an infinite term makes the total infinite, and NaN or
+/// infinities of both signs make it NaN.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sum(i128);
+pub struct Sum {
+    /// The terms below [`HUGE`], in units of [`Sum::STEP`].
+    steps: i128,
+    /// The other finite terms, in units of [`HUGE_STEP`].
+    huge: i128,
+    /// Whether a term was +∞, and whether one was −∞. NaN counts as both.
+    infinite: [bool; 2],
+}
+
+/// A term below this has few enough steps for an `i64`.
+const USUAL: f32 = (1_u64 << 33) as f32;
+const HUGE: f32 = (1_u64 << 63) as f32;
+/// Every `f32` from [`HUGE`] up is a multiple of this.
+const HUGE_STEP: f32 = (1_u64 << 40) as f32;
 
 impl Sum {
     /// The resolution of a term: 2⁻³⁰.
@@ -35,22 +48,46 @@ impl Sum {
     /// The total.
     #[inline]
     pub fn value(self) -> f32 {
-        // Both conversions round alike; the narrow one is a single instruction.
-        i64::try_from(self.0).map_or_else(|_| self.0 as f32, |steps| steps as f32) * Self::STEP
+        match (i64::try_from(self.steps), self.huge, self.infinite) {
+            // This conversion is a single instruction.
+            (Ok(steps), 0, [false, false]) => steps as f32 * Self::STEP,
+            _ => Self::unusual_value(self.steps, self.huge, self.infinite),
+        }
+    }
+
+    #[cold]
+    fn unusual_value(steps: i128, huge: i128, infinite: [bool; 2]) -> f32 {
+        match infinite {
+            [true, true] => f32::NAN,
+            [true, false] => f32::INFINITY,
+            [false, true] => f32::NEG_INFINITY,
+            _ if huge == 0 => steps as f32 * Self::STEP,
+            _ => (huge as f64 * f64::from(HUGE_STEP) + steps as f64 * f64::from(Self::STEP)) as f32,
+        }
+    }
+
+    #[cold]
+    fn unusual_term(term: f32) -> Self {
+        let zero = Self::default();
+        if term.abs() < HUGE {
+            Self { steps: (term / Self::STEP) as i128, ..zero }
+        } else if term.is_finite() {
+            Self { huge: (term / HUGE_STEP) as i128, ..zero }
+        } else {
+            Self { infinite: [term != f32::NEG_INFINITY, term != f32::INFINITY], ..zero }
+        }
     }
 }
 
 impl AddAssign<f32> for Sum {
     #[inline]
     fn add_assign(&mut self, term: f32) {
-        self.0 = self.0.wrapping_add(steps(term));
+        if term.abs() < USUAL {
+            self.steps = self.steps.wrapping_add(i128::from((term / Self::STEP) as i64));
+        } else {
+            *self = *self + Self::unusual_term(term);
+        }
     }
-}
-
-/// The cast saturates, and turns NaN into 0.
-#[inline]
-fn steps(term: f32) -> i128 {
-    i128::from((term / Sum::STEP) as i64)
 }
 
 impl Add for Sum {
@@ -58,7 +95,11 @@ impl Add for Sum {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self(self.0.wrapping_add(other.0))
+        Self {
+            steps: self.steps.wrapping_add(other.steps),
+            huge: self.huge.wrapping_add(other.huge),
+            infinite: [0, 1].map(|sign| self.infinite[sign] | other.infinite[sign]),
+        }
     }
 }
 
