@@ -19,6 +19,7 @@ pub mod broadphase;
 mod cast;
 mod columns;
 pub mod conformance;
+mod distance;
 mod edit;
 mod error;
 mod fold;

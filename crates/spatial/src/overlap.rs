@@ -47,14 +47,23 @@ impl Shape {
                         .any(|&corner| to.gap_squared(wide(corner)) <= reach * reach)
                 };
                 // Where two cores do not cross, they are nearest at a corner of one of them.
-                self.bounds().touches(&other.bounds())
-                    && (a.touches(&b) || is_near(&a, &b) || is_near(&b, &a))
+                let cores_are_near = self.bounds().touches(&other.bounds())
+                    && (a.touches(&b) || is_near(&a, &b) || is_near(&b, &a));
+                cores_are_near || self.end_touches(other) || other.end_touches(self)
             }
         }
     }
 
+    /// A capsule holds the discs at its ends, so it touches every circle that they touch in `f32`.
+    fn end_touches(&self, other: &Self) -> bool {
+        let (&Self::Capsule { from, to, radius }, Self::Circle { .. }) = (self, other) else {
+            return false;
+        };
+        [from, to].iter().any(|&end| Self::circle(end, radius).touches(other))
+    }
+
     /// A box or a segment, and the radius that grows it to this shape.
-    fn core(&self) -> (Self, f32) {
+    pub(crate) fn core(&self) -> (Self, f32) {
         match *self {
             Self::Circle { centre, radius } => (Self::Segment { from: centre, to: centre }, radius),
             Self::Capsule { from, to, radius } => (Self::Segment { from, to }, radius),
@@ -72,23 +81,10 @@ impl Shape {
     }
 
     /// From `point` to the core.
-    fn gap_squared(&self, point: Point) -> f64 {
+    pub(crate) fn gap_squared(&self, point: Point) -> f64 {
         match *self {
             Self::Rect(rect) => rect_gap_squared(rect, point),
             _ => segment_gap_squared(self.corners()[0], self.corners()[1], point),
-        }
-    }
-
-    /// The distance from `point` to the shape's edge, or 0 from inside it.
-    pub fn distance_to(&self, point: impl Into<[f32; 2]>) -> f32 {
-        let point = point.into();
-        match *self {
-            Self::Circle { centre, radius } => {
-                let (dx, dy) = (centre[0] - point[0], centre[1] - point[1]);
-                let gap = (dx * dx + dy * dy).sqrt() - radius;
-                if gap < 0.0 { 0.0 } else { gap }
-            }
-            _ => (self.gap_squared(wide(point)).sqrt() - f64::from(self.core().1)).max(0.0) as f32,
         }
     }
 }

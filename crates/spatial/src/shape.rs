@@ -123,7 +123,7 @@ impl Shape {
     pub(crate) fn reach(&self) -> Rect {
         match *self {
             Self::Circle { centre, radius } => Rect::around(centre, [radius * GROW + TINY; 2]),
-            Self::Capsule { .. } => self.bounds().widened(TINY),
+            Self::Capsule { radius, .. } => self.bounds().widened(radius * (GROW - 1.0) + TINY),
             _ => self.bounds(),
         }
     }

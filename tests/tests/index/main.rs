@@ -2,6 +2,7 @@
 
 mod against_brute_force;
 mod backends;
+mod distances;
 mod hard_cases;
 mod rays;
 

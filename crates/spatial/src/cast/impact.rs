@@ -5,6 +5,7 @@
 
 use super::RayHit;
 use super::ray::Line;
+use crate::distance::gap;
 use crate::overlap::{Point, cross, dot, sub, wide};
 use crate::{Rect, Shape};
 
@@ -15,7 +16,7 @@ struct Impact {
 }
 
 impl Line {
-    /// The first contact, at any distance.
+    /// The first contact, unless it is beyond the line's end or its limit.
     pub(super) fn hit(&self, key: u64, shape: &Shape) -> Option<RayHit> {
         let (radius, start) = (f64::from(self.radius), self.origin.map(|at| at as f32));
         if shape.touches(&Shape::circle(start, self.radius)) {
@@ -43,12 +44,28 @@ impl Line {
         });
         // Adding zero turns −0 into 0.
         let narrow = |value: f64| value as f32 + 0.0;
-        Some(RayHit {
+        if narrow(distance) > self.span {
+            return None;
+        }
+        let distance = self.agreeing(narrow(distance), shape);
+        (distance <= self.max_distance).then(|| RayHit {
             key,
-            distance: narrow(distance),
+            distance,
             point: point.map(narrow),
             normal: normal.map(narrow),
         })
+    }
+
+    /// A ray that goes straight at a shape reports [`Shape::distance_to`], to the bit, and no ray
+    /// reports less. So the distance from either query finds the shape in the other.
+    fn agreeing(&self, distance: f32, shape: &Shape) -> f32 {
+        let to_edge = shape.distance_to(self.origin.map(|at| at as f32));
+        let rounding = match *shape {
+            Shape::Circle { radius, .. } => 3.0 * f32::EPSILON * (to_edge + radius),
+            _ => 0.0,
+        };
+        let shortest = gap(to_edge, self.radius);
+        if distance - shortest <= rounding { shortest } else { distance }
     }
 
     fn backward(&self) -> Point {

@@ -35,7 +35,8 @@ impl Index {
 pub struct RayHit {
     /// The item's key.
     pub key: u64,
-    /// How far the ray travelled. It is 0 if the ray starts in or on the item.
+    /// How far the ray travelled. It is 0 if the ray starts in or on the item. As the ray's limit,
+    /// or plus its radius as that of a search from its origin, it finds the item.
     pub distance: f32,
     /// The point of contact on the item, or the ray's origin if the distance is 0.
     pub point: [f32; 2],
@@ -108,7 +109,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Cast<'a, F> {
 type Report<'r, 'a> = &'r mut dyn FnMut(Item<'a>, RayHit) -> f32;
 
 fn trace<'a>(index: &'a Index, line: &Line, layers: Option<u32>, report: Report<'_, 'a>) {
-    let mut tracer = Tracer { index, line, layers, wanted: line.length, report };
+    let mut tracer = Tracer { index, line, layers, wanted: line.length(), report };
     let mut test = |run: Run| dispatch!(simd => tracer.test(simd, run));
     let mut path = Path::new(line, index.drift, index.known as u32, &mut test);
     if !index.backend.follow(&mut path) {
@@ -164,8 +165,7 @@ impl Tracer<'_, '_> {
     fn test_exactly(&mut self, slot: usize) {
         let item = self.index.item(slot);
         let hits = item.parts().filter_map(|part| self.line.hit(item.key(), &part));
-        let first = hits.min_by_key(|hit| hit.distance.to_bits());
-        if let Some(hit) = first.filter(|hit| hit.distance <= self.wanted) {
+        if let Some(hit) = hits.min_by_key(|hit| hit.distance.to_bits()) {
             self.wanted = self.wanted.min((self.report)(item, hit));
         }
     }

@@ -25,7 +25,7 @@ impl<'a> Path<'a> {
         known_slots: u32,
         test: &'a mut dyn FnMut(Run) -> f32,
     ) -> Self {
-        let &Line { origin, direction, length, radius, .. } = line;
+        let &Line { origin, direction, radius, .. } = line;
         let half_width =
             f64::from((radius + drift) * GROW + TINY) + (origin[0].abs() + origin[1].abs()) * 1e-13;
         // A huge but finite inverse keeps a path along an axis from making NaN.
@@ -35,7 +35,7 @@ impl<'a> Path<'a> {
             direction,
             inverse,
             half_width,
-            length: (length * GROW).into(),
+            length: (line.length() * GROW).into(),
             known_slots,
             test,
         }

@@ -53,7 +53,7 @@ impl Ray {
     /// Where the ray meets one shape, exactly as a cast would report it for an item with key 0.
     pub fn hit(&self, shape: &Shape) -> Result<Option<RayHit>, Error> {
         let line = shape.check().and(self.line()).map_err(Error::BadQuery)?;
-        Ok(line.hit(0, shape).filter(|hit| hit.distance <= line.length))
+        Ok(line.hit(0, shape))
     }
 
     #[inline]
@@ -75,13 +75,7 @@ impl Ray {
             Aim::To(_) => (offset.map(|part| part / span), span as f32),
         };
         let offset = if span == 0.0 { direction } else { offset };
-        Ok(Line {
-            origin,
-            offset,
-            direction,
-            length: length.min(max_distance),
-            radius: self.radius,
-        })
+        Ok(Line { origin, offset, direction, span: length, max_distance, radius: self.radius })
     }
 }
 
@@ -93,6 +87,15 @@ pub(super) struct Line {
     /// straight at a point or a corner meets it.
     pub(super) offset: Point,
     pub(super) direction: Point,
-    pub(super) length: f32,
+    /// How far away its end is. A hit there may report a distance that is rounded up past this.
+    pub(super) span: f32,
+    pub(super) max_distance: f32,
     pub(super) radius: f32,
+}
+
+impl Line {
+    #[inline]
+    pub(super) fn length(&self) -> f32 {
+        self.span.min(self.max_distance)
+    }
 }

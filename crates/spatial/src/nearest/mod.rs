@@ -34,7 +34,8 @@ impl Index {
 pub struct NearestHit {
     /// The item's key.
     pub key: u64,
-    /// To the item's edge, and 0 from inside it; or to its centre, if that was asked for.
+    /// To the item's edge, and 0 from inside it; or to its centre, if that was asked for. As the
+    /// radius or the limit of any search from the same point, it finds the item.
     pub distance: f32,
 }
 

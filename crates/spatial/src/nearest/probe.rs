@@ -5,6 +5,7 @@
 
 use super::Ball;
 use crate::broadphase::Run;
+use crate::distance::{gaps, roots};
 use crate::lanes::Lanes;
 use crate::limits::FARTHEST;
 use crate::{Index, Shape};
@@ -115,9 +116,8 @@ impl Probe<'_> {
                     load(simd, &self.outline_distances(at, keep.to_bitmask()), 0)
                 } else {
                     let (dx, dy) = (items.x - self.point[0], items.y - self.point[1]);
-                    let to_centre = (dx * dx + dy * dy).sqrt();
-                    let gap = if self.by_centres { to_centre } else { to_centre - items.radius };
-                    gap.simd_lt(splat(simd, 0.0)).select(splat(simd, 0.0), gap)
+                    let to_centre = roots(dx * dx + dy * dy);
+                    if self.by_centres { to_centre } else { gaps(to_centre, items.radius) }
                 };
                 keep &= distance.simd_gt(splat(simd, ring.inner))
                     & distance.simd_le(splat(simd, ring.outer));

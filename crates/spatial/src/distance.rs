@@ -1,0 +1,73 @@
+//! Distances that find their item again.
+//!
+//! A root rounded to the nearest `f32` may square to less than it came from, and a search with it
+//! as the radius would then miss. So every distance is rounded up until [`Shape::touches`] accepts
+//! it. The searches themselves pay nothing for this.
+
+use crate::overlap::wide;
+use crate::{Rect, Shape};
+use clawfin_internal::simd::*;
+
+impl Shape {
+    /// The distance from `point` to the shape's edge, or 0 from inside it. It is rounded so that a
+    /// circle of that radius around `point` [`touches`](Self::touches) the shape.
+    #[inline]
+    pub fn distance_to(&self, point: impl Into<[f32; 2]>) -> f32 {
+        let point = point.into();
+        let Self::Circle { centre, radius } = *self else { return self.outline_distance(point) };
+        let (dx, dy) = (centre[0] - point[0], centre[1] - point[1]);
+        let squared = dx * dx + dy * dy;
+        let root = squared.sqrt();
+        gap(if root * root < squared { root.next_up() } else { root }, radius)
+    }
+
+    fn outline_distance(&self, point: [f32; 2]) -> f32 {
+        let (squared, radius) = (self.gap_squared(wide(point)), f64::from(self.core().1));
+        // What `touches` asks of a circle or a capsule at `point`.
+        let reaches = |distance: f32| {
+            let reach = f64::from(distance) + radius;
+            squared <= reach * reach && self.bounds().touches(&Rect::around(point, [distance; 2]))
+        };
+        let mut distance = (squared.sqrt() - radius).max(0.0) as f32;
+        // One step nearly always does. Beside a huge shape, `f64` itself rounds by more.
+        let mut step = distance.next_up() - distance;
+        while distance.is_finite() && !reaches(distance) {
+            distance += step;
+            step *= 2.0;
+        }
+        distance
+    }
+}
+
+/// What must be added to `radius` to reach `distance`, or 0.
+#[inline]
+pub(crate) fn gap(distance: f32, radius: f32) -> f32 {
+    let gap = distance - radius;
+    if gap < 0.0 {
+        0.0
+    } else if radius + gap < distance {
+        gap.next_up()
+    } else {
+        gap
+    }
+}
+
+/// [`Shape::distance_to`] for eight points, from their squared distances.
+#[inline(always)]
+pub(crate) fn roots<S: Simd>(squared: f32x8<S>) -> f32x8<S> {
+    let root = squared.sqrt();
+    next_up_where((root * root).simd_lt(squared), root)
+}
+
+/// [`gap`] for eight circles.
+#[inline(always)]
+pub(crate) fn gaps<S: Simd>(distance: f32x8<S>, radius: f32x8<S>) -> f32x8<S> {
+    let gap = distance - radius;
+    at_least(next_up_where((radius + gap).simd_lt(distance), gap), splat(gap.simd, 0.0))
+}
+
+/// A set lane of a mask is −1, and the next float after a positive one has the next bits.
+#[inline(always)]
+fn next_up_where<S: Simd>(short: mask32x8<S>, value: f32x8<S>) -> f32x8<S> {
+    (value.bitcast::<i32x8<S>>() - short.to_vector()).bitcast()
+}
