@@ -21,17 +21,23 @@ impl Shape {
         gap(if root * root < squared { root.next_up() } else { root }, radius)
     }
 
+    #[inline]
     fn outline_distance(&self, point: [f32; 2]) -> f32 {
         let (squared, radius) = (self.gap_squared(wide(point)), f64::from(self.core().1));
         // What `touches` asks of a circle or a capsule at `point`.
-        let reaches = |distance: f32| {
+        let is_short = |distance: f32| {
             let reach = f64::from(distance) + radius;
-            squared <= reach * reach && self.bounds().touches(&Rect::around(point, [distance; 2]))
+            reach * reach < squared
         };
-        let mut distance = (squared.sqrt() - radius).max(0.0) as f32;
-        // One step nearly always does. Beside a huge shape, `f64` itself rounds by more.
-        let mut step = distance.next_up() - distance;
-        while distance.is_finite() && !reaches(distance) {
+        let misses_box = |distance: f32| {
+            !matches!(self, Self::Rect(_))
+                && !self.bounds().touches(&Rect::around(point, [distance; 2]))
+        };
+        let nearest = (squared.sqrt() - radius).max(0.0) as f32;
+        let mut distance = f32::from_bits(nearest.to_bits() + u32::from(is_short(nearest)));
+        // Beside a huge shape, `f64` itself may round by more than that one step.
+        let mut step = f32::EPSILON * distance + f32::MIN_POSITIVE;
+        while distance.is_finite() && (is_short(distance) || misses_box(distance)) {
             distance += step;
             step *= 2.0;
         }

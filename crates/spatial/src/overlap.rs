@@ -63,6 +63,7 @@ impl Shape {
     }
 
     /// A box or a segment, and the radius that grows it to this shape.
+    #[inline]
     pub(crate) fn core(&self) -> (Self, f32) {
         match *self {
             Self::Circle { centre, radius } => (Self::Segment { from: centre, to: centre }, radius),
@@ -81,6 +82,7 @@ impl Shape {
     }
 
     /// From `point` to the core.
+    #[inline]
     pub(crate) fn gap_squared(&self, point: Point) -> f64 {
         match *self {
             Self::Rect(rect) => rect_gap_squared(rect, point),

@@ -6,6 +6,7 @@
 use super::RayHit;
 use super::ray::Line;
 use crate::distance::gap;
+use crate::limits::GROW;
 use crate::overlap::{Point, cross, dot, sub, wide};
 use crate::{Rect, Shape};
 
@@ -59,10 +60,17 @@ impl Line {
     /// A ray that goes straight at a shape reports [`Shape::distance_to`], to the bit, and no ray
     /// reports less. So the distance from either query finds the shape in the other.
     fn agreeing(&self, distance: f32, shape: &Shape) -> f32 {
-        let to_edge = shape.distance_to(self.origin.map(|at| at as f32));
-        let rounding = match *shape {
-            Shape::Circle { radius, .. } => 3.0 * f32::EPSILON * (to_edge + radius),
-            _ => 0.0,
+        let origin = self.origin.map(|at| at as f32);
+        let (to_edge, rounding) = if let Shape::Circle { radius, .. } = *shape {
+            let to_edge = shape.distance_to(origin);
+            (to_edge, 3.0 * f32::EPSILON * (to_edge + radius))
+        } else {
+            // Most rays come at a slant, and need no root.
+            let reach = f64::from((distance + self.radius) / GROW) + f64::from(shape.core().1);
+            if shape.gap_squared(self.origin) < reach * reach {
+                return distance;
+            }
+            (shape.distance_to(origin), 0.0)
         };
         let shortest = gap(to_edge, self.radius);
         if distance - shortest <= rounding { shortest } else { distance }
