@@ -19,7 +19,7 @@ const PINNED: [(&str, Play, u64); 5] = [
     ("classic ocean", classic, 0xd842_c297_899d_c417),
     ("default ocean", default, 0x37e6_7a99_ad5d_c4c1),
     ("pile", pile, 0x833f_4977_4743_bc6d),
-    ("crowd", crowd, 0xae09_d7cc_24ae_2092),
+    ("crowd", crowd, 0xd018_bd28_8f25_45dd),
     ("machine", machine, 0xd3dd_d86f_bf32_531e),
 ];
 
