@@ -2,6 +2,8 @@
 //! players hold them off with bullets and a beam.
 //!
 //!     cargo run --release --example horde
+//!
+//! It plays 3,600 ticks, which is a minute of the game, or as many as its argument says.
 
 use clawfin::ai::{Detour, Greedy};
 use clawfin::physics::{Bodies, PushApart};
@@ -17,7 +19,6 @@ const SPEED: f32 = 0.15;
 /// The cosine and sine of a beam's turn in a tick. Library sines differ between targets.
 const SWEEP: Vec2 = vec2(0.9998, 0.02);
 
-#[derive(Default)]
 struct Game {
     tick: u64,
     /// Rows are the keys of `crowd`, and index `health`.
@@ -30,13 +31,26 @@ struct Game {
     beam: Vec2,
     /// Each a position and a velocity.
     bullets: Vec<(Vec2, Vec2)>,
+    detour: Detour,
     push: PushApart,
 }
 
 impl Game {
     fn new(count: u64, backend: Backend) -> Result<Self> {
         let [crowd, walls, players] = [backend; 3].map(Index::new);
-        let mut game = Self { crowd, walls, players, beam: Vec2::X, ..Self::default() };
+        let mut game = Self {
+            tick: 0,
+            enemies: Bodies::default(),
+            health: Vec::new(),
+            crowd,
+            walls,
+            players,
+            wounds: [0.0; POSTS.len()],
+            beam: Vec2::X,
+            bullets: Vec::new(),
+            detour: Detour::new(10.0)?,
+            push: PushApart::default(),
+        };
         game.players.rebuild(Items::shapes(&POSTS.map(|post| Shape::circle(post, 1.0))))?;
         game.walls.insert(0, Shape::segment([-45.0, -15.0], [-45.0, 15.0]))?;
         game.walls.insert(1, Shape::rect([40.0, -5.0], [46.0, 20.0]))?;
@@ -110,7 +124,7 @@ impl Game {
             choice.map_or(place, |choice| POSTS[choice.key as usize]).into()
         })?;
         let mut headings = goals.clone();
-        Detour::new(10.0)?.run(&self.crowd, &self.walls, &goals, &mut headings)?;
+        self.detour.run(&self.crowd, &self.walls, &goals, &mut headings)?;
         let [xs, ys, _] = self.enemies.columns_mut();
         for (row, [x, y]) in headings.into_iter().enumerate() {
             (xs[row], ys[row]) = (xs[row] + SPEED * x, ys[row] + SPEED * y);
@@ -131,14 +145,20 @@ impl Game {
 }
 
 fn main() -> Result {
-    let (start, frames) = (Instant::now(), [7, 31, 16].map(Duration::from_millis));
-    let game = Game::new(100_000, Backend::Grid)?.play(600, &frames)?;
-    println!(
-        "{} enemies are left, and the players' wounds are {:?}",
-        game.health.len(),
-        game.wounds
-    );
-    println!("{:.1?} a tick; hash {:016x}", start.elapsed() / 600, game.enemies.hash());
+    let ticks: u64 = match std::env::args().nth(1) {
+        Some(text) => text.parse().map_err(|_| format!("`{text}` is not a number of ticks"))?,
+        None => 3_600,
+    };
+    let frames = [7, 31, 16].map(Duration::from_millis);
+    let mut game = Game::new(100_000, Backend::Grid)?;
+    while game.tick < ticks {
+        let (start, count) = (Instant::now(), (ticks - game.tick).min(600));
+        let until = game.tick + count;
+        game = game.play(until, &frames)?;
+        let (left, time) = (game.health.len(), start.elapsed() / count as u32);
+        println!("tick {until}: {left} enemies are left, at {time:.1?} a tick");
+    }
+    println!("the players' wounds are {:?}; hash {:016x}", game.wounds, game.enemies.hash());
     Ok(())
 }
 
@@ -151,7 +171,7 @@ fn one_hash_on_every_backend_thread_count_and_frame_rate() {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let game = pool.install(|| Game::new(4_000, backend)?.play(200, &frames)).unwrap();
             assert!(game.health.len() < 3_800 && game.wounds.iter().any(|&wounds| wounds > 0.0));
-            assert_eq!(game.enemies.hash(), 0xbe2e_a992_e251_3d8e, "{backend}, {threads} threads");
+            assert_eq!(game.enemies.hash(), 0x0ebf_2ceb_1ea6_f9da, "{backend}, {threads} threads");
         }
     }
 }

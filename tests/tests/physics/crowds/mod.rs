@@ -1,10 +1,113 @@
-//! The push-apart pass.
+//! The push-apart pass, and crowds that `Detour` steers.
+
+mod detours;
+mod flow;
+mod moved_walls;
+mod plain_rule;
+mod walls;
 
 use clawfin::physics::PushApart;
 use clawfin::spatial::{Backend, Index, Items, Shape};
 use clawfin_internal::random::Stream;
+use clawfin_internal::vector::{Vec2, turn};
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::worst_overlap;
+
+/// A game's columns, with what it keeps between ticks.
+#[derive(Default)]
+struct Crowd {
+    xs: Vec<f32>,
+    ys: Vec<f32>,
+    radii: Vec<f32>,
+    weights: Vec<f32>,
+    index: Index,
+    walls: Index,
+    pass: PushApart,
+}
+
+impl Crowd {
+    fn new(places: impl IntoIterator<Item = Vec2>, radius: f32, walls: &[Shape]) -> Self {
+        let mut crowd = Self::default();
+        places.into_iter().for_each(|place| crowd.add(place, radius, 1.0));
+        crowd.set_walls(walls);
+        crowd
+    }
+
+    fn add(&mut self, place: Vec2, radius: f32, weight: f32) {
+        self.xs.push(place.x);
+        self.ys.push(place.y);
+        self.radii.push(radius);
+        self.weights.push(weight);
+    }
+
+    fn set_walls(&mut self, walls: &[Shape]) {
+        self.walls.rebuild(Items::shapes(walls)).unwrap();
+    }
+
+    fn at(&self, row: usize) -> Vec2 {
+        Vec2::new(self.xs[row], self.ys[row])
+    }
+
+    fn places(&self) -> Vec<Vec2> {
+        (0..self.xs.len()).map(|row| self.at(row)).collect()
+    }
+
+    fn reindex(&mut self) {
+        self.index.rebuild(Items::circles(&self.xs, &self.ys, &self.radii)).unwrap();
+    }
+
+    /// `stride` takes a row and its place.
+    fn tick(&mut self, stride: impl Fn(usize, Vec2) -> Vec2) {
+        self.reindex();
+        for row in 0..self.xs.len() {
+            [self.xs[row], self.ys[row]] = (self.at(row) + stride(row, self.at(row))).into();
+        }
+        let Self { xs, ys, weights, index, walls, pass, .. } = self;
+        pass.run(index, walls, Some(weights), xs, ys).unwrap();
+    }
+
+    fn wait(&mut self) {
+        self.tick(|_, _| Vec2::ZERO);
+    }
+
+    /// The least distance from the centre of one agent to any wall.
+    fn clearance(&self, row: usize) -> f32 {
+        self.walls.nearest(self.at(row), f32::INFINITY).unwrap().first().unwrap().distance
+    }
+}
+
+fn xy(x: f32, y: f32) -> Vec2 {
+    Vec2::new(x, y)
+}
+
+/// Places in `columns` and `rows`, this far apart.
+fn block(
+    corner: Vec2,
+    [columns, rows]: [u16; 2],
+    apart: f32,
+) -> impl Iterator<Item = Vec2> + Clone {
+    (0..columns * rows)
+        .map(move |nth| corner + xy((nth % columns).into(), (nth / columns).into()) * apart)
+}
+
+fn tiles(corner: Vec2, counts: [u16; 2], size: f32) -> Vec<Shape> {
+    block(corner, counts, size).map(|min| Shape::rect(min, min + size)).collect()
+}
+
+/// A wall between two places in so many segments, or capsules if they have a radius.
+fn pieces([from, to]: [Vec2; 2], count: u16, radius: f32) -> Vec<Shape> {
+    let at = |nth: u16| from.lerp(to, f32::from(nth) / f32::from(count));
+    let piece = |nth| match radius > 0.0 {
+        true => Shape::capsule(at(nth), at(nth + 1), radius),
+        false => Shape::segment(at(nth), at(nth + 1)),
+    };
+    (0..count).map(piece).collect()
+}
+
+/// Unit directions all round, the first of them +x.
+fn angles() -> impl Iterator<Item = Vec2> {
+    (0..9_u8).map(|nth| turn(0.7 * f32::from(nth)))
+}
 
 /// The x of discs of radius 1 along the x axis, after one pass.
 fn parted<const N: usize>(mut xs: [f32; N], weights: [f32; N], layers: [u32; N]) -> [f32; N] {
@@ -81,7 +184,8 @@ fn a_horde_pressing_through_a_doorway_never_crosses_a_wall() {
                 );
             }
         }
-        assert!(xs.iter().filter(|&&x| x > 1.0).count() > COUNT / 2);
+        let through = xs.iter().filter(|&&x| x > 1.0).count();
+        assert!(through > 150, "{through}");
         (xs, ys)
     });
     assert!(ends.collect::<Vec<_>>().windows(2).all(|two| two[0] == two[1]));

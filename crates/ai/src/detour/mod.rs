@@ -1,0 +1,174 @@
+//! The way around a wall.
+//!
+//! `clusters` joins pieces into walls. An agent takes the `tangent` to a wall of one piece, and
+//! a `route` by the `corners` of any other.
+
+mod clusters;
+mod corners;
+mod route;
+mod tangent;
+
+use crate::Error;
+use crate::check::{LENGTH, weight};
+use clawfin_internal::parallel::Threads;
+use clawfin_internal::vector::Vec2;
+use clawfin_spatial::{Index, Item, Ray, Shape};
+use clusters::Clusters;
+use route::{Router, Trip};
+use tangent::{around, unit};
+
+/// The share of an agent's radius that looks ahead, so that a wall which it only grazes is not in its way.
+const PROBE: f32 = 0.98;
+/// On its way round one wall, an agent may find another in the way. It reckons with this many.
+const WALLS: usize = 3;
+/// Agents in this many neighbouring slots share one test for whether any cluster is in their way.
+const BATCH: usize = 64;
+
+/// A pass that heads each agent of a crowd for its goal, and around the first wall in the way. Keep one
+/// between ticks: it reuses its memory, and what it has worked out about walls that have not changed.
+/// Its answers never depend on earlier calls.
+///
+/// Pieces that touch, or leave no room between them, are one wall, which may have corners, pockets and
+/// doors. It needs no map, but it is no path-finder for a maze: it gives up on a way of many turns.
+///
+/// ```
+/// use clawfin_ai::Detour;
+/// use clawfin_spatial::{Index, Items, Shape};
+///
+/// let (mut crowd, mut walls) = (Index::default(), Index::default());
+/// crowd.rebuild(Items::points(&[0.0, 10.0], &[0.0, 0.0]))?;
+/// walls.insert(0, Shape::segment([4.0, -20.0], [4.0, 3.0]))?;
+///
+/// let mut directions = [[0.0; 2]; 2];
+/// Detour::new(10.0)?.run(&crowd, &walls, &[[50.0, 0.0]; 2], &mut directions)?;
+/// assert_eq!(directions, [[0.8, 0.6], [1.0, 0.0]]);
+/// # Ok::<(), clawfin_ai::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Detour {
+    range: f32,
+    clusters: Clusters,
+    /// By slot.
+    goals: Vec<[f32; 2]>,
+    directions: Vec<[f32; 2]>,
+    is_near_wall: Vec<bool>,
+}
+
+impl Detour {
+    /// Sees walls this far ahead.
+    pub fn new(range: f32) -> Result<Self, Error> {
+        Ok(Self {
+            range: weight("range", range, LENGTH)?,
+            clusters: Clusters::default(),
+            goals: Vec::new(),
+            directions: Vec::new(),
+            is_near_wall: Vec::new(),
+        })
+    }
+
+    /// Sets `directions[key]` to the unit direction in which that item of `crowd` should go to reach
+    /// `goals[key]`, or to zero if it is there. It goes around the `walls` that it shares a layer with.
+    pub fn run(
+        &mut self,
+        crowd: &Index,
+        walls: &Index,
+        goals: &[[f32; 2]],
+        directions: &mut [[f32; 2]],
+    ) -> Result<(), Error> {
+        crowd.to_slots(goals, &mut self.goals)?;
+        self.goals.iter().try_for_each(|&goal| Shape::point(goal).check())?;
+        self.clusters.update(walls, crowd)?;
+        // Most agents are far from every wall, and need no ray.
+        self.is_near_wall.clear();
+        self.is_near_wall.resize(self.goals.len(), false);
+        // The circle that looks ahead for an agent of another shape is wider than that shape.
+        let reach = self.range + if crowd.has_only_circles() { 0.0 } else { self.clusters.gap() };
+        for wall in walls.iter() {
+            let near = crowd.touching(wall.shape().widened(reach))?;
+            near.for_each(|agent| self.is_near_wall[agent.slot()] = true);
+        }
+        self.directions.resize(self.goals.len(), [0.0; 2]);
+        let slots = (0..self.goals.len(), &mut self.directions[..]);
+        Threads::for_bodies(crowd.len()).for_each(slots, 1024, |(slots, directions)| {
+            let (clusters, range, router) = (&self.clusters, self.range, Router::default());
+            let mut steering = Steering { walls, clusters, range, router };
+            for (first, directions) in slots.step_by(BATCH).zip(directions.chunks_mut(BATCH)) {
+                let agents = (first..first + directions.len()).filter_map(|slot| crowd.at(slot));
+                let trips = agents.map(|agent| (agent, Vec2::from(self.goals[agent.slot()])));
+                let is_far = |(agent, _): &(Item<'_>, Vec2)| !self.is_near_wall[agent.slot()];
+                let far_ones_look = clusters.may_block(walls, trips.clone().filter(is_far));
+                for trip @ (agent, goal) in trips {
+                    directions[agent.slot() - first] = match far_ones_look || !is_far(&trip) {
+                        true => steering.direction(agent, goal),
+                        false => unit(goal - Vec2::from(agent.centre())),
+                    }
+                    .into();
+                }
+            }
+        });
+        Ok(crowd.to_keys(&self.directions, directions)?)
+    }
+}
+
+struct Steering<'a> {
+    walls: &'a Index,
+    clusters: &'a Clusters,
+    range: f32,
+    router: Router,
+}
+
+impl<'a> Steering<'a> {
+    fn direction(&mut self, agent: Item<'_>, mut goal: Vec2) -> Vec2 {
+        let (from, radius, layers) = (Vec2::from(agent.centre()), agent.radius(), agent.layers());
+        let mut passed = [None; WALLS];
+        for nth in 0..WALLS {
+            let Some(piece) = self.obstacle(agent, goal, &passed) else { break };
+            let Some(cluster) = self.clusters.cluster_of(piece) else {
+                return around(piece.shape(), from, radius, unit(goal - from));
+            };
+            let (walls, clusters) = (self.walls, self.clusters);
+            let trip = Trip { walls, clusters, cluster, from, goal, radius, layers };
+            goal = self.router.first_waypoint(trip).unwrap_or(goal);
+            passed[nth] = Some(cluster);
+        }
+        unit(goal - from)
+    }
+
+    /// The piece between an agent and its goal that it must get round first.
+    ///
+    /// A cluster whose bounds it is in comes before all else, and at any range. Otherwise it would turn
+    /// back half way out of a deep pocket.
+    fn obstacle(&self, agent: Item<'_>, goal: Vec2, passed: &[Option<u32>]) -> Option<Item<'a>> {
+        let (from, clusters) = (agent.centre(), self.clusters);
+        let is_new = |cluster: u32| !passed.contains(&Some(cluster));
+        let is_around = |cluster: u32| is_new(cluster) && clusters.surrounds(cluster, from);
+        let ray = Ray::between(from, goal);
+        let around =
+            || self.first(agent, ray, |piece| clusters.cluster_of(piece).is_some_and(is_around));
+        clusters.any_surrounds(from).then(around).flatten().or_else(|| {
+            let ray = ray.max_distance(self.range);
+            self.first(agent, ray, |piece| clusters.cluster_of(piece).is_none_or(is_new))
+        })
+    }
+
+    /// The first piece in an agent's way. If it overlaps some, it looks with the part of it that is
+    /// clear, and if its centre is in one, it sees none.
+    fn first(
+        &self,
+        agent: Item<'_>,
+        ray: Ray,
+        counts: impl Fn(Item<'_>) -> bool,
+    ) -> Option<Item<'a>> {
+        let mut radius = agent.radius();
+        loop {
+            let cast = self.walls.cast(ray.radius(PROBE * radius)).ok()?.layers(agent.layers());
+            let hit = cast.filter(&counts).first()?;
+            let piece = self.walls.get(hit.key)?;
+            if hit.distance > 0.0 {
+                return Some(piece);
+            }
+            radius =
+                Some(piece.shape().distance_to(agent.centre())).filter(|&clear| clear < radius)?;
+        }
+    }
+}
