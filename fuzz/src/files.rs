@@ -4,7 +4,7 @@ use crate::games::{check_ocean, play_on, swim_on};
 use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{self, Ocean, Replay};
 use clawfin::physics::{self, World};
-use clawfin_internal::file::{HEADER, MAGIC, declared_size};
+use clawfin_internal::file::{HEADER, MAGIC, Reader, Writer, declared_size, split_parts};
 use clawfin_learn::{Dqn, Evolution, Weights};
 
 /// Opens a snapshot or a checkpoint of any kind, and goes on from it.
@@ -45,7 +45,11 @@ pub fn snapshot(bytes: &[u8]) -> bool {
 
 /// Plays a replay, on past any checkpoint that differs.
 pub fn replay(bytes: &[u8]) -> bool {
-    let Ok(replay) = Replay::from_bytes(&sealed(bytes)) else { return false };
+    let Ok(replay) =
+        Replay::from_bytes(&sealed_stream(bytes)).or_else(|_| Replay::from_bytes(&sealed(bytes)))
+    else {
+        return false;
+    };
     // Any of its snapshots may ask for millions of fish, which is valid but slow.
     let is_many = |entry: &[u8]| entry.starts_with(b"countw") && entry[7..] != [0; 7];
     if bytes.windows(14).any(is_many) {
@@ -87,6 +91,18 @@ fn sealed(bytes: &[u8]) -> Vec<u8> {
     }
     seal(&mut file);
     file
+}
+
+/// The file with the right checksums in its envelope and in each whole part after that.
+fn sealed_stream(bytes: &[u8]) -> Vec<u8> {
+    let (envelope, mut parts) = split_parts(bytes);
+    let mut file = Writer(sealed(envelope));
+    while let Ok(length) = Reader::count(&mut parts.clone())
+        && let Some(part) = parts.0.split_off(..length + 16)
+    {
+        file.part(|body| body.0.extend_from_slice(&part[12..][..length]));
+    }
+    [&file.0, parts.0].concat()
 }
 
 fn seal(file: &mut [u8]) {

@@ -31,6 +31,7 @@ mod famine;
 mod memory;
 mod ocean;
 mod players;
+mod recording;
 mod refill;
 mod replay;
 mod rules;

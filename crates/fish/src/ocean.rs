@@ -4,12 +4,15 @@ use crate::behaviour::Behaviour;
 use crate::decide::Mind;
 use crate::memory::check_memory;
 use crate::players::Players;
+use crate::recording::Recording;
 use crate::refill::Nursery;
+use crate::replay::Call;
 use crate::waters::Waters;
-use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Replay, Settings, Shoal, Zone};
+use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Settings, Shoal, Zone};
 use bumpalo::Bump;
 use clawfin_internal::hash;
 use clawfin_internal::random::Dice;
+use clawfin_internal::value::{Refusal, check};
 use clawfin_physics::Overlaps;
 use clawfin_spatial::Index;
 use std::sync::{Arc, Mutex};
@@ -20,7 +23,7 @@ pub struct Ocean {
     pub(crate) state: State,
     pub(crate) events: Vec<Event>,
     pub(crate) behaviour: Behaviour,
-    pub(crate) recording: Option<Replay>,
+    pub(crate) recording: Option<Recording>,
 
     // Worked out from the settings.
     pub(crate) mind: Mind,
@@ -43,6 +46,13 @@ pub(crate) struct State {
     pub(crate) players: Players,
     pub(crate) ticks: u64,
     pub(crate) meals: u64,
+    /// It decides nothing, but the positions mean little without it.
+    pub(crate) origin: [f64; 2],
+}
+
+pub(crate) fn check_origin(origin: [f64; 2]) -> Result<[f64; 2], Refusal> {
+    let [x, y] = origin.map(|part| check("origin", part, -1e16..=1e16));
+    Ok([x?, y?])
 }
 
 impl State {
@@ -80,6 +90,7 @@ impl Ocean {
             players,
             ticks: 0,
             meals: 0,
+            origin: [0.0; 2],
         }))
     }
 
@@ -172,6 +183,19 @@ impl Ocean {
         &self.state.settings
     }
 
+    /// Where the ocean's (0, 0) lies on a larger map: (0, 0) unless it was [set](Self::set_origin).
+    pub fn origin(&self) -> [f64; 2] {
+        self.state.origin
+    }
+
+    /// Notes where the ocean's (0, 0) lies on a map whose coordinates are too long for `f32`. Snapshots and
+    /// replays keep it. It moves nothing: every position stays relative to it.
+    pub fn set_origin(&mut self, origin: impl Into<[f64; 2]>) -> Result<(), Error> {
+        self.state.origin = check_origin(origin.into())?;
+        self.record(Call::SetOrigin(self.state.origin));
+        Ok(())
+    }
+
     /// The number of ticks so far.
     pub fn ticks(&self) -> u64 {
         self.state.ticks
@@ -184,7 +208,7 @@ impl Ocean {
 
     /// A hash of the state: every field of every [`Fish`] and [`Player`], the next id of each, the radius
     /// that classic newcomers are sized against, and the counts of ticks and meals. It leaves out the
-    /// settings, the backend and the order of the columns.
+    /// settings, the origin, the backend and the order of the columns.
     pub fn hash(&self) -> u64 {
         self.state.hash()
     }

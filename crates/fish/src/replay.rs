@@ -1,12 +1,9 @@
 //! A snapshot, and all that happened after it. `docs/formats.md` describes the file.
 
-use crate::memory::check_memory_to_record;
+use crate::ocean::check_origin;
 use crate::snapshot::read_input;
 use crate::{Error, Ocean, PlayerId, Snapshot};
-use clawfin_internal::file::{BadFile, Format, Reader, Writer};
-
-/// The hash is noted whenever the tick is a multiple of this.
-const CHECKPOINT_TICKS: u64 = 60;
+use clawfin_internal::file::{BadFile, Format, Reader, Writer, require, split_parts, version};
 
 /// A game that can be played again: a snapshot, every call that changed the ocean since, and a hash for
 /// each second.
@@ -30,11 +27,19 @@ const CHECKPOINT_TICKS: u64 = 60;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Replay {
-    start: Snapshot,
-    has_own_behaviour: bool,
+    pub(crate) start: Snapshot,
+    pub(crate) stretch: Stretch,
+}
+
+/// The calls of a replay, or of one part of its file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stretch {
     /// As they are in a file, which is a tenth of their size as [`Call`]s.
     calls: Writer,
     ticks: u64,
+    pub(crate) has_own_behaviour: bool,
+    /// Whether the recording ended with these.
+    pub(crate) is_last: bool,
 }
 
 /// One entry of a replay.
@@ -52,53 +57,30 @@ pub(crate) enum Call {
     Respawn(PlayerId),
     Leave(PlayerId),
     Restore(Box<Snapshot>),
+    SetOrigin([f64; 2]),
 }
 
-impl Ocean {
-    /// Starts a [`Replay`] from the present state, in place of any that was being recorded.
-    ///
-    /// It grows by about a byte a tick, 17 for each change of a player's input, and a whole snapshot for
-    /// each [`restore`](Self::restore). So under rollback, record an ocean that gets only the confirmed
-    /// inputs. It fails only if the system has no room for a large ocean's snapshot.
-    pub fn start_recording(&mut self) -> Result<(), Error> {
-        check_memory_to_record(self.fish().len())?;
-        let (start, has_own_behaviour) = (self.snapshot(), !self.behaviour.is_built_in());
-        self.recording =
-            Some(Replay { start, has_own_behaviour, calls: Writer::default(), ticks: 0 });
-        self.record_checkpoint();
+impl Stretch {
+    pub(crate) fn push(&mut self, call: Call) {
+        self.ticks += u64::from(matches!(call, Call::Step));
+        call.write(&mut self.calls);
+    }
+
+    pub(crate) fn write(&self, file: &mut Writer) {
+        file.put(self.has_own_behaviour).bytes(&self.calls.0).put(self.is_last);
+    }
+
+    /// Adds the stretch that comes next in a file.
+    fn read_on(&mut self, file: &mut Reader<'_>, version: u32) -> Result<(), BadFile> {
+        self.has_own_behaviour |= file.get::<bool>()?;
+        let calls = file.bytes()?;
+        let mut unread = Reader(calls);
+        while !unread.is_empty() {
+            self.ticks += u64::from(matches!(Call::read(&mut unread)?, Call::Step));
+        }
+        self.calls.0.extend_from_slice(calls);
+        self.is_last = version == 1 || file.get()?;
         Ok(())
-    }
-
-    /// Ends the recording, if there is one, and returns it.
-    pub fn stop_recording(&mut self) -> Option<Replay> {
-        self.record_checkpoint();
-        self.recording.take()
-    }
-
-    pub(crate) fn record(&mut self, call: Call) {
-        if let Some(replay) = &mut self.recording {
-            replay.ticks += u64::from(matches!(call, Call::Step));
-            call.write(&mut replay.calls);
-        }
-    }
-
-    pub(crate) fn record_step(&mut self) {
-        self.record(Call::Step);
-        if self.ticks().is_multiple_of(CHECKPOINT_TICKS) {
-            self.record_checkpoint();
-        }
-    }
-
-    fn record_checkpoint(&mut self) {
-        if self.recording.is_some() {
-            self.record(Call::Checkpoint { tick: self.ticks(), hash: self.hash() });
-        }
-    }
-
-    pub(crate) fn note_behaviour(&mut self) {
-        if let Some(replay) = &mut self.recording {
-            replay.has_own_behaviour = true;
-        }
     }
 }
 
@@ -110,39 +92,49 @@ impl Replay {
 
     /// The number of ticks that it plays.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.stretch.ticks
     }
 
     /// Whether the game had a [heading rule](Ocean::set_heading_rule) or an [eating rule](Ocean::set_eating_rule)
     /// of its own. A replay cannot hold those, so the ocean that plays it must be given them again.
     pub fn has_own_behaviour(&self) -> bool {
-        self.has_own_behaviour
+        self.stretch.has_own_behaviour
+    }
+
+    /// Whether it goes on to where the recording was stopped. A [stream](Ocean::start_streaming) from a program
+    /// that crashed, or that still runs, does not.
+    pub fn is_complete(&self) -> bool {
+        self.stretch.is_last
     }
 
     /// Plays it from the [`start`](Self::start).
     pub fn playback(&self) -> Playback<'_> {
-        Playback { calls: Reader(&self.calls.0), agreed: None }
+        Playback { calls: Reader(&self.stretch.calls.0), agreed: None }
     }
 
     /// The replay as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Format::REPLAY.write(|file| {
-            _ = self.start.write(file).put(self.has_own_behaviour).bytes(&self.calls.0)
-        })
+        Format::REPLAY.write(|file| self.stretch.write(self.start.write(file)))
     }
 
-    /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
+    /// Reads a file from [`to_bytes`](Self::to_bytes) or from a [stream](Ocean::start_streaming), of this release
+    /// or an earlier one. Of a stream that was cut short, it takes all up to the last checkpoint.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let replay = Format::REPLAY.read(bytes, |file| {
-            let (start, has_own_behaviour, calls) =
-                (Snapshot::read(file)?, file.get()?, file.bytes()?);
-            let (mut unread, mut ticks) = (Reader(calls), 0);
-            while !unread.is_empty() {
-                ticks += u64::from(matches!(Call::read(&mut unread)?, Call::Step));
-            }
-            Ok(Self { start, has_own_behaviour, calls: Writer(calls.into()), ticks })
+        let ((envelope, mut parts), version) = (split_parts(bytes), version(bytes));
+        let mut stretch = Stretch::default();
+        let mut start = Format::REPLAY.read(envelope, |file| {
+            let start = Snapshot::read(file, version)?;
+            stretch.read_on(file, version).map(|()| start)
         })?;
-        replay.start.check_memory().map(|()| replay)
+        while !stretch.is_last {
+            let Some(mut part) = parts.part()? else { break };
+            stretch.read_on(&mut part, version)?;
+            require(part.is_empty(), "there is more in it than it declares")?;
+        }
+        require(!stretch.is_last || parts.is_empty(), "there are bytes after its end")?;
+        // Version 1 has one flag, for the whole game.
+        start.has_own_behaviour |= version == 1 && stretch.has_own_behaviour;
+        start.check_memory().map(|()| Self { start, stretch })
     }
 }
 
@@ -204,6 +196,7 @@ impl Call {
             Self::Respawn(player) => _ = ocean.respawn(player)?,
             Self::Leave(player) => ocean.leave(player)?,
             Self::Restore(snapshot) => ocean.restore(&snapshot),
+            Self::SetOrigin(origin) => ocean.set_origin(origin)?,
         }
         Ok(())
     }
@@ -222,7 +215,8 @@ impl Call {
             Self::Steer(player, input) => file.put(9_u8).put(player.0).put(input),
             Self::Respawn(player) => file.put(10_u8).put(player.0),
             Self::Leave(player) => file.put(11_u8).put(player.0),
-            Self::Restore(snapshot) => snapshot.write(file.put(12_u8)),
+            Self::Restore(snapshot) => snapshot.write_state(file.put(12_u8)),
+            Self::SetOrigin(origin) => file.put(13_u8).put(origin),
         }
     }
 
@@ -240,7 +234,8 @@ impl Call {
             9 => Self::Steer(PlayerId(file.get()?), read_input(file)?),
             10 => Self::Respawn(PlayerId(file.get()?)),
             11 => Self::Leave(PlayerId(file.get()?)),
-            12 => Self::Restore(Snapshot::read(file)?.into()),
+            12 => Self::Restore(Snapshot::read_state(file)?.into()),
+            13 => Self::SetOrigin(check_origin(file.get()?)?),
             code => {
                 return Err(BadFile(format!("from a newer release: this one has no call {code}")));
             }

@@ -2,13 +2,13 @@
 
 use crate::decide::Mind;
 use crate::memory::check_memory;
-use crate::ocean::State;
+use crate::ocean::{State, check_origin};
 use crate::players::Players;
 use crate::refill::Nursery;
 use crate::replay::Call;
 use crate::waters::Waters;
 use crate::{Error, Fish, Ocean, Player, PlayerId, Rules, Settings, Shoal};
-use clawfin_internal::file::{BadFile, Format, Reader, Writer, require};
+use clawfin_internal::file::{BadFile, Format, Reader, Writer, require, version};
 use clawfin_internal::value::{check, check_vector};
 use clawfin_spatial::Shape;
 use std::sync::Arc;
@@ -23,62 +23,77 @@ const LONGEST_HEADING: f32 = 1002.0;
 
 /// An ocean at one moment, with its settings, to [restore](Ocean::restore) it to. It takes 41 bytes a fish.
 #[derive(Clone, Debug)]
-pub struct Snapshot(pub(crate) State);
+pub struct Snapshot {
+    state: State,
+    pub(crate) has_own_behaviour: bool,
+}
 
 impl Ocean {
-    /// Copies the whole state. It leaves out the backend, the events and the game's own behaviour.
+    /// Copies the whole state. It leaves out the backend and the events. Of the game's own behaviour, it
+    /// notes only [that there is some](Snapshot::has_own_behaviour).
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.state)
+        Snapshot::of(&self.state, !self.behaviour.is_built_in())
     }
 
     /// Becomes the ocean of `snapshot`, which then goes on with the same bits. The backend and the game's
     /// own behaviour stay.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let settings = &snapshot.0.settings;
+        let settings = &snapshot.state.settings;
         if !Arc::ptr_eq(settings, &self.state.settings) {
             (self.mind, self.waters) = (Mind::new(&settings.rules), Waters::new(settings));
             self.nursery = Nursery::new(settings);
         }
-        self.state = snapshot.0.clone();
+        self.state = snapshot.state.clone();
         self.state.shoal.forget_moves();
         self.events.clear();
         self.reindex();
         if self.recording.is_some() {
             self.record(Call::Restore(snapshot.clone().into()));
+            if snapshot.state.origin != [0.0; 2] {
+                self.record(Call::SetOrigin(snapshot.state.origin));
+            }
         }
     }
 }
 
 impl From<Snapshot> for Ocean {
-    /// The ocean of a snapshot, on the grid.
+    /// The ocean of a snapshot, on the grid. Give it again any [behaviour](Snapshot::has_own_behaviour) that it had.
     fn from(snapshot: Snapshot) -> Self {
-        Self::of(snapshot.0)
+        Self::of(snapshot.state)
     }
 }
 
 impl From<Ocean> for Snapshot {
     /// Like [`Ocean::snapshot`], in no more memory than the ocean had.
     fn from(ocean: Ocean) -> Self {
+        let has_own_behaviour = !ocean.behaviour.is_built_in();
         // The index and the scratch are freed first.
         let state = { ocean }.state;
-        Self::of(&state)
+        Self::of(&state, has_own_behaviour)
     }
 }
 
 impl Snapshot {
-    fn of(state: &State) -> Self {
+    fn of(state: &State, has_own_behaviour: bool) -> Self {
         let (settings, players) = (state.settings.clone(), state.players.clone());
-        Self(State { settings, shoal: state.shoal.without_previous(), players, ..*state })
+        let state = State { settings, shoal: state.shoal.without_previous(), players, ..*state };
+        Self { state, has_own_behaviour }
     }
 
     /// The ocean's settings.
     pub fn settings(&self) -> &Settings {
-        &self.0.settings
+        &self.state.settings
     }
 
     /// The ocean's number of ticks.
     pub fn ticks(&self) -> u64 {
-        self.0.ticks
+        self.state.ticks
+    }
+
+    /// Whether the game had a [heading rule](Ocean::set_heading_rule) or an [eating rule](Ocean::set_eating_rule)
+    /// of its own. A snapshot cannot hold those, so an ocean that lacks them would go on as another game.
+    pub fn has_own_behaviour(&self) -> bool {
+        self.has_own_behaviour
     }
 
     /// The snapshot as a file. One state gives the same bytes on every backend.
@@ -89,17 +104,31 @@ impl Snapshot {
     /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         check_memory(bytes.len() / FISH_BYTES)?;
-        let snapshot = Format::OCEAN.read(bytes, Self::read)?;
+        let snapshot = Format::OCEAN.read(bytes, |file| Self::read(file, version(bytes)))?;
         snapshot.check_memory().map(|()| snapshot)
     }
 
     /// Refuses an ocean whose newcomers would not fit.
     pub(crate) fn check_memory(&self) -> Result<(), Error> {
-        check_memory((self.settings().total() as usize).saturating_sub(self.0.shoal.len()))
+        check_memory((self.settings().total() as usize).saturating_sub(self.state.shoal.len()))
     }
 
     pub(crate) fn write<'a>(&self, file: &'a mut Writer) -> &'a mut Writer {
-        let State { settings, shoal, players, ticks, meals } = &self.0;
+        self.write_state(file).put(self.state.origin).put(self.has_own_behaviour)
+    }
+
+    pub(crate) fn read(file: &mut Reader<'_>, version: u32) -> Result<Self, BadFile> {
+        let mut snapshot = Self::read_state(file)?;
+        if version >= 2 {
+            snapshot.state.origin = check_origin(file.get()?)?;
+            snapshot.has_own_behaviour = file.get()?;
+        }
+        Ok(snapshot)
+    }
+
+    /// All that decides how it goes on.
+    pub(crate) fn write_state<'a>(&self, file: &'a mut Writer) -> &'a mut Writer {
+        let State { settings, shoal, players, ticks, meals, origin: _ } = &self.state;
         file.put(RULES_VERSION).settings(&**settings).put(*ticks).put(*meals);
         // With room for what follows, as doubling would take twice the memory.
         file.0.reserve(FISH_BYTES * shoal.len() + 128 * (1 + players.all.len()));
@@ -115,7 +144,7 @@ impl Snapshot {
         )
     }
 
-    pub(crate) fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+    pub(crate) fn read_state(file: &mut Reader<'_>) -> Result<Self, BadFile> {
         match file.get()? {
             0 => return Err(BadFile::damaged("its rules version is 0")),
             1..=RULES_VERSION => {}
@@ -130,7 +159,9 @@ impl Snapshot {
         let (ticks, meals) = (file.counter()?, file.counter()?);
         let shoal = read_shoal(file, &settings.rules)?;
         let players = read_players(file, &settings.rules, &shoal)?;
-        Ok(Self(State { settings: settings.into(), shoal, players, ticks, meals }))
+        let state =
+            State { settings: settings.into(), shoal, players, ticks, meals, origin: [0.0; 2] };
+        Ok(Self { state, has_own_behaviour: false })
     }
 }
 

@@ -9,6 +9,8 @@ pub const MAGIC: &[u8; 8] = b"\x89CLAWFIN";
 /// The bytes before the contents.
 pub const HEADER: usize = 24;
 const CHECKSUM: usize = 4;
+/// The bytes before the contents of a part: their length, and its checksum.
+const PART_HEADER: usize = 8 + CHECKSUM;
 /// Counters in a file stay below this, so that counting on from them never overflows.
 const COUNTER_END: u64 = 1 << 62;
 /// Of lists and tables within each other.
@@ -26,8 +28,8 @@ pub struct Format {
 
 #[allow(missing_docs)]
 impl Format {
-    pub const OCEAN: Self = Self { code: b"OCEN", name: "a snapshot of an ocean", version: 1 };
-    pub const REPLAY: Self = Self { code: b"RPLY", name: "a replay", version: 1 };
+    pub const OCEAN: Self = Self { code: b"OCEN", name: "a snapshot of an ocean", version: 2 };
+    pub const REPLAY: Self = Self { code: b"RPLY", name: "a replay", version: 2 };
     pub const WORLD: Self =
         Self { code: b"WRLD", name: "a snapshot of a physics world", version: 1 };
     pub const MACHINE: Self =
@@ -109,6 +111,19 @@ pub fn declared_size(file: &[u8]) -> Option<u64> {
     Some(u64::from_le_bytes(*length).saturating_add((HEADER + CHECKSUM) as u64))
 }
 
+/// The format version of a file that [`Format::read`] has accepted, or is parsing.
+pub fn version(file: &[u8]) -> u32 {
+    file.get(12..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u32::from_le_bytes(*bytes))
+}
+
+/// The envelope at the start of a file that grows, and the [parts](Writer::part) after it.
+pub fn split_parts(file: &[u8]) -> (&[u8], Reader<'_>) {
+    let size = declared_size(file).and_then(|size| usize::try_from(size).ok());
+    let (envelope, parts) =
+        size.and_then(|size| file.split_at_checked(size)).unwrap_or((file, &[]));
+    (envelope, Reader(parts))
+}
+
 /// Why a file was refused, as the end of "the file is …".
 #[derive(Debug)]
 pub struct BadFile(pub String);
@@ -162,6 +177,18 @@ impl Writer {
     /// Appends a count, and then the bytes.
     pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
         self.put(bytes.len() as u64).0.extend_from_slice(bytes);
+        self
+    }
+
+    /// Appends a part of a file that grows, around what `fill` writes. Its length has a checksum of its own,
+    /// so that damage cannot pass for a file that was cut short.
+    pub fn part(&mut self, fill: impl FnOnce(&mut Self)) -> &mut Self {
+        let mut body = Self::default();
+        fill(&mut body);
+        for bytes in [&(body.0.len() as u64).to_le_bytes()[..], &body.0] {
+            self.0.extend_from_slice(bytes);
+            self.put(crc32fast::hash(bytes));
+        }
         self
     }
 
@@ -225,6 +252,30 @@ impl<'a> Reader<'a> {
     pub fn bytes(&mut self) -> Result<&'a [u8], BadFile> {
         let count = self.count()?;
         Ok(self.0.split_off(..count).unwrap_or_default())
+    }
+
+    /// Reads the contents of a [part](Writer::part). `None` if the file ends before that does.
+    pub fn part(&mut self) -> Result<Option<Self>, BadFile> {
+        let mut rest = self.clone();
+        let mut size = PART_HEADER;
+        let body = rest.checked(8).and_then(|mut length| {
+            let length = usize::try_from(length.get::<u64>().ok()?).unwrap_or(usize::MAX);
+            size = length.saturating_add(PART_HEADER + CHECKSUM);
+            rest.checked(length)
+        });
+        if body.is_some() {
+            *self = rest;
+            return Ok(body);
+        }
+        // After a power cut, what never reached the disk may read as zeros.
+        let written = self.0.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        require(written < size, "its checksum does not match").map(|()| None)
+    }
+
+    /// Reads so many bytes, if their checksum follows them.
+    fn checked(&mut self, count: usize) -> Option<Self> {
+        let bytes = self.0.split_off(..count)?;
+        (self.get::<u32>().ok()? == crc32fast::hash(bytes)).then_some(Self(bytes))
     }
 
     /// Reads settings by name. Those that the file lacks stay as they are in `oldest`.

@@ -33,11 +33,8 @@ fn a_file_that_is_cut_or_changed_anywhere_is_refused_by_name() {
         assert!(open(b"x,y,radius\n", 0).unwrap_err().contains("not a Clawfin file"));
         let mut newer = file.clone();
         newer[12] += 1;
-        assert!(
-            open(&sealed(newer), 0)
-                .unwrap_err()
-                .contains("from a newer release: this one cannot read version 2")
-        );
+        let cause = format!("from a newer release: this one cannot read version {}", newer[12]);
+        assert!(open(&sealed(newer), 0).unwrap_err().contains(&cause));
     }
     let message = Snapshot::from_bytes(&games::replay().0.to_bytes()).unwrap_err().to_string();
     assert_eq!(message, "the file is a replay, not a snapshot of an ocean");

@@ -5,3 +5,4 @@ mod games;
 mod kept;
 mod resume;
 mod rollback;
+mod streams;

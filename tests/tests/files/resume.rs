@@ -103,3 +103,34 @@ fn a_replay_of_a_game_with_its_own_behaviour_needs_that_again() {
     };
     assert!(replay.has_own_behaviour() && plays(&veto) && !plays(&|_| {}));
 }
+
+#[test]
+fn a_snapshot_notes_its_own_behaviour_and_the_game_that_has_that_goes_on() {
+    let gifts: [fn(&mut Ocean); 2] = [
+        |ocean| ocean.set_eating_rule(|eater, _| eater.id % 2 == 0),
+        |ocean| ocean.set_heading_rule(0, |_, _, _| [0.5, 0.0]).unwrap(),
+    ];
+    let reread = |snapshot: Snapshot| Snapshot::from_bytes(&snapshot.to_bytes()).unwrap();
+    for give in gifts {
+        let mut ocean = games::ocean();
+        give(&mut ocean);
+        let saved = reread(ocean.snapshot());
+        assert!(saved.has_own_behaviour());
+        let mut again = Ocean::from(saved);
+        give(&mut again);
+        (0..100).for_each(|_| [&mut ocean, &mut again].into_iter().for_each(Ocean::step));
+        assert_eq!(again.hash(), ocean.hash());
+        assert!(reread(again.into()).has_own_behaviour());
+        ocean.clear_behaviour();
+        assert!(!reread(ocean.snapshot()).has_own_behaviour());
+    }
+}
+
+#[test]
+fn an_origin_is_kept_and_changes_no_hash() {
+    let mut ocean = games::ocean();
+    assert!(ocean.set_origin([0.0, f64::NAN]).is_err() && ocean.origin() == [0.0; 2]);
+    ocean.set_origin([-8_238_000.01, 3.0]).unwrap();
+    let loaded = Ocean::from(Snapshot::from_bytes(&ocean.snapshot().to_bytes()).unwrap());
+    assert_eq!((loaded.origin(), loaded.hash()), ([-8_238_000.01, 3.0], games::ocean().hash()));
+}
