@@ -53,7 +53,7 @@ pub unsafe extern "C" fn clawfin_ocean_snapshot_from_bytes(
     len: usize,
     snapshot: Option<&mut MaybeUninit<*mut ClawfinOceanSnapshot>>,
 ) -> ClawfinStatus {
-    let read = || Ok(ClawfinOceanSnapshot::from_bytes(unsafe { column("bytes", bytes, len)? })?);
+    let read = || clawfin_host::saved::ocean(unsafe { column("bytes", bytes, len)? });
     call(|| put_new("snapshot", snapshot, read))
 }
 

@@ -24,7 +24,7 @@ pub enum Kind {
     UnknownId,
     /// The results do not fit the caller's buffer.
     NoRoom,
-    /// Bytes are not a snapshot that this release reads.
+    /// Bytes are not a snapshot that this release reads, or that a host can play.
     BadFile,
 }
 

@@ -7,6 +7,7 @@ mod lists;
 pub mod neighbours;
 pub mod pairs;
 pub mod record;
+pub mod saved;
 pub mod settings;
 pub mod table;
 #[cfg(feature = "toml")]

@@ -5,7 +5,7 @@ use crate::threads::{repeat, work};
 use crate::values::{
     self, Given, index_on, keywords, named, number, pickled, vector, whole, whole_or, write,
 };
-use clawfin::fish::{self, PlayerId, Settings, Snapshot};
+use clawfin::fish::{self, PlayerId, Settings};
 use clawfin_host::{record, settings, table};
 use clawfin_internal::setting::Setting;
 use pyo3::prelude::*;
@@ -227,7 +227,7 @@ impl Ocean {
     fn from_bytes(data: Given<'_>, backend: &str) -> Result<Self> {
         let (bytes, index) = (values::bytes("data", &data)?, index_on(backend)?);
         work(data.py(), usize::MAX, || {
-            let mut ocean = fish::Ocean::from(Snapshot::from_bytes(&bytes)?);
+            let mut ocean = fish::Ocean::from(clawfin_host::saved::ocean(&bytes)?);
             ocean.set_index(index);
             Ok(Self(ocean))
         })?

@@ -9,7 +9,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 macro_rules! snapshots {
-    ($owner:ident, $name:ident, $inner:ty) => {
+    ($owner:ident, $name:ident, $inner:ty, $read:path) => {
         /// A whole state, settings included.
         #[wasm_bindgen]
         pub struct $name($inner);
@@ -29,7 +29,7 @@ macro_rules! snapshots {
                     return Err(mistyped("bytes", bytes, "a Uint8Array"));
                 }
                 let bytes = if bytes.length() > 0 { bytes.to_vec() } else { Vec::new() };
-                Ok(Self(<$inner>::from_bytes(&bytes)?))
+                Ok(Self($read(&bytes)?))
             }
         }
 
@@ -53,5 +53,5 @@ macro_rules! snapshots {
     };
 }
 
-snapshots!(Ocean, OceanSnapshot, fish::Snapshot);
-snapshots!(World, WorldSnapshot, physics::Snapshot);
+snapshots!(Ocean, OceanSnapshot, fish::Snapshot, clawfin_host::saved::ocean);
+snapshots!(World, WorldSnapshot, physics::Snapshot, physics::Snapshot::from_bytes);
