@@ -1,6 +1,7 @@
 //! Files to read, or standard input for `-`.
 
 use anyhow::{Context, Result, anyhow, bail};
+use clawfin::fish::Replay;
 use clawfin_internal::file::{HEADER, declared_size};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
@@ -40,14 +41,30 @@ fn limited(path: &Path, most: u64) -> Result<Vec<u8>> {
     })
 }
 
-/// A snapshot or a replay, through `parse`.
+/// A snapshot or a checkpoint, through `parse`.
 pub(crate) fn saved<T, E: Display>(path: &Path, parse: fn(&[u8]) -> Result<T, E>) -> Result<T> {
+    enveloped(path, parse, |declared| declared)
+}
+
+/// A replay, which may go on after its envelope.
+pub(crate) fn replay(path: &Path) -> Result<Replay> {
+    enveloped(path, Replay::from_bytes, |_| MAX_SAVED_BYTES)
+}
+
+/// `longest` gets the size of the envelope, and gives the most that the file can rightly have.
+fn enveloped<T, E: Display>(
+    path: &Path,
+    parse: fn(&[u8]) -> Result<T, E>,
+    longest: fn(u64) -> u64,
+) -> Result<T> {
     let bytes = read(path, |source, size, bytes| {
         append(source, 0, HEADER as u64, bytes)?;
         // Some other file may be huge, and its start is enough to refuse it.
         let Some(declared) = declared_size(bytes) else { return Ok(()) };
-        within(if size > 0 { size.min(declared) } else { declared }, MAX_SAVED_BYTES)?;
-        Ok(append(source, size, declared.saturating_add(1), bytes)?)
+        let most = longest(declared).saturating_add(1);
+        within(if size > 0 { size.min(most) } else { declared }, MAX_SAVED_BYTES)?;
+        append(source, size, most, bytes)?;
+        within(bytes.len() as u64, MAX_SAVED_BYTES)
     })?;
     parse(&bytes).map_err(|error| anyhow!("cannot load {}: {error}", name(path)))
 }

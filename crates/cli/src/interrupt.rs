@@ -1,22 +1,60 @@
-//! Ctrl-C, for runs that have something to save first.
+//! Ctrl-C and other requests to stop, for runs that have something to write first.
 
 use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+use std::{io, thread};
+
+/// Signals this close together are one request: `timeout` sends its own to the process and then to the group.
+const ECHO: Duration = Duration::from_millis(500);
+const POLL_EVERY: Duration = Duration::from_millis(50);
 
 static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// From now on, the first Ctrl-C or request to terminate only [raises](is_raised) a flag. A second still
-/// ends the process.
+/// From now on, Ctrl-C, a request to terminate and a hang-up only [raise](is_raised) a flag. A second Ctrl-C
+/// still ends the process.
 pub(crate) fn catch() -> Result<()> {
-    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
-        flag::register_conditional_default(signal, RAISED.clone())
-            .and_then(|_| flag::register(signal, RAISED.clone()))
-            .map(drop)
-            .context("cannot catch Ctrl-C")
-    })
+    register().context("cannot catch Ctrl-C")
+}
+
+fn register() -> io::Result<()> {
+    let is_impatient = Arc::new(AtomicBool::new(false));
+    flag::register_conditional_default(SIGINT, is_impatient.clone())?;
+    flag::register(SIGINT, RAISED.clone())?;
+    flag::register(SIGTERM, RAISED.clone())?;
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGXCPU, SIGXFSZ};
+        // As under `nohup`.
+        if !is_ignored(SIGHUP) {
+            flag::register(SIGHUP, RAISED.clone())?;
+        }
+        flag::register(SIGXCPU, RAISED.clone())?;
+        // A file that outgrows `ulimit -f` then fails alone, and does not end the process.
+        flag::register(SIGXFSZ, Arc::default())?;
+    }
+    let arm = move || {
+        while !is_raised() {
+            thread::sleep(POLL_EVERY);
+        }
+        thread::sleep(ECHO);
+        is_impatient.store(true, Ordering::Relaxed);
+    };
+    thread::Builder::new().spawn(arm).map(drop)
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills in the present one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 pub(crate) fn is_raised() -> bool {

@@ -12,6 +12,7 @@ mod interrupt;
 mod ocean;
 mod output;
 mod plot;
+mod recorder;
 mod replay;
 pub mod scene;
 mod serve;
@@ -21,6 +22,7 @@ mod train;
 
 use clap::Parser;
 use clap::error::ErrorKind;
+use output::{Reported, is_closed_pipe};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -60,17 +62,13 @@ pub fn run() -> ExitCode {
             ExitCode::from(130)
         }
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
     }
-}
-
-/// Whether the reader, such as `head`, has all that it wants.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Prints help as it is, and a mistake as one line.

@@ -2,11 +2,12 @@
 
 use crate::config::{self, Config, Files, Preset};
 use crate::engine::Engine;
-use crate::scene::Scene;
+use crate::scene::{Origin, Scene};
 use crate::{flags, input};
-use anyhow::{Context, Result};
-use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings, Snapshot};
+use anyhow::{Context, Result, bail};
+use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings};
 use clawfin::spatial::{Backend, Index, Rect};
+use clawfin_host::saved;
 use clawfin_host::settings::{self, CROWDING};
 use clawfin_internal::setting::{Field, Setting, Value};
 use std::path::PathBuf;
@@ -85,6 +86,9 @@ impl OceanArgs {
                 help: "Multiplies the density of 15 fish in 800 × 600. For walls of your own, replace it with `bounds = { min = [0, 0], max = [800, 600] }`.",
                 ..Field::new("crowding", Value::Number(crowding))
             },
+            None if field.name == "bounds" => {
+                config::in_user_coordinates(field, ocean.settings().bounds, Origin(ocean.origin()))
+            }
             _ => field,
         }));
         Ok(config::print("fish", &fields)?)
@@ -92,7 +96,9 @@ impl OceanArgs {
 
     fn start(&self) -> Result<Start> {
         if let Some(path) = &self.files.load {
-            let ocean = Ocean::from(input::saved(path, Snapshot::from_bytes)?);
+            let ocean = Ocean::from(input::saved(path, |bytes| {
+                saved::ocean(bytes).map_err(|error| error.message)
+            })?);
             let preset = if ocean.settings().rules == Rules::classic() {
                 Preset::Classic
             } else {
@@ -106,18 +112,42 @@ impl OceanArgs {
         let rows = scene.as_ref().map(|scene| scene.circles().len().value());
         config.overrule("count", rows.or(self.count.map(|count| count.value())));
         config.overrule("seed", self.seed.map(|seed| seed.value()));
+        let has_walls = self.size.is_some() || config.has("bounds");
         self.size(&mut config, scene.as_ref())?;
-        let settings = config.read(|table| settings::ocean(Settings::new(COUNT), 1.0, table))?;
+        let mut settings =
+            config.read(|table| settings::ocean(Settings::new(COUNT), 1.0, table))?;
+        let origin = scene.as_ref().map(|scene| scene.origin).unwrap_or_default();
+        if let Some(scene) = scene.as_ref().filter(|_| has_walls && !origin.is_zero()) {
+            settings.bounds = self.walls_on_map(scene, settings.bounds, &config)?;
+        }
         let crowding =
             config.get("crowding", 1.0, CROWDING)?.or((!config.has("bounds")).then_some(1.0));
-        let ocean =
+        let mut ocean =
             Ocean::with_fish(settings, scene.iter().flat_map(Scene::circles)).map_err(|error| {
                 match &error {
                     Error::Value { name, .. } => config.locate(name, error.clone()),
                     _ => error.into(),
                 }
             })?;
+        ocean.set_origin(origin.0)?;
         Ok(Start { ocean, preset, crowding })
+    }
+
+    /// The user's `walls`, measured from the origin of a scene, with all the digits that the file gave them.
+    fn walls_on_map(&self, scene: &Scene, walls: Rect, config: &Config) -> Result<Rect> {
+        let corner = |path, rounded: [f32; 2]| {
+            config.place(path).filter(|_| self.size.is_none()).unwrap_or(rounded.map(f64::from))
+        };
+        let [min, max] = [corner("bounds.min", walls.min), corner("bounds.max", walls.max)];
+        let walls = scene.origin.local_rect([min, max]);
+        if scene.bounds().is_some_and(|around| !around.touches(&walls)) {
+            let source = if self.size.is_some() { "--size" } else { "`bounds`" };
+            bail!(
+                "the scene lies around {:?}, wholly outside the walls from {min:?} to {max:?}; leave out {source}, or give `bounds` in the scene's coordinates",
+                scene.origin.0
+            );
+        }
+        Ok(walls)
     }
 
     /// Lets a flag size the ocean, or else the file's `bounds`, or else the scene.

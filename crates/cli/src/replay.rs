@@ -4,7 +4,7 @@ use crate::engine::Engine;
 use crate::text::{counted, grouped, progress};
 use crate::{flags, input};
 use anyhow::{Result, anyhow};
-use clawfin::fish::{Ocean, Replay};
+use clawfin::fish::Ocean;
 use clawfin::spatial::{Backend, Index};
 use serde_json::json;
 use std::io::{self, Write};
@@ -28,7 +28,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let (replay, name) = (input::saved(&args.file, Replay::from_bytes)?, input::name(&args.file));
+    let (replay, name) = (input::replay(&args.file)?, input::name(&args.file));
     let ocean = args.engine.run(|| {
         let (mut ocean, mut playback) = (Ocean::from(replay.start().clone()), replay.playback());
         ocean.set_index(Index::new(args.backend));
@@ -46,13 +46,18 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     })?;
     let hash = format!("{:016x}", ocean.hash());
     if args.json {
-        let report = json!({ "fish": ocean.fish().len(), "ticks": ocean.ticks(), "meals": ocean.meals(), "hash": hash });
+        let report = json!({ "fish": ocean.fish().len(), "ticks": ocean.ticks(), "meals": ocean.meals(), "hash": hash, "complete": replay.is_complete() });
         writeln!(io::stdout(), "{report}")?;
     } else {
         let (played, last) = (counted(replay.ticks(), "tick"), grouped(ocean.ticks()));
+        let cut = if replay.is_complete() {
+            ""
+        } else {
+            ". That is its last checkpoint: the recording was cut short, or is still being written"
+        };
         writeln!(
             io::stdout(),
-            "{name} verified: {played} played, to tick {last} and the hash {hash}"
+            "{name} verified: {played} played, to tick {last} and the hash {hash}{cut}"
         )?;
     }
     Ok(())

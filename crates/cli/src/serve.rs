@@ -1,10 +1,12 @@
 //! `clawfin serve`: both games in a browser.
 
 use crate::ocean::OceanArgs;
-use crate::output::{for_people, keep, outputs};
+use crate::output::{Failures, for_people, outputs, report};
+use crate::recorder::Recorder;
 use crate::text::{counted, grouped};
 use crate::{flags, interrupt};
 use anyhow::{Context, Result, anyhow};
+use clawfin::fish::{Ocean, Snapshot};
 use clawfin_server::Server;
 use std::io::{self, ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener};
@@ -53,17 +55,22 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
     args.engine.run(|| {
         let mut ocean = args.ocean(false)?;
         interrupt::catch()?;
-        if record.is_some() {
-            ocean.start_recording()?;
-        }
-        greet(&server, ocean.fish().len(), &mut people)?;
-        let until_ctrl_c = |_| {
+        let mut failures = Failures::default();
+        let mut recorder = Recorder::start(&mut ocean, record, &mut failures)?;
+        failures.note(
+            greet(&server, ocean.fish().len(), &mut people).context("cannot write the address"),
+        );
+        let until_ctrl_c = |ocean: &mut Ocean, _| {
+            recorder.follow(ocean, &mut failures);
             if interrupt::is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        server.run(&mut ocean, until_ctrl_c).context("cannot start the server")?;
+        server.run_with(&mut ocean, until_ctrl_c).context("cannot start the server")?;
         let (ticks, hash) = (counted(ocean.ticks(), "tick"), ocean.hash());
-        keep(ocean, save, record)?;
-        Ok(writeln!(people, "Stopped after {ticks}, with the hash {hash:016x}")?)
+        failures.note(recorder.finish(&mut ocean));
+        failures.note(save.map_or(Ok(()), |file| file.put(&Snapshot::from(ocean).to_bytes())));
+        let last_line = format!("Stopped after {ticks}, with the hash {hash:016x}\n");
+        failures.note(report(last_line.as_bytes(), stdout_taken));
+        failures.outcome()
     })
 }
 

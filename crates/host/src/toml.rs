@@ -18,6 +18,8 @@ pub struct Document {
     pub fields: Vec<Field>,
     /// The line of each path, such as `rules.zones[1].cap`.
     pub lines: HashMap<String, usize>,
+    /// The number at each path that has one, with the digits that `f32` would lose.
+    pub numbers: HashMap<String, f64>,
 }
 
 impl FromStr for Document {
@@ -31,6 +33,7 @@ impl FromStr for Document {
         let mut source = Source {
             breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
             lines: HashMap::new(),
+            numbers: HashMap::new(),
         };
         let table = DeTable::parse(&text).map_err(|error| {
             let line = source.line_at(error.span().map_or(0, |span| span.start));
@@ -41,7 +44,7 @@ impl FromStr for Document {
             format!("line {line} is not TOML: {}, in `{shown}`{hint}", error.message())
         })?;
         let fields = source.fields(table.get_ref(), "")?;
-        Ok(Self { fields, lines: source.lines })
+        Ok(Self { fields, lines: source.lines, numbers: source.numbers })
     }
 }
 
@@ -71,6 +74,7 @@ struct Source {
     /// The offset of each line break.
     breaks: Vec<usize>,
     lines: HashMap<String, usize>,
+    numbers: HashMap<String, f64>,
 }
 
 impl Source {
@@ -98,6 +102,15 @@ impl Source {
     }
 
     fn value(&mut self, value: &DeValue<'_>, path: &str, line: usize) -> Result<Value, String> {
+        let number = match value {
+            DeValue::Integer(whole) => {
+                i128::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
+            }
+            DeValue::Float(number) => number.as_str().parse().ok(),
+            DeValue::String(text) => Written::of(text.trim()).plain.parse().ok(),
+            _ => None,
+        };
+        self.numbers.extend(number.map(|number| (path.to_owned(), number)));
         Ok(match value {
             DeValue::Boolean(flag) => Value::Flag(*flag),
             DeValue::Integer(whole) => i128::from_str_radix(whole.as_str(), whole.radix())

@@ -59,6 +59,15 @@ impl Server {
         ocean: &mut Ocean,
         mut ticked: impl FnMut(Duration) -> ControlFlow<()>,
     ) -> io::Result<()> {
+        self.run_with(ocean, |_, time| ticked(time))
+    }
+
+    /// Like [`run`](Self::run), and lends the ocean to `ticked`, which may take what it has recorded.
+    pub fn run_with(
+        self,
+        ocean: &mut Ocean,
+        mut ticked: impl FnMut(&mut Ocean, Duration) -> ControlFlow<()>,
+    ) -> io::Result<()> {
         let ((to_ocean, at_ocean), (to_observatory, at_observatory)) = (channel(), channel());
         let ((to_arcade, at_arcade), (stop, stopped)) =
             (channel(), tokio::sync::watch::channel(()));
@@ -75,7 +84,7 @@ impl Server {
                 clock.wait();
                 let start = Instant::now();
                 tick(ocean, &mut players, &mut observatory);
-                if ticked(start.elapsed()).is_break() {
+                if ticked(ocean, start.elapsed()).is_break() {
                     Players::dismiss_all(ocean);
                     return Ok(());
                 }

@@ -6,6 +6,8 @@ use super::frame::Frame;
 use super::scene::Scene;
 use super::start::{KEYS, scoring_field};
 use crate::config::{self, Config, Preset};
+use crate::interrupt;
+use crate::scene::{FARTHEST, Origin};
 use crate::text::{counted, progress};
 use anyhow::{Result, bail};
 use clawfin::claw::classic::{Game, MAX_DOLLS, Play, Rules};
@@ -75,10 +77,12 @@ pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
 
 pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) -> Result<Outcome> {
     let Start { rules, scoring, dolls, seed } = start(args, config)?;
+    let mut origin = Origin::default();
     let (game, names) = match (&args.scene, dolls) {
         (Some(path), _) => {
-            let scene = Scene::read(path, MAX_DOLLS)?;
-            (Game::with_dolls(rules, scene.dolls())?, scene.names)
+            let scene = Scene::read(path, MAX_DOLLS, FARTHEST)?;
+            origin = scene.origin;
+            (Game::with_dolls(on_map(rules, origin, config)?, scene.dolls())?, scene.names)
         }
         (None, Some(count)) => (Game::new(rules, count, seed)?, Vec::new()),
         (None, None) => {
@@ -106,14 +110,18 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
     let (tries, first_dolls) =
         (args.tries.unwrap_or(1), args.png.as_ref().map(|_| game.dolls().clone()));
     let progress = progress(tries, "tries")?;
-    for play in std::iter::from_fn(|| game.play()).take(tries as usize) {
+    if args.png.is_some() {
+        interrupt::catch()?;
+    }
+    let next = || if interrupt::is_raised() { None } else { game.play() };
+    for play in std::iter::from_fn(next).take(tries as usize) {
         if let Some(dolls) = first_dolls.as_ref().filter(|_| outcome.targets.is_empty()) {
             outcome.frames = Frame::of_play(&play, dolls);
         }
         outcome.targets.push(Some(play.target.doll));
         outcome.wins += u64::from(play.grabbed);
         if outcome.targets.len() <= LISTED {
-            describe(outcome.targets.len(), &play, &name(play.target.doll), text)?;
+            describe(outcome.targets.len(), &play, &name(play.target.doll), origin, text)?;
         }
         progress.inc(1);
     }
@@ -128,6 +136,23 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
         outcome.hash
     )?;
     Ok(outcome)
+}
+
+/// The rules, with the pivot measured from the origin of a scene.
+fn on_map(mut rules: Rules, origin: Origin, config: &Config) -> Result<Rules> {
+    if origin.is_zero() {
+        return Ok(rules);
+    }
+    let pivot = config.place("rules.claw.pivot").filter(|_| config.has("rules"));
+    let pivot = pivot.unwrap_or(rules.claw.pivot.map(f64::from));
+    rules.claw.pivot = origin.local(pivot);
+    if rules.claw.pivot.iter().any(|&part| f64::from(part).abs() > FARTHEST) {
+        bail!(
+            "the dolls lie around {:?}, so far from the claw's pivot at {pivot:?} that 32-bit scores would be rounded too much to rank them; set `rules.claw.pivot` near them, in a file for --config",
+            origin.0
+        );
+    }
+    Ok(rules)
 }
 
 fn explain(
@@ -164,8 +189,14 @@ fn explain(
     writeln!(text)
 }
 
-fn describe(number: usize, play: &Play, name: &str, text: &mut dyn Write) -> io::Result<()> {
-    let [_, [x, above], [_, lowered], _] = play.claws.map(|claw| claw.pivot);
+fn describe(
+    number: usize,
+    play: &Play,
+    name: &str,
+    origin: Origin,
+    text: &mut dyn Write,
+) -> io::Result<()> {
+    let [_, [x, above], [_, lowered], _] = play.claws.map(|claw| origin.user(claw.pivot));
     let end = if play.grabbed { "grabs it" } else { "misses" };
     writeln!(
         text,

@@ -3,12 +3,12 @@
 use super::Outcome;
 use super::args::Args;
 use super::frame::Film;
-use super::start::Start;
+use super::start::{FARTHEST, Start};
 use crate::config::Config;
 use crate::interrupt;
 use crate::text::{counted, grouped, progress, rounded};
-use anyhow::Result;
-use clawfin::claw::{Event, Machine, Phase};
+use anyhow::{Error, Result, anyhow};
+use clawfin::claw::{Event, Machine, Phase, Settings};
 use clawfin::spatial::Index;
 use clawfin_internal::hash;
 use clawfin_learn::AnyPolicy;
@@ -23,16 +23,16 @@ const IDLE_TICKS: u64 = 60 * 600;
 pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) -> Result<Outcome> {
     let (start, tries) = (Start::new(args, config)?, args.tries.unwrap_or(10));
     let (settings, progress) = (&start.settings, progress(tries, "tries")?);
-    let outcome = if args.fresh {
+    if args.files.save.is_some() || args.png.is_some() {
+        interrupt::catch()?;
+    }
+    let mut outcome = if args.fresh {
         on_fresh_piles(args, &start, tries, &progress)?
     } else {
-        let machine = start.machine()?;
-        if args.files.save.is_some() {
-            interrupt::catch()?;
-        }
-        play_on(args, machine, start.player.clone(), tries, &progress)
+        play_on(args, start.machine()?, start.player.clone(), tries, &progress)
     };
     progress.finish_and_clear();
+    outcome.snapshot = outcome.snapshot.map(|snapshot| start.placed(snapshot));
 
     let (tries, seconds) = (outcome.targets.len() as u64, outcome.ticks as f64 / 60.0);
     let piles = if args.fresh { "on fresh piles" } else { "on one pile" };
@@ -81,12 +81,14 @@ fn on_fresh_piles(
         if first.frames.is_empty() || (first.wins == 0 && next.wins > 0) {
             first.frames = next.frames;
         }
+        first.failure = first.failure.or(next.failure);
         first.targets.append(&mut next.targets);
         (first.wins, first.prizes) = (first.wins + next.wins, first.prizes + next.prizes);
         (first.ticks, first.hash) = (first.ticks + next.ticks, first.hash.wrapping_add(next.hash));
         Ok(first)
     };
-    (0..tries.div_ceil(claws)).into_par_iter().map(play).try_reduce(Outcome::default, merge)
+    let machines = (0..tries.div_ceil(claws)).into_par_iter().filter(|_| !interrupt::is_raised());
+    machines.map(play).try_reduce(Outcome::default, merge)
 }
 
 fn play_on(
@@ -132,11 +134,34 @@ fn play_on(
             break;
         }
     }
+    let is_stuck = machine.ticks() - last_try >= IDLE_TICKS && !machine.dolls().is_empty();
     Outcome {
+        failure: is_stuck.then(|| stuck(machine.settings())),
         ticks: machine.ticks() - first_tick,
         snapshot: args.files.save.as_ref().map(|_| player.snapshot(&machine)),
         hash: machine.hash(),
         frames: film.map(Film::frames).unwrap_or_default(),
         ..outcome
     }
+}
+
+/// Why play ended with dolls left.
+fn stuck(settings: &Settings) -> Error {
+    let cabinet = settings.cabinet();
+    let farthest = cabinet.min.into_iter().chain(cabinet.max).map(f32::abs).fold(0.0, f32::max);
+    let travel = settings.rules.rail_speed * (IDLE_TICKS / 60) as f32;
+    let cause = if settings.bin.size()[0] > travel {
+        format!(
+            "its bin is {} units wide, too far to travel in that time",
+            rounded(settings.bin.size()[0].into())
+        )
+    } else if f64::from(farthest) > FARTHEST {
+        format!(
+            "the machine reaches {} units from its origin, where 32-bit coordinates may be too coarse for the claw's moves",
+            rounded(farthest.into())
+        )
+    } else {
+        "no doll is in its reach".into()
+    };
+    anyhow!("the claw gave up, as no try ended in {} simulated minutes: {cause}", IDLE_TICKS / 3600)
 }

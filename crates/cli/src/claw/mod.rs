@@ -11,12 +11,11 @@ mod start;
 pub(crate) use args::Args;
 
 use crate::config::Preset;
-use crate::output::{for_people, outputs};
-use anyhow::Result;
+use crate::output::{Failures, outputs, report};
+use anyhow::{Error, Result, bail};
 use clawfin::claw::Snapshot;
 use frame::Frame;
 use serde_json::json;
-use std::io::{self, Write};
 
 /// How some tries went.
 #[derive(Default)]
@@ -30,6 +29,8 @@ struct Outcome {
     hash: u64,
     frames: Vec<Frame>,
     snapshot: Option<Snapshot>,
+    /// Why there were fewer tries than there should have been.
+    failure: Option<Error>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -46,19 +47,23 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             Preset::Default => start::print_config(args, &config),
         };
     }
+    if args.tries == Some(0) && png.is_some() && save.is_none() {
+        bail!("with --tries 0, there is no try to draw");
+    }
     let mut text = Vec::new();
     let outcome = args.engine.run(|| match preset {
         Preset::Classic => classic::play(args, &config, &mut text),
         Preset::Default => machine::play(args, &config, &mut text),
     })?;
+    let mut failures = Failures::default();
     if let Some((file, snapshot)) = save.zip(outcome.snapshot) {
-        file.put(&snapshot.to_bytes())?;
+        failures.note(file.put(&snapshot.to_bytes()));
     }
     if let Some(file) = png {
-        file.put(&picture::draw(&outcome.frames)?)?;
+        failures.note(picture::draw(&outcome.frames).and_then(|picture| file.put(&picture)));
     }
     if args.json {
-        let report = json!({
+        let figures = json!({
             "tries": outcome.targets.len(),
             "wins": outcome.wins,
             "prizes": outcome.prizes,
@@ -67,9 +72,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             "seconds_simulated": outcome.ticks as f64 / 60.0,
             "hash": format!("{:016x}", outcome.hash),
         });
-        writeln!(io::stdout(), "{report}")?;
-    } else {
-        for_people(stdout_taken).write_all(&text)?;
+        text = format!("{figures}\n").into();
     }
-    crate::interrupt::outcome()
+    failures.note(report(&text, stdout_taken));
+    failures.note(outcome.failure.map_or(Ok(()), Err));
+    failures.outcome().and(crate::interrupt::outcome())
 }

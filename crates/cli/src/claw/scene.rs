@@ -1,23 +1,30 @@
 //! A scene file: one doll a row.
 
-use crate::table::{self, Column};
-use anyhow::Result;
+use crate::input;
+use crate::scene::{Origin, Purpose, Rounded, round};
+use crate::table::{self, Column, narrowed};
+use anyhow::{Context, Result};
 use std::path::Path;
 
-/// The dolls of a file, in its order.
+/// The dolls of a file, in its order. Those of a map are measured from an origin among them.
 pub(super) struct Scene {
+    pub(super) origin: Origin,
     columns: [Vec<f32>; 4],
     /// Empty if the file has none.
     pub(super) names: Vec<String>,
 }
 
 impl Scene {
-    pub(super) fn read(path: &Path, most: usize) -> Result<Self> {
+    /// For a game that `f32` serves up to the coordinate `farthest`.
+    pub(super) fn read(path: &Path, most: usize, farthest: f64) -> Result<Self> {
         let place = |name| Column { name, allowed: -1e8..=1e8 };
         let size = |name| Column { name, allowed: 0.0..=1e6 };
         let wanted = [place("x"), place("y"), size("radius"), size("weight")];
-        let (columns, names) = table::read(path, &wanted, Some("name"), most)?;
-        Ok(Self { columns, names })
+        let ([xs, ys, radii, weights], names) = table::read(path, &wanted, Some("name"), most)?;
+        let [radii, weights] = [radii, weights].map(narrowed);
+        let Rounded { origin, xs, ys, .. } = round([&xs, &ys], &radii, Purpose::Game { farthest })
+            .with_context(|| input::name(path))?;
+        Ok(Self { origin, columns: [xs, ys, radii, weights], names })
     }
 
     /// Each position, radius and weight.

@@ -4,11 +4,13 @@ use super::args::{Args, PolicyName};
 use super::scene::Scene;
 use crate::config::{self, Config, Preset};
 use crate::input;
+use crate::scene::Origin;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use clawfin::claw::{Error, MAX_DOLLS, Machine, Policy, Rules, Scoring, Settings, Snapshot};
 use clawfin::spatial::Rect;
 use clawfin_host::settings::usual_dolls;
+use clawfin_internal::file::{Reader, Writer};
 use clawfin_internal::setting::{Field, Setting};
 use clawfin_learn::{AnyPolicy, Dqn, Weights};
 
@@ -18,9 +20,15 @@ pub(super) const KEYS: &[&str] =
 
 const MAX_WEIGHTS_BYTES: u64 = 256 << 20;
 
+/// Up to here, the claw wins as often as near zero. Farther out, `f32` rounds its slow moves away.
+pub(super) const FARTHEST: f64 = 65_536.0;
+/// The name under which a snapshot keeps the origin of its scene.
+const ORIGIN: &str = "clawfin.origin";
+
 pub(super) struct Start {
     pub(super) settings: Settings,
     pub(super) player: AnyPolicy,
+    origin: Origin,
     scoring: Scoring,
     dolls: Source,
 }
@@ -48,14 +56,17 @@ impl Start {
                 .with_context(|| format!("cannot load the player of {}", input::name(path)))?;
             let player = own.filter(goes_on).unwrap_or(player);
             scoring = player.scoring().unwrap_or(scoring);
+            let origin = saved.attachment(ORIGIN).and_then(|bytes| Reader(bytes).get().ok());
             return Ok(Self {
+                origin: Origin(origin.unwrap_or_default()),
                 settings: saved.settings().clone(),
                 player,
                 scoring,
                 dolls: Source::Saved(saved.into()),
             });
         }
-        let scene = args.scene.as_deref().map(|path| Scene::read(path, MAX_DOLLS)).transpose()?;
+        let scene =
+            args.scene.as_deref().map(|path| Scene::read(path, MAX_DOLLS, FARTHEST)).transpose()?;
         let settings = settings(args, config, scene.as_ref())?;
         let no_dolls: [([f32; 2], f32, f32); 0] = [];
         if let Err(error) = Machine::with_dolls(settings.clone(), no_dolls) {
@@ -68,7 +79,24 @@ impl Start {
                 error
             };
         }
-        Ok(Self { settings, player, scoring, dolls: scene.map_or(Source::Random, Source::Scene) })
+        let origin = scene.as_ref().map(|scene| scene.origin).unwrap_or_default();
+        Ok(Self {
+            settings,
+            player,
+            origin,
+            scoring,
+            dolls: scene.map_or(Source::Random, Source::Scene),
+        })
+    }
+
+    /// A snapshot of this machine that says where it lies on the user's map.
+    pub(super) fn placed(&self, snapshot: Snapshot) -> Snapshot {
+        if self.origin.is_zero() {
+            return snapshot;
+        }
+        let mut origin = Writer::default();
+        origin.put(self.origin.0);
+        snapshot.with_attachment(ORIGIN, origin.0)
     }
 
     pub(super) fn machine(&self) -> Result<Machine> {
@@ -93,18 +121,23 @@ fn player(args: &Args, scoring: Scoring) -> Result<AnyPolicy> {
 }
 
 pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
-    let Start { settings, scoring, .. } = Start::new(args, config)?;
+    let Start { settings, origin, scoring, .. } = Start::new(args, config)?;
     // What follows from the other settings is left out, so that it still does when they change.
     let usual = Settings::new(settings.dolls, settings.claws);
     let follows = |name: &str| match name {
         "dolls" => settings.dolls == usual_dolls(settings.claws) && args.dolls.is_none(),
-        "bins" | "bin" => (settings.bins, settings.bin) == (usual.bins, usual.bin),
+        "bins" | "bin" => {
+            origin.is_zero() && (settings.bins, settings.bin) == (usual.bins, usual.bin)
+        }
         _ => false,
     };
     let mut fields = vec![Preset::Default.field()];
-    fields.extend(
-        settings.value().into_fields().map(|field| config::optional(follows(&field.name), field)),
-    );
+    fields.extend(settings.value().into_fields().map(|mut field| {
+        if field.name == "bin" {
+            field = config::in_user_coordinates(field, settings.bin, origin);
+        }
+        config::optional(follows(&field.name), field)
+    }));
     fields.push(scoring_field(scoring));
     Ok(config::print("claw", &fields)?)
 }

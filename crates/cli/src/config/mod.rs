@@ -2,7 +2,7 @@
 
 mod print;
 
-pub(crate) use print::{optional, print};
+pub(crate) use print::{in_user_coordinates, optional, print};
 
 use crate::input;
 use crate::output::Input;
@@ -60,6 +60,7 @@ pub(crate) struct Config {
     is_overruled: bool,
     /// The line of each path, such as `rules.zones[1].cap`.
     lines: HashMap<String, usize>,
+    numbers: HashMap<String, f64>,
 }
 
 impl Files {
@@ -75,9 +76,9 @@ impl Files {
     pub(crate) fn config(&self) -> Result<Config> {
         let Some(path) = &self.config else { return Ok(Config::default()) };
         let (text, name) = (input::text(path, MAX_BYTES as u64)?, input::name(path));
-        let Document { fields, lines } =
+        let Document { fields, lines, numbers } =
             text.parse().map_err(|error| anyhow!("{name}: {error}"))?;
-        Ok(Config { name, fields, is_overruled: false, lines })
+        Ok(Config { name, fields, is_overruled: false, lines, numbers })
     }
 }
 
@@ -130,6 +131,12 @@ impl Config {
         let Some(value) = self.value(key) else { return Ok(None) };
         base.set(value, &limits).map_err(|refusal| self.refuse(refusal.within(key)))?;
         Ok(Some(base))
+    }
+
+    /// The place at a path such as `bounds.min`, with all its digits.
+    pub(crate) fn place(&self, path: &str) -> Option<[f64; 2]> {
+        let [x, y] = [0, 1].map(|axis| self.numbers.get(&format!("{path}[{axis}]")).copied());
+        Some([x?, y?])
     }
 
     /// Puts a flag's value, if it was given, in place of the file's.

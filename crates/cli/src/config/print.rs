@@ -1,5 +1,7 @@
 //! Writes settings as TOML, each under its description.
 
+use crate::scene::Origin;
+use clawfin::spatial::Rect;
 use clawfin_internal::setting::{Field, Value};
 use std::io::{self, Write};
 
@@ -20,6 +22,16 @@ pub(crate) fn print(command: &str, fields: &[Field]) -> io::Result<()> {
 /// `field`, to be printed as a comment if it only `follows` from others.
 pub(crate) fn optional(follows: bool, field: Field) -> Field {
     if follows { Field { name: format!("# {}", field.name), ..field } } else { field }
+}
+
+/// `field`, which holds `rect`, as it lies on the user's map.
+pub(crate) fn in_user_coordinates(field: Field, rect: Rect, origin: Origin) -> Field {
+    if origin.is_zero() {
+        return field;
+    }
+    let corner =
+        |name, place| Field::new(name, Value::List(origin.user(place).map(Value::Double).into()));
+    Field { value: Value::Table(vec![corner("min", rect.min), corner("max", rect.max)]), ..field }
 }
 
 fn table(out: &mut dyn Write, prefix: &str, fields: &[Field], explains: bool) -> io::Result<()> {

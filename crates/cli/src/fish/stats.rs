@@ -1,10 +1,10 @@
 //! Figures of each tick: written as the run goes, and kept for a plot.
 
-use crate::output::Output;
+use crate::output::{Failures, Output};
 use crate::plot;
 use anyhow::{Context, Result};
 use clawfin::fish::{Event, Ocean};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
 /// A reader of the file is at most this far behind.
@@ -12,8 +12,11 @@ const FLUSH_EVERY: Duration = Duration::from_millis(250);
 /// With this many points, a plot merges them in pairs.
 const MOST_POINTS: usize = 1024;
 
+type Csv = BufWriter<Box<dyn Write + Send>>;
+
 pub(super) struct Stats<'a> {
-    csv: Option<(Output<'a>, BufWriter<Box<dyn Write + Send>>)>,
+    /// `None` once it has failed.
+    csv: Option<(Output<'a>, Csv)>,
     flushed: Instant,
     /// Each is the sum of `ticks_a_point` rows, except that the last may have fewer.
     points: Vec<Point>,
@@ -27,41 +30,50 @@ struct Point {
 }
 
 impl<'a> Stats<'a> {
-    pub(super) fn new(csv: Option<Output<'a>>) -> Result<Self> {
+    pub(super) fn new(csv: Option<Output<'a>>, failures: &mut Failures) -> Self {
         let csv =
-            csv.map(|output| anyhow::Ok((output, BufWriter::new(output.stream()?)))).transpose()?;
+            csv.and_then(|output| Some((output, BufWriter::new(failures.note(output.stream())?))));
         let mut stats =
             Self { csv, flushed: Instant::now(), points: Vec::new(), ticks_a_point: 1.0 };
-        stats.write(format_args!("tick,population,meals,mean_radius,max_radius,tick_ms"))?;
-        stats.flush().map(|()| stats)
+        stats.write(failures, |file| {
+            writeln!(file, "tick,population,meals,mean_radius,max_radius,tick_ms")
+        });
+        stats.flush(failures);
+        stats
+    }
+
+    pub(super) fn is_writing(&self) -> bool {
+        self.csv.is_some()
     }
 
     /// Takes in the tick that has just ended.
-    pub(super) fn add(&mut self, ocean: &Ocean, tick_ms: f32) -> Result<()> {
+    pub(super) fn add(&mut self, ocean: &Ocean, tick_ms: f32, failures: &mut Failures) {
         let (tick, radii) = (ocean.ticks(), ocean.fish().radii());
         let meals =
             ocean.events().iter().filter(|event| matches!(event, Event::Ate { .. })).count();
         let total: f64 = radii.iter().copied().map(f64::from).fold(0.0, |sum, radius| sum + radius);
         let (population, mean, max) =
             (radii.len(), (total / radii.len().max(1) as f64) as f32, max_radius(ocean));
-        self.write(format_args!("{tick},{population},{meals},{mean},{max},{tick_ms:.4}"))?;
+        self.write(failures, |file| {
+            writeln!(file, "{tick},{population},{meals},{mean},{max},{tick_ms:.4}")
+        });
         let sums =
             [tick as f64, population as f64, meals as f64, mean.into(), max.into(), tick_ms.into()];
         self.keep(Point { rows: 1.0, sums });
-        if self.flushed.elapsed() > FLUSH_EVERY { self.flush() } else { Ok(()) }
+        if self.flushed.elapsed() > FLUSH_EVERY {
+            self.flush(failures);
+        }
     }
 
-    fn write(&mut self, line: std::fmt::Arguments<'_>) -> Result<()> {
-        self.csv.as_mut().map_or(Ok(()), |(output, file)| {
-            writeln!(file, "{line}").with_context(|| output.failure())
-        })
+    fn write(&mut self, failures: &mut Failures, write: impl FnOnce(&mut Csv) -> io::Result<()>) {
+        self.csv.take_if(|(output, file)| {
+            failures.note(write(file).with_context(|| output.failure())).is_none()
+        });
     }
 
-    pub(super) fn flush(&mut self) -> Result<()> {
+    pub(super) fn flush(&mut self, failures: &mut Failures) {
         self.flushed = Instant::now();
-        self.csv
-            .as_mut()
-            .map_or(Ok(()), |(output, file)| file.flush().with_context(|| output.failure()))
+        self.write(failures, Csv::flush);
     }
 
     fn keep(&mut self, row: Point) {

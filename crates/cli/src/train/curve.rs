@@ -1,15 +1,15 @@
 //! The learning curve, as CSV and as a picture.
 
 use super::Trainer;
-use crate::output::Output;
+use crate::output::{Failures, Output};
 use crate::plot;
-use anyhow::Result;
 
 pub(super) fn write<T: Trainer>(
     rows: &[Vec<f64>],
     log: Option<Output<'_>>,
     plot: Option<Output<'_>>,
-) -> Result<()> {
+    failures: &mut Failures,
+) {
     if let Some(log) = log {
         let line = |row: &Vec<f64>| {
             row.iter()
@@ -18,11 +18,13 @@ pub(super) fn write<T: Trainer>(
                 .join(",")
         };
         let lines = [T::COLUMNS.join(",")].into_iter().chain(rows.iter().map(line));
-        log.put(lines.map(|line| line + "\n").collect::<String>().as_bytes())?;
+        failures.note(log.put(lines.map(|line| line + "\n").collect::<String>().as_bytes()));
     }
     let column = |nth: usize| rows.iter().map(|row| row[nth]).collect::<Vec<_>>();
     let chart =
         |columns: &&[usize]| columns.iter().map(|&nth| (T::COLUMNS[nth], column(nth))).collect();
     let charts: Vec<_> = T::CHARTS.iter().map(chart).collect();
-    plot.map_or(Ok(()), |file| file.put(&plot::draw(T::COLUMNS[0], &column(0), &charts)?))
+    failures.note(
+        plot.map_or(Ok(()), |file| file.put(&plot::draw(T::COLUMNS[0], &column(0), &charts)?)),
+    );
 }

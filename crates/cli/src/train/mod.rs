@@ -5,7 +5,7 @@ mod curve;
 mod fish;
 
 use crate::engine::Engine;
-use crate::output::{for_people, outputs};
+use crate::output::{Failures, outputs, report};
 use crate::text::progress;
 use crate::{input, interrupt};
 use anyhow::{Result, bail};
@@ -92,24 +92,25 @@ impl Shared {
         let bar =
             progress(trainer.progress()[1], T::COLUMNS[0])?.with_position(trainer.progress()[0]);
         bar.reset_eta();
-        let save = |trainer: &T, is_last: bool| {
-            checkpoint.map_or(Ok(()), |file| file.put(&trainer.to_bytes()))?;
-            // Standard output cannot be written over, so it gets only the last curve.
-            let [stats, plot] =
-                [stats, plot].map(|file| file.filter(|file| !file.is_stdout() || is_last));
-            curve::write::<T>(&trainer.curve(), stats, plot)
+        let save = |trainer: &T, is_last: bool, failures: &mut Failures| {
+            // A pipe cannot be written over, so it gets only the last of each.
+            let [checkpoint, stats, plot] =
+                [checkpoint, stats, plot].map(|file| file.filter(|file| file.is_file() || is_last));
+            failures.note(checkpoint.map_or(Ok(()), |file| file.put(&trainer.to_bytes())));
+            curve::write::<T>(&trainer.curve(), stats, plot, failures);
         };
+        let mut failures = Failures::default();
         let result = self.engine.run(|| {
             let mut saved = Instant::now();
             while !trainer.is_complete() && !interrupt::is_raised() {
                 trainer.advance()?;
                 bar.set_position(trainer.progress()[0]);
                 if saved.elapsed() > BETWEEN_CHECKPOINTS {
-                    save(&trainer, false)?;
+                    save(&trainer, false, &mut failures);
                     saved = Instant::now();
                 }
             }
-            save(&trainer, true)?;
+            save(&trainer, true, &mut failures);
             trainer.is_complete().then(|| trainer.result()).transpose()
         })?;
         bar.finish_and_clear();
@@ -120,14 +121,13 @@ impl Shared {
             } else {
                 "with --checkpoint, a run can go on"
             };
-            writeln!(
-                for_people(stdout_taken),
-                "stopped before the end, so --out was not written; {next}"
-            )?;
-            return interrupt::outcome();
+            let line = format!("stopped before the end, so --out was not written; {next}\n");
+            failures.note(report(line.as_bytes(), stdout_taken));
+            return failures.outcome().and(interrupt::outcome());
         };
-        out.map_or(Ok(()), |file| file.put(&bytes))?;
-        Ok(writeln!(for_people(stdout_taken), "{line}")?)
+        failures.note(out.map_or(Ok(()), |file| file.put(&bytes)));
+        failures.note(report((line + "\n").as_bytes(), stdout_taken));
+        failures.outcome()
     }
 
     fn resume<T: Trainer>(&self, fresh: T) -> Result<T> {

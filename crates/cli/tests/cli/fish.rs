@@ -54,6 +54,10 @@ fn scenes_are_read_as_people_save_them() {
         b"\xef\xbb\xbfx,y,radius\r\n-100.5,20,5\r\n\r\n300,-40.25,12\r\n,,\r\n",
         b"My fish\n\nRadius;name; Y ;X\r5;caf\xe9;20;-100,5\r12;\"a;b\";-40,25;300",
         b"x\ty\tradius\n\"-100.5\"\t 20\t5\n3e2\t-40.25\t+12\n",
+        b"# x,y,radius\n-1.005000000000000000e+02,20,5\n300,-40.25,12\n# the end\n",
+        b"# My fish\n# x y radius\n -100.5  20.00   5\n  300.0 -40.25  12\n",
+        b"radius,y,\"# x\"\n5,20,-100.5\n12,-40.25,300\n",
+        b"# x,y,radius\nradius,x,y\n5,-100.5,20\n12,300,-40.25\n",
     ];
     for form in forms {
         assert_eq!(Shell::new("fish", form).stdout("--scene in.csv --ticks 0 --dump -"), DUMP);
@@ -92,6 +96,32 @@ fn a_bad_row_is_named_by_file_line_and_column() {
     ] {
         let message = Shell::new("fish", scene).refusal("--scene in.csv --dump out.csv");
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_row_of_totals_is_known_by_its_numbers() {
+    for (scene, line) in [
+        ("nom;x;y;radius\na;1,5;2;3\nb;4;-5;6\nSomme;5,5;-3;9\n", 4),
+        ("x,y,radius,id\n1,2,3,1\n4,5,6,2\n5,7,9,\n7,7,7,3\n", 4),
+        ("x,y,radius\n1,2,3\n4,5,6\n7,8,9\n12,15,18\n", 5),
+        ("name,x,y,radius\n合計,5,7,9\na,1,2,3\nb,4,5,6\n", 2),
+        ("name,x,y,radius\na,10.33,20.33,3.33\nb,10.33,5.33,3.33\nGesamt,20.67,25.67,6.67\n", 4),
+    ] {
+        let message = Shell::new("fish", scene).refusal("--scene in.csv");
+        assert!(
+            message.contains(&format!("line {line}: this looks like a row of totals")),
+            "{message}"
+        );
+    }
+    for scene in [
+        "name,x,y,radius\nTotal,1,2,3\nSum,40,5,6\nTotal,7,80,9\n",
+        "name,x,y,radius\nAnn,1,2,3\ntwin,1,2,3\n",
+        "x,y,radius\n-10,0,5\n10,0,5\n0,10,5\n0,-10,5\n0,0,20\n",
+        "# name,x,y,radius\n#1,1,2,3\n#2,40,5,6\n",
+    ] {
+        let report = Shell::new("fish", scene).json("--scene in.csv --ticks 0");
+        assert_eq!(report["fish"], scene.lines().count() - 1);
     }
 }
 

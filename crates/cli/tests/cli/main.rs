@@ -4,8 +4,13 @@ mod claw;
 mod compare;
 mod config;
 mod fish;
+mod maps;
+#[cfg(unix)]
+mod outputs;
 mod saving;
 mod serve;
+#[cfg(unix)]
+mod signals;
 mod train;
 
 use serde_json::Value;
@@ -26,6 +31,15 @@ impl Shell {
     fn command(&self, flags: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_clawfin"));
         command.current_dir(self.0.path()).arg(self.1).args(flags.split_whitespace());
+        command
+    }
+
+    /// The command, in a shell that has first run `line`.
+    #[cfg(unix)]
+    fn after(&self, line: &str, flags: &str) -> Command {
+        let mut command = Command::new("sh");
+        let line = format!("{line}; exec \"$0\" {} {flags}", self.1);
+        command.current_dir(self.0.path()).args(["-c", &line, env!("CARGO_BIN_EXE_clawfin")]);
         command
     }
 

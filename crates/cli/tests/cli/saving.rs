@@ -52,14 +52,15 @@ fn a_bad_snapshot_is_refused_by_name_and_nothing_is_written() {
 fn a_recorded_run_is_verified() {
     let recorder = Shell::new("fish", "");
     let hash = recorder.json(&format!("{OCEAN} --ticks 130 --record game"))["hash"].clone();
-    let mut file = recorder.read("game");
+    let file = recorder.read("game");
     let shell = Shell::new("replay", &file);
     assert_eq!(shell.json("in.csv --backend rtree --threads 3")["hash"], hash);
     assert!(shell.stdout("in.csv").starts_with("in.csv verified: 130 ticks played"));
 
     // The hash of the checkpoint before the last, and then the file's checksum.
+    let mut file = clawfin::fish::Replay::from_bytes(&file).unwrap().to_bytes();
     let end = file.len() - 4;
-    file[end - 17 - 10 - 1] ^= 1;
+    file[end - 1 - 17 - 10 - 1] ^= 1;
     let checksum = crc32fast::hash(&file[..end]);
     file[end..].copy_from_slice(&checksum.to_le_bytes());
     let message = Shell::new("replay", file).refusal("in.csv");
@@ -89,28 +90,14 @@ fn stats_have_a_row_for_each_tick_and_are_plotted() {
     shell.stdout("--count 0 --ticks 0 --plot empty.png");
 }
 
-#[cfg(unix)]
 #[test]
-fn ctrl_c_saves_what_there_is() {
-    use std::io::{BufRead, BufReader};
-    use std::process::{Command, Stdio};
-
-    let shell = Shell::new("fish", "");
-    let mut run =
-        shell.command("--count 200 --ticks 1000000000 --trace --save game --record replay");
-    let mut child = run.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert!(lines.any(|line| line.starts_with("tick 70:")));
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let last = lines.last().unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    let hash = shell.json("--load game --ticks 0")["hash"].clone();
-    assert!(last.ends_with(hash.as_str().unwrap()), "{last}");
-    assert_eq!(Shell::new("replay", shell.read("replay")).json("in.csv")["hash"], hash);
+fn the_files_of_earlier_releases_open_and_an_ocean_with_custom_behaviour_is_refused() {
+    let kept = |name: &str| fs::read(format!("../../tests/data/{name}.clawfin")).unwrap();
+    assert_eq!(Shell::new("replay", kept("replay-1")).json("in.csv")["complete"], true);
+    assert_eq!(Shell::new("fish", kept("ocean-1")).json("--load in.csv --ticks 1")["ticks"], 51);
+    for (game, flags) in [("fish", "--load in.csv --save out"), ("serve", "--load in.csv --port 0")]
+    {
+        let message = Shell::new(game, kept("ocean-2")).refusal(flags);
+        assert!(message.contains("an ocean with custom behaviour"), "{message}");
+    }
 }

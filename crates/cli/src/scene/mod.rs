@@ -1,11 +1,21 @@
 //! A scene file: one circle a row.
 
+mod origin;
+mod rounding;
+
+pub(crate) use origin::Origin;
+pub(crate) use rounding::{Purpose, Rounded, round};
+
 use crate::input;
 use crate::table::{self, Column};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clawfin::fish::MAX_FISH;
 use clawfin::spatial::{MAX_COORDINATE, Rect};
 use std::path::Path;
+
+/// Beyond this, `f32` has steps of an eighth, which a fish's stroke or a classic score would show.
+pub(crate) const FARTHEST: f64 = 1_048_576.0;
+const OCEAN: Purpose = Purpose::Game { farthest: FARTHEST };
 
 const COLUMNS: [Column; 3] = [
     Column { name: "x", allowed: -MAX_COORDINATE..=MAX_COORDINATE },
@@ -13,25 +23,37 @@ const COLUMNS: [Column; 3] = [
     Column { name: "radius", allowed: 0.0..=MAX_COORDINATE },
 ];
 
-/// The circles of a file, in its order.
+/// The circles of a file, in its order. Those of a map are measured from an origin among them.
 pub struct Scene {
+    pub(crate) origin: Origin,
     pub(crate) xs: Vec<f32>,
     pub(crate) ys: Vec<f32>,
     pub(crate) radii: Vec<f32>,
+    /// As in [`Rounded`].
+    pub(crate) exact_pairs: [Option<u64>; 2],
 }
 
 impl Scene {
-    /// Reads a file, or standard input for `-`.
+    /// Reads a file for an ocean, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
-        let ([xs, ys, radii], _) = table::read(path, &COLUMNS, None, MAX_FISH)?;
-        Ok(Self { xs, ys, radii })
+        Self::read_for(OCEAN, path)
     }
 
-    /// Reads the contents of a file.
+    pub(crate) fn read_for(purpose: Purpose, path: &Path) -> Result<Self> {
+        let (columns, _) = table::read(path, &COLUMNS, None, MAX_FISH)?;
+        Self::of(columns, purpose).with_context(|| input::name(path))
+    }
+
+    /// Reads the contents of a file for an ocean.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
         let text = input::decoded(bytes);
-        let ([xs, ys, radii], _) = table::parse(text.as_bytes(), &COLUMNS, None, MAX_FISH)?;
-        Ok(Self { xs, ys, radii })
+        Self::of(table::parse(text.as_bytes(), &COLUMNS, None, MAX_FISH)?.0, OCEAN)
+    }
+
+    fn of([xs, ys, radii]: [Vec<f64>; 3], purpose: Purpose) -> Result<Self> {
+        let radii = table::narrowed(radii);
+        let Rounded { origin, xs, ys, exact_pairs } = round([&xs, &ys], &radii, purpose)?;
+        Ok(Self { origin, xs, ys, radii, exact_pairs })
     }
 
     /// Each centre and radius.

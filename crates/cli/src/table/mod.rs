@@ -1,18 +1,21 @@
 //! Reads columns of numbers from a CSV file, as people and spreadsheets save them.
 
+mod header;
+mod totals;
+
 use crate::input;
 use crate::text::span;
 use anyhow::{Context, Result, anyhow, bail};
 use clawfin_host::written::Written;
 use csv::{ByteRecord, Reader, ReaderBuilder};
+use header::{Header, positions_of};
 use std::io::{Read, Take};
 use std::ops::RangeInclusive;
 use std::path::Path;
+use totals::{Label, Sums};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_ROW_BYTES: u64 = 1 << 20;
-/// Titles and notes may take up this many lines above the header.
-const MAX_LINES_ABOVE_HEADER: usize = 50;
 
 /// A column that the file must have.
 pub(crate) struct Column {
@@ -21,9 +24,10 @@ pub(crate) struct Column {
 }
 
 /// The columns of numbers, and the column of text if it was asked for and is there.
-type Table<const N: usize> = ([Vec<f32>; N], Vec<String>);
+type Table<const N: usize> = ([Vec<f64>; N], Vec<String>);
 
-/// Reads `columns` and perhaps a `label`, and ignores the others. `-` is standard input.
+/// Reads `columns`, which start with x, y and the radius, and perhaps a `label`. It ignores the others.
+/// `-` is standard input.
 pub(crate) fn read<const N: usize>(
     path: &Path,
     columns: &[Column; N],
@@ -44,7 +48,7 @@ pub(crate) fn parse<const N: usize>(
     let header = Header::find(text, columns)?;
     let body = &text[header.end..];
     let mut marks = DecimalMarks::default();
-    let mut values: [Vec<f32>; N] = std::array::from_fn(|_| Vec::new());
+    let mut values: [Vec<f64>; N] = std::array::from_fn(|_| Vec::new());
     let (mut rows, mut row) = (reader(body, header.delimiter), ByteRecord::new());
     let line_at = |offset: usize| {
         // A record's position is where the last one ended, before any blank lines.
@@ -53,6 +57,8 @@ pub(crate) fn parse<const N: usize>(
     };
     let label_at = label.and_then(|label| positions_of(label, &header.names).first().copied());
     let (mut offset, mut labels) = (0, Vec::new());
+    // Totals may follow their rows, or be the first row.
+    let (mut above, mut below_first, mut first) = (Sums::new(), Sums::new(), None);
     while rows.read_byte_record(&mut row)? {
         let start = std::mem::replace(&mut offset, rows.position().byte() as usize);
         if rows.get_ref().limit() == 0 {
@@ -62,9 +68,14 @@ pub(crate) fn parse<const N: usize>(
             );
         }
         rows.get_mut().set_limit(MAX_ROW_BYTES);
+        close_up(&mut row, header.delimiter);
+        // Where names come first, `#1` may be one.
+        let is_comment = header.is_comment
+            && header.positions.contains(&0)
+            && row.as_slice().trim_ascii_start().starts_with(b"#");
         let filled =
             row.iter().rposition(|field| !field.trim_ascii().is_empty()).map_or(0, |last| last + 1);
-        if filled == 0 {
+        if filled == 0 || is_comment {
             continue;
         }
         if filled > header.names.len() {
@@ -77,9 +88,6 @@ pub(crate) fn parse<const N: usize>(
         if offset == body.len() && has_open_quote(&body[start..], &row) {
             bail!("line {}: a quotation mark is never closed", line_at(start));
         }
-        if row.iter().any(is_total) {
-            bail!("line {}: this looks like a row of totals; delete it", line_at(start));
-        }
         if values[0].len() == max_rows {
             bail!("line {}: expected at most {max_rows} rows", line_at(start));
         }
@@ -88,23 +96,51 @@ pub(crate) fn parse<const N: usize>(
                 bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())).to_owned()
             }),
         );
-        for ((column, &at), values) in columns.iter().zip(&header.positions).zip(&mut values) {
+        let mut numbers = [0.0; N];
+        for ((column, &at), number) in columns.iter().zip(&header.positions).zip(&mut numbers) {
             let field = String::from_utf8_lossy(row.get(at).unwrap_or_default());
             let field = bare(&field);
-            let value = marks.read(field, start).filter(|value| column.allowed.contains(value));
-            values.push(value.with_context(|| {
+            let value =
+                marks.read(field, start).filter(|&value| column.allowed.contains(&(value as f32)));
+            *number = value.with_context(|| {
                 let place = format!("line {}, column {} ({})", line_at(start), at + 1, column.name);
                 let (span, found) = (span(&column.allowed), quoted(field));
                 let hint = if is_grouped(field) { " with no thousands separators" } else { "" };
                 format!("{place}: expected a number {span}{hint}, but found {found}")
-            })?);
+            })?;
         }
+        if above.are_in(numbers, || label_of(&row, &header)) {
+            return Err(totals_on(line_at(start), "above"));
+        }
+        above.add(numbers);
+        match first {
+            None => first = Some((start, numbers, label_of(&row, &header))),
+            Some(_) => below_first.add(numbers),
+        }
+        values.iter_mut().zip(numbers).for_each(|(column, number)| column.push(number));
     }
     if rows.get_ref().limit() == 0 {
         bail!("line {}: over a million empty lines come before it", line_at(offset));
     }
+    if let Some((start, numbers, label)) = first
+        && below_first.are_in(numbers, || label)
+    {
+        return Err(totals_on(line_at(start), "below"));
+    }
     marks.check(header.delimiter, line_at)?;
     Ok((values, labels))
+}
+
+fn label_of<const N: usize>(row: &ByteRecord, header: &Header<N>) -> Label {
+    let others = (0..header.names.len()).filter(|at| !header.positions.contains(at));
+    let label = |at| Label::of(bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())));
+    others.map(label).max().unwrap_or(Label::None)
+}
+
+fn totals_on(line: usize, side: &str) -> anyhow::Error {
+    anyhow!(
+        "line {line}: this looks like a row of totals, as it holds the sums of the rows {side} it; delete it, or if it is not one, make it the second row"
+    )
 }
 
 /// Whether the last record swallowed later lines because a quoted field has no end.
@@ -112,13 +148,16 @@ fn has_open_quote(raw: &[u8], row: &ByteRecord) -> bool {
     raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 && row.as_slice().contains(&b'\n')
 }
 
-/// Whether a field heads a spreadsheet's totals, which would pass for one more row of numbers.
-fn is_total(field: &[u8]) -> bool {
-    let word = field.trim_ascii();
-    let word = word.strip_suffix(b":").unwrap_or(word);
-    ["total", "totals", "subtotal", "grand total", "sum"]
-        .iter()
-        .any(|total| word.eq_ignore_ascii_case(total.as_bytes()))
+/// Between spaces, an empty field is only padding.
+fn close_up(row: &mut ByteRecord, delimiter: u8) {
+    if delimiter == b' ' {
+        *row = row.iter().filter(|field| !field.is_empty()).collect();
+    }
+}
+
+/// A column as the engine holds it.
+pub(crate) fn narrowed(column: Vec<f64>) -> Vec<f32> {
+    column.iter().map(|&value| value as f32).collect()
 }
 
 /// Whether a field looks like a number with its digits in groups, such as `1,200.75` or `1 200`.
@@ -152,75 +191,6 @@ fn quoted(field: &str) -> String {
     }
 }
 
-fn positions_of(name: &str, names: &ByteRecord) -> Vec<usize> {
-    let named = |&at: &usize| bare(&String::from_utf8_lossy(&names[at])).eq_ignore_ascii_case(name);
-    (0..names.len()).filter(named).collect()
-}
-
-struct Header<const N: usize> {
-    line: usize,
-    /// The offset of the line after it.
-    end: usize,
-    delimiter: u8,
-    names: ByteRecord,
-    positions: [usize; N],
-}
-
-impl<const N: usize> Header<N> {
-    /// The first line that names every column.
-    fn find(text: &[u8], columns: &[Column; N]) -> Result<Self> {
-        let (mut end, mut nearest_miss) = (0, (N, String::new()));
-        for (line, content) in
-            (1..).zip(text.split_inclusive(|&byte| byte == b'\n').take(MAX_LINES_ABOVE_HEADER + 1))
-        {
-            end += content.len();
-            for delimiter in *b",;\t|" {
-                let Some(Ok(names)) = reader(content, delimiter).into_byte_records().next() else {
-                    continue;
-                };
-                let places = columns.each_ref().map(|column| positions_of(column.name, &names));
-                let missing: Vec<&str> =
-                    (0..N).filter(|&n| places[n].is_empty()).map(|n| columns[n].name).collect();
-                if missing.is_empty() {
-                    if let Some(twice) = places.iter().position(|found| found.len() > 1) {
-                        bail!(
-                            "line {line}: more than one column is called {}",
-                            columns[twice].name
-                        );
-                    }
-                    return Ok(Self {
-                        line,
-                        end,
-                        delimiter,
-                        names,
-                        positions: places.map(|found| found[0]),
-                    });
-                }
-                if missing.len() < nearest_miss.0 {
-                    nearest_miss = (
-                        missing.len(),
-                        format!("line {line}: the header has no column {}; ", missing.join(" or ")),
-                    );
-                }
-            }
-        }
-        let names = columns.each_ref().map(|column| column.name).join(", ");
-        let expected = format!("expected a header that names the columns {names}");
-        let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        match nearest_miss.1 {
-            _ if text.trim_ascii().is_empty() => bail!("the file is empty; {expected}"),
-            _ if text.starts_with(b"PK\x03\x04") => {
-                bail!("this is a workbook or a zip archive; save the sheet as CSV")
-            }
-            miss if miss.is_empty() => bail!(
-                "line 1: {expected}, between commas, semicolons or tabs, but found {}",
-                quoted(&String::from_utf8_lossy(first_line))
-            ),
-            miss => bail!("{miss}{expected}"),
-        }
-    }
-}
-
 /// Where a file first used each decimal mark. `1,234` alone could be either of two numbers, so the file as
 /// a whole must show which.
 #[derive(Default)]
@@ -239,7 +209,7 @@ struct Mark {
 }
 
 impl DecimalMarks {
-    fn read(&mut self, field: &str, offset: usize) -> Option<f32> {
+    fn read(&mut self, field: &str, offset: usize) -> Option<f64> {
         let Written { plain, mark, could_group } = Written::of(field);
         self.has_whole |= mark.is_none();
         if let Some(mark) = mark {

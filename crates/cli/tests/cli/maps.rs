@@ -1,0 +1,145 @@
+//! Scenes whose coordinates have more digits than `f32`.
+
+use crate::Shell;
+use clawfin::Random;
+use clawfin::fish::{Ocean, Settings};
+use clawfin::spatial::Rect;
+use std::fs;
+
+/// In hundredths.
+const NEW_YORK: [i64; 2] = [-823_800_000, 497_000_000];
+
+/// Places within 30 units of a corner, in hundredths.
+fn places(count: usize, corner: [i64; 2]) -> Vec<[i64; 2]> {
+    let mut random = Random::new(7, 0, 0);
+    (0..count).map(|_| corner.map(|start| start + random.below(3000) as i64)).collect()
+}
+
+/// As `--dump` writes it.
+fn scene(places: &[[i64; 2]], unit: f64, radius: f64) -> String {
+    let row = |(id, [x, y]): (u32, &[i64; 2])| {
+        format!("{id},{},{},{radius}\n", *x as f64 / unit, *y as f64 / unit)
+    };
+    "id,x,y,radius\n".to_owned() + &(1..).zip(places).map(row).collect::<String>()
+}
+
+fn pairs_within(places: &[[i64; 2]], reach: f64) -> usize {
+    let is_near = |a: &[i64; 2], b: &[i64; 2]| {
+        ((a[0] - b[0]).pow(2) + (a[1] - b[1]).pow(2)) as f64 <= reach * reach
+    };
+    (0..places.len())
+        .map(|nth| places[..nth].iter().filter(|other| is_near(&places[nth], other)).count())
+        .sum()
+}
+
+#[test]
+fn compare_counts_the_pairs_of_a_map() {
+    let with_stray = [places(600, NEW_YORK), vec![[0, 0]]].concat();
+    let two_towns = [places(1500, [0, 0]), places(1500, [10_000_000, 0])].concat();
+    let in_degrees = places(600, [-740_060_000, 407_128_000]);
+    for (places, unit) in [
+        (places(600, NEW_YORK), 1e2),
+        (with_stray, 1e2),
+        (two_towns, 1e2),
+        (places(600, [5_000_000, 0]), 1e2),
+        (in_degrees, 1e7),
+    ] {
+        let shell = Shell::new("compare", scene(&places, unit, 50.25 / unit));
+        let report = shell.json(&format!("in.csv --backend grid --radius {}", 300.5 / unit));
+        let found = &report["backends"]["grid"];
+        assert_eq!(found["pairs"], pairs_within(&places, 100.5));
+        assert_eq!(found["neighbours"], 2 * pairs_within(&places, 300.5));
+    }
+}
+
+#[test]
+fn a_scene_that_no_origin_serves_is_refused() {
+    let both_sides = [places(300, NEW_YORK), places(300, [823_800_000, 0])].concat();
+    for (game, flags) in [("compare", "in.csv"), ("fish", "--scene in.csv")] {
+        let message = Shell::new(game, scene(&both_sides, 1e2, 0.5)).refusal(flags);
+        assert!(message.contains("in.csv: the scene is too wide for its detail"), "{message}");
+    }
+}
+
+#[test]
+fn an_ocean_on_a_map_stays_in_its_coordinates() {
+    let file = scene(&places(50, NEW_YORK), 1e2, 0.5);
+    let shell = Shell::new("fish", &file);
+    assert_eq!(shell.stdout("--scene in.csv --ticks 0 --dump -"), file);
+    let later = shell.stdout("--scene in.csv --ticks 20 --dump -");
+    assert!(
+        later != file
+            && later.lines().skip(1).all(|row| row.contains(",-823") && row.contains(",49"))
+    );
+    shell.stdout("--scene in.csv --ticks 10 --save half");
+    assert_eq!(shell.stdout("--load half --ticks 10 --dump -"), later);
+
+    let settings = shell.stdout("--scene in.csv --print-config");
+    assert!(settings.contains("bounds = { min = [-823"), "{settings}");
+    fs::write(shell.0.path().join("settings"), settings).unwrap();
+    assert_eq!(shell.stdout("--scene in.csv --config settings --ticks 20 --dump -"), later);
+    assert!(
+        Shell::new("fish", file)
+            .refusal("--scene in.csv --size 80x60")
+            .contains("outside the walls")
+    );
+}
+
+#[test]
+fn a_scene_that_f32_holds_well_keeps_its_bits() {
+    for corner in [[0, 0], [100_000, -250_000], [3_000_000, 0]] {
+        let places = places(40, corner);
+        let fish = places.iter().map(|place| (place.map(|part| (part as f64 / 1e2) as f32), 2.0));
+        let mut settings = Settings::new(40);
+        settings.bounds =
+            fish.clone().fold(Rect::EMPTY, |all, (at, _)| all.union(&Rect::around(at, [2.0; 2])));
+        let mut ocean = Ocean::with_fish(settings, fish).unwrap();
+        (0..10).for_each(|_| ocean.step());
+        let report = Shell::new("fish", scene(&places, 1e2, 2.0)).json("--scene in.csv --ticks 10");
+        assert_eq!(report["hash"], format!("{:016x}", ocean.hash()));
+    }
+}
+
+fn dolls([x, y]: [f64; 2]) -> String {
+    let row = |nth: u32| format!("{},{},5,1\n", x + f64::from(nth) * 12.0, y);
+    "x,y,radius,weight\n".to_owned() + &(0..5).map(row).collect::<String>()
+}
+
+#[test]
+fn the_claw_plays_on_a_map() {
+    for corner in [[-8_238_000.01, 4_970_000.02], [-8_238_000.0, 4_970_000.0], [300_000.0, 95.0]] {
+        let shell = Shell::new("claw", dolls(corner));
+        assert_eq!(shell.json("--scene in.csv --tries 3 --save game")["tries"], 3);
+        let bin = |flags| {
+            shell.stdout(flags).lines().find(|line| line.starts_with("bin =")).unwrap().to_owned()
+        };
+        let from_scene = bin("--scene in.csv --print-config");
+        assert!(from_scene.contains(&format!("[{}", corner[0] - 26.0)), "{from_scene}");
+        assert_eq!(bin("--load game --print-config"), from_scene);
+    }
+}
+
+#[test]
+fn the_classic_claw_needs_its_pivot_on_the_map() {
+    let shell = Shell::new("claw", dolls([-8_238_000.01, 4_970_000.02]));
+    assert!(shell.refusal("--rules classic --scene in.csv").contains("set `rules.claw.pivot`"));
+    fs::write(shell.0.path().join("near"), "rules.claw.pivot = [-8238000.01, 4969990]").unwrap();
+    let text = shell.stdout("--rules classic --scene in.csv --config near");
+    assert!(
+        text.contains("doll 1 scores best") && text.contains("(-8238000.01, 4969995.02)"),
+        "{text}"
+    );
+    assert!(text.contains(" 10.0200 "), "{text}");
+}
+
+#[test]
+fn a_claw_that_gives_up_says_why() {
+    let shell = Shell::new(
+        "claw",
+        "dolls = 3\nbin = { min = [90000000, 90000000], max = [90000104, 90000048] }",
+    );
+    let output = shell.run("--config in.csv --tries 3 --save game");
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(message.contains("the claw gave up") && message.contains("too coarse"), "{message}");
+    assert!(!output.status.success() && !shell.read("game").is_empty());
+}
