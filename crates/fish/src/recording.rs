@@ -19,7 +19,7 @@ pub(crate) struct Recording {
 #[derive(Debug)]
 enum Sink {
     /// A replay from this start, which gets every call at the end.
-    Replay(Snapshot),
+    Replay(Box<Snapshot>),
     /// The bytes of a file that the caller has yet to take. They gain a part at each checkpoint.
     Stream(Writer),
 }
@@ -32,14 +32,16 @@ impl Ocean {
     /// inputs. It fails only if the system has no room for a large ocean's snapshot.
     pub fn start_recording(&mut self) -> Result<(), Error> {
         let Replay { start, stretch } = self.empty_replay()?;
-        self.recording = Some(Recording { stretch, sink: Sink::Replay(start) });
+        self.recording = Some(Recording { stretch, sink: Sink::Replay(start.into()) });
         Ok(())
     }
 
     /// Ends the recording from [`start_recording`](Self::start_recording), if there is one, and returns it.
     pub fn stop_recording(&mut self) -> Option<Replay> {
         match self.end_recording_if(|sink| matches!(sink, Sink::Replay(_)))? {
-            Recording { stretch, sink: Sink::Replay(start) } => Some(Replay { start, stretch }),
+            Recording { stretch, sink: Sink::Replay(start) } => {
+                Some(Replay { start: *start, stretch })
+            }
             _ => None,
         }
     }
