@@ -54,14 +54,20 @@ impl Bodies {
             return Err(clawfin_spatial::Error::TooMany(MAX_ITEMS + 1).into());
         }
         self.last_id += 1;
-        self.lookup.set(self.last_id, Some(self.len()));
+        self.push(Body { id: self.last_id, position: [x, y], radius, tag });
+        Ok(self.last_id)
+    }
+
+    /// Adds a checked body, whose id was given out here and is in no row.
+    #[inline]
+    pub(crate) fn push(&mut self, Body { id, position: [x, y], radius, tag }: Body) {
+        self.lookup.set(id, Some(self.len()));
         self.xs.push(x);
         self.ys.push(y);
         self.radii.push(radius);
-        self.ids.push(self.last_id);
+        self.ids.push(id);
         self.tags.push(tag);
         self.has_tags |= tag != 0;
-        Ok(self.last_id)
     }
 
     /// Makes room for so many more, as far as there can be.

@@ -30,4 +30,6 @@ pub use error::Error;
 pub use narrowphase::{Circles, Contact};
 pub use overlaps::{Overlaps, Partners};
 pub use push_apart::PushApart;
+#[doc(hidden)]
+pub use world::Shelf;
 pub use world::{Blueprint, Event, Joint, Motion, Settings, Snapshot, Wall, World};

@@ -10,6 +10,7 @@ mod edit;
 mod file;
 mod filter;
 mod gap;
+mod hosting;
 mod joint;
 mod memory;
 mod seams;
@@ -21,6 +22,7 @@ mod step;
 mod view;
 
 pub use blueprint::Blueprint;
+pub use hosting::Shelf;
 pub use joint::Joint;
 pub use memory::Event;
 pub use settings::Settings;
