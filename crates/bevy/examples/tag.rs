@@ -5,7 +5,7 @@
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
+use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use bevy_transform::prelude::*;
 use clawfin_bevy::clawfin::Random;
 use clawfin_bevy::clawfin::spatial::{Ray, Shape};
@@ -68,7 +68,6 @@ fn tag(spatial: Res<Spatial>, mut commands: Commands) {
 fn runners_left(ticks: u32) -> usize {
     let mut app = App::new();
     app.add_plugins((TimePlugin, ClawfinPlugin::default()))
-        .insert_resource(Time::<Fixed>::from_hz(60.0))
         // With no window to wait for, each frame is one tick.
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
         .add_systems(Startup, set_up)

@@ -1,17 +1,20 @@
 //! Entities' shapes, and the columns that an index is built from.
 
-use crate::{Refused, Spatial};
+use crate::pose::{Hierarchy, NOWHERE, Pose};
+use crate::{CrowdWall, Refused, RigidBody, Spatial, pieces};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::ArchetypeFilter;
 use bevy_ecs::system::SystemParam;
 use bevy_ecs::world::DeferredWorld;
-use bevy_transform::prelude::{Transform, TransformHelper};
+use bevy_math::Affine2;
+use bevy_transform::prelude::Transform;
 use clawfin::spatial::{DEFAULT_LAYER, Error, Index, Items, Shape};
 
 /// Puts an entity in [`Spatial`].
 ///
-/// Its shape follows the entity's x and y in the world, through any parents. It does not turn or scale.
+/// Its shape follows the entity's place and rotation in the world, through any parents. That of a [`CrowdWall`], or
+/// of a [`RigidBody`] that is a wall, follows its scale too.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform)]
 #[component(on_remove = forget)]
@@ -51,10 +54,20 @@ fn forget(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 #[derive(SystemParam)]
 #[allow(clippy::type_complexity)]
 pub(crate) struct Colliders<'w, 's, F: ArchetypeFilter + 'static> {
-    roots: Query<'w, 's, (Entity, &'static Collider, &'static Transform), (F, Without<ChildOf>)>,
-    children: Query<'w, 's, (Entity, &'static Collider), (F, With<ChildOf>)>,
-    // A `GlobalTransform` would be a frame old.
-    hierarchy: TransformHelper<'w, 's>,
+    /// Most are like these, and need no look at anything else.
+    plain: Query<
+        'w,
+        's,
+        (Entity, &'static Collider, &'static Transform),
+        (F, Without<ChildOf>, Without<CrowdWall>, Without<RigidBody>),
+    >,
+    others: Query<
+        'w,
+        's,
+        (Entity, &'static Collider, Has<CrowdWall>, Option<&'static RigidBody>),
+        (F, Or<(With<ChildOf>, With<CrowdWall>, With<RigidBody>)>),
+    >,
+    hierarchy: Hierarchy<'w, 's>,
     rows: Local<'s, Rows>,
 }
 
@@ -62,29 +75,24 @@ impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
     /// Rebuilds `index` from them, with their entities' bits for keys.
     pub(crate) fn put_in(&mut self, index: &mut Index, refused: &mut MessageWriter<Refused>) {
         let rows = &mut *self.rows;
-        rows.others.clear();
-        rows.set_from(
-            0,
-            self.roots.iter().map(|(entity, collider, transform)| {
-                (entity, collider, transform.translation.truncate().into())
-            }),
-        );
-        rows.set_from(
-            rows.keys.len(),
-            self.children.iter().map(|(entity, collider)| {
-                let global = self.hierarchy.compute_global_transform(entity);
-                // One whose parent has no `Transform` is nowhere, and is refused for that.
-                (
-                    entity,
-                    collider,
-                    global.map_or([f32::NAN; 2], |global| global.translation().truncate().into()),
-                )
-            }),
-        );
+        rows.start_with(self.plain.iter());
+        for (entity, collider, stops_crowd, body) in &self.others {
+            let is_wall = stops_crowd || body.is_some_and(|body| body.0.wall_shape().is_some());
+            match Pose::of(entity, |entity| self.hierarchy.get(entity).ok()) {
+                Some(pose) if is_wall => rows.push(entity, collider, pose.scaled()),
+                Some(pose) => rows.push(entity, collider, pose.unscaled()),
+                None => _ = refused.write(Refused::new(entity, NOWHERE)),
+            }
+        }
         if rows.rebuild(index).is_err() {
             rows.rebuild_valid(index, refused)
                 .unwrap_or_else(|error| log::warn!("Clawfin's index is out of date: {error}"));
         }
+    }
+
+    /// Those that were several items in the last rebuild.
+    pub(crate) fn in_pieces(&self) -> &[Entity] {
+        &self.rows.in_pieces
     }
 }
 
@@ -95,36 +103,63 @@ pub(crate) struct Rows {
     circles: [Vec<f32>; 3],
     /// The rows that are not circles.
     others: Vec<(usize, Shape)>,
+    in_pieces: Vec<Entity>,
 }
 
 impl Rows {
-    /// Replaces the rows from `start` on. Writing in place is faster than pushing.
-    fn set_from<'a>(
+    /// Replaces every row. Circles around their entities are written in place, which is faster than pushing.
+    fn start_with<'a>(
         &mut self,
-        start: usize,
-        all: impl ExactSizeIterator<Item = (Entity, &'a Collider, [f32; 2])>,
+        all: impl ExactSizeIterator<Item = (Entity, &'a Collider, &'a Transform)>,
     ) {
-        fn sized<T: Default + Clone>(column: &mut Vec<T>, len: usize) -> &mut [T] {
-            column.resize(len, T::default());
-            &mut column[..len]
-        }
-        let (len, others) = (start + all.len(), &mut self.others);
-        let (keys, layers) = (sized(&mut self.keys, len), sized(&mut self.layers, len));
-        let [xs, ys, radii] = self.circles.each_mut().map(|column| sized(column, len));
-        all.fold(
-            start,
+        let mut rest = Vec::new();
+        let len = all.len();
+        self.resize(len);
+        let (keys, layers) = (&mut self.keys[..len], &mut self.layers[..len]);
+        let [xs, ys, radii] = self.circles.each_mut().map(|column| &mut column[..len]);
+        let written = all.fold(
+            0,
             #[inline(always)]
-            move |row, (entity, collider, [x, y])| {
+            |row, (entity, collider, transform)| {
+                let Shape::Circle { centre: [0.0, 0.0], radius } = collider.shape else {
+                    set_aside(&mut rest, (entity, collider, transform));
+                    return row;
+                };
                 (keys[row], layers[row]) = (entity.to_bits(), collider.layers);
-                match &collider.shape {
-                    Shape::Circle { centre, radius } => {
-                        (xs[row], ys[row], radii[row]) = (centre[0] + x, centre[1] + y, *radius)
-                    }
-                    other => set_aside(others, row, other, [x, y]),
-                }
+                (xs[row], ys[row]) = (transform.translation.x, transform.translation.y);
+                radii[row] = radius;
                 row + 1
             },
         );
+        self.resize(written);
+        self.others.clear();
+        self.in_pieces.clear();
+        for (entity, collider, transform) in rest {
+            self.push(entity, collider, Pose::new(transform).unscaled());
+        }
+    }
+
+    fn resize(&mut self, len: usize) {
+        self.keys.resize(len, 0);
+        self.layers.resize(len, 0);
+        self.circles.iter_mut().for_each(|column| column.resize(len, 0.0));
+    }
+
+    fn push(&mut self, entity: Entity, collider: &Collider, to: Affine2) {
+        let first = self.keys.len();
+        pieces::for_each(collider.shape, to, |piece| {
+            let mut circle = [0.0; 3];
+            match piece {
+                Shape::Circle { centre: [x, y], radius } => circle = [x, y, radius],
+                other => self.others.push((self.keys.len(), other)),
+            }
+            self.circles.iter_mut().zip(circle).for_each(|(column, value)| column.push(value));
+            self.keys.push(entity.to_bits());
+            self.layers.push(collider.layers);
+        });
+        if self.keys.len() > first + 1 {
+            self.in_pieces.push(entity);
+        }
     }
 
     fn rebuild(&self, index: &mut Index) -> Result<(), Error> {
@@ -151,11 +186,14 @@ impl Rows {
         index: &mut Index,
         refused: &mut MessageWriter<Refused>,
     ) -> Result<(), Error> {
-        let is_valid = |(shape, (key, _)): &(Shape, (&u64, &u32))| {
-            shape
-                .check()
-                .map_err(|flaw| refused.write(Refused::new(Spatial::entity(**key), flaw)))
-                .is_ok()
+        // The pieces of one entity are in a row, and it is named once.
+        let mut last = None;
+        let is_valid = |&(shape, (&key, _)): &(Shape, (&u64, &u32))| {
+            let Err(flaw) = shape.check() else { return true };
+            if last.replace(key) != Some(key) {
+                refused.write(Refused::new(Spatial::entity(key), flaw));
+            }
+            false
         };
         let all = self.shapes().into_iter().zip(self.keys.iter().zip(&self.layers));
         let (shapes, (keys, layers)): (Vec<_>, (Vec<u64>, Vec<u32>)) = all.filter(is_valid).unzip();
@@ -164,6 +202,6 @@ impl Rows {
 }
 
 #[cold]
-fn set_aside(others: &mut Vec<(usize, Shape)>, row: usize, shape: &Shape, at: [f32; 2]) {
-    others.push((row, shape.moved(at)));
+fn set_aside<T>(rest: &mut Vec<T>, one: T) {
+    rest.push(one);
 }

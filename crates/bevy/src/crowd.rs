@@ -2,7 +2,9 @@
 
 use crate::collider::Colliders;
 use crate::{Collider, Refused};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_transform::prelude::Transform;
 use clawfin::physics::PushApart;
 use clawfin::spatial::{Index, Items, Shape};
@@ -33,9 +35,24 @@ impl Default for Crowd {
     }
 }
 
-/// Makes an entity's [`Collider`] one that the [`Crowd`] slides along.
+/// Makes an entity's [`Collider`] one that the [`Crowd`] slides along. That then takes the entity's scale too.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CrowdWall;
+
+pub(crate) fn refuse_bare_walls(
+    walls: Query<Entity, (With<CrowdWall>, Without<Collider>)>,
+    mut refused: MessageWriter<Refused>,
+) {
+    let refusal = |entity| Refused::new(entity, "a `CrowdWall` needs a `Collider`");
+    refused.write_batch(walls.iter().map(refusal));
+}
+
+/// A member comes back where its entity is now, and does not slide there.
+pub(crate) fn enable(event: On<Remove<Disabled>>, mut members: Query<&mut Crowd, Allow<Disabled>>) {
+    if let Ok(mut member) = members.get_mut(event.entity) {
+        member.bypass_change_detection().last = None;
+    }
+}
 
 /// Memory that one pass leaves for the next.
 #[derive(Default)]

@@ -1,18 +1,21 @@
 #![doc = include_str!("../README.md")]
 
+mod clock;
 mod collider;
 mod crowd;
 mod ocean;
 mod physics;
+mod pieces;
 mod plugin;
+mod pose;
 mod refused;
 mod spatial;
 
 pub use clawfin;
 pub use collider::Collider;
 pub use crowd::{Crowd, CrowdWall};
-pub use ocean::Ocean;
-pub use physics::{Physics, PhysicsSnapshot, RigidBody};
+pub use ocean::{Ocean, OceanEvent};
+pub use physics::{Physics, PhysicsEvent, PhysicsSnapshot, RigidBody};
 pub use plugin::{ClawfinPlugin, ClawfinSystems};
 pub use refused::Refused;
 pub use spatial::{Spatial, ToEntities, ToEntity};

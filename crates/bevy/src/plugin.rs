@@ -1,12 +1,14 @@
-use crate::{Crowd, Ocean, Physics, Refused, Spatial, crowd, ocean, physics, spatial};
-use bevy_app::{App, FixedPostUpdate, Plugin, PostStartup};
+use crate::clock::OnFixedClock;
+use crate::{Crowd, Ocean, OceanEvent, Physics, PhysicsEvent, Refused, Spatial};
+use crate::{crowd, ocean, physics, spatial};
+use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 /// Runs the [`ClawfinSystems`], in `FixedPostUpdate` unless you pick another schedule.
 ///
-/// Each run is one step of [`Physics`] and of an [`Ocean`], which is a sixtieth of a second. For real time,
-/// insert `Time::<Fixed>::from_hz(60.0)`.
+/// In one of Bevy's fixed schedules, [`Physics`] and an [`Ocean`] keep to `Time<Fixed>` at any rate. In any other,
+/// each run is one step of each.
 #[derive(Clone, Debug)]
 pub struct ClawfinPlugin {
     schedule: InternedScheduleLabel,
@@ -41,11 +43,32 @@ impl Plugin for ClawfinPlugin {
     fn build(&self, app: &mut App) {
         use ClawfinSystems::{Index, PushApart, Step};
         app.init_resource::<Spatial>().init_resource::<Physics>().add_message::<Refused>();
+        app.add_message::<PhysicsEvent>().add_message::<OceanEvent>();
+        let fixed = [
+            FixedFirst.intern(),
+            FixedPreUpdate.intern(),
+            FixedUpdate.intern(),
+            FixedPostUpdate.intern(),
+            FixedLast.intern(),
+        ];
+        if fixed.contains(&self.schedule) {
+            app.insert_resource(OnFixedClock);
+        }
+        app.add_observer(physics::replace_transform)
+            .add_observer(physics::disable)
+            .add_observer(physics::enable)
+            .add_observer(spatial::disable)
+            .add_observer(crowd::enable);
         app.configure_sets(self.schedule, (Step, PushApart, Index).chain()).add_systems(
             self.schedule,
             (
-                (ocean::step.run_if(resource_exists::<Ocean>), physics::step).in_set(Step),
-                crowd::push_apart.run_if(any_with_component::<Crowd>).in_set(PushApart),
+                ocean::step.run_if(resource_exists::<Ocean>).in_set(Step),
+                (physics::follow_transforms, physics::step, physics::move_entities)
+                    .chain()
+                    .in_set(Step),
+                (crowd::refuse_bare_walls, crowd::push_apart.run_if(any_with_component::<Crowd>))
+                    .chain()
+                    .in_set(PushApart),
                 spatial::rebuild.in_set(Index),
             ),
         );

@@ -2,24 +2,32 @@
 
 use crate::Refused;
 use crate::collider::Colliders;
+use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use clawfin::ai::Choice;
 use clawfin::spatial::{Backend, Index, Item, NearestHit, Pairs, RayHit, Search};
 use std::ops::Deref;
 
 /// Every entity with a [`Collider`](crate::Collider), where it was when
-/// [`ClawfinSystems::Index`](crate::ClawfinSystems::Index) last ran. One that is despawned or loses its
-/// collider is gone at once.
+/// [`ClawfinSystems::Index`](crate::ClawfinSystems::Index) last ran. One that is despawned or disabled, or loses its
+/// collider, is gone at once.
 ///
 /// It has every query of an [`Index`]. Keys are entities' bits: [`ToEntity`] and [`ToEntities`] turn
 /// results back. As they are large, a neighbour pass ends in `map_with_keys` or `fold`.
+///
+/// A slanted box, or a round wall that is scaled unevenly, is several items with one key. [`ToEntities`] gives its
+/// entity once.
 #[derive(Resource, Debug, Default)]
-pub struct Spatial(Index);
+pub struct Spatial {
+    index: Index,
+    in_pieces: EntityHashSet,
+}
 
 impl Spatial {
     /// Insert this to use another backend than the grid.
     pub fn new(backend: Backend) -> Self {
-        Self(Index::new(backend))
+        Self { index: Index::new(backend), ..Self::default() }
     }
 
     /// The entity that one of its keys names.
@@ -29,8 +37,12 @@ impl Spatial {
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {
-        // It may never have been indexed.
-        let _ = self.0.remove(entity.to_bits());
+        if self.in_pieces.remove(&entity) {
+            self.index.remove_all(entity.to_bits());
+        } else {
+            // It may never have been indexed.
+            let _ = self.index.remove(entity.to_bits());
+        }
     }
 }
 
@@ -38,7 +50,7 @@ impl Deref for Spatial {
     type Target = Index;
 
     fn deref(&self) -> &Index {
-        &self.0
+        &self.index
     }
 }
 
@@ -47,7 +59,13 @@ pub(crate) fn rebuild(
     mut colliders: Colliders<()>,
     mut refused: MessageWriter<Refused>,
 ) {
-    colliders.put_in(&mut spatial.0, &mut refused);
+    colliders.put_in(&mut spatial.index, &mut refused);
+    spatial.in_pieces.clear();
+    spatial.in_pieces.extend(colliders.in_pieces());
+}
+
+pub(crate) fn disable(event: On<Add<Disabled>>, mut spatial: ResMut<Spatial>) {
+    spatial.forget(event.entity);
 }
 
 mod sealed {
@@ -95,7 +113,7 @@ pub trait ToEntities: Sealed {
     /// An entity, or two that touch.
     type Found;
 
-    /// Everything that it finds, in the order of `keys`.
+    /// Everything that it finds, once each, in the order of `keys`.
     fn entities(self) -> Vec<Self::Found>;
 }
 
@@ -104,7 +122,9 @@ impl ToEntities for Search<'_> {
     type Found = Entity;
 
     fn entities(self) -> Vec<Entity> {
-        self.keys().into_iter().map(Spatial::entity).collect()
+        let mut keys = self.keys();
+        keys.dedup();
+        keys.into_iter().map(Spatial::entity).collect()
     }
 }
 
@@ -113,6 +133,9 @@ impl ToEntities for Pairs<'_> {
     type Found = [Entity; 2];
 
     fn entities(self) -> Vec<[Entity; 2]> {
-        self.keys().into_iter().map(|pair| pair.map(Spatial::entity)).collect()
+        let mut pairs = self.keys();
+        pairs.dedup();
+        let of_two = pairs.into_iter().filter(|[first, second]| first != second);
+        of_two.map(|pair| pair.map(Spatial::entity)).collect()
     }
 }

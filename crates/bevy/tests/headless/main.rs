@@ -1,12 +1,17 @@
 //! The plugin in an `App` with no window.
 
+mod clocks;
+mod disabled;
+mod poses;
+
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_math::{Quat, Vec2, Vec3};
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 use bevy_transform::prelude::*;
 use clawfin::ai::Greedy;
 use clawfin::fish;
-use clawfin::physics::{Blueprint, Event};
+use clawfin::physics::{Blueprint, Event, Joint};
 use clawfin::spatial::{Backend, Ray, Shape};
 use clawfin_bevy::*;
 
@@ -22,6 +27,35 @@ fn at(x: f32, y: f32) -> Transform {
 
 fn place(app: &App, entity: Entity) -> [f32; 3] {
     app.world().get::<Transform>(entity).unwrap().translation.into()
+}
+
+fn physics(app: &mut App) -> Mut<'_, Physics> {
+    app.world_mut().resource_mut()
+}
+
+fn weightless(mut app: App) -> App {
+    let mut settings = *physics(&mut app).settings();
+    settings.gravity = [0.0; 2];
+    physics(&mut app).set_settings(settings).unwrap();
+    app
+}
+
+fn ball(velocity: [f32; 2]) -> RigidBody {
+    RigidBody(Blueprint::disc([0.0; 2], 0.5).velocity(velocity))
+}
+
+/// Runs so many frames, and returns the messages that they sent.
+fn run<M: Message>(app: &mut App, frames: u32) -> Vec<M> {
+    let frame = |_| {
+        app.update();
+        app.world_mut().resource_mut::<Messages<M>>().drain().collect::<Vec<_>>()
+    };
+    (0..frames).flat_map(frame).collect()
+}
+
+#[track_caller]
+fn assert_near(found: [f32; 3], [x, y]: [f32; 2]) {
+    assert!((found[0] - x).hypot(found[1] - y) < 0.05, "{found:?} is not at {x}, {y}");
 }
 
 fn everyone(spatial: &Spatial) -> Vec<Entity> {
@@ -199,6 +233,7 @@ fn by_default_it_follows_the_fixed_clock_to_the_hash_of_a_bare_ocean() {
     app.insert_resource(TimeUpdateStrategy::FixedTimesteps(3));
     // The first frame takes no time.
     (0..=10).for_each(|_| app.update());
-    (0..30).for_each(|_| bare.step());
+    // That is 30 ticks at 64 Hz.
+    (0..28).for_each(|_| bare.step());
     assert_eq!(app.world().resource::<Ocean>().hash(), bare.hash());
 }

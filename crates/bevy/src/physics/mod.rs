@@ -1,0 +1,153 @@
+//! Entities that are rigid bodies.
+
+mod follow;
+mod step;
+
+pub(crate) use follow::{disable, enable, follow_transforms, replace_transform};
+pub use step::PhysicsEvent;
+pub(crate) use step::{move_entities, step};
+
+use crate::pose::Pose;
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use bevy_transform::prelude::Transform;
+use clawfin::physics::{self, Blueprint, Settings, Shelf};
+use std::collections::HashMap;
+use std::ops::{Deref, DerefMut};
+
+/// Gives an entity a disc, an arm or a wall in [`Physics`], for as long as it has this component.
+///
+/// The blueprint's shapes are measured from the entity, through any parents. A wall follows its entity's place,
+/// rotation and scale. A disc or an arm starts from the place and the rotation, and from its first step on it sets
+/// them: move it through `Physics`, or insert a new `Transform`.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[require(Transform)]
+#[component(immutable, on_insert = follow::spawn, on_discard = follow::despawn)]
+pub struct RigidBody(pub Blueprint);
+
+/// The [`physics::World`] of the [`RigidBody`] entities, whose calls take the [`id`](Self::id)s of theirs.
+/// Its gravity starts at `[0, -10]`, as y points up.
+#[derive(Resource, Debug)]
+pub struct Physics {
+    world: physics::World,
+    roster: Roster,
+}
+
+/// [`Physics`] at one moment.
+#[derive(Clone, Debug)]
+pub struct PhysicsSnapshot {
+    world: physics::Snapshot,
+    roster: Roster,
+}
+
+/// What is known of a world's entities.
+#[derive(Clone, Debug, Default)]
+struct Roster {
+    members: EntityHashMap<Member>,
+    entities: HashMap<u64, Entity>,
+    /// The ids that were despawned since the last step, whose contacts end in the next.
+    departed: HashMap<u64, Entity>,
+    /// The things of entities that are disabled, or in an impossible place.
+    shelf: Shelf,
+    /// For each two entities that touch, how many pairs of their things do.
+    touching: HashMap<[Entity; 2], u32>,
+}
+
+#[derive(Clone, Debug)]
+struct Member {
+    id: u64,
+    /// The other ids of a wall that is in pieces.
+    pieces: Vec<u64>,
+    /// A body's centre of mass, from its entity. `None` for a wall.
+    centre: Option<Vec2>,
+    /// Where its entity was when the two last agreed.
+    pose: Option<Pose>,
+    is_enabled: bool,
+    /// Whether it has been stepped since it was spawned or enabled, and so moves its entity.
+    leads: bool,
+}
+
+impl Member {
+    fn ids(&self) -> impl Iterator<Item = u64> {
+        std::iter::once(self.id).chain(self.pieces.iter().copied())
+    }
+}
+
+impl Physics {
+    /// Copies the world, and which entity has which body.
+    pub fn snapshot(&self) -> PhysicsSnapshot {
+        PhysicsSnapshot { world: self.world.snapshot(), roster: self.roster.clone() }
+    }
+
+    /// Rolls the world back. It spawns no entity: the body of one that has since been despawned stays gone, and
+    /// one that has since been spawned has no body until its `RigidBody` is inserted again.
+    pub fn restore(&mut self, snapshot: &PhysicsSnapshot) {
+        self.world.restore(&snapshot.world);
+        let present = std::mem::replace(&mut self.roster, snapshot.roster.clone()).members;
+        let mut orphans = Vec::new();
+        for (&entity, member) in &mut self.roster.members {
+            match present.get(&entity).filter(|now| now.id == member.id) {
+                // Its entity is where the body went later, which is no wish of the game's.
+                Some(now) if member.centre.is_some() => member.pose = now.pose,
+                Some(_) => {}
+                None => orphans.push((member.id, entity)),
+            }
+        }
+        orphans.sort_unstable();
+        orphans.into_iter().for_each(|(_, entity)| self.dismiss(entity));
+    }
+
+    /// The id of an entity's body or wall, or of the first piece of a wall. A disabled entity has none.
+    pub fn id(&self, entity: Entity) -> Option<u64> {
+        let id = self.roster.members.get(&entity)?.id;
+        (!self.roster.shelf.holds(id)).then_some(id)
+    }
+
+    /// The entity that has this id, unless it has been despawned.
+    pub fn entity(&self, id: u64) -> Option<Entity> {
+        self.roster.entities.get(&id).copied()
+    }
+
+    /// The entities of an event or a contact, unless either has been despawned.
+    pub fn entities(&self, [first, second]: [u64; 2]) -> Option<[Entity; 2]> {
+        Some([self.entity(first)?, self.entity(second)?])
+    }
+
+    fn dismiss(&mut self, entity: Entity) {
+        if let Some(member) = self.roster.members.remove(&entity) {
+            member.ids().for_each(|id| self.remove(id));
+        }
+    }
+
+    fn remove(&mut self, id: u64) {
+        let roster = &mut self.roster;
+        roster.departed.extend(roster.entities.remove_entry(&id));
+        roster.shelf.discard(id);
+        // The game may have despawned it through `Physics` already.
+        let _ = self.world.despawn(id);
+    }
+}
+
+impl Default for Physics {
+    fn default() -> Self {
+        let mut settings = Settings::default();
+        settings.gravity[1] *= -1.0;
+        let world = physics::World::new(settings).expect("gravity may point either way");
+        Self { world, roster: Roster::default() }
+    }
+}
+
+impl Deref for Physics {
+    type Target = physics::World;
+
+    fn deref(&self) -> &physics::World {
+        &self.world
+    }
+}
+
+impl DerefMut for Physics {
+    fn deref_mut(&mut self) -> &mut physics::World {
+        &mut self.world
+    }
+}
