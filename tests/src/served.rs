@@ -25,8 +25,10 @@ pub struct Served {
 /// Serves `ocean` for as long as `visit` runs. Pages from `https://fish.example` may connect too.
 pub fn serve<T: Send>(ocean: &mut Ocean, visit: impl FnOnce(&Served) -> T + Send) -> T {
     let listener = TcpListener::bind("127.0.0.1:0").expect("a port is free");
-    let (server, (times, ticks)) =
-        (Server::new(listener, vec!["https://fish.example".into()]).expect("a token"), channel());
+    let (server, (times, ticks)) = (
+        Server::new(listener, vec!["https://Fish.example:443/".into()]).expect("a token"),
+        channel(),
+    );
     let served = Served {
         address: server.address().expect("it listens"),
         token: server.token().into(),

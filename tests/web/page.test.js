@@ -159,6 +159,15 @@ test("the page says when the server has gone, and plays on when it is back", asy
   await page.locator("#status").waitFor({ state: "hidden" });
 });
 
+test("the page keeps its seat while nobody has joined", async (t) => {
+  const { page, seen } = await visit(t, (await serve(t, POND)).address);
+  const hello = await until("it is greeted", () => seen.hello);
+  const tick = () => (seen.bytes ? new DataView(seen.bytes).getUint32(4, true) : 0);
+  const start = await until("it sees the ocean", tick);
+  await until("a silent client would have been dropped", () => tick() > start + 24 * 60);
+  assert.ok(seen.hello === hello && (await page.locator("#status").isHidden()));
+});
+
 test("motion is even at any frame rate, though frames arrive unevenly", () => {
   for (const rate of [30, 60, 144]) {
     const [timeline, places] = [new Timeline(), []];

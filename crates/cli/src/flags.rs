@@ -39,13 +39,3 @@ pub(crate) fn backend() -> impl TypedValueParser<Value = Backend> {
     PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name()))
         .try_map(|name| name.parse())
 }
-
-/// A page's origin, as a browser sends it.
-pub(crate) fn origin(text: &str) -> Result<String, &'static str> {
-    let origin = text.trim_end_matches('/');
-    let is_sound =
-        origin.split_once("://").is_some_and(|(_, host)| !host.is_empty() && !host.contains('/'));
-    is_sound
-        .then(|| origin.into())
-        .ok_or("expected a scheme and a host, such as https://fish.example")
-}

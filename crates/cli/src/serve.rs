@@ -24,7 +24,7 @@ pub(crate) struct Args {
     host: String,
 
     /// Also let a page from here connect, as behind a proxy: https://fish.example
-    #[arg(long, value_name = "URL", value_parser = flags::origin)]
+    #[arg(long, value_name = "URL", value_parser = clawfin_server::origin)]
     origin: Vec<String>,
 
     #[command(flatten)]

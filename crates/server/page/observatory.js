@@ -73,6 +73,7 @@ export function observatory(signal) {
       [waters, asked, why] = [news, "", null];
       timeline.clear();
       if (isNew) overview(3000);
+      ask();
     } else if (news.type === "report") report(news);
     else if (news.type === "index") index = news;
     else if (news.type === "refused") show("token", true);
@@ -83,12 +84,13 @@ export function observatory(signal) {
     timeline.add({ ...readFrame(bytes, timeline.newest), why }),
   );
   // A little more than the screen, so that a pan does not show its edge.
-  const asking = setInterval(() => {
+  function ask() {
     const area = [-0.15, 1.15].flatMap((share) => sea.toWorld(sea.size.map((side) => side * share)));
     const request = { type: "view", area, index: showsIndex.checked };
     if (waters && asked !== JSON.stringify(request)) send(request);
     asked = JSON.stringify(request);
-  }, 80);
+  }
+  const asking = setInterval(ask, 80);
   signal.addEventListener("abort", () => clearInterval(asking));
 
   panning(sea, stage, signal, {

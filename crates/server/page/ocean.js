@@ -57,7 +57,7 @@ export function ocean(signal) {
     if (news.type === "hello") {
       waters = news;
       timeline.clear();
-      if (hasJoined) send({ type: "join", name: nameField.value });
+      send(hasJoined ? { type: "join", name: nameField.value } : { type: "watch" });
     } else if (news.type === "alive") {
       ownName = news.name;
       enter("tally");

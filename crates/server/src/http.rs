@@ -2,7 +2,7 @@
 
 use crate::gate::{Gate, Pass};
 use crate::link::{self, End, Seat};
-use crate::{arcade, limits, observatory, page, players};
+use crate::{arcade, limits, observatory, origin, page, players};
 use axum::extract::ws::{WebSocketUpgrade, close_code};
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode};
@@ -135,21 +135,21 @@ impl Door {
     /// Whether a request is from our own page, from one that the operator named, or from no page at all.
     fn trusts(&self, headers: &HeaderMap) -> bool {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-        let (Some(origin), host) = (text(ORIGIN), text(HOST).unwrap_or_default()) else {
+        let (Some(from), host) = (text(ORIGIN), text(HOST).unwrap_or_default()) else {
             return true;
         };
-        let is_own = origin.split_once("://").is_some_and(|(scheme, from)| {
-            scheme.starts_with("http") && from.eq_ignore_ascii_case(host)
-        });
+        let Ok(from) = origin(from) else { return false };
+        let is_own = ["http", "https"]
+            .iter()
+            .any(|scheme| origin(&format!("{scheme}://{host}")).is_ok_and(|own| own == from));
         // Anyone can point a name of their own at this machine, and then pass for our page.
         let name = host
             .trim_end_matches(|letter: char| letter.is_ascii_digit())
             .strip_suffix(':')
             .unwrap_or(host);
         let is_our_name = !self.is_local
-            || name == "localhost"
+            || name.eq_ignore_ascii_case("localhost")
             || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
-        (is_own && is_our_name)
-            || self.origins.iter().any(|allowed| allowed.eq_ignore_ascii_case(origin))
+        (is_own && is_our_name) || self.origins.contains(&from)
     }
 }

@@ -12,8 +12,11 @@ mod json;
 mod limits;
 mod link;
 mod observatory;
+mod origin;
 mod page;
 mod players;
+
+pub use origin::origin;
 
 use clawfin::fish::Ocean;
 use clock::Clock;
@@ -37,6 +40,8 @@ pub struct Server {
 impl Server {
     /// Pages from `origins`, such as `https://fish.example`, may connect as well as its own.
     pub fn new(listener: TcpListener, origins: Vec<String>) -> io::Result<Self> {
+        let origins = origins.iter().map(|text| origin(text)).collect::<Result<_, _>>();
+        let origins = origins.map_err(|why| io::Error::new(io::ErrorKind::InvalidInput, why))?;
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         Ok(Self { listener, origins, token: format!("{:032x}", u128::from_le_bytes(secret)) })

@@ -17,6 +17,8 @@ pub(crate) const MACHINES: [usize; 2] = [16, 4];
 
 /// For a whole HTTP request and its answer.
 pub(crate) const REQUEST_TIME: Duration = Duration::from_secs(10);
+/// For a client to send its first message. A WebSocket library answers pings by itself.
+pub(crate) const FIRST_MESSAGE_TIME: Duration = Duration::from_secs(20);
 /// For one message to go out.
 pub(crate) const SEND_TIME: Duration = Duration::from_secs(5);
 pub(crate) const PING_EVERY: Duration = Duration::from_secs(2);

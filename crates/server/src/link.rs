@@ -1,6 +1,8 @@
 //! One client's socket. It holds the client to the limits, so that a game sees only well-formed messages.
 
-use crate::limits::{MESSAGE_RATE, MOST_LAG, PING_EVERY, QUEUE, QUEUE_FOR_FRAMES, SEND_TIME};
+use crate::limits::{
+    FIRST_MESSAGE_TIME, MESSAGE_RATE, MOST_LAG, PING_EVERY, QUEUE, QUEUE_FOR_FRAMES, SEND_TIME,
+};
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -118,12 +120,16 @@ impl<M: DeserializeOwned> Link<M> {
         let (opened, mut pings) = (Instant::now(), tokio::time::interval(PING_EVERY));
         // A ping holds the time, so its pong shows how far the client has read, whatever else it sends.
         let (now, mut read_up_to) = (|| opened.elapsed().as_millis() as u64, 0);
+        let mut has_spoken = false;
         loop {
             let outgoing = tokio::select! {
                 message = self.outbox.recv() => message.ok_or_else(too_slow)?,
                 _ = pings.tick() => {
                     if Duration::from_millis(now() - read_up_to) > MOST_LAG {
                         return Err(End::policy("you read too slowly, or answer no pings"));
+                    }
+                    if !has_spoken && opened.elapsed() >= FIRST_MESSAGE_TIME {
+                        return Err(End::policy("you have sent no message"));
                     }
                     Message::Ping(now().to_le_bytes().to_vec().into())
                 }
@@ -137,6 +143,7 @@ impl<M: DeserializeOwned> Link<M> {
                         let sent = echo.first_chunk().map(|&time| u64::from_le_bytes(time));
                         read_up_to = sent.filter(|&sent| sent <= now()).unwrap_or(read_up_to);
                     }
+                    has_spoken |= matches!(message, Some(Ok(Message::Text(_))));
                     self.take(message).await?;
                     continue;
                 }

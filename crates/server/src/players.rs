@@ -25,6 +25,7 @@ pub(crate) enum Request {
     Join { name: String },
     Steer { x: f64, y: f64 },
     Respawn,
+    Watch,
 }
 
 pub(crate) struct Players {
@@ -68,7 +69,9 @@ impl Players {
     /// Does what the clients have asked since the last tick.
     pub(crate) fn listen(&mut self, ocean: &mut Ocean) {
         for mut seat in self.arrivals.try_iter() {
-            seat.say(&hello(ocean));
+            let mut hello = hello(ocean);
+            hello["more_requests"] = json!(["watch"]);
+            seat.say(&hello);
             self.clients.push(Client { seat, player: None, phase: self.clients.len() as u64 });
         }
         for client in &mut self.clients {
@@ -203,6 +206,7 @@ impl Client {
                     x.hypot(y) as f32,
                 )?);
             }
+            (Request::Watch, _) => return Ok(()),
             (Request::Join { .. }, Some(_)) => return Err("you have already joined".into()),
             (_, None) => return Err("join first".into()),
         };

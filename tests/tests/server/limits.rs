@@ -86,6 +86,7 @@ fn a_player_that_has_stopped_reading_is_dropped_even_if_it_steers() {
         let [_silent, mut deaf] =
             ["Silent", "Deaf"].map(|name| Client::player(server.address, name));
         let mut watcher = Client::new(server.address, "ocean");
+        watcher.send(json!({ "type": "watch" }));
         assert_eq!(watcher.news("leaders")["alive"], 2);
         assert!((0..40).any(|_| {
             let _ = deaf.0.send(r#"{"type":"steer","x":0,"y":0}"#.into());
@@ -104,6 +105,28 @@ fn an_observer_that_never_reads_is_dropped() {
             client.0.send(view.as_str().into()).is_err()
         });
         assert!(is_dropped);
+    });
+}
+
+#[test]
+fn a_client_that_only_answers_pings_loses_its_seat_and_a_watcher_keeps_its_own() {
+    beside_a_player(0, |server| {
+        let mut watcher = Client::new(server.address, "ocean");
+        assert_eq!(watcher.news("hello")["more_requests"], json!(["watch"]));
+        watcher.send(json!({ "type": "watch" }));
+        let rooms = ["claw"; 16].into_iter().chain(["observatory", "ocean"]);
+        std::thread::scope(|threads| {
+            let silent = |room| threads.spawn(move || Client::new(server.address, room).ending());
+            let silent: Vec<_> = rooms.map(silent).collect();
+            while !silent.iter().all(|client| client.is_finished()) {
+                watcher.frame();
+            }
+            for client in silent {
+                assert_eq!(client.join().unwrap(), (1008, "you have sent no message".into()));
+            }
+        });
+        (0..3).for_each(|_| _ = watcher.news("leaders"));
+        assert_eq!(Client::new(server.address, "claw").news("hello")["protocol"], 1);
     });
 }
 
@@ -153,6 +176,10 @@ fn only_our_own_page_and_those_named_may_connect() {
             ("localhost:9", "http://localhost:9", 101),
             ("[::1]:9", "http://[::1]:9", 101),
             ("127.0.0.1:80", "https://fish.example", 101),
+            ("127.0.0.1:80", "http://127.0.0.1", 101),
+            ("LocalHost:443", "https://localhost", 101),
+            ("127.0.0.1:80", "http://fish.example", 403),
+            ("127.0.0.1:80", "https://fish.example:444", 403),
             ("127.0.0.1:80", "http://127.0.0.1:81", 403),
             ("127.0.0.1:80", "https://other.example", 403),
             ("127.0.0.1:80", "null", 403),
