@@ -60,6 +60,12 @@ if(PROJECT_IS_TOP_LEVEL)
   target_link_libraries(api PRIVATE clawfin::static)
   add_test(NAME api COMMAND api "${CMAKE_CURRENT_SOURCE_DIR}/../../tests/data/pins.txt")
 
+  if(UNIX)
+    add_executable(fork tests/fork.c)
+    target_link_libraries(fork PRIVATE clawfin::static)
+    add_test(NAME fork COMMAND fork)
+  endif()
+
   add_executable(from_cpp tests/from_cpp.cpp)
   target_link_libraries(from_cpp PRIVATE clawfin::shared)
   add_test(NAME from_cpp COMMAND from_cpp)

@@ -362,6 +362,7 @@ ClawfinStatus clawfin_fixed_step_new(uint32_t rate, uint32_t max_steps, ClawfinF
 void clawfin_fixed_step_free(ClawfinFixedStep *clock);
 
 // Adds a frame's time. Take `steps` steps, and draw at `previous + (present - previous) * blend`.
+// A time below zero counts as none.
 ClawfinStatus clawfin_fixed_step_advance(ClawfinFixedStep *clock,
                                          double seconds,
                                          uint32_t *steps,
@@ -636,7 +637,7 @@ ClawfinStatus clawfin_world_snapshot_from_bytes(const uint8_t *bytes,
 // each core. No result depends on it.
 //
 // It starts at 1, which is the calling thread alone. Set that again to end the library's threads, as you
-// must before you unload it.
+// must before you unload it. The child of a `fork` starts as many of its own, when it first needs them.
 ClawfinStatus clawfin_set_threads(uint32_t threads);
 
 // Fills in the defaults. Pass `sizeof` the struct.

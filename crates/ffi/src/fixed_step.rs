@@ -23,6 +23,7 @@ pub extern "C" fn clawfin_fixed_step_free(clock: Option<Box<ClawfinFixedStep>>) 
 }
 
 /// Adds a frame's time. Take `steps` steps, and draw at `previous + (present - previous) * blend`.
+/// A time below zero counts as none.
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_fixed_step_advance(
     clock: Option<&mut ClawfinFixedStep>,

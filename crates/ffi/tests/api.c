@@ -292,6 +292,18 @@ static void bad_arguments_are_named_and_change_nothing(void) {
     REFUSED(clawfin_ocean_new(&settings, &ocean), BAD, "`count`");
 }
 
+static void a_frame_below_zero_takes_no_time(void) {
+    ClawfinFixedStep *clock;
+    uint32_t steps;
+    float blend;
+    OK(clawfin_fixed_step_new(60, 8, &clock));
+    OK(clawfin_fixed_step_advance(clock, 0.025, &steps, &blend));
+    OK(clawfin_fixed_step_advance(clock, -0.004, &steps, &blend));
+    EXPECT(steps == 0 && blend == 0.5f);
+    REFUSED(clawfin_fixed_step_advance(clock, NAN, &steps, &blend), BAD, "`seconds`");
+    clawfin_fixed_step_free(clock);
+}
+
 int main(int argc, char **argv) {
     FILE *pins = argc > 1 ? fopen(argv[1], "r") : NULL;
     EXPECT(pins);
@@ -305,6 +317,7 @@ int main(int argc, char **argv) {
         choices_assignment_and_pushing,
         an_ocean_reports_a_meal,
         snapshots_go_through_bytes,
+        a_frame_below_zero_takes_no_time,
         bad_arguments_are_named_and_change_nothing,
         a_host_with_its_own_float_mode_gets_the_same_bits_and_keeps_its_mode,
     };
