@@ -65,6 +65,13 @@ fn write_package(module: &Path, package: &Path) -> Result<()> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name("clawfin").web(true)?.typescript(true);
     bindgen.omit_default_module_path(false).generate(package)?;
+    // A development server, such as Vite's, serves only what is imported from a package outside the project.
+    let module = data("application/wasm", &fs::read(package.join("clawfin_bg.wasm"))?);
+    let script = fs::read_to_string(package.join("clawfin.js"))?;
+    fs::write(
+        package.join("inline.js"),
+        script.replace("'clawfin_bg.wasm'", &format!("'{module}'")),
+    )?;
     let manifest = json!({
         "name": "clawfin",
         "version": env!("CARGO_PKG_VERSION"),
@@ -72,7 +79,12 @@ fn write_package(module: &Path, package: &Path) -> Result<()> {
         "license": env!("CARGO_PKG_LICENSE"),
         "type": "module",
         "exports": {
-            ".": { "types": "./clawfin.d.ts", "node": "./node.js", "default": "./clawfin.js" },
+            ".": {
+                "types": "./clawfin.d.ts",
+                "node": "./node.js",
+                "development": "./inline.js",
+                "default": "./clawfin.js",
+            },
             "./clawfin_bg.wasm": "./clawfin_bg.wasm",
         },
     });
@@ -90,11 +102,7 @@ fn write_package(module: &Path, package: &Path) -> Result<()> {
 
 /// A browser loads no module from a file, so each goes into the page's import map as a `data:` address.
 fn page_with(package: &Path) -> Result<String> {
-    let data =
-        |kind: &str, bytes: &[u8]| format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes));
-    let engine = fs::read_to_string(package.join("clawfin.js"))?;
-    let module = data("application/wasm", &fs::read(package.join("clawfin_bg.wasm"))?);
-    let engine = engine.replace("'clawfin_bg.wasm'", &format!("'{module}'"));
+    let engine = fs::read_to_string(package.join("inline.js"))?;
     let mut imports =
         Map::from_iter([("clawfin".into(), data("text/javascript", engine.as_bytes()).into())]);
     for path in SHARED
@@ -111,6 +119,10 @@ fn page_with(package: &Path) -> Result<String> {
         json!({ "imports": imports })
     );
     Ok(read("js/ocean.html")?.replace("</head>", &head))
+}
+
+fn data(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 /// Makes `from "../dom.js"` into `from "dom.js"`, as a `data:` address has no folder.
