@@ -122,6 +122,12 @@ test("agents choose, are assigned, and keep apart", () => {
   assert.deepEqual([clock.advance(0.025), clock.blend.toFixed(2), clock.advance(9)], [1, "0.50", 3]);
 });
 
+test("a frame below zero takes no time", () => {
+  const clock = new FixedStep(60);
+  assert.deepEqual([clock.advance(-0.004), clock.advance(0.025), clock.advance(-9), clock.blend], [0, 1, 0, 0.5]);
+  refuses("badArgument", /`seconds` is NaN/, () => clock.advance(Number.NaN));
+});
+
 test("a game reads an ocean and a world", () => {
   const ocean = new Ocean({ count: 0, bounds: { min: [0, 0], max: [500, 400] }, rules: { zones: [], topSpeed: 2 } });
   const [index, player, prey] = [ocean.index(), ocean.joinAt([50, 50], 20), ocean.spawn([55, 50], 4, 9)];

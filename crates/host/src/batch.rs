@@ -116,9 +116,3 @@ pub fn choose(
     let best = |list: &[usize]| greedy.choose((list[0]..list[1]).map(option));
     Ok(starts.windows(2).map(|list| best(list).map(|best| (best.key, best.score))).collect())
 }
-
-/// Rays from columns of one length: the x and y of origins and of directions, then reaches and radii.
-pub fn rays([xs, ys, dxs, dys, reaches, radii]: [&[f32]; 6]) -> Vec<Ray> {
-    let ray = |nth: usize| Ray::new([xs[nth], ys[nth]], [dxs[nth], dys[nth]]);
-    (0..xs.len()).map(|nth| ray(nth).max_distance(reaches[nth]).radius(radii[nth])).collect()
-}

@@ -5,6 +5,7 @@ pub mod batch;
 mod error;
 mod lists;
 pub mod neighbours;
+pub mod origin;
 pub mod pairs;
 pub mod record;
 pub mod saved;

@@ -1,5 +1,6 @@
 //! Shapes, blueprints and joints from tables, for languages that write those more easily than builders.
 
+use crate::origin::{Point, Precise};
 use clawfin::fish::PlayerId;
 use clawfin::physics::{Blueprint, Joint};
 use clawfin::spatial::Shape;
@@ -11,15 +12,27 @@ type Result<T> = std::result::Result<T, Refusal>;
 
 /// Any number but NaN. The engine has its own limits.
 pub fn number(value: &Value) -> Result<f32> {
-    let mut number = 0.0;
-    let any = f32::NEG_INFINITY..=f32::INFINITY;
-    number.set(value, &any).map(|()| number).map_err(|_| value.refuse("a number"))
+    double(value).map(|number| number as f32)
+}
+
+fn double(value: &Value) -> Result<f64> {
+    match *value {
+        Value::Whole(whole) => Ok(whole as f64),
+        Value::Number(number) if !number.is_nan() => Ok(number.into()),
+        Value::Double(number) if !number.is_nan() => Ok(number),
+        _ => Err(value.refuse("a number")),
+    }
 }
 
 /// A list of two numbers.
 pub fn vector(value: &Value) -> Result<[f32; 2]> {
+    Ok(point(value)?.map(|part| part as f32))
+}
+
+/// The same, with all their digits.
+pub fn point(value: &Value) -> Result<Point> {
     match value {
-        Value::List(parts) if parts.len() == 2 => Ok([number(&parts[0])?, number(&parts[1])?]),
+        Value::List(parts) if parts.len() == 2 => Ok([double(&parts[0])?, double(&parts[1])?]),
         _ => Err(value.refuse("two numbers, such as [3, 4]")),
     }
 }
@@ -66,18 +79,21 @@ impl<'a> Entries<'a> {
 }
 
 /// `{centre, radius}`, `{min, max}` or `{from, to, radius}`. Without a radius, a point or a segment.
-pub fn shape(table: &Value) -> Result<Shape> {
+pub fn shape(table: &Value) -> Result<Precise> {
+    const ZERO: [f32; 2] = [0.0; 2];
     let entries = Entries::new(table, &["centre", "min", "max", "from", "to", "radius"])?;
     let [centre, min, max, from, to] =
-        ["centre", "min", "max", "from", "to"].map(|name| entries.get(name, vector));
+        ["centre", "min", "max", "from", "to"].map(|name| entries.get(name, point));
     match (centre?, min?, max?, from?, to?, entries.get("radius", number)?) {
         (Some(centre), None, None, None, None, radius) => {
-            Ok(Shape::circle(centre, radius.unwrap_or(0.0)))
+            Ok(Precise::circle(centre, radius.unwrap_or(0.0)))
         }
-        (None, Some(min), Some(max), None, None, None) => Ok(Shape::rect(min, max)),
-        (None, None, None, Some(from), Some(to), None) => Ok(Shape::segment(from, to)),
+        (None, Some(min), Some(max), None, None, None) => Ok(Precise::rect(min, max)),
+        (None, None, None, Some(from), Some(to), None) => {
+            Ok(Precise::new(Shape::segment(ZERO, ZERO), [from, to]))
+        }
         (None, None, None, Some(from), Some(to), Some(radius)) => {
-            Ok(Shape::capsule(from, to, radius))
+            Ok(Precise::new(Shape::capsule(ZERO, ZERO, radius), [from, to]))
         }
         _ => Err(table.refuse("{centre, radius}, {min, max} or {from, to, radius}")),
     }
@@ -135,7 +151,9 @@ fn needed<T>(name: &str, found: Option<T>) -> Result<T> {
     found.ok_or_else(|| refuse(name, format_args!("missing"), "given"))
 }
 
-/// The length of a frame.
+/// The length of a frame. One below zero takes no time: a browser stamps its first frame with a moment that can
+/// be before the script ran, and a clock can be set back.
 pub fn elapsed(seconds: f64) -> Result<Duration> {
-    Duration::try_from_secs_f64(seconds).map_err(|_| refuse("seconds", seconds, "from 0 to 1e19"))
+    Duration::try_from_secs_f64(seconds.clamp(0.0, f64::INFINITY))
+        .map_err(|_| refuse("seconds", seconds, "a number up to 1e19"))
 }

@@ -1,8 +1,8 @@
 //! Between NumPy's arrays and the engine's columns. Both ways copy, so no array can change under the engine.
 
 use crate::error::Result;
-use crate::values::{Given, mistyped};
-use clawfin::spatial::Shape;
+use crate::values::{Given, mistyped, vector};
+use clawfin_host::origin::{Geometry, Precise};
 use clawfin_internal::value::{check, refuse};
 use numpy::ndarray::Ix2;
 use numpy::prelude::*;
@@ -96,10 +96,22 @@ fn elements<'a, T: Element>(array: &'a PyReadonlyArrayDyn<'_, T>) -> Result<&'a 
 }
 
 /// The two columns of an array of shape (n, 2), whose n may be set.
-pub(crate) fn points(name: &str, given: &Given<'_>, rows: Option<usize>) -> Result<[Vec<f32>; 2]> {
-    let array = converted::<f32>(checked(name, given, b"fiu", &[&[rows, Some(2)]])?)?;
+pub(crate) fn points<T: Element + Copy>(
+    name: &str,
+    given: &Given<'_>,
+    rows: Option<usize>,
+) -> Result<[Vec<T>; 2]> {
+    let array = converted::<T>(checked(name, given, b"fiu", &[&[rows, Some(2)]])?)?;
     let rows = elements(&array)?.as_chunks::<2>().0;
     Ok([0, 1].map(|axis| rows.iter().map(|row| row[axis]).collect()))
+}
+
+/// Where to put a fish of this radius.
+pub(crate) fn place(given: &Given<'_>, radius: f32) -> Result<[f32; 2]> {
+    vector("position", given)?;
+    let array = converted::<f64>(checked("position", given, b"fiu", &[&[Some(2)]])?)?;
+    let centre = elements(&array)?;
+    Ok(Precise::place([centre[0], centre[1]], radius)?)
 }
 
 /// One number for each row, or one for all, or else `usual`.
@@ -138,47 +150,24 @@ pub(crate) fn wholes(
     elements(&converted(array)?)?.iter().enumerate().map(whole).collect()
 }
 
-pub(crate) enum Shapes {
-    Circles([Vec<f32>; 3]),
-    Boxes(Vec<Shape>),
-}
-
-impl Shapes {
-    /// Centres of shape (n, 2), perhaps with radii, or boxes of shape (n, 4).
-    pub(crate) fn read(given: &Given<'_>, radii: Option<&Given<'_>>) -> Result<Self> {
-        let array = checked("shapes", given, b"fiu", &[&[None, Some(2)], &[None, Some(4)]])?;
-        if array.shape()[1] == 2 {
-            let [xs, ys] = points("shapes", &array, None)?;
-            let radii = floats("radii", radii, xs.len(), 0.0)?;
-            return Ok(Self::Circles([xs, ys, radii]));
-        }
-        if radii.is_some() {
-            return Err(refuse("radii", format_args!("given"), "left out for boxes").into());
-        }
-        let array = converted::<f32>(array)?;
-        let boxes = elements(&array)?.as_chunks().0.iter();
-        Ok(Self::Boxes(
-            boxes
-                .map(|&[left, top, right, bottom]| Shape::rect([left, top], [right, bottom]))
-                .collect(),
-        ))
+/// Centres of shape (n, 2), perhaps with radii, or boxes of shape (n, 4).
+pub(crate) fn geometry(given: &Given<'_>, radii: Option<&Given<'_>>) -> Result<Geometry> {
+    let array = checked("shapes", given, b"fiu", &[&[None, Some(2)], &[None, Some(4)]])?;
+    let is_single = array.dtype().kind() == b'f' && array.dtype().itemsize() <= 4;
+    if array.shape()[1] == 2 {
+        let radii = Some(floats("radii", radii, array.shape()[0], 0.0)?);
+        return Ok(match is_single {
+            true => Geometry::Singles(points("shapes", &array, None)?, radii),
+            false => Geometry::Doubles(points("shapes", &array, None)?, radii),
+        });
     }
-
-    pub(crate) fn len(&self) -> usize {
-        match self {
-            Self::Circles([xs, ..]) => xs.len(),
-            Self::Boxes(boxes) => boxes.len(),
-        }
+    if radii.is_some() {
+        return Err(refuse("radii", format_args!("given"), "left out for boxes").into());
     }
-
-    pub(crate) fn into_vec(self) -> Vec<Shape> {
-        match self {
-            Self::Circles([xs, ys, radii]) => {
-                (0..xs.len()).map(|row| Shape::circle([xs[row], ys[row]], radii[row])).collect()
-            }
-            Self::Boxes(boxes) => boxes,
-        }
-    }
+    let array = converted::<f64>(array)?;
+    let rect = |&[left, top, right, bottom]: &[f64; 4]| Precise::rect([left, top], [right, bottom]);
+    let boxes = elements(&array)?.as_chunks().0.iter().map(rect).collect();
+    Ok(if is_single { Geometry::SingleShapes(boxes) } else { Geometry::Shapes(boxes) })
 }
 
 pub(crate) fn column<'py, T: Element>(

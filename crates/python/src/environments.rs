@@ -84,11 +84,11 @@ impl Environments {
         Ok(match &self.0 {
             Game::Claw(batch) => batch
                 .get(nth)
-                .map(|own| Machine(claw::Machine::from(own.machine().snapshot())))
+                .map(|own| Machine::from(claw::Machine::from(own.machine().snapshot())))
                 .into_bound_py_any(py),
             Game::Fish(batch) => batch
                 .get(nth)
-                .map(|own| Ocean(fish::Ocean::from(own.ocean().snapshot())))
+                .map(|own| Ocean::from(fish::Ocean::from(own.ocean().snapshot())))
                 .into_bound_py_any(py),
         }?)
     }

@@ -1,10 +1,11 @@
-use crate::arrays::{self, Shapes};
+use crate::arrays;
 use crate::error::Result;
 use crate::lists::{self, room};
 use crate::ocean::Ocean;
 use crate::threads::work;
 use crate::values::{Given, index_on, mask, number, whole_or};
-use clawfin::spatial::{self, Items};
+use clawfin::spatial;
+use clawfin_host::origin::{Frame, Geometry, Scene};
 use clawfin_host::{Error, Kind, batch, neighbours, pairs};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -15,38 +16,41 @@ use pyo3::types::PyDict;
 /// `shapes` is either centres, of shape (n, 2), or boxes, of shape (n, 4): least x and y, then greatest. Centres
 /// are points, or circles if there are `radii`: one each, or one for all. An item's key is its row. `layers` has
 /// a mask of 32 bits for each. `backend` is "grid", "rtree" or "brute", and changes no answer.
+///
+/// Coordinates that are far from zero, such as a map's, are measured from an origin among them. A query is refused
+/// where 32-bit floats are still too coarse for it.
 #[pyclass(module = "clawfin")]
 pub(crate) struct Index(pub(crate) Source);
 
 pub(crate) enum Source {
-    Own(Box<spatial::Index>),
+    Own(Box<spatial::Index>, Frame),
     Ocean(Py<Ocean>),
 }
 
 impl Index {
-    fn read<T>(
-        &self,
-        py: Python<'_>,
-        read: impl FnOnce(&spatial::Index) -> Result<T>,
-    ) -> Result<T> {
+    fn read<T>(&self, py: Python<'_>, read: impl FnOnce(Scene<'_>) -> Result<T>) -> Result<T> {
         match &self.0 {
-            Source::Own(index) => read(index),
-            Source::Ocean(ocean) => read(ocean.try_borrow(py)?.0.index()),
+            Source::Own(index, frame) => read(Scene { index, frame: *frame }),
+            Source::Ocean(ocean) => read(Scene::of_game(ocean.try_borrow(py)?.0.index())),
         }
     }
 
-    /// Runs a pass over this index, and perhaps another.
+    /// Runs a pass over this index, and perhaps another. `radius` is that of a search for neighbours.
     fn with<T: Send>(
         &self,
         py: Python<'_>,
         other: Option<PyRef<'_, Self>>,
+        radius: Option<f32>,
         pass: impl FnOnce(&spatial::Index, Option<&spatial::Index>) -> T + Send,
     ) -> Result<T> {
-        self.read(py, |index| match other {
-            Some(other) => other.read(py, |other| {
-                work(py, index.len().max(other.len()), || pass(index, Some(other)))
-            }),
-            None => work(py, index.len(), || pass(index, None)),
+        let has_other = other.is_some();
+        let pass =
+            |own: &spatial::Index, other: &spatial::Index| pass(own, has_other.then_some(other));
+        self.read(py, |own| {
+            other.as_deref().unwrap_or(self).read(py, |other| {
+                let bodies = own.index.len().max(other.index.len());
+                Ok(work(py, bodies, || own.among(&other, radius, pass))??)
+            })
         })
     }
 
@@ -54,22 +58,22 @@ impl Index {
         &self,
         py: Python<'_>,
         queries: usize,
-        answer: impl FnOnce(&spatial::Index) -> clawfin_host::Result<T> + Send,
+        answer: impl FnOnce(Scene<'_>) -> clawfin_host::Result<T> + Send,
     ) -> Result<T> {
-        self.read(py, |index| Ok(work(py, batch::as_bodies(queries), || answer(index))??))
+        self.read(py, |scene| Ok(work(py, batch::as_bodies(queries), || answer(scene))??))
     }
 
     fn search<'py>(
         &self,
         py: Python<'py>,
-        shapes: Shapes,
+        shapes: Geometry,
         by_centres: bool,
         layers: Option<Given<'_>>,
         limit: Option<Given<'_>>,
     ) -> Result<Given<'py>> {
-        let (shapes, layers, limit) = (shapes.into_vec(), mask("layers", layers)?, room(limit)?);
-        let found = self.each(py, shapes.len(), |index| {
-            batch::search(index, &shapes, by_centres, layers, limit)
+        let (layers, limit) = (mask("layers", layers)?, room(limit)?);
+        let found = self.each(py, shapes.count(), |scene| {
+            batch::search(scene.index, &scene.shapes(&shapes)?, by_centres, layers, limit)
         })?;
         lists::keys(py, found, |&key| key)
     }
@@ -88,7 +92,7 @@ impl Index {
         if shapes.is_none() && (radii.is_some() || layers.is_some()) {
             return Err(Error::new(Kind::BadArgument, "`radii` and `layers` need `shapes`").into());
         }
-        let mut index = Self(Source::Own(index_on(backend)?.into()));
+        let mut index = Self(Source::Own(index_on(backend)?.into(), Frame::default()));
         shapes.map_or(Ok(()), |shapes| index.rebuild(shapes, radii, layers)).map(|()| index)
     }
 
@@ -100,18 +104,14 @@ impl Index {
         radii: Option<Given<'_>>,
         layers: Option<Given<'_>>,
     ) -> Result {
-        let Source::Own(index) = &mut self.0 else { return Err(borrowed("change").into()) };
-        let (py, shapes) = (shapes.py(), Shapes::read(&shapes, radii.as_ref())?);
+        let Source::Own(index, frame) = &mut self.0 else { return Err(borrowed("change").into()) };
+        let (py, shapes) = (shapes.py(), arrays::geometry(&shapes, radii.as_ref())?);
         let masks = i32::MIN.into()..=u32::MAX.into();
         let layers = layers
-            .map(|layers| arrays::wholes("layers", &layers, shapes.len(), masks))
+            .map(|layers| arrays::wholes("layers", &layers, shapes.count(), masks))
             .transpose()?;
-        let items = match &shapes {
-            Shapes::Circles([xs, ys, radii]) => Items::circles(xs, ys, radii),
-            Shapes::Boxes(boxes) => Items::shapes(boxes),
-        };
-        let items = layers.as_ref().map_or(items, |layers| items.layers(layers));
-        Ok(work(py, shapes.len(), || index.rebuild(items).map(drop))??)
+        *frame = work(py, shapes.count(), || shapes.put_in(index, None, layers.as_deref()))??;
+        Ok(())
     }
 
     /// The keys of each two items that overlap, of shape (n, 2), sorted. With `among`, the second of each is from
@@ -132,7 +132,7 @@ impl Index {
             [mask("first_layers", first_layers)?, mask("second_layers", second_layers)?],
             room(limit)?,
         );
-        let pairs = self.with(py, among, |index, among| match (sort, among, layers) {
+        let pairs = self.with(py, among, None, |index, among| match (sort, among, layers) {
             (false, None, [None, None]) => pairs::unsorted(index, limit),
             _ => pairs::sorted(index, among, layers, limit),
         })?;
@@ -151,7 +151,7 @@ impl Index {
     ) -> Result<Given<'py>> {
         let (py, radius, layers, limit) =
             (radius.py(), number("radius", &radius)?, mask("layers", layers)?, room(limit)?);
-        let (lists, ranks) = self.with(py, among, |index, among| {
+        let (lists, ranks) = self.with(py, among, Some(radius), |index, among| {
             neighbours::lists(index, among, radius, layers, limit)
         })??;
         lists::keys(py, lists, |&rank| ranks.key(rank))
@@ -166,7 +166,7 @@ impl Index {
         layers: Option<Given<'_>>,
         limit: Option<Given<'_>>,
     ) -> Result<Given<'py>> {
-        self.search(shapes.py(), Shapes::read(&shapes, radii.as_ref())?, false, layers, limit)
+        self.search(shapes.py(), arrays::geometry(&shapes, radii.as_ref())?, false, layers, limit)
     }
 
     /// Lists, for each shape, the keys of the items whose centres are in it, rising.
@@ -178,7 +178,7 @@ impl Index {
         layers: Option<Given<'_>>,
         limit: Option<Given<'_>>,
     ) -> Result<Given<'py>> {
-        self.search(shapes.py(), Shapes::read(&shapes, radii.as_ref())?, true, layers, limit)
+        self.search(shapes.py(), arrays::geometry(&shapes, radii.as_ref())?, true, layers, limit)
     }
 
     /// Lists, for each point, the `count` nearest items, by distance and then key. The usual count is 1.
@@ -198,8 +198,9 @@ impl Index {
             (whole_or("count", count, 1)? as usize, mask("layers", layers)?, room(limit)?);
         lists::nearest(
             py,
-            self.each(py, xs.len(), |index| {
-                batch::nearest(index, [&xs, &ys], reach, count, layers, limit)
+            self.each(py, xs.len(), |scene| {
+                let [xs, ys] = scene.points([&xs, &ys])?;
+                batch::nearest(scene.index, [&xs, &ys], reach, count, layers, limit)
             })?,
         )
     }
@@ -223,21 +224,35 @@ impl Index {
         let reaches =
             arrays::floats("max_distance", max_distance.as_ref(), xs.len(), f32::INFINITY)?;
         let radii = arrays::floats("radii", radii.as_ref(), xs.len(), 0.0)?;
-        let rays = batch::rays([&xs, &ys, &dxs, &dys, &reaches, &radii]);
         let (count, layers, limit) =
             (whole_or("count", count, 1)? as usize, mask("layers", layers)?, room(limit)?);
-        lists::hits(
-            py,
-            self.each(py, rays.len(), |index| batch::cast(index, &rays, count, layers, limit))?,
-        )
+        let (hits, frame) = self.each(py, xs.len(), |scene| {
+            let rays = scene.rays([&xs, &ys], [&dxs, &dys, &reaches, &radii])?;
+            Ok((batch::cast(scene.index, &rays, count, layers, limit)?, scene.frame))
+        })?;
+        lists::hits(py, hits, frame)
     }
 
     fn __len__(&self, py: Python<'_>) -> Result<usize> {
-        self.read(py, |index| Ok(index.len()))
+        self.read(py, |scene| Ok(scene.index.len()))
+    }
+
+    /// The arguments of a pickle are measured from this origin.
+    fn __getstate__(&self, py: Python<'_>) -> Result<[f64; 4]> {
+        let Frame { origin: [x, y], error, detail } = self.read(py, |scene| Ok(scene.frame))?;
+        Ok([x, y, error, detail])
+    }
+
+    #[pyo3(signature = (state, /))]
+    fn __setstate__(&mut self, state: [f64; 4]) -> Result {
+        let Source::Own(_, frame) = &mut self.0 else { return Err(borrowed("change").into()) };
+        let [x, y, error, detail] = state;
+        *frame = Frame { origin: [x, y], error, detail };
+        Ok(())
     }
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        let Source::Own(index) = &self.0 else { return Err(borrowed("pickle").into()) };
+        let Source::Own(index, _) = &self.0 else { return Err(borrowed("pickle").into()) };
         let mut items: Vec<_> = index.iter().collect();
         items.sort_unstable_by_key(|item| item.key());
         let (shapes, radii) = if index.has_only_circles() {

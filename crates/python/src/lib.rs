@@ -3,6 +3,7 @@
 mod arrays;
 mod environments;
 mod error;
+mod events;
 mod evolution;
 mod index;
 mod lists;

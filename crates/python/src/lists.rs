@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::threads::work;
 use crate::values::{Given, made, whole_or};
 use clawfin::spatial::{NearestHit, RayHit};
+use clawfin_host::origin::Frame;
 use clawfin_host::pairs::Pairs;
 use clawfin_host::{Lists, Ordered};
 use numpy::prelude::*;
@@ -43,24 +44,24 @@ pub(crate) fn nearest(py: Python<'_>, lists: Lists<NearestHit>) -> Result<Given<
     made(py, "NearestLists", (starts(py, &lists), keys, distances))
 }
 
-pub(crate) fn hits(py: Python<'_>, lists: Lists<RayHit>) -> Result<Given<'_>> {
+pub(crate) fn hits(py: Python<'_>, lists: Lists<RayHit>, frame: Frame) -> Result<Given<'_>> {
     let ordered = lists.ordered("limit")?;
     let (keys, distances) =
         (column(py, &ordered, |hit| hit.key as i64)?, column(py, &ordered, |hit| hit.distance)?);
-    let vectors = |field: fn(&RayHit) -> [f32; 2]| {
-        filled(py, &[ordered.total(), 2], |column| ordered.write(column.as_chunks_mut().0, field))
+    let points = match frame.is_far() {
+        true => vectors(py, &ordered, |hit| frame.global(hit.point))?,
+        false => vectors(py, &ordered, |hit| hit.point)?,
     };
-    made(
-        py,
-        "HitLists",
-        (
-            starts(py, &lists),
-            keys,
-            distances,
-            vectors(|hit| hit.point)?,
-            vectors(|hit| hit.normal)?,
-        ),
-    )
+    let normals = vectors(py, &ordered, |hit| hit.normal)?;
+    made(py, "HitLists", (starts(py, &lists), keys, distances, points, normals))
+}
+
+fn vectors<'py, U: Element>(
+    py: Python<'py>,
+    hits: &Ordered<'_, RayHit>,
+    field: impl Fn(&RayHit) -> [U; 2] + Sync,
+) -> Result<Given<'py>> {
+    filled(py, &[hits.total(), 2], |column| hits.write(column.as_chunks_mut().0, &field))
 }
 
 fn starts<'py, T>(py: Python<'py>, lists: &Lists<T>) -> Given<'py> {

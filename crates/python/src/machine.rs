@@ -1,5 +1,6 @@
 use crate::arrays;
 use crate::error::Result;
+use crate::events::Events;
 use crate::policy::Policy;
 use crate::threads::{repeat, work};
 use crate::values::{self, Given, index_on, keywords, number, pickled, whole, whole_or, write};
@@ -14,7 +15,13 @@ use pyo3::types::PyDict;
 /// The keywords are `backend`, `dolls`, `claws`, `bins`, `bin`, `seed` and `rules`, as in a settings file.
 /// Columns are read-only copies with a row for each doll, by id.
 #[pyclass(module = "clawfin")]
-pub(crate) struct Machine(pub(crate) claw::Machine);
+pub(crate) struct Machine(pub(crate) claw::Machine, Events<claw::Event>);
+
+impl From<claw::Machine> for Machine {
+    fn from(machine: claw::Machine) -> Self {
+        Self(machine, Events::new())
+    }
+}
 
 #[pymethods]
 impl Machine {
@@ -26,7 +33,7 @@ impl Machine {
         work(py, settings.dolls, || {
             let mut machine = claw::Machine::new(settings)?;
             machine.set_index(index);
-            Ok(Self(machine))
+            Ok(machine.into())
         })?
     }
 
@@ -39,9 +46,12 @@ impl Machine {
         mut policy: Option<PyRefMut<'_, Policy>>,
     ) -> Result {
         let mut player = policy.as_mut().map(|policy| &mut policy.0);
-        repeat(py, self.size(), whole_or("ticks", ticks, 1)?, || {
+        let ticks = whole_or("ticks", ticks, 1)?;
+        self.1 = Events::new();
+        repeat(py, self.size(), ticks, || {
             player.iter_mut().for_each(|player| player.drive(&mut self.0));
             self.0.step();
+            self.1.add(self.0.events());
         })
     }
 
@@ -70,9 +80,9 @@ impl Machine {
         write(py, &record::claws(&self.0))
     }
 
-    /// What happened in the last tick: prizes, then the tries that ended, then new dolls.
+    /// What happened in the last `step`, tick by tick. A tick has prizes, then the tries that ended, then new dolls.
     fn events<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &record::machine_events(self.0.events()))
+        write(py, &record::machine_events(self.1.all()?))
     }
 
     /// The number of ticks so far.
@@ -151,7 +161,7 @@ impl Machine {
         work(data.py(), 0, || {
             let mut machine = claw::Machine::from(Snapshot::from_bytes(&bytes)?);
             machine.set_index(index);
-            Ok(Self(machine))
+            Ok(machine.into())
         })?
     }
 

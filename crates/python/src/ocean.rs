@@ -1,5 +1,6 @@
 use crate::arrays;
 use crate::error::Result;
+use crate::events::Events;
 use crate::index::{Index, Source};
 use crate::threads::{repeat, work};
 use crate::values::{
@@ -16,7 +17,13 @@ use pyo3::types::PyDict;
 /// The keywords are `backend` and those of a settings file: `preset`, `count`, `crowding`, `bounds`, `seed` and
 /// `rules`. Columns are read-only copies with a row for each fish, by id.
 #[pyclass(module = "clawfin")]
-pub(crate) struct Ocean(pub(crate) fish::Ocean);
+pub(crate) struct Ocean(pub(crate) fish::Ocean, Events<fish::Event>);
+
+impl From<fish::Ocean> for Ocean {
+    fn from(ocean: fish::Ocean) -> Self {
+        Self(ocean, Events::new())
+    }
+}
 
 #[pymethods]
 impl Ocean {
@@ -26,13 +33,18 @@ impl Ocean {
         let mut table = keywords(settings)?;
         let index = settings::take_backend(&mut table)?;
         let settings = settings::ocean(Settings::default(), 1.0, &table)?;
-        Ok(Self(work(py, usize::MAX, || settings::filled(settings, index))??))
+        Ok(Self::from(work(py, usize::MAX, || settings::filled(settings, index))??))
     }
 
     /// Advances one tick, a sixtieth of a second, or so many.
     #[pyo3(signature = (ticks=None), text_signature = "($self, ticks=1)")]
     fn step(&mut self, py: Python<'_>, ticks: Option<Given<'_>>) -> Result {
-        repeat(py, self.size(), whole_or("ticks", ticks, 1)?, || self.0.step())
+        let ticks = whole_or("ticks", ticks, 1)?;
+        self.1 = Events::new();
+        repeat(py, self.size(), ticks, || {
+            self.0.step();
+            self.1.add(self.0.events());
+        })
     }
 
     fn __len__(&self) -> usize {
@@ -99,9 +111,9 @@ impl Ocean {
         Index(Source::Ocean(own))
     }
 
-    /// What happened in the last tick: meals, then deaths, then newcomers.
+    /// What happened in the last `step`, tick by tick. A tick has meals, then deaths, then newcomers.
     fn events<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &record::ocean_events(self.0.events()))
+        write(py, &record::ocean_events(self.1.all()?))
     }
 
     /// The fish with this id, unless it is gone.
@@ -132,8 +144,8 @@ impl Ocean {
         radius: Given<'_>,
         tag: Option<Given<'_>>,
     ) -> Result<u64> {
-        let (at, size, tag) =
-            (vector("position", &position)?, number("radius", &radius)?, whole_or("tag", tag, 0)?);
+        let (size, tag) = (number("radius", &radius)?, whole_or("tag", tag, 0)?);
+        let at = arrays::place(&position, size)?;
         self.edit(position.py(), |ocean| ocean.spawn(at, size, tag))
     }
 
@@ -145,7 +157,9 @@ impl Ocean {
 
     /// Puts a fish somewhere else at once.
     fn set_position(&mut self, fish: Given<'_>, position: Given<'_>) -> Result {
-        let (id, position) = (id(&fish)?, vector("position", &position)?);
+        let id = id(&fish)?;
+        let position =
+            arrays::place(&position, self.0.fish().get(id).map_or(0.0, |own| own.radius))?;
         self.edit(fish.py(), |ocean| ocean.set_position(id, position))
     }
 
@@ -176,8 +190,8 @@ impl Ocean {
         radius: Given<'_>,
         tag: Option<Given<'_>>,
     ) -> Result<Given<'py>> {
-        let (at, size, tag) =
-            (vector("position", &position)?, number("radius", &radius)?, whole_or("tag", tag, 0)?);
+        let (size, tag) = (number("radius", &radius)?, whole_or("tag", tag, 0)?);
+        let at = arrays::place(&position, size)?;
         write(
             position.py(),
             &record::player_id(self.edit(position.py(), |ocean| ocean.join_at(at, size, tag))?),
@@ -229,7 +243,7 @@ impl Ocean {
         work(data.py(), usize::MAX, || {
             let mut ocean = fish::Ocean::from(clawfin_host::saved::ocean(&bytes)?);
             ocean.set_index(index);
-            Ok(Self(ocean))
+            Ok(ocean.into())
         })?
     }
 

@@ -41,6 +41,8 @@ fn pool(count: Option<usize>) -> Result<Arc<ThreadPool>> {
     let threads = Arc::new(
         built.map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))?,
     );
+    // A thread that is starting sets up state for the whole process, which a fork must not copy half made.
+    threads.broadcast(|_| ());
     let old = pool.replace(Pool { process, threads: threads.clone() });
     // To drop a parent's pool would take locks that its threads may have held.
     std::mem::forget(old.filter(|old| old.process != process));

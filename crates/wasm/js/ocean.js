@@ -60,7 +60,7 @@ function poses(own, reach) {
 
 /** @param {number} now */
 function frame(now) {
-  const steps = clock.advance(Math.max(now - drawn, 0) / 1000);
+  const steps = clock.advance((now - drawn) / 1000);
   drawn = now;
   for (let step = 0; step < steps; step++) {
     const [way, start] = [direction(), performance.now()];

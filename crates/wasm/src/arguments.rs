@@ -3,7 +3,7 @@
 
 use crate::thrown::{Result, Thrown};
 use crate::values::{self, MAX_WHOLE, mistyped};
-use clawfin::spatial::Shape;
+use clawfin_host::origin::{Geometry, Point, Precise};
 use clawfin_host::table;
 use clawfin_internal::setting::Value;
 use clawfin_internal::value::{Refusal, refuse};
@@ -64,11 +64,25 @@ pub(crate) fn mask(name: &str, given: &JsValue) -> Result<u32> {
     named(name, given, table::mask)
 }
 
-pub(crate) fn shape(name: &str, given: &JsValue) -> Result<Shape> {
-    named(name, given, table::shape)
+pub(crate) fn shape(name: &str, given: &JsValue) -> Result<Precise> {
+    Ok(table::shape(&values::read_precise(name, given)?).map_err(|refusal| refusal.within(name))?)
 }
 
-pub(crate) fn shapes(name: &str, given: &JsValue) -> Result<Vec<Shape>> {
+pub(crate) fn point(name: &str, given: &JsValue) -> Result<Point> {
+    Ok(table::point(&values::read_precise(name, given)?).map_err(|refusal| refusal.within(name))?)
+}
+
+/// The points or circles in `xs`, `ys` and `radii`.
+pub(crate) fn circles(given: &Options) -> Result<Geometry> {
+    let is_single = |name| given.raw(name).is_some_and(JsValue::is_instance_of::<Float32Array>);
+    let radii = given.get("radii", floats)?;
+    Ok(match is_single("xs") && is_single("ys") {
+        true => Geometry::Singles([given.need("xs", floats)?, given.need("ys", floats)?], radii),
+        false => Geometry::Doubles([given.need("xs", doubles)?, given.need("ys", doubles)?], radii),
+    })
+}
+
+pub(crate) fn shapes(name: &str, given: &JsValue) -> Result<Vec<Precise>> {
     let list: &Array =
         given.dyn_ref().ok_or_else(|| mistyped(name, given, "an array of shapes"))?;
     list.iter().enumerate().map(|(nth, one)| shape(&format!("{name}[{nth}]"), &one)).collect()
@@ -105,7 +119,7 @@ pub(crate) fn keys(name: &str, given: &JsValue) -> Result<Vec<u64>> {
     Ok(wholes(name, given, 0.0, MAX_WHOLE)?.map(|key| key as u64).collect())
 }
 
-fn doubles(name: &str, given: &JsValue) -> Result<Vec<f64>> {
+pub(crate) fn doubles(name: &str, given: &JsValue) -> Result<Vec<f64>> {
     if let Some(list) = given.dyn_ref::<Array>() {
         let read = |(nth, one): (usize, JsValue)| {
             one.as_f64().ok_or_else(|| mistyped(&format!("{name}[{nth}]"), &one, "a number"))

@@ -101,6 +101,10 @@ impl Buffers {
         Options::new("into", into, names).map(Self)
     }
 
+    pub(crate) fn raw(&self, name: &str) -> Option<&JsValue> {
+        self.0.raw(name)
+    }
+
     /// How many entries the column of this name may have.
     pub(crate) fn room(&self, name: &str) -> Result<usize> {
         room(name, self.0.raw(name))

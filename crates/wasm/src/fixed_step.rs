@@ -28,7 +28,7 @@ impl FixedStep {
         }))
     }
 
-    /// Adds a frame's time, and returns the number of steps to take.
+    /// Adds a frame's time, and returns the number of steps to take. A time below zero counts as none.
     pub fn advance(&mut self, seconds: &Number) -> Result<u32> {
         let seconds = seconds.as_f64().ok_or_else(|| mistyped("seconds", seconds, "a number"))?;
         Ok(self.0.advance(elapsed(seconds)?))

@@ -1,10 +1,10 @@
 //! Filling and changing an index.
 
-use crate::arguments::{self, Number, Options, ShapeTable, floats, id, mask, shape};
+use crate::arguments::{self, Number, Options, ShapeTable, id, mask, shape};
 use crate::thrown::Result;
 use crate::values;
-use clawfin::spatial::{self, Items};
-use clawfin::{fish, physics};
+use clawfin::{fish, physics, spatial};
+use clawfin_host::origin::{Frame, Geometry, Scene};
 use clawfin_host::{Error, Kind, settings};
 use clawfin_internal::value::refuse;
 use std::cell::RefCell;
@@ -20,30 +20,33 @@ extern "C" {
 }
 
 /// Shapes that can be searched by place. Touching counts as overlapping.
+///
+/// Coordinates that are far from zero, such as a map's, are measured from an origin among them. A query is refused
+/// where 32-bit floats are still too coarse for it.
 #[wasm_bindgen]
 pub struct Index(pub(crate) Source);
 
 pub(crate) enum Source {
-    Own(Box<spatial::Index>),
+    Own(Box<spatial::Index>, Frame),
     Ocean(Rc<RefCell<fish::Ocean>>),
     World(Rc<RefCell<physics::World>>),
 }
 
 impl Index {
-    pub(crate) fn read<T>(&self, read: impl FnOnce(&spatial::Index) -> T) -> T {
+    pub(crate) fn read<T>(&self, read: impl FnOnce(Scene<'_>) -> T) -> T {
         match &self.0 {
-            Source::Own(index) => read(index),
-            Source::Ocean(ocean) => read(ocean.borrow().index()),
-            Source::World(world) => read(world.borrow().index()),
+            Source::Own(index, frame) => read(Scene { index, frame: *frame }),
+            Source::Ocean(ocean) => read(Scene::of_game(ocean.borrow().index())),
+            Source::World(world) => read(Scene::of_game(world.borrow().index())),
         }
     }
 
-    fn own(&mut self) -> Result<&mut spatial::Index> {
-        let Source::Own(index) = &mut self.0 else {
+    fn own(&mut self) -> Result<(&mut spatial::Index, &mut Frame)> {
+        let Source::Own(index, frame) = &mut self.0 else {
             let message = "this index belongs to an ocean or a world; change that instead";
             return Err(Error::new(Kind::BadArgument, message).into());
         };
-        Ok(index)
+        Ok((index, frame))
     }
 }
 
@@ -54,13 +57,13 @@ impl Index {
     pub fn new(backend: Option<Backend>) -> Result<Self> {
         let index =
             backend.map(|name| Result::Ok(settings::index_on(&values::read("backend", &name)?)?));
-        Ok(Self(Source::Own(index.transpose()?.unwrap_or_default().into())))
+        Ok(Self(Source::Own(index.transpose()?.unwrap_or_default().into(), Frame::default())))
     }
 
     /// The number of items.
     #[wasm_bindgen(getter)]
     pub fn length(&self) -> usize {
-        self.read(spatial::Index::len)
+        self.read(|scene| scene.index.len())
     }
 
     /// Replaces every item. This is the way to update when most things move.
@@ -69,16 +72,13 @@ impl Index {
             Options::among("items", items, &["xs", "ys", "radii", "shapes", "keys", "layers"])?;
         let (shapes, keys) =
             (given.get("shapes", arguments::shapes)?, given.get("keys", arguments::keys)?);
-        let [xs, ys, radii] = ["xs", "ys", "radii"].map(|name| given.get(name, floats));
         let layers = given.get("layers", |name, given| {
             arguments::wholes(name, given, i32::MIN.into(), u32::MAX.into())
         })?;
         let layers: Option<Vec<_>> = layers.map(|all| all.map(|bits| bits as u32).collect());
-        let columns = (xs?, ys?, radii?, shapes);
-        let items = match &columns {
-            (Some(xs), Some(ys), Some(radii), None) => Items::circles(xs, ys, radii),
-            (Some(xs), Some(ys), None, None) => Items::points(xs, ys),
-            (None, None, None, Some(shapes)) => Items::shapes(shapes),
+        let geometry = match (["xs", "ys", "radii"].map(|name| given.raw(name).is_some()), shapes) {
+            ([true, true, _], None) => arguments::circles(&given)?,
+            ([false, false, false], Some(shapes)) => Geometry::Shapes(shapes),
             _ => {
                 return Err(refuse(
                     "items",
@@ -88,33 +88,33 @@ impl Index {
                 .into());
             }
         };
-        let items = keys.as_ref().map_or(items, |keys| items.keys(keys));
-        let items = layers.as_ref().map_or(items, |layers| items.layers(layers));
-        Ok(self.own()?.rebuild(items).map(drop)?)
+        let (index, frame) = self.own()?;
+        *frame = geometry.put_in(index, keys.as_deref(), layers.as_deref())?;
+        Ok(())
     }
 
     /// Adds an item, in the first layer unless you give others, one a bit.
     pub fn insert(&mut self, key: &Number, item: &ShapeTable, layers: Option<Number>) -> Result {
         let (key, item) = (id("key", key)?, shape("item", item)?);
-        Ok(match layers {
-            Some(layers) => self.own()?.insert_in(key, item, mask("layers", &layers)?),
-            None => self.own()?.insert(key, item),
-        }?)
+        let layers = layers.map_or(Ok(spatial::DEFAULT_LAYER), |layers| mask("layers", &layers))?;
+        let (index, frame) = self.own()?;
+        Ok(frame.edit(index, item, |index, item| index.insert_in(key, item, layers))?)
     }
 
     /// Moves an item, or gives it another shape.
     pub fn update(&mut self, key: &Number, item: &ShapeTable) -> Result {
-        Ok(self.own()?.update(id("key", key)?, shape("item", item)?)?)
+        let ((index, frame), key) = (self.own()?, id("key", key)?);
+        Ok(frame.edit(index, shape("item", item)?, |index, item| index.update(key, item))?)
     }
 
     /// Puts an item in other layers.
     #[wasm_bindgen(js_name = setLayers)]
     pub fn set_layers(&mut self, key: &Number, layers: &Number) -> Result {
-        Ok(self.own()?.set_layers(id("key", key)?, mask("layers", layers)?)?)
+        Ok(self.own()?.0.set_layers(id("key", key)?, mask("layers", layers)?)?)
     }
 
     /// Takes an item out.
     pub fn remove(&mut self, key: &Number) -> Result {
-        Ok(self.own()?.remove(id("key", key)?).map(drop)?)
+        Ok(self.own()?.0.remove(id("key", key)?).map(drop)?)
     }
 }

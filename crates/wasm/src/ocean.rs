@@ -1,9 +1,10 @@
-use crate::arguments::{self, Number, Vector, id, number, up_to, vector};
+use crate::arguments::{self, Number, Vector, id, number, point, up_to, vector};
 use crate::columns::{Column, Read};
 use crate::index::{Index, Source};
 use crate::thrown::Result;
 use crate::values::write;
 use clawfin::fish::{self, PlayerId, Settings, Shoal};
+use clawfin_host::origin::Precise;
 use clawfin_host::{record, settings, table};
 use clawfin_internal::setting::Setting;
 use std::cell::RefCell;
@@ -117,8 +118,9 @@ impl Ocean {
 
     /// Adds a fish, and returns its id.
     pub fn spawn(&self, position: &Vector, radius: &Number, tag: Option<Number>) -> Result<f64> {
-        let position = vector("position", position)?;
-        Ok(self.0.borrow_mut().spawn(position, number("radius", radius)?, tag_or_0(tag)?)? as f64)
+        let (position, radius) = (point("position", position)?, number("radius", radius)?);
+        let position = Precise::place(position, radius)?;
+        Ok(self.0.borrow_mut().spawn(position, radius, tag_or_0(tag)?)? as f64)
     }
 
     /// Removes a fish.
@@ -129,8 +131,9 @@ impl Ocean {
     /// Puts a fish somewhere else at once.
     #[wasm_bindgen(js_name = setPosition)]
     pub fn set_position(&self, fish: &Number, position: &Vector) -> Result {
-        let position = vector("position", position)?;
-        Ok(self.0.borrow_mut().set_position(id("fish", fish)?, position)?)
+        let (position, fish) = (point("position", position)?, id("fish", fish)?);
+        let radius = self.0.borrow().fish().get(fish).map_or(0.0, |own| own.radius);
+        Ok(self.0.borrow_mut().set_position(fish, Precise::place(position, radius)?)?)
     }
 
     /// Resizes a fish.
@@ -159,7 +162,8 @@ impl Ocean {
         radius: &Number,
         tag: Option<Number>,
     ) -> Result<PlayerName> {
-        let (position, radius) = (vector("position", position)?, number("radius", radius)?);
+        let (position, radius) = (point("position", position)?, number("radius", radius)?);
+        let position = Precise::place(position, radius)?;
         Ok(write(&record::player_id(self.0.borrow_mut().join_at(
             position,
             radius,

@@ -3,7 +3,7 @@ use crate::columns::{Column, check_apart};
 use crate::index::Index;
 use crate::thrown::Result;
 use crate::values::mistyped;
-use clawfin::physics;
+use clawfin::{physics, spatial};
 use js_sys::Float32Array;
 use wasm_bindgen::prelude::*;
 
@@ -38,11 +38,12 @@ impl PushApart {
         let (mut end_xs, mut end_ys) = (read("xs", xs)?, read("ys", ys)?);
         check_apart(&[("xs", xs), ("ys", ys)])?;
         let weights = weights.map(|weights| floats("weights", &weights)).transpose()?;
+        let mut run = |crowd: &spatial::Index, walls: &spatial::Index| {
+            self.0.run(crowd, walls, weights.as_deref(), &mut end_xs, &mut end_ys)
+        };
         crowd.read(|crowd| {
-            walls.read(|walls| {
-                self.0.run(crowd, walls, weights.as_deref(), &mut end_xs, &mut end_ys)
-            })
-        })?;
+            walls.read(|walls| crowd.at_zero(|crowd| walls.at_zero(|walls| run(crowd, walls))))
+        })???;
         Column::floats(&end_xs).deliver("xs", Some(xs))?;
         Column::floats(&end_ys).deliver("ys", Some(ys)).map(drop)
     }

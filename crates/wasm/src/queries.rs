@@ -1,13 +1,13 @@
 //! Batches of queries.
 
-use crate::arguments::{self, Number, Options, floats, mask, number};
+use crate::arguments::{self, Number, Options, doubles, floats, mask, number};
 use crate::columns::{self, Buffers, Column};
 use crate::index::Index;
 use crate::thrown::Result;
-use clawfin::spatial::Shape;
+use clawfin_host::origin::Geometry;
 use clawfin_host::{Error, Lists, batch, neighbours, pairs};
 use clawfin_internal::value::check;
-use js_sys::Float64Array;
+use js_sys::{Float32Array, Float64Array};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -55,10 +55,11 @@ impl Index {
     ) -> Result<NearestLists> {
         let query = Query::new(options.as_deref(), &["maxDistance", "count"], &["distances"])?;
         let points = Options::among("points", points, &["xs", "ys"])?;
-        let (xs, ys) = (points.need("xs", floats)?, points.need("ys", floats)?);
+        let (xs, ys) = (points.need("xs", doubles)?, points.need("ys", doubles)?);
         let (reach, count) = (query.max_distance()?, query.count()?);
-        let found = self.read(|index| {
-            batch::nearest(index, [&xs, &ys], reach, count, query.layers, query.room)
+        let found = self.read(|scene| {
+            let [xs, ys] = scene.points([&xs, &ys])?;
+            batch::nearest(scene.index, [&xs, &ys], reach, count, query.layers, query.room)
         })?;
         let (starts, found) = (found.starts(), found.ordered("keys")?);
         query.into.deliver(&[
@@ -78,20 +79,37 @@ impl Index {
         let rays =
             Options::among("rays", rays, &["xs", "ys", "dxs", "dys", "maxDistances", "radii"])?;
         let [xs, ys, dxs, dys] = equal_columns(&rays, ["xs", "ys", "dxs", "dys"])?;
+        let [dxs, dys] =
+            [dxs, dys].map(|all| Vec::from_iter(all.into_iter().map(|one| one as f32)));
         let (reach, count) = (query.max_distance()?, query.count()?);
         let radius = query.options.get("radius", number)?.unwrap_or(0.0);
         let (reaches, radii) = (
             each(&rays, "maxDistances", reach, xs.len())?,
             each(&rays, "radii", radius, xs.len())?,
         );
-        let rays = batch::rays([&xs, &ys, &dxs, &dys, &reaches, &radii]);
-        let hits = self.read(|index| batch::cast(index, &rays, count, query.layers, query.room))?;
+        let (hits, frame, is_single) = self.read(|scene| {
+            let is_single = match query.into.raw("points") {
+                Some(buffer) => buffer.is_instance_of::<Float32Array>(),
+                None => !scene.frame.is_far(),
+            };
+            if is_single {
+                scene.check_singles("make `into.points` a Float64Array")?;
+            }
+            let rays = scene.rays([&xs, &ys], [&dxs, &dys, &reaches, &radii])?;
+            let hits = batch::cast(scene.index, &rays, count, query.layers, query.room)?;
+            Result::Ok((hits, scene.frame, is_single))
+        })?;
         let (starts, hits) = (hits.starts(), hits.ordered("keys")?);
+        let points = hits.column(|hit| frame.global(hit.point)).into_flattened();
+        let points = match is_single {
+            true => Column::Floats(points.into_iter().map(|at| at as f32).collect()),
+            false => Column::Doubles(points),
+        };
         query.into.deliver(&[
             ("starts", places(&starts)),
             ("keys", Column::Doubles(hits.column(|hit| hit.key as f64))),
             ("distances", Column::floats(&hits.column(|hit| hit.distance))),
-            ("points", Column::floats(hits.column(|hit| hit.point).as_flattened())),
+            ("points", points),
             ("normals", Column::floats(hits.column(|hit| hit.normal).as_flattened())),
         ])
     }
@@ -127,11 +145,13 @@ impl Index {
     ) -> Result<KeyLists> {
         let (query, radius) =
             (Query::new(options.as_deref(), &[], &[])?, number("radius", radius)?);
-        let (lists, ranks) = self.read(|index| {
-            other.read(|among| {
-                neighbours::lists(index, Some(among), radius, query.layers, query.room)
+        let (lists, ranks) = self.read(|own| {
+            other.read(|other| {
+                own.among(&other, Some(radius), |index, among| {
+                    neighbours::lists(index, Some(among), radius, query.layers, query.room)
+                })
             })
-        })?;
+        })??;
         query.deliver_keys(&lists, |&rank| ranks.key(rank))
     }
 
@@ -143,8 +163,15 @@ impl Index {
     ) -> Result<KeyLists> {
         let query = Query::new(options.as_deref(), &[], &[])?;
         let shapes = any_shapes(shapes)?;
-        let lists =
-            self.read(|index| batch::search(index, &shapes, by_centres, query.layers, query.room))?;
+        let lists = self.read(|scene| {
+            batch::search(
+                scene.index,
+                &scene.shapes(&shapes)?,
+                by_centres,
+                query.layers,
+                query.room,
+            )
+        })?;
         query.deliver_keys(&lists, |&key| key)
     }
 
@@ -157,10 +184,13 @@ impl Index {
             Options::new("options", options.as_deref(), &["firstLayers", "secondLayers", "into"])?;
         let layers = [options.get("firstLayers", mask)?, options.get("secondLayers", mask)?];
         let room = columns::room("into", options.raw("into"))?;
-        let pairs = self.read(|index| match other {
-            Some(other) => other.read(|other| pairs::sorted(index, Some(other), layers, room / 2)),
-            None => pairs::sorted(index, None, layers, room / 2),
-        });
+        let pairs = self.read(|own| {
+            other.unwrap_or(self).read(|second| {
+                own.among(&second, None, |index, among| {
+                    pairs::sorted(index, other.map(|_| among), layers, room / 2)
+                })
+            })
+        })?;
         let pairs = pairs.map_err(|count| Error::no_room("into", room, 2 * count))?;
         let mut keys = vec![[0.0; 2]; pairs.count()];
         pairs.write(&mut keys, |pair| pair.map(|key| key as f64));
@@ -213,17 +243,17 @@ impl Query {
     }
 }
 
-fn any_shapes(given: &JsValue) -> Result<Vec<Shape>> {
+fn any_shapes(given: &JsValue) -> Result<Geometry> {
     if given.is_array() {
-        return arguments::shapes("shapes", given);
+        return arguments::shapes("shapes", given).map(Geometry::Shapes);
     }
     let given = Options::among("shapes", given, &["xs", "ys", "radii", "shapes"])?;
     if let Some(shapes) = given.get("shapes", arguments::shapes)? {
-        return Ok(shapes);
+        return Ok(Geometry::Shapes(shapes));
     }
     let [xs, ys] = equal_columns(&given, ["xs", "ys"])?;
     let radii = each(&given, "radii", 0.0, xs.len())?;
-    Ok((0..xs.len()).map(|nth| Shape::circle([xs[nth], ys[nth]], radii[nth])).collect())
+    Ok(Geometry::Doubles([xs, ys], Some(radii)))
 }
 
 /// A column of this length, or else `usual` in every row.
@@ -232,10 +262,10 @@ fn each(given: &Options, name: &str, usual: f32, len: usize) -> Result<Vec<f32>>
     Ok(check(&format!("{name}.length"), column.len(), len..=len).map(|_| column)?)
 }
 
-fn equal_columns<const N: usize>(given: &Options, names: [&str; N]) -> Result<[Vec<f32>; N]> {
+fn equal_columns<const N: usize>(given: &Options, names: [&str; N]) -> Result<[Vec<f64>; N]> {
     let mut columns = names.map(|_| Vec::new());
     for (nth, name) in names.into_iter().enumerate() {
-        columns[nth] = given.need(name, floats)?;
+        columns[nth] = given.need(name, doubles)?;
         check(&format!("{name}.length"), columns[nth].len(), columns[0].len()..=columns[0].len())?;
     }
     Ok(columns)

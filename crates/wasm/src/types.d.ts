@@ -57,8 +57,8 @@ export interface NearestLists extends Lists {
   distances: Float32Array;
 }
 export interface HitLists extends NearestLists {
-  /** Two numbers to a hit. */
-  points: Float32Array;
+  /** Two numbers to a hit. A `Float64Array` if the index has an origin of its own, as for a map. */
+  points: Float32Array | Float64Array;
   /** The unit normal out of the item: two numbers to a hit. */
   normals: Float32Array;
 }

@@ -14,17 +14,28 @@ const MAX_VALUES: usize = 1 << 20;
 
 /// An entry that is `undefined` is left out.
 pub(crate) fn read(name: &str, given: &JsValue) -> Result<Value> {
-    read_within(name, given, MAX_DEPTH, &mut { MAX_VALUES })
+    read_within(name, given, |number| Value::Number(number as f32), MAX_DEPTH, &mut { MAX_VALUES })
 }
 
-fn read_within(name: &str, given: &JsValue, depth: usize, room: &mut usize) -> Result<Value> {
+/// Like [`read`], and keeps all the digits of each number.
+pub(crate) fn read_precise(name: &str, given: &JsValue) -> Result<Value> {
+    read_within(name, given, Value::Double, MAX_DEPTH, &mut { MAX_VALUES })
+}
+
+fn read_within(
+    name: &str,
+    given: &JsValue,
+    fraction: fn(f64) -> Value,
+    depth: usize,
+    room: &mut usize,
+) -> Result<Value> {
     if depth == 0 || *room == 0 {
         return Err(refuse(name, format_args!("too deep or too long"), "plain settings").into());
     }
     *room -= 1;
     if let Some(number) = given.as_f64() {
         let is_whole = number.trunc() == number && number.abs() <= MAX_WHOLE;
-        Ok(if is_whole { Value::Whole(number as i128) } else { Value::Number(number as f32) })
+        Ok(if is_whole { Value::Whole(number as i128) } else { fraction(number) })
     } else if let Some(flag) = given.as_bool() {
         Ok(Value::Flag(flag))
     } else if let Some(text) = given.as_string() {
@@ -33,11 +44,12 @@ fn read_within(name: &str, given: &JsValue, depth: usize, room: &mut usize) -> R
         Ok(Value::Whole(whole))
     } else if is_list(given) {
         let list = given.unchecked_ref::<Array>();
-        let entry = |nth| read_within(&format!("{name}[{nth}]"), &list.get(nth), depth - 1, room);
+        let entry =
+            |nth| read_within(&format!("{name}[{nth}]"), &list.get(nth), fraction, depth - 1, room);
         (0..list.length()).map(entry).collect::<Result<_>>().map(Value::List)
     } else if is_table(given) {
         let field = |(key, value): (String, JsValue)| {
-            let value = read_within(&format!("{name}.{key}"), &value, depth - 1, room)?;
+            let value = read_within(&format!("{name}.{key}"), &value, fraction, depth - 1, room)?;
             Ok(Field::new(snake_case(&key), value))
         };
         entries(given)?.into_iter().map(field).collect::<Result<_>>().map(Value::Table)

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +62,10 @@ class NearestLists(Lists):
 
 @dataclass(frozen=True, eq=False)
 class HitLists(NearestLists):
-    """Lists with, for each key, the point where the ray met it and its normal there."""
+    """Lists with, for each key, the point where the ray met it and its normal there.
 
-    points: NDArray[np.float32]
+    The points are `float64` if the index has an origin of its own, as for a map, and else `float32`.
+    """
+
+    points: NDArray[np.floating[Any]]
     normals: NDArray[np.float32]

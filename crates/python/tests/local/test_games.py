@@ -103,3 +103,19 @@ def test_the_manual_runs():
     assert len(local) == 3
     for example in local:
         exec(example, {})
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "ticks"),
+    [(lambda: Ocean(count=2000), dict, 200), (Machine, lambda: {"policy": Policy.greedy()}, 3000)],
+)
+def test_a_long_step_keeps_the_events_of_every_tick(game, options, ticks):
+    at_once, one_by_one, own, events = game(), game(), options(), []
+    at_once.step(ticks, **options())
+    for _ in range(ticks):
+        one_by_one.step(**own)
+        events += one_by_one.events()
+    assert len(events) > 2
+    assert at_once.events() == events
+    at_once.step(0)
+    assert at_once.events() == []

@@ -57,6 +57,11 @@ def test_threads_and_forks_change_nothing():
     assert played(3) == expected
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(played).get(timeout=120) == expected
+    # The fork comes right after the threads start, and the child may want others.
+    for threads in None, 1, 2:
+        clawfin.set_threads(4)
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply_async(played, [threads]).get(timeout=120) == expected
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,12 @@
 
 use super::World;
 use crate::arguments::{
-    self, Number, ShapeList, ShapeTable, Vector, id, mask, named, number, shape, shapes, vector,
+    self, Number, ShapeList, ShapeTable, Vector, id, mask, named, number, point, shape, shapes,
+    vector,
 };
 use crate::thrown::Result;
 use clawfin::physics::{Blueprint, Joint};
+use clawfin_host::origin::Precise;
 use clawfin_host::table;
 use wasm_bindgen::prelude::*;
 
@@ -41,7 +43,8 @@ impl World {
         radius: &Number,
         blueprint: Option<BlueprintTable>,
     ) -> Result<f64> {
-        self.spawn(Blueprint::disc(vector("centre", centre)?, number("radius", radius)?), blueprint)
+        let (centre, radius) = (point("centre", centre)?, number("radius", radius)?);
+        self.spawn(Blueprint::disc(Precise::place(centre, radius)?, radius), blueprint)
     }
 
     /// Adds one rigid body of up to 256 capsules, where they are given, and returns its id.
@@ -51,13 +54,16 @@ impl World {
         capsules: &ShapeList,
         blueprint: Option<BlueprintTable>,
     ) -> Result<f64> {
-        self.spawn(Blueprint::arm(shapes("capsules", capsules)?), blueprint)
+        let capsules = shapes("capsules", capsules)?;
+        let capsules =
+            capsules.iter().map(Precise::rounded).collect::<clawfin_host::Result<Vec<_>>>()?;
+        self.spawn(Blueprint::arm(capsules), blueprint)
     }
 
     /// Adds any shape, which never moves, and returns its id.
     #[wasm_bindgen(js_name = spawnWall)]
     pub fn spawn_wall(&self, wall: &ShapeTable, blueprint: Option<BlueprintTable>) -> Result<f64> {
-        self.spawn(Blueprint::wall(shape("wall", wall)?), blueprint)
+        self.spawn(Blueprint::wall(shape("wall", wall)?.rounded()?), blueprint)
     }
 
     /// Pins two bodies, or a body and a wall, together at a point. It returns the id of the hinge.
@@ -101,8 +107,9 @@ impl World {
     /// Puts a body somewhere else at once, through any walls.
     #[wasm_bindgen(js_name = setPosition)]
     pub fn set_position(&self, body: &Number, position: &Vector) -> Result {
-        let position = vector("position", position)?;
-        Ok(self.0.borrow_mut().set_position(id("body", body)?, position)?)
+        let (position, body) = (point("position", position)?, id("body", body)?);
+        let radius = self.0.borrow().bodies().get(body).map_or(0.0, |own| own.radius);
+        Ok(self.0.borrow_mut().set_position(body, Precise::place(position, radius)?)?)
     }
 
     /// Turns a body at once, to radians from +x toward +y.
