@@ -20,7 +20,10 @@ for (const [how, flags] of Object.entries({ linked: [], copied: ["--install-link
     test.after(() => rmSync(root, { recursive: true }));
     writeFileSync(join(root, "package.json"), "{}");
     writeFileSync(join(root, "game.js"), GAME);
-    writeFileSync(join(root, "index.html"), '<link rel="icon" href="data:,"><script type="module" src="game.js"></script>');
+    writeFileSync(
+      join(root, "index.html"),
+      '<link rel="icon" href="data:,"><script type="module" src="game.js"></script>',
+    );
     execFileSync("npm", ["install", "--offline", "--no-audit", ...flags, PACKAGE], { cwd: root });
 
     const local = { host: "127.0.0.1", port: 0 };

@@ -116,7 +116,8 @@ fn a_client_that_only_answers_pings_loses_its_seat_and_a_watcher_keeps_its_own()
         watcher.send(json!({ "type": "watch" }));
         let rooms = ["claw"; 16].into_iter().chain(["observatory", "ocean"]);
         std::thread::scope(|threads| {
-            let silent = |room| threads.spawn(move || Client::new(server.address, room).ending());
+            let address = server.address;
+            let silent = |room| threads.spawn(move || Client::new(address, room).ending());
             let silent: Vec<_> = rooms.map(silent).collect();
             while !silent.iter().all(|client| client.is_finished()) {
                 watcher.frame();
