@@ -50,6 +50,14 @@ fn forget(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     }
 }
 
+/// What names an item of an index.
+pub(crate) enum Keys {
+    /// Its entity's bits.
+    OfEntities,
+    /// A number that no other piece has, so that `PushApart` can tell which have moved.
+    OfPieces,
+}
+
 /// The colliders that pass a filter.
 #[derive(SystemParam)]
 #[allow(clippy::type_complexity)]
@@ -72,8 +80,13 @@ pub(crate) struct Colliders<'w, 's, F: ArchetypeFilter + 'static> {
 }
 
 impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
-    /// Rebuilds `index` from them, with their entities' bits for keys.
-    pub(crate) fn put_in(&mut self, index: &mut Index, refused: &mut MessageWriter<Refused>) {
+    /// Rebuilds `index` from them.
+    pub(crate) fn put_in(
+        &mut self,
+        index: &mut Index,
+        keys: Keys,
+        refused: &mut MessageWriter<Refused>,
+    ) {
         let rows = &mut *self.rows;
         rows.start_with(self.plain.iter());
         for (entity, collider, stops_crowd, body) in &self.others {
@@ -84,8 +97,12 @@ impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
                 None => _ = refused.write(Refused::new(entity, NOWHERE)),
             }
         }
-        if rows.rebuild(index).is_err() {
-            rows.rebuild_valid(index, refused)
+        let keys = match keys {
+            Keys::OfPieces if !rows.in_pieces.is_empty() => &rows.piece_keys(),
+            _ => &rows.keys,
+        };
+        if rows.rebuild(index, keys).is_err() {
+            rows.rebuild_valid(index, keys, refused)
                 .unwrap_or_else(|error| log::warn!("Clawfin's index is out of date: {error}"));
         }
     }
@@ -162,14 +179,21 @@ impl Rows {
         }
     }
 
-    fn rebuild(&self, index: &mut Index) -> Result<(), Error> {
+    /// No two entities share their low bits, so a piece's number can go in the highest.
+    fn piece_keys(&self) -> Vec<u64> {
+        let runs = self.keys.chunk_by(|a, b| a == b);
+        let numbered = runs.flat_map(|run| run.iter().zip(u64::from(run.len() > 1)..));
+        numbered.map(|(key, nth)| key ^ (nth << 56)).collect()
+    }
+
+    fn rebuild(&self, index: &mut Index, keys: &[u64]) -> Result<(), Error> {
         let ([xs, ys, radii], shapes) =
             (&self.circles, (!self.others.is_empty()).then(|| self.shapes()));
         let items = shapes.as_deref().map_or(Items::circles(xs, ys, radii), Items::shapes);
         let has_layers =
             self.layers.iter().fold(0, |odd, layers| odd | (layers ^ DEFAULT_LAYER)) != 0;
         let items = if has_layers { items.layers(&self.layers) } else { items };
-        index.rebuild(items.keys(&self.keys)).map(drop)
+        index.rebuild(items.keys(keys)).map(drop)
     }
 
     fn shapes(&self) -> Vec<Shape> {
@@ -184,19 +208,23 @@ impl Rows {
     fn rebuild_valid(
         &self,
         index: &mut Index,
+        keys: &[u64],
         refused: &mut MessageWriter<Refused>,
     ) -> Result<(), Error> {
         // The pieces of one entity are in a row, and it is named once.
         let mut last = None;
-        let is_valid = |&(shape, (&key, _)): &(Shape, (&u64, &u32))| {
-            let Err(flaw) = shape.check() else { return true };
-            if last.replace(key) != Some(key) {
-                refused.write(Refused::new(Spatial::entity(key), flaw));
+        let is_valid = |&(row, shape): &(usize, Shape)| {
+            let (Err(flaw), entity) = (shape.check(), Spatial::entity(self.keys[row])) else {
+                return true;
+            };
+            if last.replace(entity) != Some(entity) {
+                refused.write(Refused::new(entity, flaw));
             }
             false
         };
-        let all = self.shapes().into_iter().zip(self.keys.iter().zip(&self.layers));
-        let (shapes, (keys, layers)): (Vec<_>, (Vec<u64>, Vec<u32>)) = all.filter(is_valid).unzip();
+        let valid = self.shapes().into_iter().enumerate().filter(is_valid);
+        let (shapes, keys, layers): (Vec<_>, Vec<_>, Vec<_>) =
+            valid.map(|(row, shape)| (shape, keys[row], self.layers[row])).collect();
         index.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers)).map(drop)
     }
 }

@@ -1,7 +1,7 @@
 //! Queries that find entities.
 
 use crate::Refused;
-use crate::collider::Colliders;
+use crate::collider::{Colliders, Keys};
 use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -59,7 +59,7 @@ pub(crate) fn rebuild(
     mut colliders: Colliders<()>,
     mut refused: MessageWriter<Refused>,
 ) {
-    colliders.put_in(&mut spatial.index, &mut refused);
+    colliders.put_in(&mut spatial.index, Keys::OfEntities, &mut refused);
     spatial.in_pieces.clear();
     spatial.in_pieces.extend(colliders.in_pieces());
 }

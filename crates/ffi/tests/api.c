@@ -300,7 +300,7 @@ static void a_frame_below_zero_takes_no_time(void) {
     OK(clawfin_fixed_step_advance(clock, 0.025, &steps, &blend));
     OK(clawfin_fixed_step_advance(clock, -0.004, &steps, &blend));
     EXPECT(steps == 0 && blend == 0.5f);
-    REFUSED(clawfin_fixed_step_advance(clock, NAN, &steps, &blend), BAD, "`seconds`");
+    REFUSED(clawfin_fixed_step_advance(clock, NAN, &steps, &blend), CLAWFIN_BAD_ARGUMENT, "`seconds`");
     clawfin_fixed_step_free(clock);
 }
 
