@@ -3,6 +3,7 @@
 
 pub mod batch;
 mod error;
+mod events;
 mod lists;
 pub mod neighbours;
 pub mod origin;
@@ -16,4 +17,5 @@ pub mod toml;
 pub mod written;
 
 pub use error::{Error, Kind, Result};
+pub use events::Events;
 pub use lists::{Lists, Ordered};

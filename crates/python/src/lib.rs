@@ -3,7 +3,6 @@
 mod arrays;
 mod environments;
 mod error;
-mod events;
 mod evolution;
 mod index;
 mod lists;

@@ -1,11 +1,10 @@
 use crate::arrays;
 use crate::error::Result;
-use crate::events::Events;
 use crate::policy::Policy;
 use crate::threads::{repeat, work};
 use crate::values::{self, Given, index_on, keywords, number, pickled, whole, whole_or, write};
 use clawfin::claw::{self, MAX_CLAWS, Snapshot};
-use clawfin_host::{record, settings};
+use clawfin_host::{Events, record, settings};
 use clawfin_internal::setting::Setting;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -19,7 +18,7 @@ pub(crate) struct Machine(pub(crate) claw::Machine, Events<claw::Event>);
 
 impl From<claw::Machine> for Machine {
     fn from(machine: claw::Machine) -> Self {
-        Self(machine, Events::new())
+        Self(machine, Events::default())
     }
 }
 
@@ -47,7 +46,7 @@ impl Machine {
     ) -> Result {
         let mut player = policy.as_mut().map(|policy| &mut policy.0);
         let ticks = whole_or("ticks", ticks, 1)?;
-        self.1 = Events::new();
+        self.1 = Events::default();
         repeat(py, self.size(), ticks, || {
             player.iter_mut().for_each(|player| player.drive(&mut self.0));
             self.0.step();

@@ -1,13 +1,12 @@
 use crate::arrays;
 use crate::error::Result;
-use crate::events::Events;
 use crate::index::{Index, Source};
 use crate::threads::{repeat, work};
 use crate::values::{
     self, Given, index_on, keywords, named, number, pickled, vector, whole, whole_or, write,
 };
 use clawfin::fish::{self, PlayerId, Settings};
-use clawfin_host::{record, settings, table};
+use clawfin_host::{Events, record, settings, table};
 use clawfin_internal::setting::Setting;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -21,7 +20,7 @@ pub(crate) struct Ocean(pub(crate) fish::Ocean, Events<fish::Event>);
 
 impl From<fish::Ocean> for Ocean {
     fn from(ocean: fish::Ocean) -> Self {
-        Self(ocean, Events::new())
+        Self(ocean, Events::default())
     }
 }
 
@@ -40,7 +39,7 @@ impl Ocean {
     #[pyo3(signature = (ticks=None), text_signature = "($self, ticks=1)")]
     fn step(&mut self, py: Python<'_>, ticks: Option<Given<'_>>) -> Result {
         let ticks = whole_or("ticks", ticks, 1)?;
-        self.1 = Events::new();
+        self.1 = Events::default();
         repeat(py, self.size(), ticks, || {
             self.0.step();
             self.1.add(self.0.events());

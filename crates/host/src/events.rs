@@ -1,23 +1,26 @@
 //! What happened in all the ticks of one call to `step`.
 
-use crate::error::Result;
-use clawfin_host::{Error, Kind};
+use crate::{Error, Kind, Result};
 
 /// A long run that nobody asks about must not fill the memory.
 const MOST_KEPT: usize = 1 << 22;
 
-pub(crate) struct Events<E> {
+/// The events of some ticks, in order.
+#[derive(Debug)]
+pub struct Events<E> {
     kept: Vec<E>,
     count: u64,
 }
 
-impl<E: Clone> Events<E> {
-    pub(crate) fn new() -> Self {
+impl<E> Default for Events<E> {
+    fn default() -> Self {
         Self { kept: Vec::new(), count: 0 }
     }
+}
 
+impl<E: Clone> Events<E> {
     /// Adds one tick's. The first tick's always fit.
-    pub(crate) fn add(&mut self, events: &[E]) {
+    pub fn add(&mut self, events: &[E]) {
         let is_first = self.count == 0;
         self.count += events.len() as u64;
         if is_first || self.count <= MOST_KEPT as u64 {
@@ -27,7 +30,8 @@ impl<E: Clone> Events<E> {
         }
     }
 
-    pub(crate) fn all(&self) -> Result<&[E]> {
+    /// All of them, or an error if they were too many to keep.
+    pub fn all(&self) -> Result<&[E]> {
         if self.kept.len() as u64 == self.count {
             return Ok(&self.kept);
         }
@@ -35,6 +39,16 @@ impl<E: Clone> Events<E> {
             "the last step had {} events, but keeps at most {MOST_KEPT}; take fewer ticks at once",
             self.count
         );
-        Err(Error::new(Kind::NoRoom, message).into())
+        Err(Error::new(Kind::NoRoom, message))
     }
+}
+
+#[test]
+fn too_many_are_refused_and_never_cut() {
+    let (mut events, tick) = (Events::default(), vec![7_u8; MOST_KEPT + 1]);
+    events.add(&tick);
+    events.add(&[]);
+    assert!(events.all().unwrap() == tick);
+    events.add(&[7]);
+    assert_eq!((events.all().unwrap_err().kind, events.kept.capacity()), (Kind::NoRoom, 0));
 }
