@@ -22,7 +22,6 @@ mod error;
 mod narrowphase;
 mod overlaps;
 mod push_apart;
-mod slide;
 mod world;
 
 pub use bodies::{Bodies, Body};
@@ -30,6 +29,4 @@ pub use error::Error;
 pub use narrowphase::{Circles, Contact};
 pub use overlaps::{Overlaps, Partners};
 pub use push_apart::PushApart;
-#[doc(hidden)]
-pub use world::Shelf;
-pub use world::{Blueprint, Event, Joint, Motion, Settings, Snapshot, Wall, World};
+pub use world::{Blueprint, Event, Joint, Motion, Settings, Shelf, Snapshot, Wall, World};

@@ -7,7 +7,7 @@
 use crate::error::check_length;
 use crate::items::DEFAULT_LAYER;
 use crate::limits::GROW;
-use crate::{Error, Flaw, Index, Items, MAX_ITEMS, Shape};
+use crate::{Error, Index, Items, MAX_ITEMS, Shape};
 use clawfin_internal::dispatch;
 use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
 use clawfin_internal::simd::*;
@@ -29,20 +29,6 @@ impl Index {
         }
         self.append(key, shape, layers);
         self.tidy_if_due();
-        Ok(())
-    }
-
-    /// Adds one item that is made of several shapes, in these layers. A query tests the
-    /// [parts](crate::Item::parts), and reports the item once.
-    pub fn insert_compound(&mut self, key: u64, parts: &[Shape], layers: u32) -> Result<(), Error> {
-        parts.iter().try_for_each(Shape::check).map_err(|flaw| Error::BadItem { key, flaw })?;
-        if let &[only] = parts {
-            return self.insert_in(key, only, layers);
-        }
-        let bounds = parts.iter().map(Shape::reach).reduce(|all, part| all.union(&part));
-        let bounds = bounds.ok_or(Error::BadItem { key, flaw: Flaw::NoParts })?;
-        self.insert_in(key, bounds.into(), layers)?;
-        self.columns.compounds.insert(key, parts.into());
         Ok(())
     }
 

@@ -18,6 +18,7 @@ mod backend;
 pub mod broadphase;
 mod cast;
 mod columns;
+mod compound;
 pub mod conformance;
 mod distance;
 mod edit;

@@ -77,6 +77,8 @@ impl Detour {
     ) -> Result<(), Error> {
         crowd.to_slots(goals, &mut self.goals)?;
         self.goals.iter().try_for_each(|&goal| Shape::point(goal).check())?;
+        let split = walls.split_compounds();
+        let walls = split.as_ref().unwrap_or(walls);
         self.clusters.update(walls, crowd)?;
         // Most agents are far from every wall, and need no ray.
         self.is_near_wall.clear();

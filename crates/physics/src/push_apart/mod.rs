@@ -80,6 +80,8 @@ impl PushApart {
         push::run(crowd, &self.agents, &mut self.moves)?;
         self.brake.run(crowd, &self.agents, &mut self.moves)?;
         let [travel_x, travel_y] = self.store(crowd, xs, ys);
+        let split = walls.split_compounds();
+        let walls = split.as_ref().unwrap_or(walls);
         self.walls.run(crowd, walls, &self.agents, travel_x + travel_y, [xs, ys])
     }
 

@@ -171,6 +171,11 @@ impl Blueprint {
         Self { tag, ..self }
     }
 
+    /// Its shape, if it is a wall.
+    pub fn wall_shape(&self) -> Option<Shape> {
+        if let Form::Wall(shape) = self.form { Some(shape) } else { None }
+    }
+
     pub(super) fn surface(&self) -> Surface {
         Surface { meets: self.meets.unwrap_or(self.surface.layers), ..self.surface }
     }

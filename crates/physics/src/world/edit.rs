@@ -1,7 +1,7 @@
 //! What a game does to a world between steps. Each change wakes what it disturbs.
 
 use super::arm::Arm;
-use super::blueprint::{Form, check_radius};
+use super::blueprint::{Form, check_radius, check_shape};
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
 use super::state::{Build, MAX_SHAPES, Rest, Wall};
 use super::{Blueprint, Settings, World};
@@ -118,6 +118,20 @@ impl World {
         let row = self.disturb(disc)?;
         (self.state.bodies.columns_mut()[2][row], self.state.builds[row].rim) = (radius, radius);
         self.reshaped(row);
+        Ok(())
+    }
+
+    /// Moves a wall at once, or gives it another shape. The anchors of its joints stay where they are.
+    pub fn set_wall_shape(&mut self, wall: u64, shape: Shape) -> Result<(), Error> {
+        check_shape(&shape)?;
+        let nth = self.state.wall(wall).ok_or_else(|| self.state.not(wall, "a wall"))?;
+        if std::mem::replace(&mut self.state.walls[nth].shape, shape) != shape {
+            self.view.edit(|index| index.update(wall, shape));
+            self.wall_index = None;
+            let touching: Vec<_> =
+                self.touching_pairs().filter(|ids| ids.contains(&wall)).collect();
+            self.wake_all(touching.into_flattened());
+        }
         Ok(())
     }
 

@@ -10,11 +10,11 @@ mod edit;
 mod file;
 mod filter;
 mod gap;
-mod hosting;
 mod joint;
 mod memory;
 mod seams;
 mod settings;
+mod shelf;
 mod sleep;
 mod solver;
 mod state;
@@ -22,10 +22,10 @@ mod step;
 mod view;
 
 pub use blueprint::Blueprint;
-pub use hosting::Shelf;
 pub use joint::Joint;
 pub use memory::Event;
 pub use settings::Settings;
+pub use shelf::Shelf;
 pub use state::Snapshot;
 
 use crate::{Bodies, Error};

@@ -1,16 +1,13 @@
-//! What a host needs to keep a world in step with its own scene. None of it is a public API.
+//! Takes things out of a world for a while.
 
 use super::arm::Arm;
-use super::blueprint::{Form, check_shape};
 use super::joint::Link;
 use super::state::{Build, MAX_SHAPES, Rest, Wall};
-use super::{Blueprint, Motion, World};
+use super::{Motion, World};
 use crate::{Body, Error};
-use clawfin_spatial::Shape;
 use std::collections::BTreeMap;
 
 /// Things that are out of a world for a while. They come back with their ids, their motion and their joints.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Shelf {
     things: BTreeMap<u64, Thing>,
@@ -90,30 +87,5 @@ impl Shelf {
         if self.things.remove(&id).is_some() {
             self.joints.retain(|link| !link.ends.contains(&id));
         }
-    }
-}
-
-impl World {
-    /// Moves a wall at once, or gives it another shape. The anchors of its joints stay where they are.
-    #[doc(hidden)]
-    pub fn set_wall_shape(&mut self, wall: u64, shape: Shape) -> Result<(), Error> {
-        check_shape(&shape)?;
-        let nth = self.state.wall(wall).ok_or_else(|| self.state.not(wall, "a wall"))?;
-        if std::mem::replace(&mut self.state.walls[nth].shape, shape) != shape {
-            self.view.edit(|index| index.update(wall, shape));
-            self.wall_index = None;
-            let touching: Vec<_> =
-                self.touching_pairs().filter(|ids| ids.contains(&wall)).collect();
-            self.wake_all(touching.into_flattened());
-        }
-        Ok(())
-    }
-}
-
-impl Blueprint {
-    /// Its shape, if it is a wall.
-    #[doc(hidden)]
-    pub fn wall_shape(&self) -> Option<Shape> {
-        if let Form::Wall(shape) = self.form { Some(shape) } else { None }
     }
 }
