@@ -18,9 +18,9 @@ type Play = fn(Backend) -> u64;
 const PINNED: [(&str, Play, u64); 5] = [
     ("classic ocean", classic, 0xd842_c297_899d_c417),
     ("default ocean", default, 0x37e6_7a99_ad5d_c4c1),
-    ("pile", pile, 0x833f_4977_4743_bc6d),
+    ("pile", pile, 0x19dd_b4e2_ce80_8dfd),
     ("crowd", crowd, 0xd018_bd28_8f25_45dd),
-    ("machine", machine, 0xd3dd_d86f_bf32_531e),
+    ("machine", machine, 0x442c_7e93_cee1_a53b),
 ];
 
 fn classic(backend: Backend) -> u64 {

@@ -1,6 +1,7 @@
 //! Allocations, seen through a counting allocator.
 
 use clawfin::fish::{Ocean, Settings};
+use clawfin::physics::{Blueprint, World};
 use clawfin::spatial::{Backend, Index, Items, Ray, Shape};
 use clawfin_tests::scenes::Scene;
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -157,6 +158,21 @@ fn an_index_takes_memory_for_its_items_alone() {
             });
             assert!(bytes < 40_000, "{backend}: {bytes}");
         }
+    });
+}
+
+#[test]
+fn arms_on_one_spot_take_linear_memory() {
+    Meter::on_threads(1, |meter| {
+        let [few, many] = [200, 800].map(|count| {
+            meter.peak_bytes_in(|| {
+                let mut world = World::default();
+                let arm = [-1.0, 0.0, 1.0].map(|x| Shape::capsule([0.0; 2], [x, 1.0], 0.2));
+                (0..count).for_each(|_| _ = world.spawn(Blueprint::arm(arm)).unwrap());
+                (0..2).for_each(|_| world.step());
+            })
+        });
+        assert!(many < 5 * few && many < 800 * 100_000, "{few} and {many}");
     });
 }
 

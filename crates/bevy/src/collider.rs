@@ -50,14 +50,6 @@ fn forget(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     }
 }
 
-/// What names an item of an index.
-pub(crate) enum Keys {
-    /// Its entity's bits.
-    OfEntities,
-    /// A number that no other piece has, so that `PushApart` can tell which have moved.
-    OfPieces,
-}
-
 /// The colliders that pass a filter.
 #[derive(SystemParam)]
 #[allow(clippy::type_complexity)]
@@ -81,12 +73,7 @@ pub(crate) struct Colliders<'w, 's, F: ArchetypeFilter + 'static> {
 
 impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
     /// Rebuilds `index` from them.
-    pub(crate) fn put_in(
-        &mut self,
-        index: &mut Index,
-        keys: Keys,
-        refused: &mut MessageWriter<Refused>,
-    ) {
+    pub(crate) fn put_in(&mut self, index: &mut Index, refused: &mut MessageWriter<Refused>) {
         let rows = &mut *self.rows;
         rows.start_with(self.plain.iter());
         for (entity, collider, stops_crowd, body) in &self.others {
@@ -97,19 +84,17 @@ impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
                 None => _ = refused.write(Refused::new(entity, NOWHERE)),
             }
         }
-        let keys = match keys {
-            Keys::OfPieces if !rows.in_pieces.is_empty() => &rows.piece_keys(),
-            _ => &rows.keys,
-        };
-        if rows.rebuild(index, keys).is_err() {
-            rows.rebuild_valid(index, keys, refused)
+        if rows.rebuild(index).is_err() {
+            rows.rebuild_valid(index, refused)
                 .unwrap_or_else(|error| log::warn!("Clawfin's index is out of date: {error}"));
         }
-    }
-
-    /// Those that were several items in the last rebuild.
-    pub(crate) fn in_pieces(&self) -> &[Entity] {
-        &self.rows.in_pieces
+        for (entity, parts, layers) in &rows.compounds {
+            match index.insert_compound(entity.to_bits(), parts, *layers) {
+                Ok(()) => {}
+                Err(Error::BadItem { flaw, .. }) => _ = refused.write(Refused::new(*entity, flaw)),
+                Err(error) => _ = refused.write(Refused::new(*entity, error)),
+            }
+        }
     }
 }
 
@@ -120,7 +105,8 @@ pub(crate) struct Rows {
     circles: [Vec<f32>; 3],
     /// The rows that are not circles.
     others: Vec<(usize, Shape)>,
-    in_pieces: Vec<Entity>,
+    /// The entities that are several shapes, with their layers. They have no rows.
+    compounds: Vec<(Entity, Vec<Shape>, u32)>,
 }
 
 impl Rows {
@@ -150,7 +136,7 @@ impl Rows {
         );
         self.resize(written);
         self.others.clear();
-        self.in_pieces.clear();
+        self.compounds.clear();
         for (entity, collider, transform) in rest {
             self.push(entity, collider, Pose::new(transform).unscaled());
         }
@@ -163,37 +149,34 @@ impl Rows {
     }
 
     fn push(&mut self, entity: Entity, collider: &Collider, to: Affine2) {
-        let first = self.keys.len();
-        pieces::for_each(collider.shape, to, |piece| {
-            let mut circle = [0.0; 3];
-            match piece {
-                Shape::Circle { centre: [x, y], radius } => circle = [x, y, radius],
-                other => self.others.push((self.keys.len(), other)),
-            }
-            self.circles.iter_mut().zip(circle).for_each(|(column, value)| column.push(value));
-            self.keys.push(entity.to_bits());
-            self.layers.push(collider.layers);
+        let (mut first, mut rest) = (None, Vec::new());
+        pieces::for_each(collider.shape, to, |piece| match first {
+            None => first = Some(piece),
+            Some(_) => rest.push(piece),
         });
-        if self.keys.len() > first + 1 {
-            self.in_pieces.push(entity);
+        let mut circle = [0.0; 3];
+        match first {
+            Some(first) if !rest.is_empty() => {
+                rest.insert(0, first);
+                return self.compounds.push((entity, rest, collider.layers));
+            }
+            Some(Shape::Circle { centre: [x, y], radius }) => circle = [x, y, radius],
+            Some(other) => self.others.push((self.keys.len(), other)),
+            None => return,
         }
+        self.circles.iter_mut().zip(circle).for_each(|(column, value)| column.push(value));
+        self.keys.push(entity.to_bits());
+        self.layers.push(collider.layers);
     }
 
-    /// No two entities share their low bits, so a piece's number can go in the highest.
-    fn piece_keys(&self) -> Vec<u64> {
-        let runs = self.keys.chunk_by(|a, b| a == b);
-        let numbered = runs.flat_map(|run| run.iter().zip(u64::from(run.len() > 1)..));
-        numbered.map(|(key, nth)| key ^ (nth << 56)).collect()
-    }
-
-    fn rebuild(&self, index: &mut Index, keys: &[u64]) -> Result<(), Error> {
+    fn rebuild(&self, index: &mut Index) -> Result<(), Error> {
         let ([xs, ys, radii], shapes) =
             (&self.circles, (!self.others.is_empty()).then(|| self.shapes()));
         let items = shapes.as_deref().map_or(Items::circles(xs, ys, radii), Items::shapes);
         let has_layers =
             self.layers.iter().fold(0, |odd, layers| odd | (layers ^ DEFAULT_LAYER)) != 0;
         let items = if has_layers { items.layers(&self.layers) } else { items };
-        index.rebuild(items.keys(keys)).map(drop)
+        index.rebuild(items.keys(&self.keys)).map(drop)
     }
 
     fn shapes(&self) -> Vec<Shape> {
@@ -208,23 +191,15 @@ impl Rows {
     fn rebuild_valid(
         &self,
         index: &mut Index,
-        keys: &[u64],
         refused: &mut MessageWriter<Refused>,
     ) -> Result<(), Error> {
-        // The pieces of one entity are in a row, and it is named once.
-        let mut last = None;
         let is_valid = |&(row, shape): &(usize, Shape)| {
-            let (Err(flaw), entity) = (shape.check(), Spatial::entity(self.keys[row])) else {
-                return true;
-            };
-            if last.replace(entity) != Some(entity) {
-                refused.write(Refused::new(entity, flaw));
-            }
-            false
+            let refuse = |flaw| refused.write(Refused::new(Spatial::entity(self.keys[row]), flaw));
+            shape.check().map_err(refuse).is_ok()
         };
         let valid = self.shapes().into_iter().enumerate().filter(is_valid);
         let (shapes, keys, layers): (Vec<_>, Vec<_>, Vec<_>) =
-            valid.map(|(row, shape)| (shape, keys[row], self.layers[row])).collect();
+            valid.map(|(row, shape)| (shape, self.keys[row], self.layers[row])).collect();
         index.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers)).map(drop)
     }
 }

@@ -1,6 +1,6 @@
 //! Entities that keep apart.
 
-use crate::collider::{Colliders, Keys};
+use crate::collider::Colliders;
 use crate::{Collider, Refused};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -75,7 +75,7 @@ pub(crate) fn push_apart(
     mut refused: MessageWriter<Refused>,
 ) -> Result {
     let Scratch { pass, crowd, walls, entities, columns, layers } = &mut *scratch;
-    things.p0().put_in(walls, Keys::OfPieces, &mut refused);
+    things.p0().put_in(walls, &mut refused);
     let mut members = things.p1();
     entities.clear();
     columns.iter_mut().for_each(Vec::clear);

@@ -1,8 +1,7 @@
 //! Queries that find entities.
 
 use crate::Refused;
-use crate::collider::{Colliders, Keys};
-use bevy_ecs::entity::EntityHashSet;
+use crate::collider::Colliders;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use clawfin::ai::Choice;
@@ -15,19 +14,15 @@ use std::ops::Deref;
 ///
 /// It has every query of an [`Index`]. Keys are entities' bits: [`ToEntity`] and [`ToEntities`] turn
 /// results back. As they are large, a neighbour pass ends in `map_with_keys` or `fold`.
-///
-/// A slanted box, or a round wall that is scaled unevenly, is several items with one key. [`ToEntities`] gives its
-/// entity once.
 #[derive(Resource, Debug, Default)]
 pub struct Spatial {
     index: Index,
-    in_pieces: EntityHashSet,
 }
 
 impl Spatial {
     /// Insert this to use another backend than the grid.
     pub fn new(backend: Backend) -> Self {
-        Self { index: Index::new(backend), ..Self::default() }
+        Self { index: Index::new(backend) }
     }
 
     /// The entity that one of its keys names.
@@ -37,12 +32,8 @@ impl Spatial {
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {
-        if self.in_pieces.remove(&entity) {
-            self.index.remove_all(entity.to_bits());
-        } else {
-            // It may never have been indexed.
-            let _ = self.index.remove(entity.to_bits());
-        }
+        // It may never have been indexed.
+        let _ = self.index.remove(entity.to_bits());
     }
 }
 
@@ -59,9 +50,7 @@ pub(crate) fn rebuild(
     mut colliders: Colliders<()>,
     mut refused: MessageWriter<Refused>,
 ) {
-    colliders.put_in(&mut spatial.index, Keys::OfEntities, &mut refused);
-    spatial.in_pieces.clear();
-    spatial.in_pieces.extend(colliders.in_pieces());
+    colliders.put_in(&mut spatial.index, &mut refused);
 }
 
 pub(crate) fn disable(event: On<Add<Disabled>>, mut spatial: ResMut<Spatial>) {
@@ -113,7 +102,7 @@ pub trait ToEntities: Sealed {
     /// An entity, or two that touch.
     type Found;
 
-    /// Everything that it finds, once each, in the order of `keys`.
+    /// Everything that it finds, in the order of `keys`.
     fn entities(self) -> Vec<Self::Found>;
 }
 
@@ -122,9 +111,7 @@ impl ToEntities for Search<'_> {
     type Found = Entity;
 
     fn entities(self) -> Vec<Entity> {
-        let mut keys = self.keys();
-        keys.dedup();
-        keys.into_iter().map(Spatial::entity).collect()
+        self.keys().into_iter().map(Spatial::entity).collect()
     }
 }
 
@@ -133,9 +120,6 @@ impl ToEntities for Pairs<'_> {
     type Found = [Entity; 2];
 
     fn entities(self) -> Vec<[Entity; 2]> {
-        let mut pairs = self.keys();
-        pairs.dedup();
-        let of_two = pairs.into_iter().filter(|[first, second]| first != second);
-        of_two.map(|pair| pair.map(Spatial::entity)).collect()
+        self.keys().into_iter().map(|pair| pair.map(Spatial::entity)).collect()
     }
 }

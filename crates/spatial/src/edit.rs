@@ -60,18 +60,6 @@ impl Index {
         Ok(shape)
     }
 
-    /// Removes all the items that share a key, by a scan of the keys.
-    #[doc(hidden)]
-    pub fn remove_all(&mut self, key: u64) {
-        for slot in 0..self.keys().len() {
-            if self.keys()[slot] == key && self.at(slot).is_some() {
-                self.vacate(slot);
-            }
-        }
-        self.lookup.set(key, None);
-        self.tidy_if_due();
-    }
-
     /// Moves every item a little, keeping its slot: `xs` and `ys` are the new centres in storage
     /// order. Far cheaper than a rebuild, but every query then searches wider by the longest move,
     /// until the next one. Returns that width: rebuild when it nears the size of your queries.

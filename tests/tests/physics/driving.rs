@@ -1,8 +1,8 @@
 //! A game drives the world.
 
 use crate::{events, place, run, velocity, weightless, with_floor};
-use clawfin::physics::{Blueprint, Error, Event, Joint, Settings, World};
-use clawfin::spatial::{Backend, Index, Ray, Shape};
+use clawfin::physics::{Blueprint, Error, Event, Joint, PushApart, Settings, World};
+use clawfin::spatial::{Backend, Index, Items, Ray, Shape};
 use clawfin_internal::random::Stream;
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::Pile;
@@ -176,6 +176,23 @@ fn every_query_gives_an_arm_once_and_only_where_a_capsule_is() {
             assert_near(hits[0].distance, distance, 1e-5);
         }
     }
+}
+
+#[test]
+fn a_crowd_walks_into_a_cup_that_is_one_item_of_a_worlds_index() {
+    let mut world = weightless();
+    let corners = [[0.0, 0.0], [0.0, 4.0], [4.0, 4.0], [4.0, 0.0]];
+    world
+        .spawn(Blueprint::arm(corners.windows(2).map(|ends| Shape::capsule(ends[0], ends[1], 0.5))))
+        .unwrap();
+    let (mut crowd, mut push, mut xs, mut ys) =
+        (Index::default(), PushApart::default(), [2.0], [-3.0]);
+    for _ in 0..60 {
+        crowd.rebuild(Items::circles(&xs, &ys, &[0.5])).unwrap();
+        ys[0] += 0.2;
+        push.run(&crowd, world.index(), None, &mut xs, &mut ys).unwrap();
+    }
+    assert_near(ys[0], 3.0, 1e-2);
 }
 
 #[test]
