@@ -18,9 +18,9 @@ type Play = fn(Backend) -> u64;
 const PINNED: [(&str, Play, u64); 5] = [
     ("classic ocean", classic, 0xd842_c297_899d_c417),
     ("default ocean", default, 0x37e6_7a99_ad5d_c4c1),
-    ("pile", pile, 0x19dd_b4e2_ce80_8dfd),
+    ("pile", pile, 0xfe24_98d4_70ef_9155),
     ("crowd", crowd, 0xd018_bd28_8f25_45dd),
-    ("machine", machine, 0x442c_7e93_cee1_a53b),
+    ("machine", machine, 0xf5da_40af_9e4d_5667),
 ];
 
 fn classic(backend: Backend) -> u64 {

@@ -184,13 +184,20 @@ fn a_sensor_sees_a_ball_that_visits_it_between_two_steps() {
 
 #[test]
 fn no_force_presses_an_arm_through_a_wall() {
-    let mut world = weightless();
-    let arm = world.spawn(Blueprint::arm([Shape::capsule([-1.0, 0.0], [1.0, 0.7], 0.1)])).unwrap();
-    world.spawn(Blueprint::wall(Shape::segment([-5000.0, 2.0], [5000.0, 2.0]))).unwrap();
-    for _ in 0..200 {
-        world.apply_force(arm, [0.0, 1e6]).unwrap();
-        world.step();
-        assert!(world.shapes(arm).all(|capsule| capsule.bounds().max[1] < 2.1));
+    for force in [1e4, 1e6, 1e7, 1e10] {
+        let mut world = weightless();
+        let arm =
+            world.spawn(Blueprint::arm([Shape::capsule([-1.0, 0.0], [1.0, 0.7], 0.1)])).unwrap();
+        world.spawn(Blueprint::wall(Shape::rect([-1e8, 2.0], [1e8, 2.0]))).unwrap();
+        for _ in 0..200 {
+            world.apply_force(arm, [0.0, force]).unwrap();
+            world.step();
+            assert!(
+                world.shapes(arm).all(|capsule| capsule.bounds().max[1] < 2.1),
+                "{force}: {:?}",
+                world.shapes(arm).next()
+            );
+        }
     }
 }
 
@@ -220,4 +227,41 @@ fn a_bullet_does_not_knock_a_door_off_its_hinge() {
         assert_near(Shape::point([0.0, -2.0]).distance_to(place(&world, door)), 2.0, 0.1);
     }
     assert!(world.motion(door).unwrap().spin < -5.0);
+}
+
+#[test]
+fn a_boulder_is_not_held_up_by_gravel() {
+    for speed in [60.0, 300.0] {
+        let mut world = weightless();
+        let boulder = world
+            .spawn(Blueprint::disc([-3.0, 0.0], 2.0).mass(1e4).velocity([speed, 0.0]))
+            .unwrap();
+        for nth in 0..660_u16 {
+            let at = [0.5 * f32::from(nth / 11), 0.5 * f32::from(nth % 11) - 2.45];
+            world.spawn(Blueprint::disc(at, 0.1).mass(1e-3)).unwrap();
+        }
+        run(&mut world, (1800.0 / speed) as usize);
+        assert_near(place(&world, boulder)[0], 27.0, 0.5);
+    }
+}
+
+#[test]
+fn a_fast_crush_meets_another_crowded_thing() {
+    let crush = |world: &mut World, x: f32, speed: f32| -> Vec<u64> {
+        let pellet = Blueprint::disc([x, 0.0], 0.1).velocity([speed, 0.0]);
+        (0..30).map(|_| world.spawn(pellet.clone()).unwrap()).collect()
+    };
+    let mut world = weightless();
+    world.spawn(stick(0.0, 30.0, 0.25).kinematic()).unwrap();
+    (0..25_u8).for_each(|nth| {
+        _ = world.spawn(Blueprint::disc([0.74, 3.0 + 1.1 * f32::from(nth)], 0.5)).unwrap()
+    });
+    let pellets = crush(&mut world, -1.5, 120.0);
+    run(&mut world, 3);
+    assert!(pellets.iter().all(|&pellet| place(&world, pellet)[0] < 0.0));
+
+    let mut world = weightless();
+    let [left, right] = [-1.0, 1.0].map(|side| crush(&mut world, 3.0 * side, -480.0 * side));
+    let met = events(&mut world, 1);
+    assert!(left.iter().any(|&a| right.iter().any(|&b| met.contains(&(true, [a, b])))));
 }

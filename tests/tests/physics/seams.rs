@@ -220,3 +220,48 @@ fn a_plank_of_many_capsules_slides_over_a_peg_as_one_does() {
     });
     assert!(Shape::point(whole).distance_to(pieces) < 0.02, "{whole:?}, {pieces:?}");
 }
+
+#[test]
+fn falling_things_feel_neither_seams_nor_what_lies_behind_a_thin_wall() {
+    let units = || (-40..40_i8).map(f32::from);
+    let line = |x: f32| Shape::segment([x, 0.0], [x + 1.0, 0.0]);
+    let floors: [Vec<Shape>; _] = [
+        units().map(|x| Shape::rect([x, 0.0], [x + 1.0, 1.0])).collect(),
+        units().map(line).collect(),
+        units()
+            .map(|x| {
+                if x % 2.0 == 0.0 { line(x) } else { Shape::capsule([x, 0.3], [x + 1.0, 0.3], 0.3) }
+            })
+            .collect(),
+        units().flat_map(|x| [line(x), Shape::rect([x, 0.1], [x + 0.3, 1.0])]).collect(),
+    ];
+    let mut random = Stream::new(6);
+    for nth in 0..400 {
+        let ([x, tilt], aim) = (
+            [(); 2].map(|()| random.between(-0.5, 0.5)),
+            [[0.0, 20.0], [10.0, 20.0], [-51.0, 30.0]][nth % 3],
+        );
+        let thing = match nth % 4 {
+            0 => Blueprint::arm([Shape::capsule([x - 1.0, -1.0], [x + 1.0, -1.0], 0.5)]),
+            1 => Blueprint::arm([Shape::capsule([x - 1.0, -1.3], [x + 1.0, tilt - 1.3], 0.25)]),
+            _ => Blueprint::disc([x, tilt - 1.1], 0.5),
+        };
+        let land_on = |floor: &[Shape]| {
+            let mut world = weightless();
+            world.spawn(thing.clone().velocity(aim).friction(0.0)).unwrap();
+            floor.iter().for_each(|&piece| _ = world.spawn(Blueprint::wall(piece)).unwrap());
+            run(&mut world, 20);
+            velocity(&world, 1)
+        };
+        let whole = land_on(&[Shape::rect([-40.0, 0.0], [40.0, 1.0])]);
+        for (kind, floor) in floors.iter().enumerate() {
+            let found = land_on(floor);
+            // An arm's second end may be stopped by the solver or by the sweep, which differ a little.
+            let upward = if nth % 4 < 2 { 0.08 * aim[1] } else { 0.02 };
+            assert!(
+                (found[0] - whole[0]).abs() < 0.02 && (found[1] - whole[1]).abs() < upward,
+                "thing {nth} on floor {kind}: {found:?}, not {whole:?}"
+            );
+        }
+    }
+}

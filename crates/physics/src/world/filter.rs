@@ -37,6 +37,13 @@ pub(super) struct Role {
     pub(super) tie: Tie,
 }
 
+impl Role {
+    /// Whether a hinge adds to its mass, in a way that only the solver knows.
+    pub(super) fn is_hinged(&self) -> bool {
+        self.is_dynamic && self.tie == Tie::Hinge
+    }
+}
+
 /// The tightest joint on a thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tie {

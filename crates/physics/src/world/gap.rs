@@ -3,6 +3,7 @@
 use crate::Contact;
 use clawfin_internal::vector::Vec2;
 use clawfin_spatial::{Rect, Shape};
+use std::ops::Range;
 
 /// The feature of two shapes whose cores cross.
 const CROSSING: u32 = 7;
@@ -20,6 +21,9 @@ pub(super) struct Gap {
 }
 
 impl Gap {
+    /// The features of the first shape's corners, against the second's side.
+    pub(super) const CORNERS: Range<u32> = 2..6;
+
     #[inline]
     pub(super) fn to_circle(first: &Shape, centre: Vec2, radius: f32) -> Self {
         let Contact { normal, depth } = Contact::between(first, centre, radius);
@@ -62,7 +66,9 @@ impl Gap {
                 offer(end as u32, gap);
             }
         }
-        for (feature, &corner) in (2..).zip(cores[0].corners()).filter(|_| cores[1].count > 1) {
+        for (feature, &corner) in
+            Self::CORNERS.zip(cores[0].corners()).filter(|_| cores[1].count > 1)
+        {
             let gap = Self::to_circle(second, corner, cores[0].radius);
             if cores[1].is_face(gap.normal) {
                 offer(feature, gap.flipped(radius));
@@ -156,7 +162,7 @@ impl Core {
     }
 
     /// The corner that is farthest along `direction`.
-    fn support(&self, direction: Vec2) -> Vec2 {
+    pub(super) fn support(&self, direction: Vec2) -> Vec2 {
         let farther = |a: Vec2, &b: &Vec2| if (b - a).dot(direction) > 0.0 { b } else { a };
         self.corners().iter().fold(self.corners[0], farther)
     }

@@ -2,7 +2,7 @@
 //!
 //! The corner of a tile that lies flush with its neighbour is no corner of the wall, and a contact
 //! there is what Box2D calls a ghost collision. Nothing is joined up beforehand: a contact is a ghost
-//! if its point also lies on another piece, which is nearer to the body.
+//! if its point lies on or behind another piece, which is nearer to the body.
 
 use super::gap::{Core, Gap, rounding};
 use clawfin_internal::vector::{Vec2, most};
@@ -15,6 +15,7 @@ const MAX_PIECES: usize = 4096;
 
 /// A contact with one piece, which others may make a ghost.
 pub(super) struct Seam {
+    piece: Shape,
     /// On the piece.
     point: Vec2,
     /// Of the circle that meets it.
@@ -37,6 +38,22 @@ impl Seam {
         })
     }
 
+    /// Whether a corner of `piece` under an arm's side is only a joint in a flat face of the `pieces`, which
+    /// include it. Such points add nothing to those at the ends, and slow the solver's convergence.
+    pub(super) fn is_flat(
+        piece: &Shape,
+        gap: &Gap,
+        pieces: impl Iterator<Item = Shape> + Clone,
+    ) -> bool {
+        let Self { point, flush, .. } = Self::new(piece, gap, gap.radius);
+        [-4.0, 4.0].into_iter().all(|side| {
+            let beside = Shape::circle(point + gap.normal.perp() * (side * flush), flush);
+            pieces
+                .clone()
+                .any(|piece| Core::of(&piece).is_face(gap.normal) && piece.touches(&beside))
+        })
+    }
+
     /// Whether the `gap` from `piece` to `part` is on a seam between an arm's `parts`. Only a corner or
     /// a curve can catch there.
     pub(super) fn is_on_arm(
@@ -51,23 +68,38 @@ impl Seam {
         }
     }
 
-    /// A circle that touches every piece that could make a ghost of the `gap` to `piece`.
+    /// Whether all of `piece` is behind the face that `gap` is measured from.
+    pub(super) fn is_behind(piece: &Shape, gap: &Gap) -> bool {
+        let core = Core::of(piece);
+        let height = (core.support(gap.normal) - gap.on_first()).dot(gap.normal) + core.radius;
+        height <= Self::new(piece, gap, gap.radius).flush
+    }
+
+    /// A shape that touches every piece that could make a ghost of the `gap` to `piece`.
     pub(super) fn surroundings(piece: &Shape, gap: &Gap) -> Shape {
-        let Self { point, flush, .. } = Self::new(piece, gap, gap.radius);
-        Shape::circle(point, flush)
+        Self::new(piece, gap, gap.radius).sight()
     }
 
     fn new(piece: &Shape, gap: &Gap, radius: f32) -> Self {
         let flush = FLUSH * radius + rounding(gap.centre) + rounding(piece.bounds().size().into());
-        let mut seam = Self { point: gap.on_first(), centre: gap.centre, flush, distance: 0.0 };
+        let mut seam =
+            Self { piece: *piece, point: gap.on_first(), centre: gap.centre, flush, distance: 0.0 };
         seam.distance = seam.distance_to(piece, gap);
         seam
     }
 
+    /// The line from the centre to the point.
+    fn sight(&self) -> Shape {
+        Shape::capsule(self.centre, self.point, self.flush)
+    }
+
+    /// A corner under an arm's side may also lose to a face of its own piece, once another joins it there.
     fn is_hidden_by(&self, other: &Shape) -> bool {
-        other.touches(&Shape::circle(self.point, self.flush))
-            && self.distance_to(other, &Gap::to_circle(other, self.centre, 0.0))
+        let is_nearer = |piece: &Shape| {
+            self.distance_to(piece, &Gap::to_circle(piece, self.centre, 0.0))
                 < self.distance - 0.5 * self.flush
+        };
+        other.touches(&self.sight()) && (is_nearer(other) || is_nearer(&self.piece))
     }
 
     /// A corner counts as a little farther, so that it loses to a face that is just as near.

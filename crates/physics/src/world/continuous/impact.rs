@@ -4,16 +4,20 @@ use super::paths::{Hold, Paths};
 use super::toi::tolerance;
 use super::{Impact, Scene};
 use crate::world::detect::MAX_DEPTH;
-use crate::world::filter::Tie;
+use crate::world::filter::{Role, Tie};
 use crate::world::gap::Gap;
 use crate::world::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN, limited};
 use crate::world::solver::{Axis, Outcome, Record};
 use clawfin_internal::vector::{Vec2, held, most};
 
-/// A body's path bends at most this often in a step. Then it stops until the next, and keeps its velocity.
-const MAX_IMPACTS: u32 = 16;
+/// In a step, a body's path bounces at most this often. Then it slides along what it meets, and after
+/// the last impact it stops until the next step. Its velocity takes every impact all the same.
+const MAX_BOUNCES: u32 = 16;
+const MAX_IMPACTS: u32 = 24;
 /// A jointed body stops, too, where an impact would knock it off its joint by this share of its radius.
-const MAX_STRETCH: f32 = 0.5;
+const MAX_STRETCH: f32 = 0.25;
+/// A body this many times heavier ploughs through another: that costs it no impact, and does not stop it.
+const PLOUGHS: f32 = 16.0;
 
 impl Paths {
     /// Whether an impact could keep two things apart. A body that is squeezed between a kinematic one and
@@ -36,7 +40,9 @@ impl Paths {
         things: [u32; 2],
         (time, gap): (f64, Gap),
     ) -> bool {
-        scene.state.material(things)[2] > 0.0 && {
+        let may_bounce =
+            |&thing: &u32| self.mover(thing).is_none_or(|mover| mover.impacts < MAX_BOUNCES);
+        scene.state.material(things)[2] > 0.0 && things.iter().all(may_bounce) && {
             let velocities = things.map(|thing| self.velocity_at(scene, thing, time));
             let normal = Axis::at(gap.normal, self.levers(scene, things, time, &gap));
             -normal.speed(&velocities) > scene.state.settings.bounce_speed
@@ -45,6 +51,7 @@ impl Paths {
 
     /// Changes the velocities and the paths of two things, and returns the impulse along the normal.
     pub(super) fn resolve(&mut self, scene: &Scene<'_>, impact: &Impact) -> f32 {
+        let impact = &Impact { gap: self.centre_of_impact(scene, impact), ..*impact };
         let Impact { time, things, gap, .. } = *impact;
         let levers = self.levers(scene, things, time, &gap);
         let [normal, tangent] =
@@ -59,24 +66,81 @@ impl Paths {
         let grip = friction * impulse;
         tangent.apply(held(-tangent.mass(&after) * tangent.speed(&after), -grip, grip), &mut after);
 
-        let kicks =
+        let kicks: [Record; 2] =
             [0, 1].map(|side| std::array::from_fn(|nth| after[side][nth] - before[side][nth]));
-        let paths = [0, 1].map(|side| self.kick(scene, things[side], time, kicks[side]));
-        self.part(scene, impact, &normal, paths);
+        let roles = things.map(|thing| scene.contacts.filter.role(thing));
+        let is_torn = [0, 1].map(|side| {
+            let (build, [x, y, ..]) = (scene.state.builds.get(things[side] as usize), kicks[side]);
+            let stretch =
+                Vec2::new(x, y).length() * scene.state.settings.step_seconds * (1.0 - time) as f32;
+            roles[side].tie != Tie::None
+                && build.is_some_and(|build| stretch > MAX_STRETCH * build.rim)
+        });
+        let is_point =
+            roles.iter().any(|role| role.is_arm) || scene.state.as_wall(things[0]).is_some();
+        if is_point && roles.iter().any(Role::is_hinged) && (rebound > 0.0 || is_torn != [false; 2])
+        {
+            self.leave_to_solver(scene, impact);
+            return impulse;
+        }
+
+        let holds = things.map(|thing| self.hold(scene, thing));
+        let plough = (0..2).find(|&side| {
+            holds[side] == Hold::Free
+                && holds[1 - side] <= Hold::Stopped
+                && before[1 - side][3] >= PLOUGHS * before[side][3]
+        });
+        let mut paths = [0, 1].map(|side| {
+            if roles[side].is_dynamic {
+                self.count(scene, things[side], time, plough != Some(side), is_torn[side]);
+            }
+            self.kick(scene, things[side], kicks[side])
+        });
+        match plough.filter(|&side| self.hold(scene, things[1 - side]) == Hold::Stopped) {
+            Some(side) => {
+                paths[side][3] = 0.0;
+                self.part(scene, impact, &normal, paths);
+                self.carry(scene, impact, 1 - side);
+            }
+            None => self.part(scene, impact, &normal, paths),
+        }
         impulse
     }
 
-    /// Bends two paths so that they part whatever the velocities do, and by a hair, so that rounding
-    /// cannot creep.
+    /// Only brings two things to touch. The next step's solver, which knows what their hinges bear, does
+    /// the rest. A hinged body goes on meanwhile if it can, so as to stay on its hinge.
+    fn leave_to_solver(&mut self, scene: &Scene<'_>, impact: &Impact) {
+        let roles = impact.things.map(|thing| scene.contacts.filter.role(thing));
+        let is_free = impact.things.map(|thing| self.hold(scene, thing) == Hold::Free);
+        for (side, thing) in
+            impact.things.into_iter().enumerate().filter(|&(side, _)| roles[side].is_dynamic)
+        {
+            let leads = is_free == [true; 2] && !roles[1 - side].is_hinged();
+            self.count(scene, thing, impact.time, true, !leads);
+            if leads && self.hold(scene, thing) == Hold::Free {
+                self.mover_mut(scene, thing).hold = Hold::Carried;
+            }
+        }
+        self.give_way(scene, impact);
+    }
+
+    /// Notes an impact on a dynamic body, and stops it if that was its last.
+    fn count(&mut self, scene: &Scene<'_>, row: u32, time: f64, counts: bool, stops: bool) {
+        let mover = self.mover_mut(scene, row);
+        mover.impacts += u32::from(counts);
+        if mover.hold == Hold::Free && (stops || mover.impacts > MAX_IMPACTS) {
+            mover.hold = Hold::Stopped;
+            self.bend(scene, row, time, Vec2::ZERO, 0.0);
+        }
+    }
+
+    /// Bends two paths so that they part whatever the velocities do.
     fn part(&mut self, scene: &Scene<'_>, impact: &Impact, normal: &Axis, mut paths: [Record; 2]) {
         let Impact { time, things, gap, .. } = *impact;
-        let travels = paths.map(|[x, y, ..]| x.abs() + y.abs());
-        let hair = 2.0 * tolerance(&gap) + 4.0 * f32::EPSILON * (travels[0] + travels[1]);
-        // Turning can still creep, so they also take back what they have sunk beyond the limit.
-        let hair = hair + 2.0 * most(-gap.distance - MAX_DEPTH * gap.radius, 0.0);
+        let hair = hair(&gap, paths.map(|[x, y, ..]| Vec2::new(x, y)));
         let is_free = things.map(|thing| self.hold(scene, thing) == Hold::Free);
         if is_free == [false; 2] {
-            return self.give_way(scene, impact, hair);
+            return self.give_way(scene, impact);
         }
         let builds = things.map(|thing| scene.state.builds.get(thing as usize));
         let part = |axis: &Axis, paths: &mut [Record; 2]| {
@@ -105,58 +169,60 @@ impl Paths {
 
     /// Adds to a thing's velocity. Returns its path from now on, as a record whose mass is infinite
     /// unless impulses still decide that path.
-    fn kick(&mut self, scene: &Scene<'_>, thing: u32, time: f64, [x, y, rim, _]: Record) -> Record {
-        let (state, role) = (scene.state, scene.contacts.filter.role(thing));
-        let (build, seconds) = (state.builds.get(thing as usize), state.settings.step_seconds);
+    fn kick(&mut self, scene: &Scene<'_>, thing: u32, [x, y, rim, _]: Record) -> Record {
+        let (build, seconds) =
+            (scene.state.builds.get(thing as usize), scene.state.settings.step_seconds);
         let (leg, radius) = (self.leg(scene, thing), build.map_or(1.0, |build| build.rim));
         let path = [leg.travel.x, leg.travel.y, leg.turn * radius, 0.0];
-        let Some(build) = build.filter(|_| role.is_dynamic) else { return path };
+        let Some(build) = build.filter(|build| build.inverse_mass > 0.0) else { return path };
 
-        let (mover, kick) = (self.mover_mut(scene, thing), Vec2::new(x, y));
-        mover.velocity = limited(mover.velocity + kick, MAX_SPEED);
+        let mover = self.mover_mut(scene, thing);
+        mover.velocity = limited(mover.velocity + Vec2::new(x, y), MAX_SPEED);
         mover.spin = held(mover.spin + rim / radius, -MAX_SPEED, MAX_SPEED);
-        mover.impacts += 1;
-        let stretch = kick.length() * seconds * (1.0 - time) as f32;
-        let is_torn = role.tie != Tie::None && stretch > MAX_STRETCH * radius;
         if mover.hold != Hold::Free {
-            path
-        } else if mover.impacts > MAX_IMPACTS || is_torn {
-            mover.hold = Hold::Stopped;
-            self.bend(scene, thing, time, Vec2::ZERO, 0.0);
-            [0.0; 4]
-        } else {
-            [
-                path[0] + x * seconds,
-                path[1] + y * seconds,
-                path[2] + rim * seconds,
-                build.inverse_mass,
-            ]
+            return path;
         }
+        let seconds = if mover.impacts > MAX_BOUNCES { 0.0 } else { seconds };
+        [path[0] + x * seconds, path[1] + y * seconds, path[2] + rim * seconds, build.inverse_mass]
     }
 
     /// Of two things that no impulse can turn, makes the weaker go as the stronger does.
-    fn give_way(
+    fn give_way(&mut self, scene: &Scene<'_>, impact: &Impact) {
+        let holds = impact.things.map(|thing| self.hold(scene, thing));
+        let weak = usize::from(holds[0] >= holds[1]);
+        match (holds[weak], holds[1 - weak]) {
+            (Hold::Stopped, Hold::Carried) | (_, Hold::Kinematic) => {
+                self.carry(scene, impact, weak)
+            }
+            (Hold::Carried, _) => {
+                self.mover_mut(scene, impact.things[weak]).hold = Hold::Pinned;
+                self.bend(scene, impact.things[weak], impact.time, Vec2::ZERO, 0.0);
+            }
+            _ => {}
+        }
+    }
+
+    /// Makes the body on one side of an impact go along with the other.
+    fn carry(
         &mut self,
         scene: &Scene<'_>,
         &Impact { time, things, gap, .. }: &Impact,
-        hair: f32,
+        side: usize,
     ) {
-        let holds = things.map(|thing| self.hold(scene, thing));
-        let (weak, away) = if holds[0] < holds[1] { (0, -gap.normal) } else { (1, gap.normal) };
-        let (hold, travel) = match (holds[weak], holds[1 - weak]) {
-            (Hold::Stopped, Hold::Carried) | (_, Hold::Kinematic) => {
-                let travel = self.leg(scene, things[1 - weak]).travel_of(gap.centre, time);
-                (Hold::Carried, limited(travel + away * hair, MAX_PLACE))
-            }
-            (Hold::Carried, _) => (Hold::Pinned, Vec2::ZERO),
-            _ => return,
-        };
-        self.mover_mut(scene, things[weak]).hold = hold;
-        self.bend(scene, things[weak], time, travel, 0.0);
+        let travel = self.leg(scene, things[1 - side]).travel_of(gap.centre, time);
+        let away = if side == 0 { -gap.normal } else { gap.normal } * hair(&gap, [travel; 2]);
+        self.mover_mut(scene, things[side]).hold = Hold::Carried;
+        self.bend(scene, things[side], time, limited(travel + away, MAX_PLACE), 0.0);
     }
 
     /// From each thing's centre to the point of contact, in rims.
-    fn levers(&self, scene: &Scene<'_>, things: [u32; 2], time: f64, gap: &Gap) -> [Vec2; 2] {
+    pub(super) fn levers(
+        &self,
+        scene: &Scene<'_>,
+        things: [u32; 2],
+        time: f64,
+        gap: &Gap,
+    ) -> [Vec2; 2] {
         [(things[0], gap.normal), (things[1], -gap.normal)].map(|(thing, outward)| {
             match scene.state.builds.get(thing as usize) {
                 Some(build) if build.is_arm => {
@@ -170,7 +236,7 @@ impl Paths {
 
     /// A thing's velocity within the step. A bounce from the one at the end would gain or lose energy
     /// under gravity.
-    fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> Record {
+    pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> Record {
         let (state, row) = (scene.state, thing as usize);
         let Some(build) = state.builds.get(row) else { return [0.0; 4] };
         let Outcome { velocity: solved, spin, .. } = scene.solver.outcome(state, row);
@@ -184,4 +250,11 @@ impl Paths {
         let velocity = velocity - gain * to_come;
         [velocity.x, velocity.y, spin * build.rim, build.inverse_mass]
     }
+}
+
+/// How far two paths part in a step, so that rounding cannot creep. Turning still can, so they also take
+/// back what they have sunk beyond the limit.
+fn hair(gap: &Gap, travels: [Vec2; 2]) -> f32 {
+    let rounding = 4.0 * f32::EPSILON * (travels[0].abs() + travels[1].abs()).element_sum();
+    2.0 * (tolerance(gap) + most(-gap.distance - MAX_DEPTH * gap.radius, 0.0)) + rounding
 }

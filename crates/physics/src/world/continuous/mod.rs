@@ -6,6 +6,7 @@
 //! swept again. So a bounce keeps its energy, loses no time, and passes down a Newton's cradle.
 
 mod impact;
+mod manifold;
 mod overlap;
 mod paths;
 mod search;
@@ -101,18 +102,13 @@ impl Continuous {
     /// Queues the next impacts of one body. At first, two swept bodies are left to the earlier.
     fn sweep(&mut self, scene: &Scene<'_>, row: u32, now: f64, is_first: bool) {
         let Self { paths, queue, near, found, hits, passing, .. } = self;
-        let Contacts { filter, crush, .. } = scene.contacts;
-        // Only what is kinematic must keep its shape inside a crush.
-        let is_crushed = |pair: [u32; 2]| {
-            crush.holds(pair)
-                && (pair.iter().all(|&row| filter.role(row).is_dynamic) || crush.drops(pair))
-        };
+        let filter = &scene.contacts.filter;
         near.clear();
         paths.for_each_near(scene, paths.bounds(scene, row), filter.role(row).meets, |other| {
             let (pair, response) = ([row.min(other), row.max(other)], filter.response(row, other));
             let is_skipped = other == row
                 || response == Response::Ignore
-                || (response != Response::Sense && is_crushed(pair))
+                || (response != Response::Sense && paths.are_crushed(scene, pair))
                 || (is_first && other < row && paths.is_swept(other))
                 || !paths.may_meet(scene, pair);
             match response {

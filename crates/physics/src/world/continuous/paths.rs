@@ -263,7 +263,7 @@ impl Continuous {
     pub(in crate::world) fn struck(
         &self,
     ) -> impl Iterator<Item = (usize, (Vec2, f32), (Vec2, f32))> {
-        self.paths.movers.iter().filter(|mover| mover.impacts > 0).map(|mover| {
+        self.paths.movers.iter().filter(|mover| mover.impacts + mover.leg_number > 0).map(|mover| {
             let pose = (mover.leg.position_at(1.0).as_vec2(), mover.leg.angle_at(1.0));
             (mover.row as usize, pose, (mover.velocity, mover.spin))
         })

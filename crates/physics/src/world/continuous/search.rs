@@ -3,7 +3,7 @@
 use super::paths::Paths;
 use super::toi::{Leg, Sweep, come_within};
 use super::{Impact, Scene};
-use crate::world::detect::{MAX_DEPTH, SLACK};
+use crate::world::detect::{MAX_DEPTH, SLACK, is_ground_of};
 use crate::world::filter::Response;
 use crate::world::gap::{Core, Gap, rounding};
 use crate::world::seams::Seam;
@@ -81,6 +81,22 @@ impl Scene<'_> {
 }
 
 impl Paths {
+    /// Whether two bodies are left to the solver, as equals in one crush. Crushes that meet fast are not one.
+    #[inline]
+    pub(super) fn are_crushed(&self, scene: &Scene<'_>, [a, b]: [u32; 2]) -> bool {
+        let state = scene.state;
+        scene.contacts.crush.holds([a, b])
+            && !is_ground_of(state, a, b)
+            && !is_ground_of(state, b, a)
+            && {
+                let reach = state.bodies.radii()[a as usize] + state.bodies.radii()[b as usize];
+                state.position(a as usize).distance_squared(state.position(b as usize))
+                    <= reach * reach
+                    || self.leg(scene, a).travel.distance_squared(self.leg(scene, b).travel)
+                        <= reach * reach / 4.0
+            }
+    }
+
     /// The first impact on the last legs of two things, lower first, if it is no later than `until`.
     pub(super) fn first_impact(
         &self,

@@ -37,7 +37,7 @@ impl Crush {
     }
 
     #[inline(always)]
-    pub(in crate::world) fn drops(&self, [a, b]: [u32; 2]) -> bool {
+    pub(super) fn drops(&self, [a, b]: [u32; 2]) -> bool {
         self.holds([a, b]) && !self.has_picked(a, b) && !self.has_picked(b, a)
     }
 
@@ -78,8 +78,8 @@ impl Crush {
             // First what it rests on. Then the next by id, which gives no body too many partners.
             partners.clear();
             let _ = scene.for_each_near(row, |other| {
-                let is_ground = scene.is_ground_of(other, row);
-                let is_next = other > row && !scene.is_ground_of(row, other);
+                let is_ground = is_ground_of(state, other, row);
+                let is_next = other > row && !is_ground_of(state, row, other);
                 if self.is_crowded[other as usize] && (is_ground || is_next) {
                     partners.push((!is_ground, other));
                 }
@@ -134,14 +134,14 @@ impl Scene<'_> {
             .parts(self.state, a)
             .any(|part| others.clone().any(|other| part.touches(&other)))
     }
+}
 
-    /// Whether one body is to another what a floor is: kinematic, or much larger.
-    fn is_ground_of(&self, ground: u32, body: u32) -> bool {
-        let radii = self.state.bodies.radii();
-        match [ground, body].map(|row| self.filter.role(row).is_dynamic) {
-            [false, true] => true,
-            [true, false] => false,
-            _ => radii[ground as usize] > 2.0 * radii[body as usize],
-        }
+/// Whether one body is to another what a floor is: kinematic, or much larger.
+pub(in crate::world) fn is_ground_of(state: &State, ground: u32, body: u32) -> bool {
+    let radii = state.bodies.radii();
+    match [ground, body].map(|row| state.builds[row as usize].inverse_mass > 0.0) {
+        [false, true] => true,
+        [true, false] => false,
+        _ => radii[ground as usize] > 2.0 * radii[body as usize],
     }
 }

@@ -10,6 +10,7 @@ mod pairs;
 mod points;
 mod probes;
 
+pub(super) use crush::is_ground_of;
 pub(super) use points::Point;
 
 use super::arm::Capsule;
@@ -103,9 +104,11 @@ impl Reaches {
             let radius = bodies.radii()[row];
             let speed =
                 Vec2::from(state.velocities[row]).length() + state.spins[row].abs() * radius;
-            let cap =
-                arm.capsules.iter().fold(radius / 4.0, |cap, capsule| most(cap, capsule.radius));
-            self.margins[row] = radius * MARGIN + least(speed * seconds, cap);
+            let thickest =
+                arm.capsules.iter().fold(0.0, |thickest, capsule| most(thickest, capsule.radius));
+            // A long thin arm that looked by its length would see a great many like it.
+            let still = least(radius * MARGIN, thickest / 4.0);
+            self.margins[row] = still + least(speed * seconds, most(thickest, radius / 4.0));
             let placed = arm.placed(state.position(row), state.angles[row]);
             self.capsules.extend(placed.map(|capsule| (row as u32, capsule)));
         }

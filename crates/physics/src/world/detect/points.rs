@@ -3,7 +3,7 @@
 use super::crush::Crush;
 use super::probes::Candidate;
 use super::{FLAT_ENOUGH, MAX_DEPTH, Reaches, SLACK};
-use crate::world::filter::{Filter, Response, Tie};
+use crate::world::filter::{Filter, Response};
 use crate::world::gap::{Core, Gap};
 use crate::world::memory::{self, Recall, Touch};
 use crate::world::seams::{Seam, is_buried, way_out};
@@ -34,6 +34,8 @@ pub(in crate::world) struct Points {
     /// For each of [`State::points`].
     list: Vec<Point>,
     allowances: Vec<f32>,
+    /// The piece of each of one body's ghosts, whether it is a wall, and the allowance that it would leave.
+    ghosts: Vec<(Shape, bool, f32)>,
     /// The feature and the impulses of each pressed point that is gone, with each of its two ids.
     orphans: Vec<((u64, u16), [f32; 3])>,
 }
@@ -76,6 +78,15 @@ impl Points {
                 if self.list.len() > first + limit {
                     self.list[first..].sort_by(|a, b| a.gap.distance.total_cmp(&b.gap.distance));
                     self.list.truncate(first + limit);
+                }
+            }
+            // A ghost's piece may still rise in the way, as a ramp does from a floor, unless it is all
+            // behind a wall that the solver holds the body off.
+            let ground = scene.state.bodies.len() as u32;
+            let walls = self.list[escapes..].iter().filter(|point| point.rows[0] == ground);
+            for (piece, is_wall, allowance) in self.ghosts.drain(..) {
+                if !(is_wall && walls.clone().any(|point| Seam::is_behind(&piece, &point.gap))) {
+                    self.allowances[row as usize] = least(self.allowances[row as usize], allowance);
                 }
             }
         }
@@ -135,10 +146,15 @@ impl Points {
                 if is_fixed {
                     allowance = gap.distance + MAX_DEPTH * gap.radius;
                 }
-                if scene.is_ghost(probe, near, [&piece, &part], &gap) {
-                    // Its piece may still rise in the way, as a ramp does from a floor.
-                    allowance = least(allowance, FLAT_ENOUGH.sqrt() * gap.radius);
-                } else if scene.is_left_to_sweep(&piece, &point) {
+                if scene.is_ghost(probe, near, [&piece, &part], feature, &gap) {
+                    let allowance = least(allowance, FLAT_ENOUGH.sqrt() * gap.radius);
+                    return self.ghosts.push((
+                        piece,
+                        state.as_wall(probe.thing).is_some(),
+                        allowance - probe_margin,
+                    ));
+                }
+                if scene.is_left_to_sweep(&piece, &point) {
                     allowance = -1.0;
                 } else {
                     self.list.push(point);
@@ -180,10 +196,7 @@ impl Scene<'_> {
         let things = [probe.thing, probe.row];
         let [friction, rolling, restitution] = self.state.material(things);
         let rolling = if self.filter.role(probe.row).is_arm { 0.0 } else { rolling };
-        let is_hinged = things
-            .map(|thing| self.filter.role(thing))
-            .iter()
-            .any(|role| role.is_dynamic && role.tie == Tie::Hinge);
+        let is_hinged = things.iter().any(|&thing| self.filter.role(thing).is_hinged());
         Point {
             is_hinged,
             rows: things.map(|thing| thing.min(self.state.bodies.len() as u32)),
@@ -199,6 +212,7 @@ impl Scene<'_> {
         probe: &Candidate,
         near: &[Candidate],
         [piece, part]: [&Shape; 2],
+        feature: u32,
         gap: &Gap,
     ) -> bool {
         let Self { state, filter, reaches, .. } = *self;
@@ -207,7 +221,9 @@ impl Scene<'_> {
             *other != probe && (other.thing == probe.thing || (is_fixed(probe) && is_fixed(other)))
         };
         let pieces = near.iter().filter(is_same_wall).map(|other| other.shape(state, reaches));
-        Seam::is_hidden(piece, gap, pieces)
+        Seam::is_hidden(piece, gap, pieces.clone())
+            || (Gap::CORNERS.contains(&feature)
+                && Seam::is_flat(piece, gap, pieces.chain([*piece])))
             || Seam::is_on_arm([piece, part], gap, reaches.parts(state, probe.row))
     }
 
@@ -221,8 +237,12 @@ impl Scene<'_> {
             })
         };
         let velocity = velocity(rows[1]) - velocity(rows[0]);
-        let sideways = velocity.perp_dot(gap.normal) * state.settings.step_seconds;
-        let curve = gap.radius * (gap.radius + Core::of(piece).radius);
+        // Another piece may turn a body that heads for a wall's corner, so all its speed counts there.
+        let core = Core::of(piece);
+        let is_corner = rows[0] as usize == state.bodies.len() && !core.is_face(gap.normal);
+        let sideways = if is_corner { velocity.length() } else { velocity.perp_dot(gap.normal) };
+        let (sideways, curve) =
+            (sideways * state.settings.step_seconds, gap.radius * (gap.radius + core.radius));
         if gap.distance > SLACK * gap.radius && sideways * sideways > FLAT_ENOUGH * curve {
             return true;
         }
