@@ -13,8 +13,8 @@ use clawfin::spatial::{DEFAULT_LAYER, Error, Index, Items, Shape};
 
 /// Puts an entity in [`Spatial`].
 ///
-/// Its shape follows the entity's place and rotation in the world, through any parents. That of a [`CrowdWall`], or
-/// of a [`RigidBody`] that is a wall, follows its scale too.
+/// Its shape follows the entity's x and y in the world, through any parents, and never scales. It turns only on a
+/// [`CrowdWall`], or on a [`RigidBody`] that is a wall.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform)]
 #[component(on_remove = forget)]
@@ -79,8 +79,10 @@ impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
         for (entity, collider, stops_crowd, body) in &self.others {
             let is_wall = stops_crowd || body.is_some_and(|body| body.0.wall_shape().is_some());
             match Pose::of(entity, |entity| self.hierarchy.get(entity).ok()) {
-                Some(pose) if is_wall => rows.push(entity, collider, pose.scaled()),
-                Some(pose) => rows.push(entity, collider, pose.unscaled()),
+                Some(pose) if is_wall => rows.push(entity, collider, pose.of_wall()),
+                Some(pose) => {
+                    rows.push(entity, collider, Affine2::from_translation(pose.position()))
+                }
                 None => _ = refused.write(Refused::new(entity, NOWHERE)),
             }
         }
@@ -138,7 +140,11 @@ impl Rows {
         self.others.clear();
         self.compounds.clear();
         for (entity, collider, transform) in rest {
-            self.push(entity, collider, Pose::new(transform).unscaled());
+            self.push(
+                entity,
+                collider,
+                Affine2::from_translation(transform.translation.truncate()),
+            );
         }
     }
 

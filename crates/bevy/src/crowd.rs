@@ -35,7 +35,7 @@ impl Default for Crowd {
     }
 }
 
-/// Makes an entity's [`Collider`] one that the [`Crowd`] slides along. That then takes the entity's scale too.
+/// Makes an entity's [`Collider`] one that the [`Crowd`] slides along. That then turns with the entity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CrowdWall;
 

@@ -18,11 +18,15 @@ pub(crate) struct Pose {
     pub(crate) affine: Affine3A,
     /// Apart from any scale, which may mirror the entity.
     pub(crate) rotation: Quat,
+    /// Its turns and mirrorings in the plane, which keep lengths.
+    axes: Mat2,
 }
 
 impl Pose {
     pub(crate) fn new(transform: &Transform) -> Self {
-        Self { affine: transform.compute_affine(), rotation: transform.rotation }
+        let (turn, mirror) = (turn(transform.rotation), transform.scale.signum());
+        let axes = Mat2::from_cols(mirror.x * turn, mirror.y * turn.perp());
+        Self { affine: transform.compute_affine(), rotation: transform.rotation, axes }
     }
 
     /// `None` if `get` gives nothing for it or for a parent.
@@ -40,40 +44,42 @@ impl Pose {
     }
 
     fn within(&self, parent: &Self) -> Self {
-        Self { affine: parent.affine * self.affine, rotation: parent.rotation * self.rotation }
+        Self {
+            affine: parent.affine * self.affine,
+            rotation: parent.rotation * self.rotation,
+            axes: parent.axes * self.axes,
+        }
     }
 
     pub(crate) fn position(&self) -> Vec2 {
         self.affine.translation.xy()
     }
 
-    /// The cosine and sine of its turn about z.
-    pub(crate) fn turn(&self) -> Vec2 {
-        let Vec2 { x: cos, y: sin } =
-            Vec2::new(self.rotation.w, self.rotation.z).normalize_or(Vec2::X);
-        Vec2::new(cos * cos - sin * sin, 2.0 * cos * sin)
-    }
-
-    /// The same in radians. libm gives the same bits on every target.
+    /// Its turn about z, in radians. libm gives the same bits on every target.
     pub(crate) fn angle(&self) -> f32 {
-        libm::atan2f(self.turn().y, self.turn().x)
+        let turn = turn(self.rotation);
+        libm::atan2f(turn.y, turn.x)
     }
 
-    /// Its place and its turn.
-    pub(crate) fn unscaled(&self) -> Affine2 {
-        let turn = self.turn();
-        Affine2::from_mat2_translation(Mat2::from_cols(turn, turn.perp()), self.position())
+    /// Where a point of its body is. A body turns, but has no mirror image.
+    pub(crate) fn of_body(&self, point: Vec2) -> Vec2 {
+        self.position() + turn(self.rotation).rotate(point)
     }
 
-    /// All that it does to a shape in the plane.
-    pub(crate) fn scaled(&self) -> Affine2 {
-        let axes = self.affine.matrix3;
-        Affine2::from_cols(axes.x_axis.xy(), axes.y_axis.xy(), self.position())
+    /// What it does to a wall.
+    pub(crate) fn of_wall(&self) -> Affine2 {
+        Affine2::from_mat2_translation(self.axes, self.position())
     }
 
     /// Whether they put a shape in one place. Unlike `==`, it holds for NaN.
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        let bits = |pose: &Self| pose.scaled().to_cols_array().map(f32::to_bits);
+        let bits = |pose: &Self| pose.of_wall().to_cols_array().map(f32::to_bits);
         bits(self) == bits(other)
     }
+}
+
+/// The cosine and sine of a turn about z.
+fn turn(rotation: Quat) -> Vec2 {
+    let Vec2 { x: cos, y: sin } = Vec2::new(rotation.w, rotation.z).normalize_or(Vec2::X);
+    Vec2::new(cos * cos - sin * sin, 2.0 * cos * sin)
 }

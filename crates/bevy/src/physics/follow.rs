@@ -146,7 +146,7 @@ impl Physics {
         }
         if let Some(shape) = blueprint.wall_shape() {
             let mut shapes = Vec::new();
-            pieces::for_each(shape, pose.scaled(), |piece| shapes.push(piece));
+            pieces::for_each(shape, pose.of_wall(), |piece| shapes.push(piece));
             let mut ids: Vec<_> = member.ids().collect();
             ids.drain(shapes.len().min(ids.len())..).for_each(|id| self.remove(id));
             let more = (ids.len()..shapes.len())
@@ -158,7 +158,7 @@ impl Physics {
                 self.world.set_wall_shape(id, shape)?;
             }
         } else if has_moved {
-            let centre = pose.unscaled().transform_point2(member.centre.unwrap_or_default());
+            let centre = pose.of_body(member.centre.unwrap_or_default());
             self.world.set_position(member.id, centre)?;
             self.world.set_angle(member.id, pose.angle())?;
         }

@@ -18,9 +18,9 @@ use std::ops::{Deref, DerefMut};
 
 /// Gives an entity a disc, an arm or a wall in [`Physics`], for as long as it has this component.
 ///
-/// The blueprint's shapes are measured from the entity, through any parents. A wall follows its entity's place,
-/// rotation and scale. A disc or an arm starts from the place and the rotation, and from its first step on it sets
-/// them: move it through `Physics`, or insert a new `Transform`.
+/// The blueprint's shapes are measured from the entity, through any parents, and never scale. A wall follows its
+/// entity's place and rotation. A disc or an arm starts from those, and from its first step on it sets them: move it
+/// through `Physics`, or insert a new `Transform`.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 #[component(immutable, on_insert = follow::spawn, on_discard = follow::despawn)]

@@ -82,7 +82,7 @@ fn a_wall_of_any_shape_covers_what_its_transforms_say() -> Result {
             let scale = [[1.0; 3], [x; 3], [x, y, 1.0], [-x, y, 1.0]][kind as usize / 3 % 4];
             turned(random.between(-3.0, 3.0), 1.0, angle).with_scale(scale.into())
         };
-        let (shape, own, above) = (SHAPES[nth as usize % 4](), any(nth / 4), any(nth / 48 * 8));
+        let (shape, own, above) = (SHAPES[nth as usize % 4](), any(nth / 4), any(nth / 48 * 11));
         let mut app = app();
         let parent = app.world_mut().spawn(Transform::IDENTITY).id();
         let parts = (RigidBody(Blueprint::wall(shape)), Collider::new(shape), own);
@@ -91,7 +91,9 @@ fn a_wall_of_any_shape_covers_what_its_transforms_say() -> Result {
         *app.world_mut().get_mut::<Transform>(parent).unwrap() = above;
         assert_eq!(run::<Refused>(&mut app, 1), []);
 
-        let to = above.compute_affine() * own.compute_affine();
+        let rigid = |one: Transform| one.with_scale(one.scale.signum()).compute_affine();
+        let mut to = rigid(above) * rigid(own);
+        to.translation = (above * own.translation).into();
         let (spatial, physics) =
             (app.world().resource::<Spatial>(), app.world().resource::<Physics>());
         let mut plain = clawfin::spatial::Index::default();
@@ -106,9 +108,9 @@ fn a_wall_of_any_shape_covers_what_its_transforms_say() -> Result {
             assert_eq!((hits[0].entity(), physics.entity(hits[1].key)), (wall, Some(wall)));
             inside += u32::from(gap == 0.0);
             for hit in hits {
-                // Scales are from a quarter to 4, and the filling has small gaps along the edges.
-                let most = if gap == 0.0 { 0.3 } else { 4.0 * gap + 0.03 };
-                assert!((gap / 4.0..=most).contains(&hit.distance), "{nth}: {gap} {hit:?}");
+                // The filling has small gaps along the edges.
+                let most = if gap == 0.0 { 0.1 } else { gap + 1e-4 };
+                assert!((gap - 1e-4..=most).contains(&hit.distance), "{nth}: {gap} {hit:?}");
             }
         }
         assert!(inside > 10 || matches!(shape, Shape::Segment { .. }));
@@ -122,13 +124,46 @@ fn a_wall_of_any_shape_covers_what_its_transforms_say() -> Result {
 }
 
 #[test]
+fn no_shape_scales_and_only_walls_turn() {
+    let bar = Shape::rect([-400.0, -5.0], [400.0, 5.0]);
+    let mut app = weightless(app());
+    let sprite = turned(0.0, 0.0, FRAC_PI_2).with_scale([800.0, 10.0, 1.0].into());
+    let (world, collider) = (app.world_mut(), (sprite, Collider::new(bar)));
+    let parent = world.spawn(Transform::IDENTITY).id();
+    let walls = [
+        world.spawn((collider, RigidBody(Blueprint::wall(bar)))).id(),
+        world.spawn((collider, CrowdWall)).id(),
+    ];
+    let others = [
+        world.spawn(collider).id(),
+        world.spawn((collider, ChildOf(parent))).id(),
+        world.spawn((collider, RigidBody(Blueprint::disc([0.0; 2], 0.5).sensor()))).id(),
+    ];
+    app.update();
+    let id = physics(&mut app).id(walls[0]).unwrap();
+    let shape = |entity: Entity| {
+        let mut items = app.world().resource::<Spatial>().iter();
+        items.find(|item| item.entity() == entity).unwrap().shape()
+    };
+    assert_eq!(others.map(shape), [bar; 3]);
+    let solid = app.world().resource::<Physics>().shapes(id).next().unwrap();
+    for wall in walls.map(shape).into_iter().chain([solid]) {
+        assert_near(Vec2::from(wall.bounds().max).extend(0.0).into(), [5.0, 400.0]);
+    }
+}
+
+#[test]
 fn a_ball_rolls_down_a_rotated_wall_and_a_crowd_slides_along_one() {
-    for shape in &SHAPES[..3] {
+    for shape in [
+        Shape::rect([-12.0, -1.0], [18.0, 0.5]),
+        Shape::segment([-12.0, 0.5], [18.0, 0.5]),
+        Shape::capsule([-12.0, -0.5], [18.0, -0.5], 1.0),
+    ] {
         let mut app = app();
-        let slope = turned(0.0, 0.0, -0.4).with_scale([3.0, 1.0, 1.0].into());
+        let slope = turned(0.0, 0.0, -0.4);
         let world = app.world_mut();
-        let wall = world.spawn((slope, RigidBody(Blueprint::wall(shape())))).id();
-        world.spawn((slope, CrowdWall, Collider::new(shape())));
+        let wall = world.spawn((slope, RigidBody(Blueprint::wall(shape)))).id();
+        world.spawn((slope, CrowdWall, Collider::new(shape)));
         let rolling = world.spawn((at(0.0, 1.2), ball([0.0; 2]))).id();
         let walker = world.spawn((at(0.0, 1.2), Collider::circle(0.5), Crowd::default())).id();
         app.add_systems(PreUpdate, |mut all: Query<&mut Transform, With<Crowd>>| {
