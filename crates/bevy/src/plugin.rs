@@ -8,7 +8,7 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 /// Runs the [`ClawfinSystems`], in `FixedPostUpdate` unless you pick another schedule.
 ///
 /// In one of Bevy's fixed schedules, [`Physics`] and an [`Ocean`] keep to `Time<Fixed>` at any rate. In any other,
-/// each run is one step of each.
+/// each run is one step of each. `Physics` with a `step_seconds` of your own always takes one such step a run.
 #[derive(Clone, Debug)]
 pub struct ClawfinPlugin {
     schedule: InternedScheduleLabel,

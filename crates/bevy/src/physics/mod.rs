@@ -41,7 +41,7 @@ pub struct PhysicsSnapshot {
     roster: Roster,
 }
 
-/// What is known of a world's entities.
+/// What the plugin knows of a world, and rolls back with it.
 #[derive(Clone, Debug, Default)]
 struct Roster {
     members: EntityHashMap<Member>,
@@ -52,6 +52,7 @@ struct Roster {
     shelf: Shelf,
     /// For each two entities that touch, how many pairs of their things do.
     touching: HashMap<[Entity; 2], u32>,
+    fitted: step::Fitted,
 }
 
 #[derive(Clone, Debug)]

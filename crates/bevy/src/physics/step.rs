@@ -6,12 +6,19 @@ use crate::pose::{Hierarchy, Pose};
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2};
 use bevy_transform::prelude::Transform;
-use clawfin::physics::Event;
+use clawfin::physics::{Event, Settings};
 use std::collections::hash_map::Entry;
 
 /// What a world allows.
 const STEP_SECONDS: [f32; 2] = [1e-5, 1.0];
 const MOST_SUBSTEPS: u32 = 64;
+
+/// The settings that the plugin chose for the last tick. Any other value but the default is the game's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Fitted {
+    step_seconds: Option<f32>,
+    substeps: Option<u32>,
+}
 
 /// Sent when two [`RigidBody`](crate::RigidBody) entities begin or cease to touch. A wall in pieces counts as one.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -41,17 +48,12 @@ impl PhysicsEvent {
     }
 }
 
-/// A step is as long as a tick, so that a force from each tick acts all the time.
 pub(crate) fn step(
     mut physics: ResMut<Physics>,
     clock: Clock,
     mut messages: MessageWriter<PhysicsEvent>,
 ) -> Result {
-    let mut steps = 1;
-    if let Some(seconds) = clock.tick().map(|tick| tick.as_secs_f32()) {
-        steps = (seconds / STEP_SECONDS[1]).ceil() as u32;
-        physics.set_step((seconds / steps as f32).clamp(STEP_SECONDS[0], STEP_SECONDS[1]))?;
-    }
+    let steps = clock.tick().map_or(Ok(1), |tick| physics.fit(tick.as_secs_f32()))?;
     for _ in 0..steps {
         physics.step();
         physics.report(&mut messages);
@@ -60,13 +62,25 @@ pub(crate) fn step(
 }
 
 impl Physics {
-    /// A longer step gets more substeps, so that contacts stay as stiff.
-    fn set_step(&mut self, seconds: f32) -> Result {
-        let mut settings = *self.settings();
-        let substeps = (settings.substeps as f32 * seconds / settings.step_seconds).round() as u32;
-        settings.substeps = substeps.clamp(settings.substeps, MOST_SUBSTEPS);
-        settings.step_seconds = seconds;
-        Ok(self.set_settings(settings)?)
+    /// Makes a step as long as a tick, so that a force from each tick acts all the time, and gives a longer one more
+    /// substeps, so that contacts stay as stiff. What the game has set stays. Returns the steps in the tick.
+    fn fit(&mut self, tick: f32) -> Result<u32> {
+        let (mut settings, usual) = (*self.settings(), Settings::default());
+        let (last, mut fitted) = (self.roster.fitted, Fitted::default());
+        let (mut steps, mut substeps) = (1, usual.substeps);
+        if [Some(usual.step_seconds), last.step_seconds].contains(&Some(settings.step_seconds)) {
+            steps = (tick / STEP_SECONDS[1]).ceil() as u32;
+            settings.step_seconds = (tick / steps as f32).clamp(STEP_SECONDS[0], STEP_SECONDS[1]);
+            fitted.step_seconds = Some(settings.step_seconds);
+            let wanted = substeps as f32 * settings.step_seconds / usual.step_seconds;
+            substeps = (wanted.round() as u32).clamp(substeps, MOST_SUBSTEPS);
+        }
+        if [Some(usual.substeps), last.substeps].contains(&Some(settings.substeps)) {
+            (settings.substeps, fitted.substeps) = (substeps, Some(substeps));
+        }
+        self.set_settings(settings)?;
+        self.roster.fitted = fitted;
+        Ok(steps)
     }
 
     fn report(&mut self, messages: &mut MessageWriter<PhysicsEvent>) {

@@ -2,6 +2,7 @@
 
 use crate::*;
 use bevy_time::{Fixed, Time};
+use clawfin::physics::Settings;
 use std::time::Duration;
 
 /// Its first frame, which takes no time, is over.
@@ -41,6 +42,56 @@ fn speeds_forces_and_ticks_keep_to_any_fixed_clock() {
         // Below 1 Hz a tick is several steps, and a force lasts for one.
         let speed = physics(&mut app).motion(id).unwrap().velocity[0];
         assert!((speed - 8.0 * rate.min(1.0) as f32).abs() < 0.01, "{rate}: {speed}");
+    }
+}
+
+/// Runs some ticks at this rate, and returns the steps in a second and the substeps that the settings then have.
+fn settle(app: &mut App, rate: f64) -> (u32, u32) {
+    app.insert_resource(Time::<Fixed>::from_hz(rate));
+    (0..3).for_each(|_| app.update());
+    let settings = *physics(app).settings();
+    (settings.step_seconds.recip().round() as u32, settings.substeps)
+}
+
+fn change(app: &mut App, edit: impl FnOnce(&mut Settings)) {
+    let mut settings = *physics(app).settings();
+    edit(&mut settings);
+    physics(app).set_settings(settings).unwrap();
+}
+
+#[test]
+fn the_step_depends_only_on_the_present_clock() {
+    let mut app = timed(30.0, 10);
+    settle(&mut app, 30.0);
+    let snapshot = physics(&mut app).snapshot();
+    for _ in 0..3 {
+        for (rate, substeps) in [(60, 4), (30, 8), (60, 4), (10, 24), (144, 4), (50, 5), (64, 4)] {
+            assert_eq!(settle(&mut app, rate.into()), (rate, substeps));
+            change(&mut app, |settings| settings.gravity[0] += 1.0);
+        }
+        physics(&mut app).restore(&snapshot);
+    }
+}
+
+#[test]
+fn a_step_or_substeps_of_the_games_own_stay() {
+    for (rate, own, speed) in [(60, 240, 0.25), (64, 64, 1.0), (30, 30, 1.0)] {
+        let mut app = timed(rate.into(), rate);
+        change(&mut app, |settings| settings.step_seconds = 1.0 / own as f32);
+        let coasting = app.world_mut().spawn(ball([8.0, 0.0])).id();
+        (0..rate).for_each(|_| app.update());
+        assert_near(place(&app, coasting), [8.0 * speed, 0.0]);
+        assert_eq!(settle(&mut app, 30.0), (own, 4));
+        assert_eq!(settle(&mut app, 100.0), (own, 4));
+    }
+
+    let mut app = timed(30.0, 10);
+    assert_eq!(settle(&mut app, 30.0), (30, 8));
+    change(&mut app, |settings| settings.step_seconds = 1.0 / 240.0);
+    assert_eq!(settle(&mut app, 30.0), (240, 4));
+    change(&mut app, |settings| (settings.step_seconds, settings.substeps) = (1.0 / 60.0, 8));
+    for rate in [60, 30, 10, 60] {
+        assert_eq!(settle(&mut app, rate.into()), (rate, 8));
     }
 }
 
