@@ -2,7 +2,7 @@
 
 use crate::clock::Clock;
 use crate::json::{edges, short};
-use crate::link::{PROTOCOL, Seat};
+use crate::link::{MORE_REQUESTS, PROTOCOL, Seat};
 use clawfin::claw::{Event, Machine, Policy, Settings};
 use clawfin::spatial::Shape;
 use clawfin_learn::Dqn;
@@ -22,6 +22,7 @@ pub(crate) enum Request {
     Aim { x: f32 },
     Drop { opening: f32 },
     Close,
+    Watch,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -71,7 +72,7 @@ pub(crate) fn run(arrivals: Receiver<Seat<Request>>) {
 
 impl Arcade {
     pub(crate) fn admit(&mut self, mut seat: Seat<Request>) {
-        seat.say(&json!({ "type": "hello", "protocol": PROTOCOL }));
+        seat.say(&json!({ "type": "hello", "protocol": PROTOCOL, "more_requests": MORE_REQUESTS }));
         self.cabinets.push(Cabinet { seat, game: None, wanted: None });
     }
 
@@ -107,6 +108,7 @@ impl Cabinet {
                     Ok(())
                 }
                 (Request::Start { .. }, _) => Err(format!("a machine has 1 to {MOST_CLAWS} claws")),
+                (Request::Watch, _) => Ok(()),
                 (_, None) => Err("start a game by hand first, and wait for its `machine`".into()),
                 (Request::Aim { x }, Some(machine)) => {
                     machine.aim(0, x).map_err(|error| error.to_string())

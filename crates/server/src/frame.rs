@@ -1,7 +1,7 @@
 //! What a client sees of the ocean, in eight bytes a fish. `docs/protocol.md` has the layout.
 
 use crate::json::edges;
-use crate::link::PROTOCOL;
+use crate::link::{MORE_REQUESTS, PROTOCOL};
 use clawfin::fish::{Fish, Ocean};
 use serde_json::{Value, json};
 use std::f32::consts::TAU;
@@ -13,7 +13,7 @@ pub(crate) const FISH_BYTES: usize = 8;
 pub(crate) fn hello(ocean: &Ocean) -> Value {
     let settings = ocean.settings();
     let zones = settings.rules.zones.iter().map(|zone| json!({ "name": zone.name, "area": edges(zone.within(settings.bounds)), "cap": zone.cap }));
-    json!({ "type": "hello", "protocol": PROTOCOL, "bounds": edges(settings.bounds), "zones": zones.collect::<Vec<_>>() })
+    json!({ "type": "hello", "protocol": PROTOCOL, "more_requests": MORE_REQUESTS, "bounds": edges(settings.bounds), "zones": zones.collect::<Vec<_>>() })
 }
 
 pub(crate) struct Frame<'a> {

@@ -14,6 +14,8 @@ use tokio::time::timeout;
 
 /// Rises only with a change that an older client could not follow, and is then a new path beside the old.
 pub(crate) const PROTOCOL: u32 = 1;
+/// What every path takes, though not every server of this protocol does.
+pub(crate) const MORE_REQUESTS: [&str; 1] = ["watch"];
 const BURST: f64 = 2.0 * MESSAGE_RATE;
 /// For a client to take its last message.
 const GOODBYE_TIME: Duration = Duration::from_millis(500);

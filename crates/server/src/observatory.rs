@@ -40,6 +40,7 @@ pub(crate) enum Request {
         name: String,
         token: String,
     },
+    Watch,
 }
 
 pub(crate) struct Observatory {
@@ -102,6 +103,7 @@ impl Observatory {
                     Request::Pick { x, y, max_distance, id } => {
                         observer.picking = Some(([legal(x), legal(y)], legal(max_distance), id))
                     }
+                    Request::Watch => {}
                     Request::Backend { name, token } => {
                         match permitted_backend(&name, is_same(&token, &self.token), ocean) {
                             Ok(chosen) => backend = Some(chosen),

@@ -69,9 +69,7 @@ impl Players {
     /// Does what the clients have asked since the last tick.
     pub(crate) fn listen(&mut self, ocean: &mut Ocean) {
         for mut seat in self.arrivals.try_iter() {
-            let mut hello = hello(ocean);
-            hello["more_requests"] = json!(["watch"]);
-            seat.say(&hello);
+            seat.say(&hello(ocean));
             self.clients.push(Client { seat, player: None, phase: self.clients.len() as u64 });
         }
         for client in &mut self.clients {

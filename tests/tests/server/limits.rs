@@ -112,7 +112,6 @@ fn an_observer_that_never_reads_is_dropped() {
 fn a_client_that_only_answers_pings_loses_its_seat_and_a_watcher_keeps_its_own() {
     beside_a_player(0, |server| {
         let mut watcher = Client::new(server.address, "ocean");
-        assert_eq!(watcher.news("hello")["more_requests"], json!(["watch"]));
         watcher.send(json!({ "type": "watch" }));
         let rooms = ["claw"; 16].into_iter().chain(["observatory", "ocean"]);
         std::thread::scope(|threads| {
@@ -128,6 +127,24 @@ fn a_client_that_only_answers_pings_loses_its_seat_and_a_watcher_keeps_its_own()
         });
         (0..3).for_each(|_| _ = watcher.news("leaders"));
         assert_eq!(Client::new(server.address, "claw").news("hello")["protocol"], 1);
+    });
+}
+
+#[test]
+fn every_path_takes_watch_and_does_not_refuse_it() {
+    beside_a_player(0, |server| {
+        for (room, request, why) in [
+            ("ocean", json!({ "type": "respawn" }), "join first"),
+            ("observatory", json!({ "type": "backend", "name": "grid", "token": "" }), "token"),
+            ("claw", json!({ "type": "start", "policy": "greedy", "claws": 9 }), "claws"),
+        ] {
+            let mut client = Client::new(server.address, room);
+            assert_eq!(client.news("hello")["more_requests"], json!(["watch"]));
+            client.send(json!({ "type": "watch" }));
+            client.send(request);
+            let refusal = client.news("refused");
+            assert!(refusal["message"].as_str().unwrap().contains(why), "{refusal}");
+        }
     });
 }
 
