@@ -55,10 +55,12 @@ test("every way to fill an index works from an origin", () => {
 
 test("what no origin serves is refused", () => {
   const split = built({ shapes: [...circles(lattice(50)), ...circles(lattice(50, -X))] });
+  const towns = [...circles(lattice(50)), ...circles(lattice(50, X + 100_000))];
   const [world, ocean, place] = [new World(), new Ocean(), [X + 0.1, Y]];
   const [xs, ys] = [new Float32Array(50).fill(X), new Float32Array(50).fill(Y)];
   for (const call of [
     () => split.pairs(),
+    () => built({ shapes: towns.map(({ centre }) => ({ centre, radius: 0.1003 })) }).pairs(),
     () => split.neighbours(0.025),
     () => new PushApart().run(built(lattice(50)), new Index(), xs, ys),
     () => world.spawnDisc(place, 0.5),

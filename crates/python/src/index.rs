@@ -239,7 +239,7 @@ impl Index {
 
     /// The arguments of a pickle are measured from this origin.
     fn __getstate__(&self, py: Python<'_>) -> Result<[f64; 4]> {
-        let Frame { origin: [x, y], error, detail } = self.read(py, |scene| Ok(scene.frame))?;
+        let Frame { origin: [x, y], error, detail, .. } = self.read(py, |scene| Ok(scene.frame))?;
         Ok([x, y, error, detail])
     }
 
@@ -247,7 +247,7 @@ impl Index {
     fn __setstate__(&mut self, state: [f64; 4]) -> Result {
         let Source::Own(_, frame) = &mut self.0 else { return Err(borrowed("change").into()) };
         let [x, y, error, detail] = state;
-        *frame = Frame { origin: [x, y], error, detail };
+        *frame = Frame { origin: [x, y], error, detail, ..*frame };
         Ok(())
     }
 

@@ -18,10 +18,14 @@ pub type Point = [f64; 2];
 
 /// A scene gets an origin if it is so many times its detail from zero. `f32` errs by a 2,000th of the detail there.
 const FAR: f64 = 8192.0;
-/// The same for one place alone, which says less about where the rest will be.
-const FAR_ALONE: f64 = 65536.0;
-/// Rounding by more than this share of a length is refused. That is at about a million times the length.
-const COARSE: f64 = 1.0 / 16.0;
+/// The same for one item alone, which says less about where the rest will be. Past it, queries could be refused.
+const FAR_ALONE: f64 = 32768.0;
+/// One point alone has no detail, and gets an origin if it is so far from zero.
+const FAR_POINT: f64 = 65536.0;
+/// Rounding by more than this share of a length is refused, as a search would misjudge about one pair in a thousand.
+const COARSE: f64 = 1.0 / 512.0;
+/// The same for a game, where it need only be too small to see.
+const COARSE_FOR_GAME: f64 = 1.0 / 64.0;
 
 /// How the coordinates in an index stand for the caller's. The default is for those that came as `f32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +36,8 @@ pub struct Frame {
     pub error: f64,
     /// The usual size of an item, or the usual gap between points. 0 if it is not known.
     pub detail: f64,
+    /// Whether the index is an ocean's or a world's.
+    pub is_of_game: bool,
 }
 
 /// What an index is built from.
@@ -94,7 +100,7 @@ impl Geometry {
             let rows = rows.to_vec();
             detail = self.usual_gap(index, &rows);
         }
-        Ok(Frame { origin, error, detail })
+        Ok(Frame { origin, error, detail, is_of_game: false })
     }
 
     /// `None` past the end of any column.
@@ -177,7 +183,7 @@ fn origin_for(sample: &[Precise], count: usize) -> Point {
         (true, true) => FAR * size.min(16.0 * gap),
         (false, true) => FAR * gap,
         (true, false) => FAR_ALONE * size,
-        (false, false) => FAR_ALONE,
+        (false, false) => FAR_POINT,
     };
     [0, 1].map(|axis| {
         let worthwhile = far.max(4.0 * spread[axis])..=MAX_COORDINATE.into();

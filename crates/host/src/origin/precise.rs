@@ -1,6 +1,6 @@
 //! Shapes as a host's language gives them.
 
-use super::{COARSE, Point, local, rounding, too_coarse};
+use super::{COARSE_FOR_GAME, Point, local, rounding, too_coarse};
 use crate::Result;
 use clawfin::spatial::Shape;
 
@@ -43,7 +43,7 @@ impl Precise {
     pub fn rounded(&self) -> Result<Shape> {
         let (shape, error) = (self.measured_from([0.0; 2]), self.error([0.0; 2]));
         // The game has its own words for an impossible shape.
-        if shape.check().is_ok() && self.size() > 0.0 && error > COARSE * self.size() {
+        if shape.check().is_ok() && self.size() > 0.0 && error > COARSE_FOR_GAME * self.size() {
             let advice = "subtract an origin near the game from every coordinate";
             return Err(too_coarse(self.centre(), error, self.size(), advice));
         }

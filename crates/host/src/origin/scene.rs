@@ -1,14 +1,14 @@
 //! Queries on an index that has a [`Frame`].
 
 use super::{
-    COARSE, Frame, Geometry, Point, Precise, length, local, quantile, sample, too_coarse,
-    usual_size,
+    COARSE, COARSE_FOR_GAME, Frame, Geometry, Point, Precise, length, local, quantile, sample,
+    too_coarse, usual_size,
 };
 use crate::Result;
 use clawfin::spatial::{Index, Items, Ray, Shape};
 
-/// A search this much finer than the items only asks what coincides.
-const FINEST: f64 = 1.0 / 256.0;
+/// A search this much finer than the items only asks what coincides, which may be blurred by as much.
+const FINEST: f64 = 1.0 / 4096.0;
 /// An item within so many times the rounding could change an answer.
 const NEAR: f64 = 16.0;
 
@@ -24,16 +24,19 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The index of an ocean or a world.
     pub fn of_game(index: &'a Index) -> Self {
-        Self { index, frame: Frame::default() }
+        Self { index, frame: Frame { is_of_game: true, ..Frame::default() } }
     }
 
     /// Shapes to search with, as the index needs them.
     pub fn shapes(&self, shapes: &Geometry) -> Result<Vec<Shape>> {
         let (origin, detail) = (self.frame.origin, self.detail());
-        let for_areas = if self.has_only_points() { FINEST * detail } else { detail };
+        let has_only_points = self.has_only_points();
         let convert = |(nth, shape): (usize, Precise)| {
             let own = shape.measured_from(origin);
-            let scale = if shape.size() > 0.0 { shape.size().max(for_areas) } else { detail };
+            let scale = match has_only_points && shape.size() > 0.0 {
+                true => scale_of_search(shape.size(), detail),
+                false => shape.size().max(detail),
+            };
             self.check(&shape, scale, |margin| self.touches(own, margin, None))
                 .map(|()| own)
                 .map_err(|error| error.at("shapes", nth))
@@ -106,7 +109,7 @@ impl<'a> Scene<'a> {
     /// Refuses to give results as `f32` where that is too coarse for the items.
     pub fn check_singles(&self, advice: &str) -> Result {
         let (error, detail) = (slack(self.frame.origin, [0.0; 2]), self.detail());
-        match is_coarse(error, detail) {
+        match is_coarse(error, COARSE_FOR_GAME * detail) {
             true => Err(too_coarse(self.frame.origin, error, detail, advice)),
             false => Ok(()),
         }
@@ -117,7 +120,8 @@ impl<'a> Scene<'a> {
     fn check(&self, query: &Precise, scale: f64, finds: impl FnOnce(f32) -> bool) -> Result {
         let (Frame { origin, error, .. }, centre) = (self.frame, query.centre());
         let error = slack(centre, origin).min(error.max(query.error(origin)));
-        match is_coarse(error, scale) && finds((NEAR * error) as f32) {
+        let share = if self.frame.is_of_game { COARSE_FOR_GAME } else { COARSE };
+        match is_coarse(error, share * scale) && finds((NEAR * error) as f32) {
             true => Err(self.refusal(centre, error, scale)),
             false => Ok(()),
         }
@@ -130,8 +134,8 @@ impl<'a> Scene<'a> {
         }
         let detail = self.detail().max(other.detail());
         let radius = radius.filter(|&radius| radius > 0.0);
-        let scale = radius.map_or(detail, |radius| (FINEST * detail).max(radius.into()));
-        if !is_coarse(worst, scale) {
+        let scale = radius.map_or(detail, |radius| scale_of_search(radius.into(), detail));
+        if !is_coarse(worst, COARSE * scale) {
             return Ok(());
         }
         for item in self.index.iter() {
@@ -141,7 +145,7 @@ impl<'a> Scene<'a> {
             let (error, itself) =
                 (own.max(others), std::ptr::eq(self.index, other.index).then(|| item.key()));
             let margin = (NEAR * error) as f32 + radius.unwrap_or(0.0);
-            if is_coarse(error, scale)
+            if is_coarse(error, COARSE * scale)
                 && other.touches(shape.measured_from(other.frame.origin), margin, itself)
             {
                 let worse = if own >= others { self } else { other };
@@ -152,9 +156,12 @@ impl<'a> Scene<'a> {
     }
 
     fn refusal(&self, place: Point, error: f64, scale: f64) -> crate::Error {
-        let advice = match self.frame.error == 0.0 && !self.frame.is_far() {
-            true => "build the index from 64-bit coordinates, or subtract an origin near the data",
-            false => "the items are too far apart for one origin, so give each region an index",
+        let advice = match (self.frame.is_far(), self.frame.error == 0.0) {
+            (true, _) => "the items are too far apart for one origin, so give each region an index",
+            (false, true) => {
+                "build the index from 64-bit coordinates, or subtract an origin near the data"
+            }
+            (false, false) => "give each region an index, and subtract an origin near it",
         };
         too_coarse(place, error, scale, advice)
     }
@@ -205,7 +212,12 @@ fn slack(place: Point, origin: Point) -> f64 {
     length([place[0] - origin[0], place[1] - origin[1]]) * f64::from(f32::EPSILON) / 2.0
 }
 
-/// A scale of 0 is unknown.
-fn is_coarse(error: f64, scale: f64) -> bool {
-    scale > 0.0 && error > COARSE * scale
+/// The length that rounding is judged by, in a search for centres within `radius`.
+fn scale_of_search(radius: f64, detail: f64) -> f64 {
+    if radius < FINEST * detail { FINEST * detail / COARSE } else { radius }
+}
+
+/// A bound of 0 is unknown.
+fn is_coarse(error: f64, bound: f64) -> bool {
+    bound > 0.0 && error > bound
 }

@@ -78,7 +78,14 @@ def test_what_no_origin_serves_is_refused():
     ):
         with pytest.raises(ClawfinError, match=r"coordinates near .* rounded by up to 0\.\d"):
             call()
-    assert set(circles.neighbours(100).lengths) == {499}
+    assert set(circles.neighbours(1000).lengths) == {499}
+
+
+def test_two_towns_that_would_lose_pairs_are_refused():
+    points = np.vstack([lattice(MERCATOR, 0.01), lattice(MERCATOR + np.array([100_000, 0]), 0.01)])
+    for call in (Index(points, 0.1003).pairs, lambda: Index(points).neighbours(0.2006)):
+        with pytest.raises(ClawfinError, match="too far apart for one origin"):
+            call()
 
 
 @pytest.mark.parametrize(("low", "high"), [(0, 1), (-1000, 1000), (1000, 1100), (0, 65_000)])
