@@ -60,7 +60,7 @@ fn queries(places: &Columns, radius: f32) -> [Result; 6] {
 fn towns_that_no_origin_serves_are_refused() {
     for apart in [10_000.0, 100_000.0, 1e7] {
         for (nth, outcome) in queries(&towns(apart), 0.1003).into_iter().enumerate() {
-            let message = outcome.expect_err(&format!("{apart}, {nth}")).to_string();
+            let message = outcome.expect_err(&format!("{apart}, {nth}")).message;
             assert!(message.contains("32-bit floats") && message.contains("region"), "{message}");
         }
     }
