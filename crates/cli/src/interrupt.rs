@@ -10,14 +10,22 @@ use std::{io, thread};
 
 /// Signals this close together are one request: `timeout` sends its own to the process and then to the group.
 const ECHO: Duration = Duration::from_millis(500);
-const POLL_EVERY: Duration = Duration::from_millis(50);
+pub(crate) const POLL_EVERY: Duration = Duration::from_millis(50);
 
+static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
 static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on, Ctrl-C, a request to terminate and a hang-up only [raise](is_raised) a flag. A second Ctrl-C
 /// still ends the process.
 pub(crate) fn catch() -> Result<()> {
-    register().context("cannot catch Ctrl-C")
+    register().context("cannot catch Ctrl-C")?;
+    IS_CAUGHT.store(true, Ordering::Relaxed);
+    Ok(())
+}
+
+/// Whether a signal no longer ends the process, and so would not end a write that waits.
+pub(crate) fn is_caught() -> bool {
+    IS_CAUGHT.load(Ordering::Relaxed)
 }
 
 fn register() -> io::Result<()> {

@@ -22,9 +22,15 @@ mod train;
 
 use clap::Parser;
 use clap::error::ErrorKind;
-use output::{Reported, is_closed_pipe};
+use output::{Failures, Reported, complain, is_closed_pipe};
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
+
+/// After a signal, a reader that takes nothing for this long has stalled.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The same for the last message, which may go to a reader that has stalled already.
+const LAST_PATIENCE: Duration = Duration::from_millis(500);
 
 /// A 2D simulation engine for games with a hundred thousand moving things.
 #[derive(Parser)]
@@ -56,19 +62,25 @@ pub fn run() -> ExitCode {
         Ok(Command::Compare(args)) => compare::run(&args),
         Err(error) => return refuse_flags(&error),
     };
-    match outcome {
-        Err(error) if error.is::<interrupt::Interrupted>() => {
-            let _ = writeln!(io::stderr(), "{error}");
+    let mut failures = Failures::default();
+    output::drain(PATIENCE, &mut failures);
+    let status = match (outcome, failures.outcome()) {
+        (Err(error), Ok(())) if error.is::<interrupt::Interrupted>() => {
+            complain(&error.to_string());
             ExitCode::from(130)
         }
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+        (Err(error), _) if error.is::<Reported>() || error.is::<interrupt::Interrupted>() => {
             ExitCode::FAILURE
         }
-    }
+        (Err(error), _) if !is_closed_pipe(&error) => {
+            complain(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        (_, Err(_)) => ExitCode::FAILURE,
+        (_, Ok(())) => ExitCode::SUCCESS,
+    };
+    output::drain(LAST_PATIENCE, &mut Failures::default());
+    status
 }
 
 /// Prints help as it is, and a mistake as one line.

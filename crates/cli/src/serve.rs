@@ -40,7 +40,6 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
         &args.files.inputs(&args.scene),
         false,
     )?;
-    let mut people = for_people(stdout_taken);
     let listener =
         TcpListener::bind((host.trim_matches(['[', ']']), *port as u16)).map_err(|error| {
             match error.kind() {
@@ -58,7 +57,7 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
         let mut failures = Failures::default();
         let mut recorder = Recorder::start(&mut ocean, record, &mut failures)?;
         failures.note(
-            greet(&server, ocean.fish().len(), &mut people).context("cannot write the address"),
+            greet(&server, ocean.fish().len(), &mut for_people(stdout_taken)).context("cannot write the address"),
         );
         let until_ctrl_c = |ocean: &mut Ocean, _| {
             recorder.follow(ocean, &mut failures);
@@ -91,5 +90,6 @@ fn greet(server: &Server, fish: usize, out: &mut dyn Write) -> io::Result<()> {
         out,
         "{} fish are swimming. {who} connect. Ctrl-C stops the server.",
         grouped(fish as u64)
-    )
+    )?;
+    out.flush()
 }

@@ -20,6 +20,8 @@ use stats::Stats;
 use std::io::{self, Write};
 use timing::Timing;
 
+const TRACE_FAILURE: &str = "cannot write the trace";
+
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.ocean.files.print_config {
         return args.ocean.print_config();
@@ -80,6 +82,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         if let Some((file, stats)) = plot.zip(logs.stats) {
             failures.note(stats.plot().and_then(|picture| file.put(&picture)));
         }
+        if let Some(mut trace) = logs.trace {
+            failures.note(trace.flush().context(TRACE_FAILURE));
+        }
         failures.note(output::report(&summary, stdout_taken));
         failures.outcome().and(interrupt::outcome())
     })
@@ -97,8 +102,8 @@ impl Logs<'_> {
         self.recorder.follow(ocean, failures);
         self.stats.iter_mut().for_each(|stats| stats.add(ocean, tick_ms, failures));
         self.trace.take_if(|trace| {
-            let written = writeln!(trace, "{}", report::trace(ocean));
-            failures.note(written.context("cannot write the trace")).is_none()
+            let written = trace.write_all((report::trace(ocean) + "\n").as_bytes());
+            failures.note(written.context(TRACE_FAILURE)).is_none()
         });
     }
 

@@ -1,8 +1,7 @@
 //! Lets a run go on past an output that fails, so that the others are still written.
 
 use anyhow::{Error, Result};
-use std::io::{self, Write};
-use std::{error, fmt};
+use std::{error, fmt, io};
 
 /// What has gone wrong so far.
 #[derive(Default)]
@@ -14,7 +13,7 @@ impl Failures {
         let report = |error: &Error| {
             let line = format!("error: {error:#}");
             if !is_closed_pipe(error) && !self.0.contains(&line) {
-                let _ = writeln!(io::stderr(), "{line}");
+                super::complain(&line);
                 self.0.push(line);
             }
         };

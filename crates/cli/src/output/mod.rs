@@ -1,11 +1,15 @@
 //! Files that appear whole or not at all, and files that grow.
 
 mod failures;
+mod pipe;
 mod place;
 
 pub(crate) use failures::{Failures, Reported, is_closed_pipe};
+pub(crate) use pipe::drain;
 
+use crate::interrupt;
 use anyhow::{Context, Result, bail};
+use pipe::{Pipe, STDERR, STDOUT};
 use place::{Identity, folder_of};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -56,12 +60,26 @@ fn or_if_dash<'a>(path: &'a Path, stream: &'static str) -> &'a Path {
 
 /// Where text for people goes. It steps aside when standard output is for a program.
 pub(crate) fn for_people(stdout_taken: bool) -> Box<dyn Write + Send> {
-    if stdout_taken { Box::new(io::stderr()) } else { Box::new(io::stdout()) }
+    if stdout_taken { stderr() } else { stdout() }
+}
+
+fn stdout() -> Box<dyn Write + Send> {
+    if interrupt::is_caught() { Box::new(&*STDOUT) } else { Box::new(io::stdout()) }
+}
+
+fn stderr() -> Box<dyn Write + Send> {
+    if interrupt::is_caught() { Box::new(&*STDERR) } else { Box::new(io::stderr()) }
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere to say so.
+pub(crate) fn complain(line: &str) {
+    let _ = report(format!("{line}\n").as_bytes(), true);
 }
 
 /// Writes the report of a run, to standard error if standard output is taken.
 pub(crate) fn report(text: &[u8], stdout_taken: bool) -> Result<()> {
-    for_people(stdout_taken).write_all(text).context("cannot write the report")
+    let mut out = for_people(stdout_taken);
+    out.write_all(text).and_then(|()| out.flush()).context("cannot write the report")
 }
 
 impl<'a> Output<'a> {
@@ -136,14 +154,14 @@ impl<'a> Output<'a> {
     /// Opens the file itself, for others to read while it grows.
     pub(crate) fn stream(&self) -> Result<Box<dyn Write + Send>> {
         if self.is_stdout() {
-            return Ok(Box::new(io::stdout()));
+            return Ok(stdout());
         }
-        let opened = if self.is_file() {
-            File::create(self.path)
-        } else {
-            File::options().append(true).open(self.path)
-        };
-        Ok(Box::new(opened.with_context(|| self.failure())?))
+        if self.is_file() {
+            return Ok(Box::new(File::create(self.path).with_context(|| self.failure())?));
+        }
+        let path = self.path.to_owned();
+        let open = move || File::options().append(true).open(path);
+        Ok(Box::new(Pipe::new(self.path.display().to_string(), open)))
     }
 
     pub(crate) fn failure(&self) -> String {

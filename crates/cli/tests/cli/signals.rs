@@ -112,3 +112,58 @@ fn a_server_records_as_it_goes() {
     run.signal("KILL");
     assert!(run.end().0.is_none() && replayed(&shell)["ticks"].as_u64() >= Some(60));
 }
+
+/// Signals a run whose standard output is never read, once it has begun to write the file `first`. Returns
+/// what it says on standard error.
+fn stop_unread(shell: &Shell, flags: &str, first: &str) -> String {
+    let mut command = shell.after("mkfifo fifo", flags);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut run = Running(child, lines);
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(300));
+    // The run has stalled once that file no longer grows.
+    let size = || std::fs::metadata(shell.0.path().join(first)).ok().map(|found| found.len());
+    assert!((0..200).any(|_| {
+        let before = size();
+        pause();
+        before.is_some() && size() == before
+    }));
+    run.signal("TERM");
+    let status = (0..200).find_map(|_| {
+        pause();
+        run.0.try_wait().unwrap()
+    });
+    assert_eq!(status.and_then(|status| status.code()), Some(1), "{flags}");
+    std::io::read_to_string(run.0.stderr.take().unwrap()).unwrap()
+}
+
+#[test]
+fn a_stalled_reader_does_not_keep_a_signal_from_saving() {
+    let check = |flags: &str, expected: &str| {
+        let shell = Shell::new("fish", "");
+        let flags = format!("--ticks 900000000 --save game --record replay --png picture {flags}");
+        let message = stop_unread(&shell, &flags, "replay");
+        assert!(message.contains(expected), "{flags}: {message}");
+        assert_both_files_end_as(&shell, replayed(&shell)["hash"].as_str().unwrap());
+        assert!(shell.read("picture").starts_with(b"\x89PNG"));
+    };
+    std::thread::scope(|scope| {
+        for (flags, expected) in [
+            ("--count 5 --stats -", "cannot write standard output: nothing is reading it"),
+            ("--count 5 --player --trace", "cannot write standard output: nothing is reading it"),
+            ("--count 5 --stats fifo", "cannot write fifo: nothing is reading it"),
+            ("--count 5 --stats fifo --plot /dev/stdout --dump fifo", "cannot write fifo"),
+            ("--count 5 --trace --json 2>&1", ""),
+        ] {
+            scope.spawn(move || check(flags, expected));
+        }
+    });
+}
+
+#[test]
+fn a_file_does_not_wait_for_a_pipe_that_comes_before_it() {
+    let shell = Shell::new("fish", "");
+    let flags = "--count 5 --ticks 9 --stats stats --save fifo --dump dump";
+    assert!(stop_unread(&shell, flags, "stats").contains("cannot write fifo"));
+    assert!(shell.read("dump").starts_with(b"id,x,y,radius\n1,"));
+}
