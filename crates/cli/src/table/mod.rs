@@ -12,7 +12,7 @@ use header::{Header, positions_of};
 use std::io::{Read, Take};
 use std::ops::RangeInclusive;
 use std::path::Path;
-use totals::{Label, Sums};
+use totals::{Label, Printed, Sums};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_ROW_BYTES: u64 = 1 << 20;
@@ -59,6 +59,7 @@ pub(crate) fn parse<const N: usize>(
     let (mut offset, mut labels) = (0, Vec::new());
     // Totals may follow their rows, or be the first row.
     let (mut above, mut below_first, mut first) = (Sums::new(), Sums::new(), None);
+    let mut used = vec![false; header.names.len()];
     while rows.read_byte_record(&mut row)? {
         let start = std::mem::replace(&mut offset, rows.position().byte() as usize);
         if rows.get_ref().limit() == 0 {
@@ -96,34 +97,39 @@ pub(crate) fn parse<const N: usize>(
                 bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())).to_owned()
             }),
         );
-        let mut numbers = [0.0; N];
+        let mut numbers = [Printed::default(); N];
         for ((column, &at), number) in columns.iter().zip(&header.positions).zip(&mut numbers) {
             let field = String::from_utf8_lossy(row.get(at).unwrap_or_default());
             let field = bare(&field);
             let value =
                 marks.read(field, start).filter(|&value| column.allowed.contains(&(value as f32)));
-            *number = value.with_context(|| {
+            let value = value.with_context(|| {
                 let place = format!("line {}, column {} ({})", line_at(start), at + 1, column.name);
                 let (span, found) = (span(&column.allowed), quoted(field));
                 let hint = if is_grouped(field) { " with no thousands separators" } else { "" };
                 format!("{place}: expected a number {span}{hint}, but found {found}")
             })?;
+            *number = Printed::new(value, field);
         }
-        if above.are_in(numbers, || label_of(&row, &header)) {
+        for (is_used, field) in used.iter_mut().zip(&row) {
+            *is_used = *is_used || !bare(&String::from_utf8_lossy(field)).is_empty();
+        }
+        let circle = [numbers[0], numbers[1], numbers[2]];
+        if above.are_in(circle, || label_of(&row, &header, &used)) {
             return Err(totals_on(line_at(start), "above"));
         }
-        above.add(numbers);
+        above.add(circle);
         match first {
-            None => first = Some((start, numbers, label_of(&row, &header))),
-            Some(_) => below_first.add(numbers),
+            None => first = Some((start, circle, row.clone())),
+            Some(_) => below_first.add(circle),
         }
-        values.iter_mut().zip(numbers).for_each(|(column, number)| column.push(number));
+        values.iter_mut().zip(numbers).for_each(|(column, number)| column.push(number.value));
     }
     if rows.get_ref().limit() == 0 {
         bail!("line {}: over a million empty lines come before it", line_at(offset));
     }
-    if let Some((start, numbers, label)) = first
-        && below_first.are_in(numbers, || label)
+    if let Some((start, circle, row)) = first
+        && below_first.are_in(circle, || label_of(&row, &header, &used))
     {
         return Err(totals_on(line_at(start), "below"));
     }
@@ -131,9 +137,10 @@ pub(crate) fn parse<const N: usize>(
     Ok((values, labels))
 }
 
-fn label_of<const N: usize>(row: &ByteRecord, header: &Header<N>) -> Label {
+/// `used` says which columns have held anything.
+fn label_of<const N: usize>(row: &ByteRecord, header: &Header<N>, used: &[bool]) -> Label {
     let others = (0..header.names.len()).filter(|at| !header.positions.contains(at));
-    let label = |at| Label::of(bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())));
+    let label = |at| Label::of(bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())), used[at]);
     others.map(label).max().unwrap_or(Label::None)
 }
 

@@ -78,3 +78,10 @@ fn mistakes_are_named() {
         assert!(shell.refusal(flags).contains(cause), "{flags}");
     }
 }
+
+#[test]
+fn a_row_of_totals_may_hold_a_mean_weight() {
+    let scene = "name,x,y,radius,weight\na,20,20,4,1\nb,30,20,4,2\nc,40,20,4,3\nRazem,90,60,12,2\n";
+    let message = Shell::new("claw", scene).refusal("--scene in.csv");
+    assert!(message.contains("line 5: this looks like a row of totals"), "{message}");
+}

@@ -107,6 +107,14 @@ fn a_row_of_totals_is_known_by_its_numbers() {
         ("x,y,radius\n1,2,3\n4,5,6\n7,8,9\n12,15,18\n", 5),
         ("name,x,y,radius\n合計,5,7,9\na,1,2,3\nb,4,5,6\n", 2),
         ("name,x,y,radius\na,10.33,20.33,3.33\nb,10.33,5.33,3.33\nGesamt,20.67,25.67,6.67\n", 4),
+        ("name,x,y,radius\na,100.2,100.1,0.3\nb,200.4,50.3,0.3\nc,30.1,40.2,0.3\nTotal,330.7,190.6,1.0\n", 5),
+        ("name,x,y,radius\na,1.2,1.3,0.4\nb,2.2,4.1,0.4\nc,5.1,3.1,0.5\nSomme,9,9,1\n", 5),
+        ("name,x,y,radius\na,1.2,1.3,0.4\nb,2.2,4.1,0.4\nc,5.1,3.1,0.5\nYhteensä,9,9,1\n", 5),
+        ("x,y,radius\n10.1,10.1,1.1\n20.2,15.1,0.8\n32.1,4.0,0.5\n62.5,29.3,2.5\n", 5),
+        ("x,y,radius\n1.01e3,1.01e1,1.1\n2.02e3,1.51e1,0.8\n3.21e3,4.0e0,0.5\n6.25e3,2.93e1,2.5\n", 5),
+        ("name,x,y,radius\na,100,100,0\nb,200,150,0\nc,3,4,0\nGesamt,303,254,0\n", 5),
+        ("name,x,y,radius\na,100,100,0\nb,200,150,0\nc,3,4,0\nRazem,303,254,0\n", 5),
+        ("x,y,radius\n100.25,-30.55,0\n-80.55,70.25,0\n5.55,-10.75,0\n25.25,28.95,0\n", 5),
     ] {
         let message = Shell::new("fish", scene).refusal("--scene in.csv");
         assert!(
@@ -118,6 +126,13 @@ fn a_row_of_totals_is_known_by_its_numbers() {
         "name,x,y,radius\nTotal,1,2,3\nSum,40,5,6\nTotal,7,80,9\n",
         "name,x,y,radius\nAnn,1,2,3\ntwin,1,2,3\n",
         "x,y,radius\n-10,0,5\n10,0,5\n0,10,5\n0,-10,5\n0,0,20\n",
+        "name,x,y,radius\nboss,0,0,20\nn,0,100,5\ns,0,-100,5\ne,100,0,5\nw,-100,0,5\n",
+        "name,x,y,radius\na,100,100,5\nb,200,50,5\nc,302,149,10\nd,50,400,7\n",
+        "x,y,radius,\n-50,0,5,\n50,0,5,\n0,0,10,\n",
+        "x,y,radius,\n-50,10,5,\n70,10,5,\n20,20,10,\n",
+        "name,x,y,radius\na,0,0,0\nb,10,0,0\nc,0,10,0\nd,10,10,0\n",
+        "name,x,y,radius\na,0,0,1\nb,1,0,1\nc,2,0,1\nd,3,0,1\ne,0,1,1\nf,1,1,1\n",
+        "x,y,radius\n1,1,1\n2,2,2\n3,3,3\n4,4,4\n5,5,5\n",
         "# name,x,y,radius\n#1,1,2,3\n#2,40,5,6\n",
     ] {
         let report = Shell::new("fish", scene).json("--scene in.csv --ticks 0");
