@@ -2,7 +2,7 @@
 
 use crate::config::{self, Config, Files, Preset};
 use crate::engine::Engine;
-use crate::scene::{Origin, Scene};
+use crate::scene::{FARTHEST, Origin, Scene, origin_for_walls};
 use crate::{flags, input};
 use anyhow::{Context, Result, bail};
 use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings};
@@ -116,9 +116,9 @@ impl OceanArgs {
         self.size(&mut config, scene.as_ref())?;
         let mut settings =
             config.read(|table| settings::ocean(Settings::new(COUNT), 1.0, table))?;
-        let origin = scene.as_ref().map(|scene| scene.origin).unwrap_or_default();
-        if let Some(scene) = scene.as_ref().filter(|_| has_walls && !origin.is_zero()) {
-            settings.bounds = self.walls_on_map(scene, settings.bounds, &config)?;
+        let mut origin = scene.as_ref().map(|scene| scene.origin).unwrap_or_default();
+        if has_walls {
+            (origin, settings.bounds) = self.walls_on_map(scene.as_ref(), &settings, &config)?;
         }
         let crowding =
             config.get("crowding", 1.0, CROWDING)?.or((!config.has("bounds")).then_some(1.0));
@@ -133,21 +133,29 @@ impl OceanArgs {
         Ok(Start { ocean, preset, crowding })
     }
 
-    /// The user's `walls`, measured from the origin of a scene, with all the digits that the file gave them.
-    fn walls_on_map(&self, scene: &Scene, walls: Rect, config: &Config) -> Result<Rect> {
-        let corner = |path, rounded: [f32; 2]| {
-            config.place(path).filter(|_| self.size.is_none()).unwrap_or(rounded.map(f64::from))
-        };
-        let [min, max] = [corner("bounds.min", walls.min), corner("bounds.max", walls.max)];
-        let walls = scene.origin.local_rect([min, max]);
-        if scene.bounds().is_some_and(|around| !around.touches(&walls)) {
+    /// The origin of the scene, or else of the user's walls, and those walls as measured from it.
+    fn walls_on_map(
+        &self,
+        scene: Option<&Scene>,
+        settings: &Settings,
+        config: &Config,
+    ) -> Result<(Origin, Rect)> {
+        let corners @ [min, max] = config.corners("bounds", settings.bounds);
+        let own = origin_for_walls(corners, settings.rules.reference_radius, FARTHEST);
+        let scene = scene.and_then(|scene| Some((scene.origin, scene.bounds()?)));
+        let origin = scene.map_or(own, |(origin, _)| origin);
+        let walls = if origin.is_zero() { settings.bounds } else { origin.local_rect(corners) };
+        if let Some((_, around)) = scene
+            && !(origin.is_zero() && own.is_zero())
+            && !around.touches(&walls)
+        {
             let source = if self.size.is_some() { "--size" } else { "`bounds`" };
             bail!(
                 "the scene lies around {:?}, wholly outside the walls from {min:?} to {max:?}; leave out {source}, or give `bounds` in the scene's coordinates",
-                scene.origin.0
+                origin.user(around.centre()).map(f64::round)
             );
         }
-        Ok(walls)
+        Ok((origin, walls))
     }
 
     /// Lets a flag size the ocean, or else the file's `bounds`, or else the scene.

@@ -7,7 +7,7 @@ use super::scene::Scene;
 use super::start::{KEYS, scoring_field};
 use crate::config::{self, Config, Preset};
 use crate::interrupt;
-use crate::scene::{FARTHEST, Origin};
+use crate::scene::{FARTHEST, Origin, origin_for_walls};
 use crate::text::{counted, progress};
 use anyhow::{Result, bail};
 use clawfin::claw::classic::{Game, MAX_DOLLS, Play, Rules};
@@ -20,12 +20,18 @@ use std::time::Instant;
 /// The most dolls and tries that the text lists.
 const LISTED: usize = 10;
 
+/// About how far random dolls lie from the pivot, and how large they are.
+const PILE: f64 = 64.0;
+const DOLL_RADIUS: f32 = 4.0;
+
 /// Of the five dolls of the default game, by id.
 const NAMES: [&str; 5] = ["little bear", "big bear", "rabbit", "dog", "cat"];
 
 /// What the flags and the file say.
 struct Start {
     rules: Rules,
+    /// Of the claw, with all its digits.
+    pivot: [f64; 2],
     scoring: Scoring,
     dolls: Option<usize>,
     seed: u64,
@@ -52,6 +58,7 @@ fn start(args: &Args, config: &Config) -> Result<Start> {
     let rules = config.get("rules", Rules::default(), ())?.unwrap_or_default();
     let dolls = args.dolls.map(|dolls| dolls as usize).or(config.get("dolls", 0, 0..=MAX_DOLLS)?);
     Ok(Start {
+        pivot: config.place("rules.claw.pivot", rules.claw.pivot),
         rules,
         scoring: config.get("scoring", Scoring::default(), ())?.unwrap_or_default(),
         dolls,
@@ -60,7 +67,11 @@ fn start(args: &Args, config: &Config) -> Result<Start> {
 }
 
 pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
-    let Start { rules, scoring, dolls, seed } = start(args, config)?;
+    let Start { rules, pivot, scoring, dolls, seed } = start(args, config)?;
+    let mut table = rules.value();
+    if pivot != Origin::default().user(rules.claw.pivot) && pivot != rules.claw.pivot.map(f64::from) {
+        config::replace(&mut table, &["claw", "pivot"], &Value::List(pivot.map(Value::Double).into()));
+    }
     let field =
         |name: &str, help: &'static str, value: Value| Field { help, ..Field::new(name, value) };
     let count =
@@ -69,24 +80,32 @@ pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
         Preset::Classic.field(),
         config::optional(dolls.is_none(), count),
         field("seed", "Decides the random dolls.", seed.value()),
-        field("rules", "How the game is played.", rules.value()),
+        field("rules", "How the game is played.", table),
         scoring_field(scoring),
     ];
     Ok(config::print("claw", &fields)?)
 }
 
 pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) -> Result<Outcome> {
-    let Start { rules, scoring, dolls, seed } = start(args, config)?;
+    let Start { rules, pivot, scoring, dolls, seed } = start(args, config)?;
     let mut origin = Origin::default();
     let (game, names) = match (&args.scene, dolls) {
         (Some(path), _) => {
             let scene = Scene::read(path, MAX_DOLLS, FARTHEST)?;
             origin = scene.origin;
-            (Game::with_dolls(on_map(rules, origin, config)?, scene.dolls())?, scene.names)
+            let rules = on_map(rules, pivot, origin);
+            check_pivot(&rules, origin, scene.dolls().map(|doll| doll.0))?;
+            (Game::with_dolls(rules, scene.dolls())?, scene.names)
         }
-        (None, Some(count)) => (Game::new(rules, count, seed)?, Vec::new()),
+        (None, Some(count)) => {
+            // Random dolls lie below the pivot.
+            let around = [-PILE, PILE].map(|offset| pivot.map(|part| part + offset));
+            origin = origin_for_walls(around, DOLL_RADIUS, FARTHEST);
+            (Game::new(on_map(rules, pivot, origin), count, seed)?, Vec::new())
+        }
         (None, None) => {
             let five = Game::default();
+            check_pivot(&rules, origin, five.dolls().iter().map(|doll| doll.position))?;
             let dolls = five.dolls().iter().map(|doll| (doll.position, doll.radius, doll.weight));
             (Game::with_dolls(rules, dolls)?, NAMES.map(String::from).into())
         }
@@ -138,21 +157,29 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
     Ok(outcome)
 }
 
-/// The rules, with the pivot measured from the origin of a scene.
-fn on_map(mut rules: Rules, origin: Origin, config: &Config) -> Result<Rules> {
-    if origin.is_zero() {
-        return Ok(rules);
+/// The rules, with the pivot measured from `origin`.
+fn on_map(mut rules: Rules, pivot: [f64; 2], origin: Origin) -> Rules {
+    if !origin.is_zero() {
+        rules.claw.pivot = origin.local(pivot);
     }
-    let pivot = config.place("rules.claw.pivot").filter(|_| config.has("rules"));
-    let pivot = pivot.unwrap_or(rules.claw.pivot.map(f64::from));
-    rules.claw.pivot = origin.local(pivot);
-    if rules.claw.pivot.iter().any(|&part| f64::from(part).abs() > FARTHEST) {
+    rules
+}
+
+/// Refuses a pivot that is far from every doll.
+fn check_pivot(rules: &Rules, origin: Origin, dolls: impl Iterator<Item = [f32; 2]>) -> Result<()> {
+    let pivot = rules.claw.pivot;
+    let is_far =
+        |doll: [f32; 2]| (0..2).any(|axis| f64::from(doll[axis] - pivot[axis]).abs() > FARTHEST);
+    let mut dolls = dolls.peekable();
+    if let Some(&first) = dolls.peek()
+        && dolls.all(is_far)
+    {
         bail!(
-            "the dolls lie around {:?}, so far from the claw's pivot at {pivot:?} that 32-bit scores would be rounded too much to rank them; set `rules.claw.pivot` near them, in a file for --config",
-            origin.0
+            "the dolls lie around {:?}, so far from the claw's pivot that 32-bit scores would be rounded too much to rank them; set `rules.claw.pivot` near them, in a file for --config",
+            origin.user(first)
         );
     }
-    Ok(rules)
+    Ok(())
 }
 
 fn explain(

@@ -4,7 +4,7 @@ use super::args::{Args, PolicyName};
 use super::scene::Scene;
 use crate::config::{self, Config, Preset};
 use crate::input;
-use crate::scene::Origin;
+use crate::scene::{Origin, origin_for_walls};
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use clawfin::claw::{Error, MAX_DOLLS, Machine, Policy, Rules, Scoring, Settings, Snapshot};
@@ -67,7 +67,11 @@ impl Start {
         }
         let scene =
             args.scene.as_deref().map(|path| Scene::read(path, MAX_DOLLS, FARTHEST)).transpose()?;
-        let settings = settings(args, config, scene.as_ref())?;
+        let mut settings = settings(args, config, scene.as_ref())?;
+        let origin = match &scene {
+            Some(scene) => scene.origin,
+            None => place_bin(&mut settings, config),
+        };
         let no_dolls: [([f32; 2], f32, f32); 0] = [];
         if let Err(error) = Machine::with_dolls(settings.clone(), no_dolls) {
             let name =
@@ -79,7 +83,6 @@ impl Start {
                 error
             };
         }
-        let origin = scene.as_ref().map(|scene| scene.origin).unwrap_or_default();
         Ok(Self {
             settings,
             player,
@@ -106,6 +109,18 @@ impl Start {
             Source::Saved(saved) => Machine::from(Snapshot::clone(saved)),
         })
     }
+}
+
+/// Measures the file's `bin` from an origin in the row of bins, if it needs one.
+fn place_bin(settings: &mut Settings, config: &Config) -> Origin {
+    let corners @ [min, [right, floor]] = config.corners("bin", settings.bin);
+    let pitch = right - min[0] + f64::from(settings.rules.chute_width);
+    let row = [min, [right + (settings.bins - 1) as f64 * pitch, floor]];
+    let origin = origin_for_walls(row, settings.rules.doll_radii[0], FARTHEST);
+    if !origin.is_zero() {
+        settings.bin = origin.local_rect(corners);
+    }
+    origin
 }
 
 fn player(args: &Args, scoring: Scoring) -> Result<AnyPolicy> {

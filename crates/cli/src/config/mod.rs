@@ -2,12 +2,13 @@
 
 mod print;
 
-pub(crate) use print::{in_user_coordinates, optional, print};
+pub(crate) use print::{in_user_coordinates, optional, print, replace};
 
 use crate::input;
 use crate::output::Input;
 use anyhow::{Error, Result, anyhow};
 use clap::ValueEnum;
+use clawfin::spatial::Rect;
 use clawfin_host::toml::{Document, MAX_BYTES};
 use clawfin_internal::setting::{Field, Setting, Value, set_fields};
 use clawfin_internal::value::Refusal;
@@ -133,10 +134,16 @@ impl Config {
         Ok(Some(base))
     }
 
-    /// The place at a path such as `bounds.min`, with all its digits.
-    pub(crate) fn place(&self, path: &str) -> Option<[f64; 2]> {
-        let [x, y] = [0, 1].map(|axis| self.numbers.get(&format!("{path}[{axis}]")).copied());
-        Some([x?, y?])
+    /// A place that was read from a path such as `bounds.min`, with all the digits that the file gave it.
+    pub(crate) fn place(&self, path: &str, rounded: [f32; 2]) -> [f64; 2] {
+        let written = |axis: usize| self.numbers.get(&format!("{path}[{axis}]")).copied();
+        [0, 1].map(|axis| written(axis).unwrap_or(rounded[axis].into()))
+    }
+
+    /// The same for the corners of a box.
+    pub(crate) fn corners(&self, path: &str, rounded: Rect) -> [[f64; 2]; 2] {
+        [("min", rounded.min), ("max", rounded.max)]
+            .map(|(name, corner)| self.place(&format!("{path}.{name}"), corner))
     }
 
     /// Puts a flag's value, if it was given, in place of the file's.
@@ -150,6 +157,7 @@ impl Config {
     pub(crate) fn remove(&mut self, key: &str) {
         self.fields.retain(|field| field.name != key);
         self.lines.remove(key);
+        self.numbers.retain(|path, _| path.split(['.', '[']).next() != Some(key));
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {

@@ -34,6 +34,18 @@ pub(crate) fn in_user_coordinates(field: Field, rect: Rect, origin: Origin) -> F
     Field { value: Value::Table(vec![corner("min", rect.min), corner("max", rect.max)]), ..field }
 }
 
+/// Puts `new` at a path of keys within `value`.
+pub(crate) fn replace(value: &mut Value, path: &[&str], new: &Value) {
+    match (path, value) {
+        ([], value) => *value = new.clone(),
+        ([key, rest @ ..], Value::Table(fields)) => {
+            let named = fields.iter_mut().filter(|field| field.name == *key);
+            named.for_each(|field| replace(&mut field.value, rest, new));
+        }
+        _ => {}
+    }
+}
+
 fn table(out: &mut dyn Write, prefix: &str, fields: &[Field], explains: bool) -> io::Result<()> {
     // TOML wants a table's own keys before the tables within it.
     let (sections, keys): (Vec<_>, Vec<_>) =

@@ -20,6 +20,9 @@ const COARSE_FOR_GAME: f64 = 1.0 / 64.0;
 /// Too large even for numbers that came from `f32`.
 const COARSE: f64 = 1.0 / 16.0;
 
+/// Between walls, `f32` should have at least this many steps.
+const FEWEST_STEPS: f64 = 1024.0;
+
 /// A search that misjudges more than one pair in this many is of another scene.
 const PAIRS_A_SLIP: u64 = 1000;
 
@@ -60,6 +63,19 @@ pub(crate) fn round(places: [&[f64]; 2], radii: &[f32], purpose: Purpose) -> Res
     }));
     let other = Origin(if best.is_zero() { centres.map(|centre| centre.at) } else { [0.0; 2] });
     scene.round_from(best).or_else(|refusal| scene.round_from(other).map_err(|_| refusal))
+}
+
+/// The origin for a game that has no scene, and is played between these corners by circles of about this radius.
+pub(crate) fn origin_for_walls([min, max]: [[f64; 2]; 2], radius: f32, farthest: f64) -> Origin {
+    Origin([0, 1].map(|axis| {
+        let (edges, side) = ([min[axis], max[axis]], max[axis] - min[axis]);
+        let (size, purpose) = (side.min(radius.into()), Purpose::Game { farthest });
+        let centre = Centre::of(&[min[axis] + side / 2.0], side / 2.0);
+        let middle = centre.at.abs() as f32;
+        let is_coarse = side > 0.0 && f64::from(middle.next_up() - middle) * FEWEST_STEPS > side;
+        let walls = Exact { places: [&edges; 2], radii: &[], size, purpose };
+        if (centre.is_far_off && is_coarse) || walls.needs(&centre, &edges) { centre.at } else { 0.0 }
+    }))
 }
 
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {

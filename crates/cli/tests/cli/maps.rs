@@ -134,12 +134,65 @@ fn the_classic_claw_needs_its_pivot_on_the_map() {
 
 #[test]
 fn a_claw_that_gives_up_says_why() {
-    let shell = Shell::new(
-        "claw",
-        "dolls = 3\nbin = { min = [90000000, 90000000], max = [90000104, 90000048] }",
-    );
+    let shell = Shell::new("claw", "dolls = 1\nbin = { min = [0, 0], max = [900000, 48] }");
     let output = shell.run("--config in.csv --tries 3 --save game");
     let message = String::from_utf8(output.stderr).unwrap();
-    assert!(message.contains("the claw gave up") && message.contains("too coarse"), "{message}");
+    assert!(message.contains("the claw gave up") && message.contains("too far"), "{message}");
     assert!(!output.status.success() && !shell.read("game").is_empty());
+}
+
+#[test]
+fn walls_on_a_map_need_no_scene() {
+    let walls = |min: f64| {
+        let max = min + 2000.0;
+        format!("count = 100\nbounds = {{ min = [{min}, {min}], max = [{max}, {max}] }}")
+    };
+    let meals = |min| Shell::new("fish", walls(min)).json("--config in.csv")["meals"].as_f64().unwrap();
+    assert!((meals(1e9) / meals(0.0) - 1.0).abs() < 0.25);
+
+    let bounds = "bounds = { min = [-8238000.1003, 4969999.8997], max = [-8237994.9097, 4970005.0803] }";
+    for game in ["fish", "serve"] {
+        let settings = Shell::new(game, bounds).stdout("--config in.csv --print-config");
+        assert!(settings.contains(bounds), "{settings}");
+    }
+    let shell = Shell::new("fish", bounds);
+    assert!(shell.stdout("--config in.csv --count 3 --ticks 1 --save game").contains("5.19 × 5.18"));
+    assert!(shell.stdout("--load game --print-config").contains(bounds));
+    assert!(shell.stdout("--config in.csv --size 80x60 --print-config").contains("[80.0, 60.0]"));
+    fs::write(shell.0.path().join("near"), "x,y,radius\n1,2,3").unwrap();
+    let output = shell.run("--config in.csv --scene near");
+    assert!(String::from_utf8(output.stderr).unwrap().contains("outside the walls"));
+}
+
+#[test]
+fn walls_that_f32_holds_well_keep_their_bits() {
+    for [min, max] in [[0.1, 800.3], [30_000.25, 32_000.0], [-500_000.0, -498_000.0], [0.0, 3e6]] {
+        let mut settings = Settings::new(40);
+        settings.bounds = Rect::new([min; 2], [max; 2]);
+        let mut ocean = Ocean::new(settings).unwrap();
+        (0..10).for_each(|_| ocean.step());
+        let file = format!("bounds = {{ min = [{min}, {min}], max = [{max}, {max}] }}");
+        let report = Shell::new("fish", file).json("--config in.csv --count 40 --ticks 10");
+        assert_eq!(report["hash"], format!("{:016x}", ocean.hash()));
+    }
+}
+
+#[test]
+fn a_bin_or_a_pivot_on_a_map_needs_no_scene() {
+    let bin = "bin = { min = [90000000.25, 90000000.5], max = [90000100.25, 90000048.5] }";
+    let shell = Shell::new("claw", bin);
+    assert_eq!(shell.json("--config in.csv --tries 3 --save game")["tries"], 3);
+    for flags in ["--config in.csv --print-config", "--load game --print-config"] {
+        assert!(shell.stdout(flags).contains(&format!("\n{bin}")), "{flags}");
+    }
+
+    let pivot = "pivot = [-8238000.01, 4969990.02]";
+    let shell = Shell::new("claw", format!("preset = \"classic\"\nrules.claw.{pivot}"));
+    assert!(shell.stdout("--config in.csv --print-config").contains(pivot));
+    assert!(shell.refusal("--config in.csv").contains("set `rules.claw.pivot`"));
+    let flags = "--dolls 50 --tries 50";
+    assert_eq!(
+        shell.json(&format!("--config in.csv {flags}"))["targets"],
+        shell.json(&format!("--rules classic {flags}"))["targets"]
+    );
 }
