@@ -1,8 +1,9 @@
 //! A scene file: one doll a row.
 
 use crate::input;
-use crate::scene::{Origin, Purpose, Rounded, round};
+use crate::scene::{Origin, Purpose, Rounded, median, round};
 use crate::table::{self, Column, narrowed};
+use crate::text::rounded;
 use anyhow::{Context, Result};
 use std::path::Path;
 
@@ -25,6 +26,21 @@ impl Scene {
         let Rounded { origin, xs, ys, .. } = round([&xs, &ys], &radii, Purpose::Game { farthest })
             .with_context(|| input::name(path))?;
         Ok(Self { origin, columns: [xs, ys, radii, weights], names })
+    }
+
+    /// Says which row makes the scene too large along an axis: the one that reaches farthest from the middle.
+    pub(super) fn blame(&self, axis: usize) -> Option<String> {
+        let middle = median(self.columns[axis].iter().map(|&place| place.into()))?;
+        let reach = |row: usize| {
+            (f64::from(self.columns[axis][row]) - middle).abs() + f64::from(self.columns[2][row])
+        };
+        let row = (0..self.dolls().len()).max_by(|&a, &b| reach(a).total_cmp(&reach(b)))?;
+        let [x, y] = self.origin.user([0, 1].map(|axis| self.columns[axis][row]));
+        Some(format!(
+            "the dolls are spread too far for one bin, as row {} under the header, at ({x}, {y}), reaches {} units from their middle; correct or leave out the far rows",
+            row + 1,
+            rounded(reach(row))
+        ))
     }
 
     /// Each position, radius and weight.

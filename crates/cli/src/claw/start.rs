@@ -76,6 +76,15 @@ impl Start {
         if let Err(error) = Machine::with_dolls(settings.clone(), no_dolls) {
             let name =
                 if let Error::Value { name, .. } = &error { name.clone() } else { String::new() };
+            let axis = match name.as_str() {
+                "bin.width" if settings.bin.size()[0] > settings.rules.claw_spacing => Some(0),
+                "bin.depth" => Some(1),
+                _ => None,
+            };
+            let cause = scene.as_ref().zip(axis).and_then(|(scene, axis)| scene.blame(axis));
+            if let Some((path, cause)) = args.scene.as_deref().zip(cause) {
+                bail!("{}: {cause} ({error})", input::name(path));
+            }
             let error = Err(config.locate(&name, error));
             return if scene.is_some() {
                 error.context("cannot build a machine around the scene")

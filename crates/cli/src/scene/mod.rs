@@ -4,7 +4,7 @@ mod origin;
 mod rounding;
 
 pub(crate) use origin::Origin;
-pub(crate) use rounding::{Purpose, Rounded, origin_for_walls, round};
+pub(crate) use rounding::{Purpose, Rounded, median, origin_for_walls, round};
 
 use crate::input;
 use crate::table::{self, Column};

@@ -196,3 +196,14 @@ fn a_bin_or_a_pivot_on_a_map_needs_no_scene() {
         shell.json(&format!("--rules classic {flags}"))["targets"]
     );
 }
+
+#[test]
+fn a_stray_doll_is_named() {
+    for (corner, stray) in [([-8_238_000.01, 4_970_000.02], [0, 0]), ([10.0, 20.0], [30, 50_000])] {
+        let [x, y] = stray;
+        let scene = format!("{}{x},{y},5,1\n", dolls(corner));
+        let message = Shell::new("claw", scene).refusal("--scene in.csv");
+        let expected = format!("too far for one bin, as row 6 under the header, at ({x}, {y})");
+        assert!(message.contains("in.csv: ") && message.contains(&expected), "{message}");
+    }
+}
