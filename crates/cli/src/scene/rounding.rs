@@ -116,6 +116,21 @@ fn keeps_digits(origin: f64, coordinate: f64) -> bool {
         || error(origin, coordinate) <= 0.5001 * 0.1_f64.powi(decimals() as i32)
 }
 
+/// Whether two circles overlap or touch, by the decimals that were written rather than their nearest floats.
+fn overlap_as_written([(a, radius_a), (b, radius_b)]: [([f64; 2], f32); 2]) -> bool {
+    // Apart from its whole part, a number's fraction keeps all its digits.
+    let fraction = |value: f64| {
+        let text = value.to_string();
+        let digits = text.find('.').and_then(|point| text[point..].parse::<f64>().ok());
+        digits.unwrap_or(0.0).copysign(value)
+    };
+    let [dx, dy] = [0, 1]
+        .map(|axis| (a[axis].trunc() - b[axis].trunc()) + (fraction(a[axis]) - fraction(b[axis])));
+    let reach = origin::user(0.0, radius_a) + origin::user(0.0, radius_b);
+    let fractions = a[0].abs().min(1.0) + a[1].abs().min(1.0);
+    dx.hypot(dy) <= reach + 4.0 * f64::EPSILON * (reach + fractions)
+}
+
 /// A scene as it was written.
 struct Exact<'a> {
     places: [&'a [f64]; 2],
@@ -208,9 +223,14 @@ impl Exact<'_> {
             let gap = (xs[a] - xs[b]).hypot(ys[a] - ys[b]) - reach;
             let [dx, dy] =
                 rounded.each_ref().map(|column| f64::from(column[a]) - f64::from(column[b]));
-            // A gap that `f64` itself is unsure of has no right answer.
-            let is_tie = gap.abs() <= 4.0 * f64::EPSILON * (xs[a].abs() + ys[a].abs());
-            let (overlaps, moved) = (gap <= 0.0 || is_tie, moved(a) + moved(b));
+            let doubt = 4.0 * f64::EPSILON * (xs[a].abs() + ys[a].abs())
+                + f64::from(f32::EPSILON) * reach;
+            let overlaps = if gap.abs() > doubt {
+                gap < 0.0
+            } else {
+                overlap_as_written([a, b].map(|row| ([xs[row], ys[row]], radius(row))))
+            };
+            let moved = moved(a) + moved(b);
             pairs += u64::from(overlaps);
             if overlaps != (dx.hypot(dy) <= reach)
                 && !is_fine(moved, reach)

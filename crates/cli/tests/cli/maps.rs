@@ -207,3 +207,17 @@ fn a_stray_doll_is_named() {
         assert!(message.contains("in.csv: ") && message.contains(&expected), "{message}");
     }
 }
+
+#[test]
+fn compare_tells_a_narrow_gap_from_a_touch() {
+    let corner = [100_000_000_000_000, -100_000_000_000_000];
+    let mut random = Random::new(3, 0, 0);
+    let places: Vec<_> =
+        (0..600).map(|_| corner.map(|start| start + random.below(500) as i64)).collect();
+    for (radius, reach) in [(0.1003, 20.06), (0.1, 20.0)] {
+        let shell = Shell::new("compare", scene(&places, 1e2, radius));
+        let found = &shell.json("in.csv --backend grid --radius 0.2006")["backends"]["grid"];
+        assert_eq!(found["pairs"], pairs_within(&places, reach));
+        assert_eq!(found["neighbours"], 2 * pairs_within(&places, 20.06));
+    }
+}
