@@ -57,7 +57,8 @@ pub(crate) fn run(Args { port, host, origin, ocean: args }: &Args) -> Result<()>
         let mut failures = Failures::default();
         let mut recorder = Recorder::start(&mut ocean, record, &mut failures)?;
         failures.note(
-            greet(&server, ocean.fish().len(), &mut for_people(stdout_taken)).context("cannot write the address"),
+            greet(&server, ocean.fish().len(), &mut for_people(stdout_taken))
+                .context("cannot write the address"),
         );
         let until_ctrl_c = |ocean: &mut Ocean, _| {
             recorder.follow(ocean, &mut failures);

@@ -69,8 +69,13 @@ fn start(args: &Args, config: &Config) -> Result<Start> {
 pub(super) fn print_config(args: &Args, config: &Config) -> Result<()> {
     let Start { rules, pivot, scoring, dolls, seed } = start(args, config)?;
     let mut table = rules.value();
-    if pivot != Origin::default().user(rules.claw.pivot) && pivot != rules.claw.pivot.map(f64::from) {
-        config::replace(&mut table, &["claw", "pivot"], &Value::List(pivot.map(Value::Double).into()));
+    if pivot != Origin::default().user(rules.claw.pivot) && pivot != rules.claw.pivot.map(f64::from)
+    {
+        config::replace(
+            &mut table,
+            &["claw", "pivot"],
+            &Value::List(pivot.map(Value::Double).into()),
+        );
     }
     let field =
         |name: &str, help: &'static str, value: Value| Field { help, ..Field::new(name, value) };

@@ -74,7 +74,11 @@ pub(crate) fn origin_for_walls([min, max]: [[f64; 2]; 2], radius: f32, farthest:
         let middle = centre.at.abs() as f32;
         let is_coarse = side > 0.0 && f64::from(middle.next_up() - middle) * FEWEST_STEPS > side;
         let walls = Exact { places: [&edges; 2], radii: &[], size, purpose };
-        if (centre.is_far_off && is_coarse) || walls.needs(&centre, &edges) { centre.at } else { 0.0 }
+        if (centre.is_far_off && is_coarse) || walls.needs(&centre, &edges) {
+            centre.at
+        } else {
+            0.0
+        }
     }))
 }
 
@@ -223,8 +227,8 @@ impl Exact<'_> {
             let gap = (xs[a] - xs[b]).hypot(ys[a] - ys[b]) - reach;
             let [dx, dy] =
                 rounded.each_ref().map(|column| f64::from(column[a]) - f64::from(column[b]));
-            let doubt = 4.0 * f64::EPSILON * (xs[a].abs() + ys[a].abs())
-                + f64::from(f32::EPSILON) * reach;
+            let doubt =
+                4.0 * f64::EPSILON * (xs[a].abs() + ys[a].abs()) + f64::from(f32::EPSILON) * reach;
             let overlaps = if gap.abs() > doubt {
                 gap < 0.0
             } else {

@@ -140,7 +140,8 @@ pub(crate) fn parse<const N: usize>(
 /// `used` says which columns have held anything.
 fn label_of<const N: usize>(row: &ByteRecord, header: &Header<N>, used: &[bool]) -> Label {
     let others = (0..header.names.len()).filter(|at| !header.positions.contains(at));
-    let label = |at| Label::of(bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())), used[at]);
+    let label =
+        |at| Label::of(bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())), used[at]);
     others.map(label).max().unwrap_or(Label::None)
 }
 

@@ -147,16 +147,20 @@ fn walls_on_a_map_need_no_scene() {
         let max = min + 2000.0;
         format!("count = 100\nbounds = {{ min = [{min}, {min}], max = [{max}, {max}] }}")
     };
-    let meals = |min| Shell::new("fish", walls(min)).json("--config in.csv")["meals"].as_f64().unwrap();
+    let meals =
+        |min| Shell::new("fish", walls(min)).json("--config in.csv")["meals"].as_f64().unwrap();
     assert!((meals(1e9) / meals(0.0) - 1.0).abs() < 0.25);
 
-    let bounds = "bounds = { min = [-8238000.1003, 4969999.8997], max = [-8237994.9097, 4970005.0803] }";
+    let bounds =
+        "bounds = { min = [-8238000.1003, 4969999.8997], max = [-8237994.9097, 4970005.0803] }";
     for game in ["fish", "serve"] {
         let settings = Shell::new(game, bounds).stdout("--config in.csv --print-config");
         assert!(settings.contains(bounds), "{settings}");
     }
     let shell = Shell::new("fish", bounds);
-    assert!(shell.stdout("--config in.csv --count 3 --ticks 1 --save game").contains("5.19 × 5.18"));
+    assert!(
+        shell.stdout("--config in.csv --count 3 --ticks 1 --save game").contains("5.19 × 5.18")
+    );
     assert!(shell.stdout("--load game --print-config").contains(bounds));
     assert!(shell.stdout("--config in.csv --size 80x60 --print-config").contains("[80.0, 60.0]"));
     fs::write(shell.0.path().join("near"), "x,y,radius\n1,2,3").unwrap();
