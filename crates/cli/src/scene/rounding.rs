@@ -207,7 +207,9 @@ impl Exact<'_> {
         let (rows, [xs, ys]) = (0..self.radii.len(), self.places);
         let moved = |row: usize| error(origin.0[0], xs[row]) + error(origin.0[1], ys[row]);
         let is_fine = |moved: f64, length: f64| moved <= 2.0 * FINE_FOR_GAME * length;
-        if rows.clone().all(|row| is_fine(moved(row), radius(row).into())) {
+        // On a map, the `f64` itself may have moved a centre enough to cross a narrow gap.
+        let share = if origin.is_zero() { FINE_FOR_GAME } else { FINE_FOR_SEARCH };
+        if rows.clone().all(|row| moved(row) <= 2.0 * share * f64::from(radius(row))) {
             return Ok(None);
         }
         let grown = |row| ((f64::from(radius(row)) + moved(row)) * 1.001) as f32;

@@ -218,7 +218,7 @@ fn compare_tells_a_narrow_gap_from_a_touch() {
     let mut random = Random::new(3, 0, 0);
     let places: Vec<_> =
         (0..600).map(|_| corner.map(|start| start + random.below(500) as i64)).collect();
-    for (radius, reach) in [(0.1003, 20.06), (0.1, 20.0)] {
+    for (radius, reach) in [(0.1003, 20.06), (0.1, 20.0), (0.2003, 40.06), (0.5, 100.0)] {
         let shell = Shell::new("compare", scene(&places, 1e2, radius));
         let found = &shell.json("in.csv --backend grid --radius 0.2006")["backends"]["grid"];
         assert_eq!(found["pairs"], pairs_within(&places, reach));
