@@ -83,8 +83,12 @@ def test_what_no_origin_serves_is_refused():
 
 def test_two_towns_that_would_lose_pairs_are_refused():
     points = np.vstack([lattice(MERCATOR, 0.01), lattice(MERCATOR + np.array([100_000, 0]), 0.01)])
-    for call in (Index(points, 0.1003).pairs, lambda: Index(points).neighbours(0.2006)):
-        with pytest.raises(ClawfinError, match="too far apart for one origin"):
+    calls = [
+        (Index(points, 0.1003).pairs, "too far apart for one origin"),
+        (lambda: Index(points).neighbours(0.2006), "too coarse for a length of 0.2; give each region an index"),
+    ]
+    for call, cause in calls:
+        with pytest.raises(ClawfinError, match=cause):
             call()
 
 
