@@ -1,8 +1,8 @@
 //! A game where little moves: each round moves 100 items and makes 100 queries.
 
 use crate::Workload;
+use clawfin::Random;
 use clawfin::spatial::{Backend, Index, Shape};
-use clawfin_internal::random::Stream;
 
 /// An index part way through such a game.
 #[derive(Debug)]
@@ -17,7 +17,7 @@ pub struct Edits<'a> {
 impl<'a> Edits<'a> {
     /// The game before its first round.
     pub fn new(backend: Backend, work: &'a Workload) -> Self {
-        let (scene, mut random) = (&work.scene, Stream::new(3));
+        let (scene, mut random) = (&work.scene, Random::seeded(3));
         // The scene is shuffled, so its rows in turn are different items all over it. Each goes to
         // beside any other item: a long move is the hard kind.
         let go = |(row, &radius): (usize, &f32)| {

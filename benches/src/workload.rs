@@ -1,6 +1,6 @@
 //! A scene, and the single queries to make of it.
 
-use clawfin_internal::random::{Dice, Stream};
+use clawfin::{Dice, Random};
 use clawfin_tests::scenes::Scene;
 use std::path::PathBuf;
 
@@ -52,7 +52,7 @@ impl Workload {
     }
 
     fn of(scene: Scene) -> Self {
-        let mut random = Stream::new(2);
+        let mut random = Random::seeded(2);
         let probe = |nth: usize| {
             let (row, direction) =
                 (random.below(scene.xs.len()), Dice::new(2, 0).direction(nth as u64));

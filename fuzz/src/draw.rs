@@ -1,7 +1,7 @@
 //! Turns a fuzzer's bytes into arguments.
 
+use clawfin::settings::{Setting, Value};
 use clawfin::spatial::{Backend, Shape};
-use clawfin_internal::setting::{Setting, Value};
 
 /// The bytes still to be used. Past their end come zeros.
 pub(crate) struct Draw<'a>(pub(crate) &'a [u8]);

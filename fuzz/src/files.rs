@@ -2,9 +2,9 @@
 
 use crate::games::{check_ocean, play_on, swim_on};
 use clawfin::claw::{self, Machine, Policy};
+use clawfin::file::{HEADER, MAGIC, Reader, Writer, declared_size, split_parts};
 use clawfin::fish::{self, Ocean, Replay};
 use clawfin::physics::{self, World};
-use clawfin_internal::file::{HEADER, MAGIC, Reader, Writer, declared_size, split_parts};
 use clawfin_learn::{Dqn, Evolution, Weights};
 
 /// Opens a snapshot or a checkpoint of any kind, and goes on from it.
@@ -96,13 +96,13 @@ fn sealed(bytes: &[u8]) -> Vec<u8> {
 /// The file with the right checksums in its envelope and in each whole part after that.
 fn sealed_stream(bytes: &[u8]) -> Vec<u8> {
     let (envelope, mut parts) = split_parts(bytes);
-    let mut file = Writer(sealed(envelope));
+    let mut file = Writer::from(sealed(envelope));
     while let Ok(length) = Reader::count(&mut parts.clone())
         && let Some(part) = parts.0.split_off(..length + 16)
     {
         file.part(|body| body.0.extend_from_slice(&part[12..][..length]));
     }
-    [&file.0, parts.0].concat()
+    [file.as_bytes(), parts.rest()].concat()
 }
 
 fn seal(file: &mut [u8]) {

@@ -3,9 +3,9 @@
 use crate::games::{play_on, swim_on};
 use clawfin::claw::{Machine, Policy};
 use clawfin::fish::{Ocean, Settings};
+use clawfin::settings::Value;
 use clawfin_cli::scene::Scene;
 use clawfin_host::toml::Document;
-use clawfin_internal::setting::Value;
 
 /// Reads a scene file, and plays it.
 pub fn scene(bytes: &[u8]) -> bool {

@@ -1,8 +1,8 @@
 //! Discs in a bin.
 
+use clawfin::Random;
 use clawfin::physics::{Blueprint, Settings, World};
 use clawfin::spatial::{Index, Items, Shape};
-use clawfin_internal::random::Stream;
 
 /// Of every disc.
 pub const RADIUS: f32 = 0.5;
@@ -19,11 +19,11 @@ pub struct Pile {
 impl Pile {
     /// So many discs, in a bin of this width.
     pub fn new(count: usize, width: f32) -> Self {
-        let (columns, mut random) = (((width - 0.6) / 1.2) as usize, Stream::new(1));
+        let (columns, mut random) = (((width - 0.6) / 1.2) as usize, Random::seeded(1));
         let centre = |nth: usize| {
             // Unevenly, so that they fall into disorder and not into a crystal.
             let (column, row) = ((nth % columns) as f32, (nth / columns) as f32);
-            let shift = 0.6 * Stream::new(row as u64).unit() + random.between(-0.1, 0.1);
+            let shift = 0.6 * Random::seeded(row as u64).unit() + random.between(-0.1, 0.1);
             [0.6 + 1.2 * column + shift - width / 2.0, RADIUS + row]
         };
         let ([left, right], top) =

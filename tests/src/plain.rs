@@ -4,8 +4,8 @@
 //! The caller supplies the two searches. Tests try everything, and the benchmark uses other crates.
 
 use crate::scenes::Scene;
+use clawfin::Dice;
 use clawfin::fish::{Ocean, Settings};
-use clawfin_internal::random::Dice;
 
 /// One fish.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,7 +139,7 @@ impl PlainOcean {
 
         while self.fish.len() < self.settings.count {
             self.last_id += 1;
-            let mut random = self.dice().stream(self.last_id);
+            let mut random = self.dice().random(self.last_id);
             let factor = match random.unit() - 0.5 {
                 ..0.0 => random.between(0.2, 0.6),
                 ..0.3 => random.between(0.8, 1.2),

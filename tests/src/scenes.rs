@@ -2,7 +2,7 @@
 
 use clawfin::fish::{Ocean, Settings};
 use clawfin::spatial::{Items, Rect};
-use clawfin_internal::random::{Dice, Stream};
+use clawfin::{Dice, Random};
 
 /// The usual scenes.
 pub const USUAL: [&str; 6] = ["open", "dense", "schools", "giants", "strays", "packed"];
@@ -37,7 +37,7 @@ impl Scene {
     pub fn named(name: &str, count: usize) -> Self {
         let sea = |crowding| Settings::classic(count).with_crowding(crowding).bounds.max;
         let (open, dense) = (sea(1.0), sea(10.0));
-        let mut random = Stream::new(1);
+        let mut random = Random::seeded(1);
         let schools: Vec<_> =
             (0..(count / 1000).max(1)).map(|_| anywhere(&mut random, open)).collect();
         let clusters: Vec<_> = (0..8).map(|_| anywhere(&mut random, [4e6; 2])).collect();
@@ -105,21 +105,21 @@ impl Scene {
     }
 }
 
-fn anywhere(random: &mut Stream, size: [f32; 2]) -> [f32; 2] {
+fn anywhere(random: &mut Random, size: [f32; 2]) -> [f32; 2] {
     size.map(|side| random.unit() * side)
 }
 
-fn gaussian([x, y]: [f32; 2], deviation: f32, random: &mut Stream) -> [f32; 2] {
+fn gaussian([x, y]: [f32; 2], deviation: f32, random: &mut Random) -> [f32; 2] {
     let distance = deviation * (-2.0 * (1.0 - random.unit()).ln()).sqrt();
     let [dx, dy] = Dice::new(0, 0).direction(random.below(u32::MAX as usize) as u64);
     [x + distance * dx, y + distance * dy]
 }
 
-fn log_uniform(most: f32, random: &mut Stream) -> f32 {
+fn log_uniform(most: f32, random: &mut Random) -> f32 {
     most.powf(random.unit())
 }
 
-fn classic_radius(random: &mut Stream) -> f32 {
+fn classic_radius(random: &mut Random) -> f32 {
     match random.unit() {
         ..0.5 => random.between(2.0, 6.0).max(3.0),
         ..0.8 => random.between(8.0, 12.0),

@@ -1,10 +1,11 @@
 //! `ai` and `physics` on their own, with a caller's weights.
 
 use clawfin::ai::{Detour, Flight, Hunt, Risk};
-use clawfin::physics::{Circles, Overlaps, PushApart};
+use clawfin::lane_sum::LaneSum;
+use clawfin::physics::{Circles, PushApart};
+use clawfin::spatial::Overlaps;
 use clawfin::spatial::{Backend, Best, Index, Items, LANES, Shape, Sum};
-use clawfin_internal::lane_sum::LaneSum;
-use clawfin_internal::simd::{Fallback, splat};
+use clawfin_simd::{Fallback, splat};
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::{assert_near, on_threads, seeded};
 use proptest::prelude::*;

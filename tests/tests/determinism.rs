@@ -4,10 +4,10 @@
 
 use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{Ocean, Settings, Species};
+use clawfin::hash;
 use clawfin::physics::{Blueprint, Joint, PushApart};
 use clawfin::spatial::{Backend, Index, Items, Shape};
-use clawfin_internal::hash;
-use clawfin_internal::simd::Level;
+use clawfin_simd::Level;
 use clawfin_tests::piles::Pile;
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::{on_threads, tries};

@@ -40,7 +40,7 @@ fn they_load_from_a_checkout_inside_another_workspace() {
         clawfin-learn.path = "engine/crates/learn"
     "#;
     fs::write(game.path().join("Cargo.toml"), manifest).unwrap();
-    assert!(packages(game.path()).iter().any(|package| package["name"] == "clawfin-internal"));
+    assert!(packages(game.path()).iter().any(|package| package["name"] == "clawfin-simd"));
 }
 
 #[test]

@@ -1,17 +1,12 @@
 //! Checks weights and agents where they enter.
 
 use crate::Error;
-use clawfin_internal::value::check;
 use clawfin_spatial::{Index, MAX_COORDINATE, Search, Shape};
 use std::ops::RangeInclusive;
 
 /// Lengths that are divided by.
 pub(crate) const LENGTH: RangeInclusive<f32> = 1e-3..=MAX_COORDINATE;
 pub(crate) const FACTOR: RangeInclusive<f32> = 0.0..=1e6;
-
-pub(crate) fn weight(name: &str, value: f32, allowed: RangeInclusive<f32>) -> Result<f32, Error> {
-    Ok(check(name, value, allowed)?)
-}
 
 /// Checks an agent, and searches for the centres within `range` of it.
 pub(crate) fn around(

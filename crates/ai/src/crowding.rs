@@ -1,7 +1,8 @@
 //! How hemmed in something is.
 
 use crate::Error;
-use crate::check::{FACTOR, LENGTH, weight};
+use crate::check::{FACTOR, LENGTH};
+use clawfin_core::check;
 use clawfin_spatial::{Index, Item, Shape, Sum};
 
 /// The crowding of an item: the sum of `1 / (d + softening)` over the other items whose centres are at
@@ -16,8 +17,8 @@ impl Crowding {
     /// The classic claw uses a ratio of 4 and a softening of 1.
     pub fn new(ratio: f32, softening: f32) -> Result<Self, Error> {
         Ok(Self {
-            ratio: weight("ratio", ratio, FACTOR)?,
-            softening: weight("softening", softening, LENGTH)?,
+            ratio: check("ratio", ratio, FACTOR)?,
+            softening: check("softening", softening, LENGTH)?,
         })
     }
 
@@ -35,7 +36,7 @@ impl Crowding {
         Ok(sum.value())
     }
 
-    /// Sets `results[key]` to the crowding of every item, in one parallel pass.
+    /// Sets each item's [row](Item::row) of `results` to its crowding, in one parallel pass.
     pub fn of_all(&self, index: &Index, results: &mut [f32]) -> Result<(), Error> {
         Ok(index.neighbours_scaled(self.ratio)?.map(results, |own, near| {
             let mut sum = Sum::default();

@@ -1,3 +1,4 @@
+use clawfin_core::BadValue;
 use clawfin_spatial::Flaw;
 
 /// Why a call was refused.
@@ -5,16 +6,8 @@ use clawfin_spatial::Flaw;
 #[non_exhaustive]
 pub enum Error {
     /// An argument has an impossible value.
-    #[error("`{name}` is {value}, but must be {expected}")]
-    #[non_exhaustive]
-    Value {
-        /// The name of the argument.
-        name: String,
-        /// What it was given.
-        value: String,
-        /// What it may be.
-        expected: String,
-    },
+    #[error(transparent)]
+    Value(#[from] BadValue),
     /// An agent's position or radius is impossible.
     #[error(transparent)]
     BadShape(#[from] Flaw),
@@ -33,5 +26,3 @@ pub enum Error {
     #[error(transparent)]
     Index(#[from] clawfin_spatial::Error),
 }
-
-clawfin_internal::refusals!(Error);

@@ -1,11 +1,11 @@
 //! Which way to run.
 
 use crate::Error;
-use crate::check::{FACTOR, LENGTH, around, weight};
+use crate::check::{FACTOR, LENGTH, around};
 use crate::screen::Screen;
-use clawfin_internal::dispatch;
-use clawfin_internal::lane_sum::LaneSum;
-use clawfin_internal::simd::*;
+use clawfin_core::check;
+use clawfin_core::lane_sum::LaneSum;
+use clawfin_simd::*;
 use clawfin_spatial::{Block, Candidates, Index, Sum};
 
 /// A threat nearer than the root of this is on the agent's own spot, and shows no way to run.
@@ -27,8 +27,8 @@ impl Flight {
     /// radius is a threat, which makes this separation.
     pub fn new(range: f32, threat_ratio: f32) -> Result<Self, Error> {
         Ok(Self {
-            range: weight("range", range, LENGTH)?,
-            threat_ratio: weight("threat_ratio", threat_ratio, FACTOR)?,
+            range: check("range", range, LENGTH)?,
+            threat_ratio: check("threat_ratio", threat_ratio, FACTOR)?,
         })
     }
 

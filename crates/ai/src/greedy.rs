@@ -1,7 +1,7 @@
 //! Choice by a weighted sum, which can say why.
 
 use crate::Error;
-use crate::check::weight;
+use clawfin_core::check;
 use clawfin_spatial::Best;
 
 /// Scores each option as a weighted sum of `N` measures of yours, and picks the best.
@@ -33,7 +33,7 @@ pub struct Choice<const N: usize> {
 impl<const N: usize> Greedy<N> {
     /// One weight for each measure: positive for more of it, negative for less.
     pub fn new(weights: [f32; N]) -> Result<Self, Error> {
-        weights.iter().try_for_each(|&one| weight("weights", one, -1e9..=1e9).map(drop))?;
+        weights.iter().try_for_each(|&one| check("weights", one, -1e9..=1e9).map(drop))?;
         Ok(Self { weights })
     }
 

@@ -1,10 +1,10 @@
 //! What to go for.
 
 use crate::Error;
-use crate::check::{LENGTH, around, weight};
+use crate::check::{LENGTH, around};
 use crate::screen::Screen;
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_core::check;
+use clawfin_simd::*;
 use clawfin_spatial::{Best, Block, Candidates, Index};
 
 /// Greedy choice among smaller neighbours.
@@ -40,9 +40,9 @@ impl Hunt {
     /// Classic fish use a sight of 200, a ratio of 0.95 and a falloff of 50. The ratio is at most 1.
     pub fn new(sight: f32, prey_ratio: f32, falloff: f32) -> Result<Self, Error> {
         Ok(Self {
-            sight: weight("sight", sight, 0.0..=*LENGTH.end())?,
-            prey_ratio: weight("prey_ratio", prey_ratio, 0.0..=1.0)?,
-            per_falloff: 1.0 / weight("falloff", falloff, LENGTH)?,
+            sight: check("sight", sight, 0.0..=*LENGTH.end())?,
+            prey_ratio: check("prey_ratio", prey_ratio, 0.0..=1.0)?,
+            per_falloff: 1.0 / check("falloff", falloff, LENGTH)?,
         })
     }
 

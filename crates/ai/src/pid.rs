@@ -1,8 +1,8 @@
 //! Steering toward a set point.
 
 use crate::Error;
-use crate::check::weight;
-use clawfin_internal::vector::held;
+use clawfin_core::check;
+use clawfin_core::math;
 
 /// A proportional, integral and derivative controller, whose output has a limit.
 ///
@@ -23,10 +23,10 @@ impl Pid {
     /// A controller with these proportional, integral and derivative gains, and an output within
     /// ±`limit`. To drive an acceleration without overshoot, try `[ω², 0, 2ω]`.
     pub fn new(gains: [f32; 3], limit: f32) -> Result<Self, Error> {
-        gains.iter().try_for_each(|&gain| weight("gains", gain, 0.0..=1e9).map(drop))?;
+        gains.iter().try_for_each(|&gain| check("gains", gain, 0.0..=1e9).map(drop))?;
         Ok(Self {
             gains,
-            limit: weight("limit", limit, 0.0..=HUGE)?,
+            limit: check("limit", limit, 0.0..=HUGE)?,
             integral: 0.0,
             last_measured: None,
         })
@@ -39,16 +39,15 @@ impl Pid {
 
     /// Goes on from a saved [`memory`](Self::memory).
     pub fn with_memory(self, integral: f32, last_measured: Option<f32>) -> Result<Self, Error> {
-        weight("integral", integral, f32::MIN..=f32::MAX)?;
-        weight("last_measured", last_measured.unwrap_or(0.0), -HUGE..=HUGE)?;
+        check("integral", integral, f32::MIN..=f32::MAX)?;
+        check("last_measured", last_measured.unwrap_or(0.0), -HUGE..=HUGE)?;
         Ok(Self { integral, last_measured, ..self })
     }
 
     /// The output for the next `seconds`.
     pub fn update(&mut self, goal: f32, measured: f32, seconds: f32) -> Result<f32, Error> {
-        let error =
-            weight("goal", goal, -HUGE..=HUGE)? - weight("measured", measured, -HUGE..=HUGE)?;
-        let seconds = weight("seconds", seconds, 1e-6..=1e6)?;
+        let error = check("goal", goal, -HUGE..=HUGE)? - check("measured", measured, -HUGE..=HUGE)?;
+        let seconds = check("seconds", seconds, 1e-6..=1e6)?;
         let rate = (measured - self.last_measured.replace(measured).unwrap_or(measured)) / seconds;
         let [proportional, integral, derivative] = self.gains;
         let summed = self.integral + integral * error * seconds;
@@ -56,6 +55,6 @@ impl Pid {
         if output.abs() <= self.limit {
             self.integral = summed;
         }
-        Ok(held(output, -self.limit, self.limit))
+        Ok(math::clamp(output, -self.limit, self.limit))
     }
 }

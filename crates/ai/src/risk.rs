@@ -1,7 +1,8 @@
 //! How dangerous a place is.
 
 use crate::Error;
-use crate::check::{FACTOR, LENGTH, around, weight};
+use crate::check::{FACTOR, LENGTH, around};
+use clawfin_core::check;
 use clawfin_spatial::{Index, Sum};
 
 /// The danger from larger neighbours, and what it takes off a score.
@@ -21,9 +22,9 @@ impl Risk {
     /// Classic fish use a range of 200, a falloff of 30 and a weight of 0.5.
     pub fn new(range: f32, falloff: f32, risk_weight: f32) -> Result<Self, Error> {
         Ok(Self {
-            range: weight("range", range, 0.0..=*LENGTH.end())?,
-            per_falloff: 1.0 / weight("falloff", falloff, LENGTH)?,
-            weight: weight("risk_weight", risk_weight, FACTOR)?,
+            range: check("range", range, 0.0..=*LENGTH.end())?,
+            per_falloff: 1.0 / check("falloff", falloff, LENGTH)?,
+            weight: check("risk_weight", risk_weight, FACTOR)?,
             panic_ratio: 0.0,
             panic_weight: 0.0,
         })
@@ -33,8 +34,8 @@ impl Risk {
     /// Classic fish use 2 and 10.
     pub fn with_panic(self, panic_ratio: f32, panic_weight: f32) -> Result<Self, Error> {
         Ok(Self {
-            panic_ratio: weight("panic_ratio", panic_ratio, FACTOR)?,
-            panic_weight: weight("panic_weight", panic_weight, FACTOR)?,
+            panic_ratio: check("panic_ratio", panic_ratio, FACTOR)?,
+            panic_weight: check("panic_weight", panic_weight, FACTOR)?,
             ..self
         })
     }

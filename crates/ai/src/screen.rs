@@ -3,7 +3,7 @@
 //! A root and a division cost four times the rest of a kernel, and most candidates are too far or
 //! the wrong size for every lane. So a cheap pass, eight candidates at a time, comes first.
 
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use clawfin_spatial::Candidates;
 
 /// Which neighbours matter to an agent.

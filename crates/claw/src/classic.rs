@@ -9,14 +9,12 @@
 
 use crate::dolls::{MAX_PLACE, MAX_SIZE};
 use crate::{Dolls, Error, Score, Scoring};
-use clawfin_internal::hash;
-use clawfin_internal::random::Stream;
-use clawfin_internal::setting::check_fields;
-use clawfin_internal::settings;
-use clawfin_internal::value::check;
-use clawfin_internal::vector::{Vec2, most, turn};
+use clawfin_core::{Random, check, hash, math};
 use clawfin_physics::Circles;
 use clawfin_spatial::{Best, Index, Shape};
+use clawfin_store::settings;
+use clawfin_store::settings::check_fields;
+use glam::Vec2;
 use std::f32::consts::FRAC_PI_3;
 
 /// The most dolls in a classic game.
@@ -48,7 +46,8 @@ impl Claw {
     /// The left arm and the right.
     pub fn arms(&self) -> [Shape; 2] {
         [-0.5, 0.5].map(|side| {
-            let Vec2 { x: cos, y: sin } = turn(self.angle + side * self.opening);
+            let Vec2 { x: cos, y: sin } =
+                Vec2::from(math::unit_vector(self.angle + side * self.opening));
             Shape::segment(self.pivot, Vec2::from(self.pivot) + Vec2::new(sin, cos) * self.length)
         })
     }
@@ -132,7 +131,7 @@ impl Game {
     /// A game of `count` random dolls, in a square below the claw with 200 square units for each.
     pub fn new(rules: Rules, count: usize, seed: u64) -> Result<Self, Error> {
         let side = (check("count", count, 0..=MAX_DOLLS)? as f32 * 200.0).sqrt();
-        let (mut random, [x, y]) = (Stream::new(seed), rules.claw.pivot);
+        let (mut random, [x, y]) = (Random::seeded(seed), rules.claw.pivot);
         let doll = |_| {
             let position = [x + side * random.between(-0.5, 0.5), y + 50.0 + side * random.unit()];
             (position, random.between(4.0, 6.0), random.between(0.5, 3.0))
@@ -194,7 +193,7 @@ impl Game {
             (self.dolls.get(target.doll)?.position, self.rules);
         let above = Claw { pivot: [x, y - hover * claw.length], ..claw };
         let lowered = Claw { pivot: [x, y - reach], ..claw };
-        let closed = Claw { opening: most(claw.opening - closing, 0.0), ..lowered };
+        let closed = Claw { opening: math::max(claw.opening - closing, 0.0), ..lowered };
         let grabbed = closed
             .grabs(&self.index)
             .iter()

@@ -3,10 +3,11 @@
 use crate::Phase;
 use crate::{Rules, Settings};
 use clawfin_ai::Pid;
-use clawfin_internal::hash::{self, pack};
-use clawfin_internal::vector::{Vec2, held, least, most};
+use clawfin_core::hash::{self, pack};
+use clawfin_core::math;
 use clawfin_physics::{Blueprint, Error, Joint, World};
 use clawfin_spatial::Shape;
+use glam::Vec2;
 
 pub(crate) const TICK: f32 = 1.0 / 60.0;
 /// The cable's length when it is wound in.
@@ -172,19 +173,21 @@ impl Claw {
     pub(crate) fn drive(&self, world: &mut World, rules: &Rules) -> Result<(), Error> {
         world.set_velocity(self.carriage, [self.speed, 0.0])?;
         let paid_out = world.cable_length(self.cable)? - SHORTEST_CABLE;
-        let eased = rules.winch_speed * held(self.ticks_in_phase as f32 * TICK * 3.0, 0.0, 1.0);
-        let feed = least(rules.winch_speed, most(MOST_SLACK - self.slack(world)?, 0.0) * 30.0);
+        let eased =
+            rules.winch_speed * math::clamp(self.ticks_in_phase as f32 * TICK * 3.0, 0.0, 1.0);
+        let feed =
+            math::min(rules.winch_speed, math::max(MOST_SLACK - self.slack(world)?, 0.0) * 30.0);
         let winch = match self.phase {
             Phase::Drop => feed,
             // The claw sinks as it closes, under its own weight.
             Phase::Close if self.has_landed => feed,
-            Phase::Lift => -held(2.0 + paid_out * 6.0, 0.0, eased),
+            Phase::Lift => -math::clamp(2.0 + paid_out * 6.0, 0.0, eased),
             _ => 0.0,
         };
         world.set_winch(self.cable, winch)?;
         for hinge in self.hinges {
             let toward = |angle: f32| {
-                Ok::<_, Error>(held(
+                Ok::<_, Error>(math::clamp(
                     (angle - world.hinge_angle(hinge)?) * 15.0,
                     -rules.arm_speed,
                     rules.arm_speed,
@@ -222,7 +225,7 @@ impl Claw {
         self.is_late = seconds > LATE_SECONDS + settings.bin.size()[0] / rules.rail_speed;
         let length = world.cable_length(self.cable)?;
         let is_down = (seconds > SECONDS_TO_GET_GOING
-            && self.velocity.y < least(LANDED_SPEED, rules.winch_speed / 2.0))
+            && self.velocity.y < math::min(LANDED_SPEED, rules.winch_speed / 2.0))
             || length > settings.cabinet().size()[1];
         let (is_done, next) = match self.phase {
             Phase::Aim => return Ok(false),

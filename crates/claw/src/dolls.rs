@@ -1,8 +1,8 @@
 //! Dolls, as columns.
 
 use crate::Error;
-use clawfin_internal::hash::{self, pack};
-use clawfin_internal::value::{Refusal, check, check_vector};
+use clawfin_core::hash::{self, pack};
+use clawfin_core::{BadValue, check, check_vector};
 use clawfin_physics::World;
 
 /// A copy of one doll's fields.
@@ -150,7 +150,7 @@ impl Dolls {
 }
 
 impl Doll {
-    fn check(&self) -> Result<(), Refusal> {
+    fn check(&self) -> Result<(), BadValue> {
         check_vector("position", self.position, MAX_PLACE)?;
         check("radius", self.radius, 0.0..=MAX_SIZE)?;
         check("weight", self.weight, 0.0..=MAX_SIZE).map(drop)

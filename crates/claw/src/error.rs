@@ -1,20 +1,14 @@
 use crate::Phase;
+use clawfin_core::BadValue;
+use clawfin_store::file::BadFile;
 
 /// Why a call was refused. The machine is as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting or an input has an impossible value.
-    #[error("`{name}` is {value}, but must be {expected}")]
-    #[non_exhaustive]
-    Value {
-        /// The name of the argument, or the path to the setting.
-        name: String,
-        /// What it was given.
-        value: String,
-        /// What it may be.
-        expected: String,
-    },
+    #[error(transparent)]
+    Value(#[from] BadValue),
     /// A doll's place, radius or weight is impossible.
     #[error("doll {id}: {cause}")]
     #[non_exhaustive]
@@ -25,12 +19,8 @@ pub enum Error {
         cause: Box<Error>,
     },
     /// A file is truncated, damaged, of another kind, or from a newer release.
-    #[error("the file is {reason}")]
-    #[non_exhaustive]
-    BadFile {
-        /// Which of those, and how it shows.
-        reason: String,
-    },
+    #[error(transparent)]
+    BadFile(#[from] BadFile),
     /// The claw takes this input only in another phase.
     #[error("claw {claw} is in the phase {phase:?}, but takes this input only in {needed:?}")]
     #[non_exhaustive]
@@ -43,5 +33,3 @@ pub enum Error {
         needed: Phase,
     },
 }
-
-clawfin_internal::refusals!(Error, files);

@@ -1,7 +1,7 @@
 //! Where the bins, the chutes and the rail are.
 
 use crate::Settings;
-use clawfin_internal::vector::{held, least, most};
+use clawfin_core::math;
 use clawfin_spatial::{Rect, Shape};
 
 /// A carriage stays this far from the cabinet's sides.
@@ -41,7 +41,8 @@ impl Settings {
 
     /// The least and greatest x that a claw's carriage can reach, with the others out of its way.
     pub fn range_of(&self, claw: usize) -> [f32; 2] {
-        let (cabinet, end_stop) = (self.cabinet(), least(END_STOP, self.rules.chute_width / 2.0));
+        let (cabinet, end_stop) =
+            (self.cabinet(), math::min(END_STOP, self.rules.chute_width / 2.0));
         [
             cabinet.min[0] + end_stop + claw as f32 * self.claw_pitch(),
             cabinet.max[0]
@@ -55,7 +56,7 @@ impl Settings {
         let share = (claw as f32 + 0.5) / self.claws as f32 * self.bins as f32;
         let ([low, high], bin) = (self.range_of(claw), self.bin_at(share as usize));
         let across = if self.claws <= self.bins { 0.5 } else { share.fract() };
-        held(bin.min[0] + across * bin.size()[0], low, high)
+        math::clamp(bin.min[0] + across * bin.size()[0], low, high)
     }
 
     /// The place over a chute that is nearest to `x`, of those that a claw can reach.
@@ -64,9 +65,10 @@ impl Settings {
             (self.range_of(claw), self.bay_of(x), self.rules.chute_width / 2.0);
         let middles = (bay.saturating_sub(1)..(bay + 2).min(self.bins))
             .map(|nth| self.bin_at(nth).min[0] - half);
-        let cost =
-            |middle: f32| (middle - x).abs() + 1e3 * most(low - middle, middle - high).max(0.0);
-        held(middles.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(x), low, high)
+        let cost = |middle: f32| {
+            (middle - x).abs() + 1e3 * math::max(low - middle, middle - high).max(0.0)
+        };
+        math::clamp(middles.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(x), low, high)
     }
 
     /// The cabinet's sides, and each bin's floor and sides.

@@ -3,11 +3,10 @@
 use crate::claw::TICK;
 use crate::stock::{self, Stock};
 use crate::{Claw, Dolls, Error, Event, MAX_DOLLS, Phase, Settings, rail};
-use clawfin_internal::hash;
-use clawfin_internal::value::check;
-use clawfin_internal::vector::{Vec2, held};
+use clawfin_core::{check, hash, math};
 use clawfin_physics::{Blueprint, World};
 use clawfin_spatial::Index;
+use glam::Vec2;
 
 const SOUND: &str = "the settings were checked";
 
@@ -76,7 +75,7 @@ impl Machine {
         }
         let (rail, mut last) = (settings.cabinet().min[1], f32::MIN);
         let hang = |nth| {
-            last = held(settings.home_of(nth), last + settings.claw_pitch(), f32::MAX);
+            last = math::clamp(settings.home_of(nth), last + settings.claw_pitch(), f32::MAX);
             Claw::new(&mut world, rules, Vec2::new(last, rail)).expect(SOUND)
         };
         let (claws, stock) = ((0..settings.claws).map(hang).collect(), Stock::new(settings.bins));
@@ -95,7 +94,7 @@ impl Machine {
         check("x", x, f32::MIN..=f32::MAX)?;
         self.claw_in(claw, Phase::Aim)?;
         let [low, high] = self.state.settings.range_of(claw);
-        self.state.claws[claw].goal = Some(held(x, low, high));
+        self.state.claws[claw].goal = Some(math::clamp(x, low, high));
         Ok(())
     }
 

@@ -1,11 +1,9 @@
 //! Plays a machine through the same three inputs as a person.
 
 use crate::{Error, Machine, Phase, Score, Scoring};
-use clawfin_internal::random::{Dice, Stream};
-use clawfin_internal::setting::check_fields;
-use clawfin_internal::value::check;
-use clawfin_internal::vector::{held, least};
+use clawfin_core::{Dice, Random, check, math};
 use clawfin_spatial::{Index, Ray};
+use clawfin_store::settings::check_fields;
 use std::collections::VecDeque;
 
 /// The middle of the fixed openings that win most often: 0.45 to 0.65 do equally well.
@@ -137,7 +135,7 @@ impl Policy {
             let is_resting =
                 motion.is_none_or(|motion| motion.velocity.iter().all(|speed| speed.abs() < 2.0));
             if machine.claws()[claw].is_steady(if is_resting { 0.6 } else { 0.0 }) {
-                let _ = machine.drop(claw, least(plan.opening, widest));
+                let _ = machine.drop(claw, math::min(plan.opening, widest));
                 plan.is_dropped = true;
             }
         }
@@ -163,7 +161,8 @@ impl Policy {
             let ([low, high], from) = (settings.range_of(claw), viewpoint(machine, claw));
             let scored = scoring.scores(dolls, &crowding, from).zip(dolls.xs());
             let option = |(score, &x): (Score, &f32)| {
-                let is_open = (held(x, low, high) - x).abs() <= OVERREACH && !is_taken(score.doll);
+                let is_open =
+                    (math::clamp(x, low, high) - x).abs() <= OVERREACH && !is_taken(score.doll);
                 // A failure is a last resort, not a ban, so that a claw is never left idle.
                 let shame = if self.failures.contains(&score.doll) { 1e4 } else { 0.0 };
                 if is_open { score.score - shame } else { f32::NAN }
@@ -191,7 +190,8 @@ impl Policy {
         let (settings, [home, rail]) = (machine.settings(), viewpoint(machine, claw));
         let (bin, [low, high]) = (settings.bin_at(settings.bay_of(home)), settings.range_of(claw));
         let mut random = luck(machine, claw);
-        let x = held(random.between(bin.min[0] + OVERREACH, bin.max[0] - OVERREACH), low, high);
+        let x =
+            math::clamp(random.between(bin.min[0] + OVERREACH, bin.max[0] - OVERREACH), low, high);
         let below = machine.world().index().cast(Ray::new([x, rail], [0.0, 1.0])).ok();
         let on_top = below
             .and_then(|cast| cast.filter(|item| machine.dolls().get(item.key()).is_some()).first());
@@ -200,8 +200,8 @@ impl Policy {
     }
 }
 
-fn luck(machine: &Machine, claw: usize) -> Stream {
-    Dice::new(!machine.settings().seed, machine.ticks()).stream(claw as u64)
+fn luck(machine: &Machine, claw: usize) -> Random {
+    Dice::new(!machine.settings().seed, machine.ticks()).random(claw as u64)
 }
 
 fn viewpoint(machine: &Machine, claw: usize) -> [f32; 2] {

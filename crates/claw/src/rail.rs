@@ -2,7 +2,7 @@
 
 use crate::claw::TICK;
 use crate::{Claw, MAX_CLAWS, Phase, Settings};
-use clawfin_internal::vector::{held, least, most};
+use clawfin_core::math;
 
 /// A claw that has had its way for this many ticks, and still has not dropped, goes to the back of the
 /// queue.
@@ -23,25 +23,28 @@ pub(crate) fn drive(claws: &mut [Claw], settings: &Settings, tick: u64) {
         let x = claws[nth].top.x;
         // Slow enough to stop in the room that it has, even if a neighbour comes the other way.
         let safe_speed = |room: f32| {
-            let room = most(room, 0.0);
-            least(
+            let room = math::max(room, 0.0);
+            math::min(
                 rules.rail_speed,
-                least((rules.rail_acceleration * room).sqrt(), room / (2.0 * TICK)),
+                math::min((rules.rail_acceleration * room).sqrt(), room / (2.0 * TICK)),
             )
         };
         let room_to = |other: usize| {
             claws.get(other).map_or(f32::MAX, |other| (other.top.x - x).abs() - rules.claw_spacing)
         };
         let [low, high] = settings.range_of(nth);
-        let left = safe_speed(least(room_to(nth.wrapping_sub(1)), x - low + BUFFER));
-        let right = safe_speed(least(room_to(nth + 1), high - x + BUFFER));
+        let left = safe_speed(math::min(room_to(nth.wrapping_sub(1)), x - low + BUFFER));
+        let right = safe_speed(math::min(room_to(nth + 1), high - x + BUFFER));
         let claw = &mut claws[nth];
         claw.ticks_unhindered =
             claw.ticks_unhindered.saturating_add((claw.goal == Some(places[nth])).into());
         let change = claw.pid.update(places[nth], x, TICK).unwrap_or(0.0) * TICK;
-        let change =
-            if claw.can_travel() { change } else { held(-claw.speed, -most_change, most_change) };
-        claw.speed = held(claw.speed + change, -left, right);
+        let change = if claw.can_travel() {
+            change
+        } else {
+            math::clamp(-claw.speed, -most_change, most_change)
+        };
+        claw.speed = math::clamp(claw.speed + change, -left, right);
     }
 }
 
@@ -58,12 +61,15 @@ fn allot(claws: &[Claw], settings: &Settings) -> [f32; MAX_CLAWS] {
         let [mut low, mut high] = settings.range_of(nth);
         for &other in &turns[..turn] {
             let nearest = places[other] + (nth as f32 - other as f32) * settings.claw_pitch();
-            (low, high) =
-                if other < nth { (most(low, nearest), high) } else { (low, least(high, nearest)) };
+            (low, high) = if other < nth {
+                (math::max(low, nearest), high)
+            } else {
+                (low, math::min(high, nearest))
+            };
         }
         let claw = &claws[nth];
         places[nth] = if claw.can_travel() {
-            held(claw.goal.unwrap_or(claw.top.x), low, high)
+            math::clamp(claw.goal.unwrap_or(claw.top.x), low, high)
         } else {
             claw.top.x
         };

@@ -2,9 +2,9 @@
 
 use crate::Dolls;
 use clawfin_ai::{Crowding, Greedy};
-use clawfin_internal::settings;
-use clawfin_internal::vector::Vec2;
 use clawfin_spatial::{Index, Items};
+use clawfin_store::settings;
+use glam::Vec2;
 
 settings! {
     /// What each of a doll's drawbacks takes off its score.

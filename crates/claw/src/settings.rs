@@ -1,8 +1,8 @@
 use crate::dolls::MAX_PLACE;
-use clawfin_internal::setting::check_fields;
-use clawfin_internal::settings;
-use clawfin_internal::value::{Refusal, check};
+use clawfin_core::{BadValue, check};
 use clawfin_spatial::Rect;
+use clawfin_store::settings;
+use clawfin_store::settings::check_fields;
 
 /// The most dolls that a machine starts with.
 pub const MAX_DOLLS: usize = 100_000;
@@ -48,7 +48,7 @@ impl Settings {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Refusal> {
+    pub(crate) fn check(&self) -> Result<(), BadValue> {
         check_fields(self)?;
         self.rules.check().map_err(|refusal| refusal.within("rules"))?;
         let ([width, depth], widest) = (self.bin.size(), 1e6 / self.bins as f32);
@@ -156,7 +156,7 @@ impl Default for Rules {
 
 impl Rules {
     /// Checks what the limits of single fields cannot.
-    fn check(&self) -> Result<(), Refusal> {
+    fn check(&self) -> Result<(), BadValue> {
         check("doll_radii[1]", self.doll_radii[1], self.doll_radii[0]..=1e3)?;
         check("doll_weights[1]", self.doll_weights[1], self.doll_weights[0]..=1e3)?;
         // Without the first a carriage would never set off, and without the last never settle.

@@ -1,14 +1,15 @@
 //! A machine at one moment, in memory and as a file. `docs/formats.md` describes the file.
 
 use crate::dolls::MAX_SIZE;
+use crate::formats::MACHINE;
 use crate::machine::State;
 use crate::policy::Plan;
 use crate::stock::{Need, Stock};
 use crate::{Claw, Doll, Dolls, Error, Machine, Phase, Policy, Rules, Scoring, Settings};
 use clawfin_ai::Pid;
-use clawfin_internal::file::{BadFile, Format, Reader, Stored, Writer, require};
-use clawfin_internal::value::{check, check_vector};
+use clawfin_core::{check, check_vector};
 use clawfin_physics::World;
+use clawfin_store::file::{BadFile, Reader, Stored, Writer, require};
 use std::collections::BTreeMap;
 
 /// In the order of their codes.
@@ -86,7 +87,7 @@ impl Snapshot {
     /// The snapshot as a file. One state gives the same bytes on every backend.
     pub fn to_bytes(&self) -> Vec<u8> {
         let State { settings, dolls, claws, stock, ticks, tries, wins, prizes } = &self.state;
-        Format::MACHINE.write(|file| {
+        MACHINE.write(|file| {
             file.settings(settings)
                 .put([*ticks, *tries, *wins, *prizes])
                 .bytes(&self.world.to_bytes());
@@ -101,14 +102,14 @@ impl Snapshot {
 
     /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Format::MACHINE.read(bytes, |file| {
+        Ok(MACHINE.read(bytes, |file| {
             let settings = file.settings(Settings::default())?;
             settings.check()?;
             let (ticks, tries, wins, prizes) =
                 (file.counter()?, file.counter()?, file.counter()?, file.counter()?);
             let world = World::from(clawfin_physics::Snapshot::from_bytes(file.bytes()?).map_err(
                 |error| match error {
-                    clawfin_physics::Error::BadFile { reason, .. } => BadFile(reason),
+                    clawfin_physics::Error::BadFile(cause) => cause,
                     other => BadFile::damaged(other),
                 },
             )?);
@@ -205,7 +206,6 @@ fn read_claw(file: &mut Reader<'_>, rules: &Rules) -> Result<Claw, BadFile> {
     Ok(claw)
 }
 
-#[doc(hidden)]
 impl Stored for Policy {
     fn write(self, file: &mut Writer) {
         match &self.scoring {
@@ -224,7 +224,7 @@ impl Stored for Policy {
             0 => None,
             1 => Some(file.settings(Scoring::default())?),
             kind => {
-                return Err(BadFile(format!(
+                return Err(BadFile::new(format!(
                     "from a newer release: this one has no policy {kind}"
                 )));
             }

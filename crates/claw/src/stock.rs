@@ -1,9 +1,7 @@
 //! Fills the bins, at the start and as they empty.
 
 use crate::{Doll, Dolls, Rules, Settings};
-use clawfin_internal::hash;
-use clawfin_internal::random::{Dice, Stream};
-use clawfin_internal::vector::most;
+use clawfin_core::{Dice, Random, hash, math};
 use clawfin_physics::{Blueprint, World};
 
 /// New dolls fall in this many ticks apart.
@@ -19,7 +17,7 @@ pub(crate) fn spawn(
     weight: f32,
 ) -> Doll {
     // A doll may have no size or no weight, which a body must.
-    let body = Blueprint::disc(position, most(radius, 0.01)).mass(most(weight, 0.01));
+    let body = Blueprint::disc(position, math::max(radius, 0.01)).mass(math::max(weight, 0.01));
     let body = body.friction(rules.friction).rolling_resistance(rules.rolling_resistance);
     Doll {
         id: world.spawn(body).expect("the doll was checked"),
@@ -30,7 +28,7 @@ pub(crate) fn spawn(
     }
 }
 
-fn random_size(rules: &Rules, random: &mut Stream) -> [f32; 2] {
+fn random_size(rules: &Rules, random: &mut Random) -> [f32; 2] {
     [rules.doll_radii, rules.doll_weights].map(|[least, greatest]| random.between(least, greatest))
 }
 
@@ -44,7 +42,7 @@ impl Settings {
         let cell = 2.0 * self.rules.doll_radii[1];
         let columns = ((self.bin.size()[0] / cell - 0.3) as usize).max(1);
         (0..self.bins).flat_map(move |nth| {
-            let (bin, mut random) = (self.bin_at(nth), Dice::new(self.seed, 0).stream(nth as u64));
+            let (bin, mut random) = (self.bin_at(nth), Dice::new(self.seed, 0).random(nth as u64));
             let mut shift = 0.0;
             (0..self.stock_of(nth)).map(move |doll| {
                 if doll % columns == 0 {
@@ -145,7 +143,7 @@ impl Stock {
             if *need == Need::Nothing {
                 continue;
             }
-            let mut random = Dice::new(settings.seed, tick).stream(nth as u64);
+            let mut random = Dice::new(settings.seed, tick).random(nth as u64);
             let ([radius, weight], x) = (
                 random_size(rules, &mut random),
                 bin.min[0] + random.between(0.2, 0.8) * bin.size()[0],

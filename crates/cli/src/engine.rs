@@ -3,8 +3,8 @@
 use crate::flags;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clawfin_internal::parallel::MAX_THREADS;
-use clawfin_internal::simd::Level;
+use clawfin_host::MAX_THREADS;
+use clawfin_simd::Level;
 use std::num::NonZero;
 
 #[derive(clap::Args)]

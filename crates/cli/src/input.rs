@@ -1,8 +1,9 @@
 //! Files to read, or standard input for `-`.
 
-use anyhow::{Context, Result, anyhow, bail};
-use clawfin::fish::Replay;
-use clawfin_internal::file::{HEADER, declared_size};
+use anyhow::{Context, Error, Result, anyhow, bail};
+use clawfin::file::{BadFile, HEADER, declared_size};
+use clawfin::fish::{self, Replay};
+use clawfin::{claw, physics};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -42,7 +43,7 @@ fn limited(path: &Path, most: u64) -> Result<Vec<u8>> {
 }
 
 /// A snapshot or a checkpoint, through `parse`.
-pub(crate) fn saved<T, E: Display>(path: &Path, parse: fn(&[u8]) -> Result<T, E>) -> Result<T> {
+pub(crate) fn saved<T, E: Into<Error>>(path: &Path, parse: fn(&[u8]) -> Result<T, E>) -> Result<T> {
     enveloped(path, parse, |declared| declared)
 }
 
@@ -52,7 +53,7 @@ pub(crate) fn replay(path: &Path) -> Result<Replay> {
 }
 
 /// `longest` gets the size of the envelope, and gives the most that the file can rightly have.
-fn enveloped<T, E: Display>(
+fn enveloped<T, E: Into<Error>>(
     path: &Path,
     parse: fn(&[u8]) -> Result<T, E>,
     longest: fn(u64) -> u64,
@@ -66,7 +67,19 @@ fn enveloped<T, E: Display>(
         append(source, size, most, bytes)?;
         within(bytes.len() as u64, MAX_SAVED_BYTES)
     })?;
-    parse(&bytes).map_err(|error| anyhow!("cannot load {}: {error}", name(path)))
+    parse(&bytes).map_err(|error| anyhow!("cannot load {}: {}", name(path), named(error.into())))
+}
+
+/// Says what a file of another kind is. Each crate knows only its own kinds.
+fn named(error: Error) -> Error {
+    let cause: &BadFile = match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(fish::Error::BadFile(cause)), ..)
+        | (_, Some(claw::Error::BadFile(cause)), _)
+        | (.., Some(clawfin_learn::Error::BadFile(cause))) => cause,
+        _ => return error,
+    };
+    let formats = [claw::FORMATS, fish::FORMATS, physics::FORMATS, clawfin_learn::FORMATS];
+    cause.clone().naming(&formats.concat()).into()
 }
 
 fn within(size: u64, most: u64) -> Result<()> {

@@ -6,10 +6,10 @@ use crate::scene::{FARTHEST, Origin, Scene, origin_for_walls};
 use crate::{flags, input};
 use anyhow::{Context, Result, bail};
 use clawfin::fish::{Error, MAX_FISH, Ocean, Rules, Settings};
+use clawfin::settings::{Field, Setting, Value};
 use clawfin::spatial::{Backend, Index, Rect};
 use clawfin_host::saved;
 use clawfin_host::settings::{self, CROWDING};
-use clawfin_internal::setting::{Field, Setting, Value};
 use std::path::PathBuf;
 
 const COUNT: usize = 100_000;
@@ -97,7 +97,7 @@ impl OceanArgs {
     fn start(&self) -> Result<Start> {
         if let Some(path) = &self.files.load {
             let ocean = Ocean::from(input::saved(path, |bytes| {
-                saved::ocean(bytes).map_err(|error| error.message)
+                saved::ocean(bytes).map_err(|error| anyhow::anyhow!(error.message))
             })?);
             let preset = if ocean.settings().rules == Rules::classic() {
                 Preset::Classic
@@ -125,7 +125,7 @@ impl OceanArgs {
         let mut ocean =
             Ocean::with_fish(settings, scene.iter().flat_map(Scene::circles)).map_err(|error| {
                 match &error {
-                    Error::Value { name, .. } => config.locate(name, error.clone()),
+                    Error::Value(value) => config.locate(&value.name, error.clone()),
                     _ => error.into(),
                 }
             })?;

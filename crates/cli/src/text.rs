@@ -1,6 +1,6 @@
 //! Numbers and progress, as people read them.
 
-use clawfin_internal::setting::short;
+use clawfin::settings::short;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::ops::RangeInclusive;
 

@@ -1,8 +1,8 @@
 //! The boundary that every call crosses.
 
 use crate::float_mode::StandardFloats;
+use clawfin::threads::alone;
 use clawfin_host::{Kind, Result};
-use clawfin_internal::parallel::alone;
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};

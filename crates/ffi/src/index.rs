@@ -5,9 +5,9 @@ use crate::call::{ClawfinStatus, call};
 use crate::pointers::{column, given, optional, put, put_new};
 use crate::shape::ClawfinShape;
 use crate::threads::spread;
+use clawfin::BadValue;
 use clawfin::spatial::{Backend, Index, Items};
 use clawfin_host::Result;
-use clawfin_internal::value::refuse;
 use std::mem::MaybeUninit;
 
 /// A backend: the uniform grid, which is the fastest at nearly everything. All give the same answers.
@@ -23,7 +23,12 @@ pub(crate) fn index_on(backend: u32) -> Result<Index> {
         CLAWFIN_BACKEND_RTREE => Backend::RTree,
         CLAWFIN_BACKEND_BRUTE => Backend::Brute,
         _ => {
-            return Err(refuse("backend", backend, "CLAWFIN_BACKEND_GRID, _RTREE or _BRUTE").into());
+            return Err(BadValue::new(
+                "backend",
+                backend,
+                "CLAWFIN_BACKEND_GRID, _RTREE or _BRUTE",
+            )
+            .into());
         }
     }))
 }

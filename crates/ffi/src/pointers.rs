@@ -1,13 +1,13 @@
 //! Checks the host's pointers, and turns them into references.
 
+use clawfin::BadValue;
 use clawfin_host::{Error, Result};
-use clawfin_internal::value::refuse;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 /// A handle, or a place for a result, that must not be null.
 pub(crate) fn given<T>(name: &str, pointer: Option<T>) -> Result<T> {
-    pointer.ok_or_else(|| refuse(name, format_args!("null"), "a pointer").into())
+    pointer.ok_or_else(|| BadValue::new(name, format_args!("null"), "a pointer").into())
 }
 
 /// Stores what `make` gives, which does not run if there is nowhere to put it.
@@ -71,10 +71,17 @@ pub(crate) unsafe fn buffer<'a, T>(
 fn checked<T>(name: &str, first: *mut T, len: usize) -> Result<NonNull<[T]>> {
     let first = if len == 0 { NonNull::dangling() } else { given(name, NonNull::new(first))? };
     if !first.is_aligned() {
-        return Err(refuse(name, first, format!("aligned to {} bytes", align_of::<T>())).into());
+        return Err(
+            BadValue::new(name, first, format!("aligned to {} bytes", align_of::<T>())).into()
+        );
     }
     if len > isize::MAX as usize / size_of::<T>() {
-        return Err(refuse(name, format_args!("{len} long"), "a length that fits in memory").into());
+        return Err(BadValue::new(
+            name,
+            format_args!("{len} long"),
+            "a length that fits in memory",
+        )
+        .into());
     }
     Ok(NonNull::slice_from_raw_parts(first, len))
 }
@@ -129,5 +136,5 @@ fn check_size<T>(name: &str, size: usize) -> Result {
         "{}: start from its `_init` function, with a header no newer than the library",
         size_of::<T>()
     );
-    Err(refuse(&format!("{name}.size"), size, expected).into())
+    Err(BadValue::new(&format!("{name}.size"), size, expected).into())
 }

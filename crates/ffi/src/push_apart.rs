@@ -4,7 +4,7 @@ use crate::call::{ClawfinStatus, call};
 use crate::pointers::{column_mut, given, optional, put_new};
 use crate::threads::spread;
 use crate::{ClawfinIndex, ClawfinPushApart};
-use clawfin_internal::value::refuse;
+use clawfin::BadValue;
 use std::mem::MaybeUninit;
 
 #[unsafe(no_mangle)]
@@ -37,7 +37,9 @@ pub unsafe extern "C" fn clawfin_push_apart_run(
     call(|| unsafe {
         let (pass, crowd) = (given("pass", pass)?, given("crowd", crowd)?);
         if !xs.is_null() && xs.addr().abs_diff(ys.addr()) / size_of::<f32>() < len {
-            return Err(refuse("ys", format_args!("within `xs`"), "a column of its own").into());
+            return Err(
+                BadValue::new("ys", format_args!("within `xs`"), "a column of its own").into()
+            );
         }
         let (xs, ys) = (column_mut("xs", xs, len)?, column_mut("ys", ys, len)?);
         let (weights, no_walls) = (optional("weights", weights, len)?, ClawfinIndex::default());

@@ -1,8 +1,8 @@
 //! Shapes, rays and layers, as C has them.
 
+use clawfin::BadValue;
 use clawfin::spatial::{Ray, Rect, Shape};
 use clawfin_host::Result;
-use clawfin_internal::value::refuse;
 
 /// The layers of an item that was given none: the first alone.
 #[allow(dead_code, reason = "only C uses it")]
@@ -75,10 +75,12 @@ impl ClawfinShape {
             CLAWFIN_SHAPE_RECT => Ok(Shape::rect(a, b)),
             CLAWFIN_SHAPE_SEGMENT => Ok(Shape::segment(a, b)),
             CLAWFIN_SHAPE_CAPSULE => Ok(Shape::capsule(a, b, radius)),
-            _ => {
-                Err(refuse("kind", kind, "CLAWFIN_SHAPE_CIRCLE, _RECT, _SEGMENT or _CAPSULE")
-                    .into())
-            }
+            _ => Err(BadValue::new(
+                "kind",
+                kind,
+                "CLAWFIN_SHAPE_CIRCLE, _RECT, _SEGMENT or _CAPSULE",
+            )
+            .into()),
         }
     }
 

@@ -1,14 +1,14 @@
 //! The library's own threads. It starts none unless it is asked to.
 
 use crate::call::{ClawfinStatus, call};
+use clawfin::check;
 use clawfin_host::{Error, Kind, Result};
-use clawfin_internal::value::check;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
-const MAX_THREADS: u32 = clawfin_internal::parallel::MAX_THREADS as u32;
+const MAX_THREADS: u32 = clawfin_host::MAX_THREADS as u32;
 
 static THREADS: Mutex<Threads> = Mutex::new(Threads { count: 1, pool: None });
 

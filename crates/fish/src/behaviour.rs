@@ -1,7 +1,8 @@
 //! The functions that a game hands in.
 
 use crate::{Decision, Error, Fish, Ocean, Shoal};
-use clawfin_internal::vector::{Vec2, most};
+use clawfin_core::math;
+use glam::Vec2;
 use std::fmt;
 
 type HeadingRule = Box<dyn Fn(&Fish, &[Fish], &Decision) -> [f32; 2] + Send + Sync>;
@@ -103,7 +104,7 @@ impl Behaviour {
         // In f64, no finite heading overflows when squared.
         let [x, y] = wanted.map(f64::from);
         let (length, longest) =
-            ((x * x + y * y).sqrt(), most(Vec2::from(decision.heading).length(), 1.0));
+            ((x * x + y * y).sqrt(), math::max(Vec2::from(decision.heading).length(), 1.0));
         match length {
             _ if wanted == decision.heading => decision.heading,
             _ if length <= f64::from(longest) => wanted,

@@ -2,7 +2,7 @@
 
 use crate::Settings;
 use crate::waters::part_of;
-use clawfin_internal::random::Stream;
+use clawfin_core::Random;
 use clawfin_spatial::Rect;
 
 #[derive(Debug)]
@@ -43,7 +43,7 @@ impl Cradles {
     }
 
     /// A box and its zone, by their weights. `None` if the density is 0 everywhere.
-    pub(crate) fn pick(&self, random: &mut Stream) -> Option<(Rect, Option<usize>)> {
+    pub(crate) fn pick(&self, random: &mut Random) -> Option<(Rect, Option<usize>)> {
         let (last, others) = self.0.split_last()?;
         let weight =
             if others.is_empty() { 0.0 } else { f64::from(random.unit()) * last.running_weight };

@@ -5,10 +5,10 @@ use crate::behaviour::Behaviour;
 use crate::players::Players;
 use crate::waters::Waters;
 use crate::{Event, Rules, Shoal, Species};
-use clawfin_internal::random::Dice;
-use clawfin_internal::vector::{Vec2, least, most};
-use clawfin_physics::Overlaps;
+use clawfin_core::{Dice, math};
 use clawfin_spatial::Index;
+use clawfin_spatial::Overlaps;
+use glam::Vec2;
 
 /// One tick's eating. Rows of `shoal` are slots of the index.
 pub(crate) struct Feast<'a> {
@@ -88,7 +88,11 @@ impl Feast<'_> {
         let prey = self.shoal.fish(prey);
         self.events.push(Event::Ate { eater: self.shoal.ids()[eater], prey });
         let grown = (radius * radius + gain * (prey.radius * prey.radius)).sqrt();
-        self.shoal.place(eater, position, least(grown, most(self.waters.cap_at(position), radius)));
+        self.shoal.place(
+            eater,
+            position,
+            math::min(grown, math::max(self.waters.cap_at(position), radius)),
+        );
     }
 
     /// Parts two fish from where they are by now, so that a crowd's pushes cannot add up to a leap.

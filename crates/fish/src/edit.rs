@@ -4,7 +4,7 @@ use crate::players::heading;
 use crate::refill::safe_start;
 use crate::replay::Call;
 use crate::{Error, Fish, Ocean, PlayerId};
-use clawfin_internal::value::refuse;
+use clawfin_core::BadValue;
 use clawfin_spatial::{Rect, Shape};
 
 const INDEXED: &str = "the index holds every fish, and this one was checked";
@@ -91,7 +91,7 @@ impl Ocean {
     pub fn safe_place(&self, area: Rect) -> Result<[f32; 2], Error> {
         Shape::Rect(area)
             .check()
-            .map_err(|flaw| refuse("area", area, format!("a valid box: {flaw}")))?;
+            .map_err(|flaw| BadValue::new("area", area, format!("a valid box: {flaw}")))?;
         Ok(safe_start(&self.state, &self.waters, &self.index, area).0)
     }
 

@@ -1,21 +1,16 @@
+use crate::formats::FORMATS;
 use crate::{MAX_FISH, PlayerId};
+use clawfin_core::BadValue;
 use clawfin_spatial::Flaw;
+use clawfin_store::file::BadFile;
 
 /// Why a call was refused. The ocean is as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting or an input has an impossible value.
-    #[error("`{name}` is {value}, but must be {expected}")]
-    #[non_exhaustive]
-    Value {
-        /// The name of the argument, or the path to the setting.
-        name: String,
-        /// What it was given.
-        value: String,
-        /// What it may be.
-        expected: String,
-    },
+    #[error(transparent)]
+    Value(#[from] BadValue),
     /// A fish's position or radius is impossible.
     #[error("fish {id}: {flaw}")]
     #[non_exhaustive]
@@ -39,12 +34,8 @@ pub enum Error {
     #[error("no fish has the id {0}: it was eaten or despawned, or never existed")]
     UnknownId(u64),
     /// A file is truncated, damaged, of another kind, or from a newer release.
-    #[error("the file is {reason}")]
-    #[non_exhaustive]
-    BadFile {
-        /// Which of those, and how it shows.
-        reason: String,
-    },
+    #[error(transparent)]
+    BadFile(BadFile),
     /// No player has this id: they left, or never joined.
     #[error("no player has the id {0}: they left, or never joined")]
     UnknownPlayer(PlayerId),
@@ -64,4 +55,8 @@ pub enum Error {
     },
 }
 
-clawfin_internal::refusals!(Error, files);
+impl From<BadFile> for Error {
+    fn from(error: BadFile) -> Self {
+        Self::BadFile(error.naming(FORMATS))
+    }
+}

@@ -1,9 +1,8 @@
 //! The end of phase 3: fish shrink while they cover too much of the ocean.
 
 use crate::ocean::State;
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
-use clawfin_internal::vector::{held, most};
+use clawfin_core::math;
+use clawfin_simd::*;
 use std::f64::consts::PI;
 
 /// Areas are counted in this many parts of the room that each fish has.
@@ -19,9 +18,10 @@ pub(crate) fn starve(State { settings, shoal, players, .. }: &mut State, player_
     player_rows.iter().for_each(|&row| radii[row] = 0.0);
     let parts =
         dispatch!(simd => count_parts(simd, radii, (PI * all_parts / (width * height)) as f32));
-    let loss = rules.rate * held((parts as f64 / all_parts) as f32 - rules.cover, 0.0, 1.0);
+    let loss = rules.rate * math::clamp((parts as f64 / all_parts) as f32 - rules.cover, 0.0, 1.0);
     if loss > 0.0 {
-        let shrink = |radius: &mut f32| *radius -= most(*radius - rules.lean_radius, 0.0) * loss;
+        let shrink =
+            |radius: &mut f32| *radius -= math::max(*radius - rules.lean_radius, 0.0) * loss;
         dispatch!(_ => radii.iter_mut().for_each(shrink));
     }
     player_rows

@@ -10,11 +10,9 @@ use crate::replay::Call;
 use crate::waters::Waters;
 use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Settings, Shoal, Zone};
 use bumpalo::Bump;
-use clawfin_internal::hash;
-use clawfin_internal::random::Dice;
-use clawfin_internal::value::{Refusal, check};
-use clawfin_physics::Overlaps;
+use clawfin_core::{BadValue, Dice, check, hash};
 use clawfin_spatial::Index;
+use clawfin_spatial::Overlaps;
 use std::sync::{Arc, Mutex};
 
 /// An ocean of fish. Ids count up from 1, and are never reused unless a snapshot is restored.
@@ -50,7 +48,7 @@ pub(crate) struct State {
     pub(crate) origin: [f64; 2],
 }
 
-pub(crate) fn check_origin(origin: [f64; 2]) -> Result<[f64; 2], Refusal> {
+pub(crate) fn check_origin(origin: [f64; 2]) -> Result<[f64; 2], BadValue> {
     let [x, y] = origin.map(|part| check("origin", part, -1e16..=1e16));
     Ok([x?, y?])
 }

@@ -1,9 +1,7 @@
 //! The people in an ocean, whose fish follow input instead of deciding.
 
 use crate::{Error, Event, Fish, Rules, Shoal};
-use clawfin_internal::hash;
-use clawfin_internal::value::refuse;
-use clawfin_internal::vector::held;
+use clawfin_core::{BadValue, hash, math};
 use clawfin_spatial::{Index, Shape};
 use std::f64::consts::PI;
 use std::fmt;
@@ -39,7 +37,11 @@ pub struct Player {
 impl Player {
     /// The number of reference radii that they have gained, as difficulty counts it.
     pub(crate) fn level(&self, rules: &Rules) -> f32 {
-        held(self.fish.radius / rules.reference_radius - 1.0, 0.0, rules.difficulty.top_level)
+        math::clamp(
+            self.fish.radius / rules.reference_radius - 1.0,
+            0.0,
+            rules.difficulty.top_level,
+        )
     }
 
     /// The share of their speed that this player adds to the fish that chase in its surroundings.
@@ -172,10 +174,10 @@ impl Players {
 /// A player's input as a heading.
 pub(crate) fn heading(direction: [f32; 2], share: f32) -> Result<[f32; 2], Error> {
     if !direction.iter().all(|part| part.is_finite()) {
-        return Err(refuse("direction", direction, "finite").into());
+        return Err(BadValue::new("direction", direction, "finite").into());
     }
     if share.is_nan() || share < 0.0 {
-        return Err(refuse("share", share, "0 or more").into());
+        return Err(BadValue::new("share", share, "0 or more").into());
     }
     // In f64, no finite direction overflows or vanishes when squared.
     let [x, y] = direction.map(f64::from);

@@ -3,7 +3,7 @@
 use crate::memory::check_memory_to_record;
 use crate::replay::{Call, Stretch};
 use crate::{Error, Ocean, Replay, Snapshot};
-use clawfin_internal::file::Writer;
+use clawfin_store::file::Writer;
 use std::mem::take;
 
 /// The hash is noted whenever the tick is a multiple of this.
@@ -74,7 +74,7 @@ impl Ocean {
     #[must_use = "the file needs these bytes"]
     pub fn take_streamed(&mut self) -> Vec<u8> {
         match &mut self.recording {
-            Some(Recording { sink: Sink::Stream(bytes), .. }) => take(&mut bytes.0),
+            Some(Recording { sink: Sink::Stream(bytes), .. }) => take(bytes).into_bytes(),
             _ => Vec::new(),
         }
     }
@@ -83,7 +83,7 @@ impl Ocean {
     #[must_use = "the file needs these bytes"]
     pub fn stop_streaming(&mut self) -> Vec<u8> {
         match self.end_recording_if(|sink| matches!(sink, Sink::Stream(_))) {
-            Some(Recording { sink: Sink::Stream(bytes), .. }) => bytes.0,
+            Some(Recording { sink: Sink::Stream(bytes), .. }) => bytes.into_bytes(),
             _ => Vec::new(),
         }
     }

@@ -5,10 +5,10 @@ use crate::ocean::State;
 use crate::players::Player;
 use crate::waters::Waters;
 use crate::{Fish, Rules, Settings, Shoal, SizeBand};
-use clawfin_internal::random::{Dice, Stream};
-use clawfin_internal::setting::LONGEST_LIST;
-use clawfin_internal::vector::{Vec2, least, most};
+use clawfin_core::{Dice, Random, math};
 use clawfin_spatial::{Best, Index, Items, MAX_COORDINATE, Rect, Search, Shape};
+use clawfin_store::settings::LONGEST_LIST;
+use glam::Vec2;
 use std::f32::consts::PI;
 
 /// A newcomer that finds no place in this many tries waits for the next tick.
@@ -122,9 +122,10 @@ fn crowd_due(player: &Player, Settings { count, bounds, rules, .. }: &Settings) 
     // The share of the ocean that a circle covers, taken as π/4 of the part of its square that is inside.
     let [wide, high] = [0, 1].map(|axis| {
         let (low, high) = (position[axis] - reach, position[axis] + reach);
-        most(least(high, bounds.max[axis]) - most(low, bounds.min[axis]), 0.0) / bounds.size()[axis]
+        math::max(math::min(high, bounds.max[axis]) - math::max(low, bounds.min[axis]), 0.0)
+            / bounds.size()[axis]
     });
-    let usual = most(*count as f32 * wide * high * (PI / 4.0), 0.0);
+    let usual = math::max(*count as f32 * wide * high * (PI / 4.0), 0.0);
     Crowd { usual, extra: usual * rules.difficulty.crowd_per_level * player.level(rules) }
 }
 
@@ -153,7 +154,7 @@ struct Birth<'a> {
 impl Birth<'_> {
     /// A fish somewhere in the ocean, by the densities of the zones.
     fn anywhere(&self, species: usize, id: u64) -> Option<Fish> {
-        let mut random = self.dice.stream(id);
+        let mut random = self.dice.random(id);
         (0..TRIES).find_map(|_| {
             let (area, zone) = self.nursery.cradles.pick(&mut random)?;
             let factor = self.size_factor(zone, &mut random);
@@ -168,7 +169,7 @@ impl Birth<'_> {
 
     /// A fish of the first species in a player's surroundings.
     fn near(&self, player: &Player, id: u64) -> Option<Fish> {
-        let (mut random, host) = (self.dice.stream(id), player.fish);
+        let (mut random, host) = (self.dice.random(id), player.fish);
         (0..TRIES).find_map(|_| {
             let offset = Vec2::new(random.between(-1.0, 1.0), random.between(-1.0, 1.0));
             let place =
@@ -209,7 +210,7 @@ impl Birth<'_> {
         nearest.into_value()
     }
 
-    fn size_factor(&self, zone: Option<usize>, random: &mut Stream) -> f32 {
+    fn size_factor(&self, zone: Option<usize>, random: &mut Random) -> f32 {
         let own = zone.map(|zone| &self.rules.zones[zone].newcomers).filter(|own| !own.is_empty());
         let bands = own.unwrap_or(&self.rules.newcomers);
         let SizeBand { from, to, .. } = bands[pick(bands, random)];
@@ -218,22 +219,22 @@ impl Birth<'_> {
 
     fn radius(&self, species: usize, zone: Option<usize>, drawn: f32) -> f32 {
         let own = self.rules.species[species].radius;
-        let radius = if own > 0.0 { own } else { most(drawn, self.rules.min_newcomer_radius) };
-        least(radius, zone.map_or(MAX_COORDINATE, |zone| self.rules.zones[zone].cap))
+        let radius = if own > 0.0 { own } else { math::max(drawn, self.rules.min_newcomer_radius) };
+        math::min(radius, zone.map_or(MAX_COORDINATE, |zone| self.rules.zones[zone].cap))
     }
 
-    fn place_in(&self, area: Rect, radius: f32, random: &mut Stream) -> [f32; 2] {
+    fn place_in(&self, area: Rect, radius: f32, random: &mut Random) -> [f32; 2] {
         let bounds = self.waters.bounds;
         let place = [0, 1].map(|axis| {
-            let low = most(area.min[axis], bounds.min[axis] + radius);
-            random.between(low, least(area.max[axis], bounds.max[axis] - radius))
+            let low = math::max(area.min[axis], bounds.min[axis] + radius);
+            random.between(low, math::min(area.max[axis], bounds.max[axis] - radius))
         });
         self.waters.inside(place, radius)
     }
 }
 
 /// One of `bands`, by their shares, of which some are above 0.
-fn pick(bands: &[SizeBand], random: &mut Stream) -> usize {
+fn pick(bands: &[SizeBand], random: &mut Random) -> usize {
     let (mut left, mut picked) =
         (random.unit() * bands.iter().map(|band| band.share).sum::<f32>(), 0);
     for (nth, band) in bands.iter().enumerate().filter(|(_, band)| band.share > 0.0) {
@@ -254,14 +255,14 @@ pub(crate) fn safe_start(
 ) -> ([f32; 2], f32) {
     let (rules, [min, max]) =
         (&state.settings.rules, [area.min, area.max].map(|corner| waters.inside(corner, 0.0)));
-    let (mut random, radius) = (state.dice().stream(state.shoal.next_id()), rules.reference_radius);
+    let (mut random, radius) = (state.dice().random(state.shoal.next_id()), rules.reference_radius);
     let mut safest = Best::default();
     for attempt in 0..TRIES as u64 {
         let place = waters.inside([0, 1].map(|axis| random.between(min[axis], max[axis])), radius);
         let mut clearance = rules.sight;
         index.touching(Shape::circle(place, rules.sight)).expect(WITHIN_LIMITS).for_each(|other| {
             if other.radius() > radius {
-                clearance = least(
+                clearance = math::min(
                     clearance,
                     Vec2::from(other.centre()).distance(place.into()) - other.radius(),
                 );
@@ -273,5 +274,5 @@ pub(crate) fn safe_start(
         }
     }
     let place = safest.into_value().unwrap_or(waters.bounds.centre());
-    (place, least(radius, waters.cap_at(place)))
+    (place, math::min(radius, waters.cap_at(place)))
 }

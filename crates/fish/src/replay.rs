@@ -1,9 +1,10 @@
 //! A snapshot, and all that happened after it. `docs/formats.md` describes the file.
 
+use crate::formats::REPLAY;
 use crate::ocean::check_origin;
 use crate::snapshot::read_input;
 use crate::{Error, Ocean, PlayerId, Snapshot};
-use clawfin_internal::file::{BadFile, Format, Reader, Writer, require, split_parts, version};
+use clawfin_store::file::{BadFile, Reader, Writer, require, split_parts, version};
 
 /// A game that can be played again: a snapshot, every call that changed the ocean since, and a hash for
 /// each second.
@@ -67,18 +68,18 @@ impl Stretch {
     }
 
     pub(crate) fn write(&self, file: &mut Writer) {
-        file.put(self.has_own_behaviour).bytes(&self.calls.0).put(self.is_last);
+        file.put(self.has_own_behaviour).bytes(self.calls.as_bytes()).put(self.is_last);
     }
 
     /// Adds the stretch that comes next in a file.
     fn read_on(&mut self, file: &mut Reader<'_>, version: u32) -> Result<(), BadFile> {
         self.has_own_behaviour |= file.get::<bool>()?;
         let calls = file.bytes()?;
-        let mut unread = Reader(calls);
+        let mut unread = Reader::new(calls);
         while !unread.is_empty() {
             self.ticks += u64::from(matches!(Call::read(&mut unread)?, Call::Step));
         }
-        self.calls.0.extend_from_slice(calls);
+        self.calls.raw(calls);
         self.is_last = version == 1 || file.get()?;
         Ok(())
     }
@@ -109,12 +110,12 @@ impl Replay {
 
     /// Plays it from the [`start`](Self::start).
     pub fn playback(&self) -> Playback<'_> {
-        Playback { calls: Reader(&self.stretch.calls.0), agreed: None }
+        Playback { calls: Reader::new(self.stretch.calls.as_bytes()), agreed: None }
     }
 
     /// The replay as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Format::REPLAY.write(|file| self.stretch.write(self.start.write(file)))
+        REPLAY.write(|file| self.stretch.write(self.start.write(file)))
     }
 
     /// Reads a file from [`to_bytes`](Self::to_bytes) or from a [stream](Ocean::start_streaming), of this release
@@ -122,7 +123,7 @@ impl Replay {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let ((envelope, mut parts), version) = (split_parts(bytes), version(bytes));
         let mut stretch = Stretch::default();
-        let mut start = Format::REPLAY.read(envelope, |file| {
+        let mut start = REPLAY.read(envelope, |file| {
             let start = Snapshot::read(file, version)?;
             stretch.read_on(file, version).map(|()| start)
         })?;
@@ -237,7 +238,9 @@ impl Call {
             12 => Self::Restore(Snapshot::read_state(file)?.into()),
             13 => Self::SetOrigin(check_origin(file.get()?)?),
             code => {
-                return Err(BadFile(format!("from a newer release: this one has no call {code}")));
+                return Err(BadFile::new(format!(
+                    "from a newer release: this one has no call {code}"
+                )));
             }
         })
     }

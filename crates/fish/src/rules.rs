@@ -4,9 +4,9 @@
 //! [`Species`] or a [`SizeBand`]. So in those, a new setting must leave the game as it was without it.
 
 use crate::MAX_FISH;
-use clawfin_internal::settings;
-use clawfin_internal::value::{Refusal, check, refuse};
+use clawfin_core::{BadValue, check};
 use clawfin_spatial::{MAX_COORDINATE, Rect};
+use clawfin_store::settings;
 use std::ops::RangeInclusive;
 
 const LENGTH: RangeInclusive<f32> = 0.0..=MAX_COORDINATE;
@@ -260,14 +260,14 @@ impl Rules {
     }
 
     /// Passes the number of a species that these rules have.
-    pub(crate) fn check_species(&self, species: u8) -> Result<usize, Refusal> {
+    pub(crate) fn check_species(&self, species: u8) -> Result<usize, BadValue> {
         check("species", species.into(), 0..=self.species.len() - 1)
     }
 
     /// Checks what the limits of single fields cannot.
-    pub(crate) fn check(&self) -> Result<(), Refusal> {
+    pub(crate) fn check(&self) -> Result<(), BadValue> {
         if self.species.is_empty() {
-            return Err(refuse("species", &self.species, "a list of at least one"));
+            return Err(BadValue::new("species", &self.species, "a list of at least one"));
         }
         check_mix(&self.newcomers)?;
         let mut mixed =
@@ -278,13 +278,17 @@ impl Rules {
     }
 }
 
-fn check_mix(bands: &[SizeBand]) -> Result<(), Refusal> {
+fn check_mix(bands: &[SizeBand]) -> Result<(), BadValue> {
     if let Some((nth, band)) = bands.iter().enumerate().find(|(_, band)| band.to < band.from) {
         let expected = format!("at least its `from`, {}", band.from);
-        return Err(refuse(&format!("newcomers[{nth}].to"), band.to, expected));
+        return Err(BadValue::new(&format!("newcomers[{nth}].to"), band.to, expected));
     }
     if bands.iter().all(|band| band.share == 0.0) {
-        return Err(refuse("newcomers", format_args!("empty"), "a list with a share above 0"));
+        return Err(BadValue::new(
+            "newcomers",
+            format_args!("empty"),
+            "a list with a share above 0",
+        ));
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
 use crate::Rules;
-use clawfin_internal::setting::check_fields;
-use clawfin_internal::settings;
-use clawfin_internal::value::{Refusal, refuse};
+use clawfin_core::BadValue;
 use clawfin_spatial::{MAX_COORDINATE, Rect};
+use clawfin_store::settings;
+use clawfin_store::settings::check_fields;
 
 /// The most fish that one ocean holds.
 pub const MAX_FISH: usize = 20_000_000;
@@ -54,13 +54,17 @@ impl Settings {
         (0..self.rules.species.len()).map(|nth| self.count_of(nth) as u64).sum()
     }
 
-    pub(crate) fn check(&self) -> Result<(), Refusal> {
+    pub(crate) fn check(&self) -> Result<(), BadValue> {
         check_fields(self)?;
         self.rules.check().map_err(|refusal| refusal.within("rules"))?;
         let total = self.total();
         if total > MAX_FISH as u64 {
             let found = format_args!("{total} fish, with `count`");
-            return Err(refuse("rules.species", found, format!("at most {MAX_FISH} in all")));
+            return Err(BadValue::new(
+                "rules.species",
+                found,
+                format!("at most {MAX_FISH} in all"),
+            ));
         }
         Ok(())
     }

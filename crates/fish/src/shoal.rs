@@ -1,9 +1,9 @@
 //! The fish, as columns.
 
 use crate::{Error, MAX_FISH, Rules};
-use clawfin_internal::hash::{self, pack};
-use clawfin_internal::parallel::Spare;
-use clawfin_physics::Bodies;
+use clawfin_core::hash::{self, pack};
+use clawfin_core::threads::Spare;
+use clawfin_spatial::Bodies;
 use clawfin_spatial::Index;
 
 /// A copy of one fish's fields.
@@ -59,7 +59,7 @@ impl Shoal {
         }
         let id = self.next_id();
         self.bodies.spawn(fish.position, fish.radius, fish.tag).map_err(|error| match error {
-            clawfin_physics::Error::BadShape(flaw) => Error::BadFish { id, flaw },
+            clawfin_spatial::Error::BadItem { flaw, .. } => Error::BadFish { id, flaw },
             _ => Error::Full,
         })?;
         self.species.push(fish.species);

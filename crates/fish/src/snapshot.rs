@@ -1,6 +1,7 @@
 //! An ocean at one moment, in memory and as a file. `docs/formats.md` describes the file.
 
 use crate::decide::Mind;
+use crate::formats::OCEAN;
 use crate::memory::check_memory;
 use crate::ocean::{State, check_origin};
 use crate::players::Players;
@@ -8,9 +9,9 @@ use crate::refill::Nursery;
 use crate::replay::Call;
 use crate::waters::Waters;
 use crate::{Error, Fish, Ocean, Player, PlayerId, Rules, Settings, Shoal};
-use clawfin_internal::file::{BadFile, Format, Reader, Writer, require, version};
-use clawfin_internal::value::{check, check_vector};
+use clawfin_core::{check, check_vector};
 use clawfin_spatial::Shape;
+use clawfin_store::file::{BadFile, Reader, Writer, require, version};
 use std::sync::Arc;
 
 /// Rises with each fix that changes what the same settings and calls give. Files hold theirs, and an
@@ -98,13 +99,13 @@ impl Snapshot {
 
     /// The snapshot as a file. One state gives the same bytes on every backend.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Format::OCEAN.write(|file| _ = self.write(file))
+        OCEAN.write(|file| _ = self.write(file))
     }
 
     /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         check_memory(bytes.len() / FISH_BYTES)?;
-        let snapshot = Format::OCEAN.read(bytes, |file| Self::read(file, version(bytes)))?;
+        let snapshot = OCEAN.read(bytes, |file| Self::read(file, version(bytes)))?;
         snapshot.check_memory().map(|()| snapshot)
     }
 
@@ -131,7 +132,7 @@ impl Snapshot {
         let State { settings, shoal, players, ticks, meals, origin: _ } = &self.state;
         file.put(RULES_VERSION).settings(&**settings).put(*ticks).put(*meals);
         // With room for what follows, as doubling would take twice the memory.
-        file.0.reserve(FISH_BYTES * shoal.len() + 128 * (1 + players.all.len()));
+        file.reserve(FISH_BYTES * shoal.len() + 128 * (1 + players.all.len()));
         file.list(shoal.by_id(), write_fish).put(shoal.next_id());
         file.put(players.reference_radius).put(players.last_id + 1).list(
             &players.all,
@@ -149,7 +150,7 @@ impl Snapshot {
             0 => return Err(BadFile::damaged("its rules version is 0")),
             1..=RULES_VERSION => {}
             newer => {
-                return Err(BadFile(format!(
+                return Err(BadFile::new(format!(
                     "from a newer release: this one cannot play version {newer} of the rules"
                 )));
             }
@@ -192,7 +193,7 @@ fn read_fish(file: &mut Reader<'_>, rules: &Rules) -> Result<Fish, BadFile> {
 fn read_shoal(file: &mut Reader<'_>, rules: &Rules) -> Result<Shoal, BadFile> {
     let mut shoal = Shoal::default();
     let count = file.count()?;
-    shoal.reserve(count.min(file.0.len() / FISH_BYTES));
+    shoal.reserve(count.min(file.rest().len() / FISH_BYTES));
     for _ in 0..count {
         let fish = read_fish(file, rules)?;
         shoal.bodies.skip_to(fish.id).map_err(BadFile::damaged)?;

@@ -3,13 +3,12 @@
 use crate::decide::Headings;
 use crate::waters::Waters;
 use crate::{Rules, Shoal};
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
-use clawfin_internal::simd::*;
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
+use clawfin_simd::*;
 
 pub(crate) fn swim(shoal: &mut Shoal, headings: &[Headings], rules: &Rules, waters: &Waters) {
     let [xs, ys, radii] = shoal.bodies.columns_mut();
-    let threads = Threads::for_bodies(xs.len());
+    let threads = Threads::for_rows(xs.len());
     let trails = (&mut shoal.headings[..], &mut shoal.previous[..]);
     let rows = ((0..xs.len(), radii), ((xs, ys), trails));
     threads.for_each(rows, STREAM_GRAIN, |((rows, radii), ((xs, ys), (taken, previous)))| {

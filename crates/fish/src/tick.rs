@@ -10,7 +10,7 @@ use crate::ocean::State;
 use crate::swim::swim;
 use crate::{Event, Ocean};
 use bumpalo::Bump;
-use clawfin_internal::parallel::Threads;
+use clawfin_core::threads::Threads;
 use std::sync::PoisonError;
 
 /// In bytes, the most that a tick takes from its arena.
@@ -72,7 +72,7 @@ impl Ocean {
             );
         }
         let bump = &mut scratch;
-        Threads::for_bodies(self.fish().len()).enter(|| {
+        Threads::for_rows(self.fish().len()).enter(|| {
             let bump = &mut *bump;
             let player_rows = self.begin_tick(bump);
             let headings =

@@ -1,7 +1,7 @@
 //! The walls and the zones: where a fish of some size may be.
 
 use crate::Settings;
-use clawfin_internal::vector::{held, least};
+use clawfin_core::math;
 use clawfin_spatial::{MAX_COORDINATE, Rect};
 
 #[derive(Debug)]
@@ -27,7 +27,7 @@ impl Waters {
             (Rect::new(endless(min, zone.area.min), endless(max, zone.area.max)), zone.cap)
         });
         let least_cap =
-            settings.rules.zones.iter().map(|zone| zone.cap).fold(MAX_COORDINATE, least);
+            settings.rules.zones.iter().map(|zone| zone.cap).fold(MAX_COORDINATE, math::min);
         Self { bounds: settings.bounds, zones: zones.collect(), least_cap }
     }
 
@@ -49,7 +49,11 @@ impl Waters {
     pub(crate) fn inside(&self, place: [f32; 2], radius: f32) -> [f32; 2] {
         [0, 1].map(|axis| {
             let (low, high) = (self.bounds.min[axis] + radius, self.bounds.max[axis] - radius);
-            if low > high { self.bounds.centre()[axis] } else { held(place[axis], low, high) }
+            if low > high {
+                self.bounds.centre()[axis]
+            } else {
+                math::clamp(place[axis], low, high)
+            }
         })
     }
 
@@ -63,7 +67,7 @@ impl Waters {
         let stay = self.inside(from, radius);
         let mut slides = [[to[0], stay[1]], [stay[0], to[1]]].into_iter();
         let place = slides.find(|&place| radius <= self.cap_at(place)).unwrap_or(stay);
-        (place, least(radius, self.cap_at(place)))
+        (place, math::min(radius, self.cap_at(place)))
     }
 }
 

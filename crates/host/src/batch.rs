@@ -5,8 +5,8 @@
 use crate::{Error, Lists, Result};
 use clawfin::ai::Greedy;
 use clawfin::spatial::{self, Index, NearestHit, Ray, RayHit, Shape};
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::value::{check, refuse};
+use clawfin::threads::Threads;
+use clawfin::{BadValue, check};
 use std::ops::Range;
 
 /// The most measures in a greedy choice.
@@ -86,7 +86,7 @@ fn each<T: Send>(
         }
         Ok(lists)
     };
-    let threads = Threads::for_bodies(as_bodies(queries));
+    let threads = Threads::for_rows(as_bodies(queries));
     threads.reduce(0..queries, 256, &share, &|first: Result<_>, rest| Ok(first?.merge(rest?)))
 }
 
@@ -101,7 +101,7 @@ pub fn choose(
     let width = check("weights.length", weights.len(), 1..=MEASURES)?;
     if !starts.is_sorted() || starts.last().is_none_or(|&end| end > keys.len()) {
         let expected = format!("rising places among the {} keys", keys.len());
-        return Err(refuse("starts", format_args!("something else"), expected).into());
+        return Err(BadValue::new("starts", format_args!("something else"), expected).into());
     }
     let options = starts[starts.len() - 1];
     check(

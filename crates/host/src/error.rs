@@ -1,5 +1,6 @@
+use clawfin::BadValue;
+use clawfin::file::BadFile;
 use clawfin::{ai, claw, fish, physics, spatial};
-use clawfin_internal::value::Refusal;
 
 /// What a host's call gives.
 pub type Result<T = ()> = std::result::Result<T, Error>;
@@ -47,9 +48,18 @@ impl Error {
     }
 }
 
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        fish::Error::from(refusal).into()
+impl From<BadValue> for Error {
+    fn from(refusal: BadValue) -> Self {
+        Self::new(Kind::BadArgument, refusal)
+    }
+}
+
+impl From<BadFile> for Error {
+    fn from(error: BadFile) -> Self {
+        Self::new(
+            Kind::BadFile,
+            error.naming(&[claw::FORMATS, fish::FORMATS, physics::FORMATS].concat()),
+        )
     }
 }
 
@@ -72,7 +82,7 @@ impl From<physics::Error> for Error {
     fn from(error: physics::Error) -> Self {
         match error {
             physics::Error::UnknownId(_) => Self::new(Kind::UnknownId, error),
-            physics::Error::BadFile { .. } => Self::new(Kind::BadFile, error),
+            physics::Error::BadFile(cause) => cause.into(),
             _ => Self::new(Kind::BadArgument, error),
         }
     }
@@ -83,7 +93,7 @@ impl From<fish::Error> for Error {
         use fish::Error::{BadFile, UnknownId, UnknownPlayer};
         match error {
             UnknownId(_) | UnknownPlayer(_) => Self::new(Kind::UnknownId, error),
-            BadFile { .. } => Self::new(Kind::BadFile, error),
+            BadFile(cause) => cause.into(),
             _ => Self::new(Kind::BadArgument, error),
         }
     }
@@ -92,7 +102,7 @@ impl From<fish::Error> for Error {
 impl From<claw::Error> for Error {
     fn from(error: claw::Error) -> Self {
         match error {
-            claw::Error::BadFile { .. } => Self::new(Kind::BadFile, error),
+            claw::Error::BadFile(cause) => cause.into(),
             _ => Self::new(Kind::BadArgument, error),
         }
     }

@@ -11,6 +11,7 @@ pub mod pairs;
 pub mod record;
 pub mod saved;
 pub mod settings;
+mod short_sort;
 pub mod table;
 #[cfg(feature = "toml")]
 pub mod toml;
@@ -19,3 +20,6 @@ pub mod written;
 pub use error::{Error, Kind, Result};
 pub use events::Events;
 pub use lists::{Lists, Ordered};
+
+/// The most threads that the command or a host starts.
+pub const MAX_THREADS: u64 = 256;

@@ -1,10 +1,9 @@
 //! A list of results for each query of a batch.
 
+use crate::short_sort::sort_each;
 use crate::{Error, Result};
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::short_sort::sort_each;
-use clawfin_internal::simd::*;
+use clawfin::threads::Threads;
+use clawfin_simd::*;
 
 /// Numbered lists, which are written out end to end.
 ///

@@ -3,7 +3,7 @@
 use crate::Lists;
 use crate::neighbours::Ranks;
 use clawfin::spatial::Index;
-use clawfin_internal::parallel::Threads;
+use clawfin::threads::Threads;
 
 /// The keys of overlapping pairs. Within one index and with no layers, the lower of each is first.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use crate::Result;
 use clawfin::claw::{self, Doll, Machine};
 use clawfin::fish::{self, Fish, Player, PlayerId, Settings};
 use clawfin::physics::{self, Body, Motion, World};
-use clawfin_internal::setting::{Field, Setting, Value};
+use clawfin::settings::{Field, Setting, Value};
 
 /// A record with these fields.
 pub fn table<const N: usize>(entries: [(&str, Value); N]) -> Value {

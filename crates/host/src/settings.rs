@@ -1,10 +1,10 @@
 //! Settings by name, as files and other languages give them.
 
+use clawfin::BadValue;
 use clawfin::claw;
 use clawfin::fish::{MAX_FISH, Ocean, Rules, Settings};
+use clawfin::settings::{Field, Setting, Value, set_fields};
 use clawfin::spatial::Index;
-use clawfin_internal::setting::{Field, Setting, Value, set_fields};
-use clawfin_internal::value::{Refusal, refuse};
 use std::ops::RangeInclusive;
 
 /// The keys at the top.
@@ -18,7 +18,7 @@ pub fn ocean(
     mut settings: Settings,
     mut crowding: f32,
     table: &Value,
-) -> Result<Settings, Refusal> {
+) -> Result<Settings, BadValue> {
     let (mut changes, mut has_crowding) = (Vec::new(), false);
     set_fields(table, OCEAN_KEYS, |name, value| {
         match (name, value) {
@@ -32,7 +32,11 @@ pub fn ocean(
         Ok(())
     })?;
     if has_crowding && changes.iter().any(|field| field.name == "bounds") {
-        return Err(refuse("bounds", format_args!("given"), "left out if there is a `crowding`"));
+        return Err(BadValue::new(
+            "bounds",
+            format_args!("given"),
+            "left out if there is a `crowding`",
+        ));
     }
     crowding
         .set(&Value::Number(crowding), &CROWDING)
@@ -50,7 +54,7 @@ pub fn filled(settings: Settings, index: Index) -> crate::Result<Ocean> {
 }
 
 /// A machine's settings from a table. What it leaves out follows from its `dolls` and `claws`.
-pub fn machine(table: &Value) -> Result<claw::Settings, Refusal> {
+pub fn machine(table: &Value) -> Result<claw::Settings, BadValue> {
     let usual_preset = Field::new("preset", Value::Text("default".into()));
     let table =
         Value::Table(table.clone().into_fields().filter(|field| *field != usual_preset).collect());
@@ -66,14 +70,14 @@ pub fn usual_dolls(claws: usize) -> usize {
 }
 
 /// Takes `backend` out of a table, and makes an index on that backend, or else on the grid.
-pub fn take_backend(table: &mut Value) -> Result<Index, Refusal> {
+pub fn take_backend(table: &mut Value) -> Result<Index, BadValue> {
     let Value::Table(fields) = table else { return Ok(Index::default()) };
     let named = fields.extract_if(.., |field| field.name == "backend").last();
     named.map_or(Ok(Index::default()), |field| index_on(&field.value))
 }
 
 /// An empty index on the backend that has this name.
-pub fn index_on(name: &Value) -> Result<Index, Refusal> {
+pub fn index_on(name: &Value) -> Result<Index, BadValue> {
     let backend = if let Value::Text(name) = name { name.parse().ok() } else { None };
     let refusal = || name.refuse("\"grid\", \"rtree\" or \"brute\"").within("backend");
     backend.map(Index::new).ok_or_else(refusal)

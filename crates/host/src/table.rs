@@ -1,14 +1,14 @@
 //! Shapes, blueprints and joints from tables, for languages that write those more easily than builders.
 
 use crate::origin::{Point, Precise};
+use clawfin::BadValue;
 use clawfin::fish::PlayerId;
 use clawfin::physics::{Blueprint, Joint};
+use clawfin::settings::{Field, Setting, Value, set_fields};
 use clawfin::spatial::Shape;
-use clawfin_internal::setting::{Field, Setting, Value, set_fields};
-use clawfin_internal::value::{Refusal, refuse};
 use std::time::Duration;
 
-type Result<T> = std::result::Result<T, Refusal>;
+type Result<T> = std::result::Result<T, BadValue>;
 
 /// Any number but NaN. The engine has its own limits.
 pub fn number(value: &Value) -> Result<f32> {
@@ -148,12 +148,12 @@ fn colliding(joint: Joint, entries: &Entries<'_>) -> Result<Joint> {
 }
 
 fn needed<T>(name: &str, found: Option<T>) -> Result<T> {
-    found.ok_or_else(|| refuse(name, format_args!("missing"), "given"))
+    found.ok_or_else(|| BadValue::new(name, format_args!("missing"), "given"))
 }
 
 /// The length of a frame. One below zero takes no time: a browser stamps its first frame with a moment that can
 /// be before the script ran, and a clock can be set back.
 pub fn elapsed(seconds: f64) -> Result<Duration> {
     Duration::try_from_secs_f64(seconds.clamp(0.0, f64::INFINITY))
-        .map_err(|_| refuse("seconds", seconds, "a number up to 1e19"))
+        .map_err(|_| BadValue::new("seconds", seconds, "a number up to 1e19"))
 }

@@ -1,7 +1,7 @@
 //! The text of a settings file: TOML, and the slips that leave no doubt of what was meant.
 
 use crate::written::Written;
-use clawfin_internal::setting::{Field, Value};
+use clawfin::settings::{Field, Value};
 use std::collections::HashMap;
 use std::str::FromStr;
 use toml::de::{DeTable, DeValue};

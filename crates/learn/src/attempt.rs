@@ -1,9 +1,9 @@
 //! One try of the claw, as four decisions. Each sets a dial from 0 to [`LAST`].
 
 use clawfin::claw::{Machine, Phase, Settings};
+use clawfin::file::{BadFile, Reader, Stored, Writer, require};
+use clawfin::math;
 use clawfin::spatial::Rect;
-use clawfin_internal::file::{BadFile, Reader, Stored, Writer, require};
-use clawfin_internal::vector::{held, least, most};
 
 /// The highest setting of a dial.
 pub(crate) const LAST: u8 = 60;
@@ -114,7 +114,7 @@ pub(crate) fn bin_of(settings: &Settings, claw: usize) -> Rect {
 
 pub(crate) fn place_of(settings: &Settings, claw: usize, dial: u8) -> f32 {
     let (bin, [low, high]) = (bin_of(settings, claw), settings.range_of(claw));
-    held(bin.min[0] + MARGIN + (bin.size()[0] - 2.0 * MARGIN) * share(dial), low, high)
+    math::clamp(bin.min[0] + MARGIN + (bin.size()[0] - 2.0 * MARGIN) * share(dial), low, high)
 }
 
 /// From the hook down to the tips of a closed claw.
@@ -126,7 +126,10 @@ fn reach_of(machine: &Machine) -> f32 {
 fn top_of_pile(machine: &Machine, claw: usize, x: f32) -> f32 {
     let bin = bin_of(machine.settings(), claw);
     let under = machine.dolls().iter().filter(|doll| (doll.position[0] - x).abs() <= UNDER);
-    most(under.map(|doll| doll.position[1] - doll.radius).fold(bin.max[1], least), bin.min[1])
+    math::max(
+        under.map(|doll| doll.position[1] - doll.radius).fold(bin.max[1], math::min),
+        bin.min[1],
+    )
 }
 
 /// What a player sees when it decides. Places are from the left end of the bin's floor, with y up.

@@ -1,25 +1,17 @@
+use crate::formats::FORMATS;
+use clawfin::BadValue;
+use clawfin::file::BadFile;
+
 /// Why a call was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A setting or an argument has an impossible value.
-    #[error("`{name}` is {value}, but must be {expected}")]
-    #[non_exhaustive]
-    Value {
-        /// The name of the argument or the setting.
-        name: String,
-        /// What it was given.
-        value: String,
-        /// What it may be.
-        expected: String,
-    },
+    #[error(transparent)]
+    Value(#[from] BadValue),
     /// A file is truncated, damaged, of another kind, or from a newer release.
-    #[error("the file is {reason}")]
-    #[non_exhaustive]
-    BadFile {
-        /// Which of those, and how it shows.
-        reason: String,
-    },
+    #[error(transparent)]
+    BadFile(BadFile),
     /// An environment was stepped after its episode had ended.
     #[error("the episode has ended; reset the environment")]
     Ended,
@@ -31,4 +23,8 @@ pub enum Error {
     Training(String),
 }
 
-clawfin_internal::refusals!(Error, files);
+impl From<BadFile> for Error {
+    fn from(error: BadFile) -> Self {
+        Self::BadFile(error.naming(FORMATS))
+    }
+}

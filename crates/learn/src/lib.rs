@@ -25,6 +25,7 @@ mod dqn;
 mod env;
 mod error;
 mod evolution;
+mod formats;
 #[cfg(feature = "train")]
 mod train;
 
@@ -33,5 +34,6 @@ pub use dqn::{Dqn, Weights};
 pub use env::{Batch, ClawEnv, Environment, FishEnv, MAX_ENVIRONMENTS, Outcome};
 pub use error::Error;
 pub use evolution::{Arena, Evolution, EvolutionSettings, Fitness, Generation, Genes, Trial};
+pub use formats::FORMATS;
 #[cfg(feature = "train")]
 pub use train::{Round, Training, TrainingSettings};

@@ -1,4 +1,6 @@
+use clawfin_core::BadValue;
 use clawfin_spatial::Flaw;
+use clawfin_store::file::BadFile;
 
 /// Why a call was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -8,16 +10,8 @@ pub enum Error {
     #[error(transparent)]
     BadShape(#[from] Flaw),
     /// A setting or an argument has an impossible value.
-    #[error("`{name}` is {value}, but must be {expected}")]
-    #[non_exhaustive]
-    Value {
-        /// The name of the argument, or the path to the setting.
-        name: String,
-        /// What it was given.
-        value: String,
-        /// What it may be.
-        expected: String,
-    },
+    #[error(transparent)]
+    Value(#[from] BadValue),
     /// Nothing has this id: it was despawned, or never existed.
     #[error("nothing has the id {0}: it was despawned, or never existed")]
     UnknownId(u64),
@@ -34,15 +28,9 @@ pub enum Error {
     #[error("a world holds at most 16,777,216 bodies and walls, where an arm counts as 257")]
     Full,
     /// A file is truncated, damaged, of another kind, or from a newer release.
-    #[error("the file is {reason}")]
-    #[non_exhaustive]
-    BadFile {
-        /// Which of those, and how it shows.
-        reason: String,
-    },
+    #[error(transparent)]
+    BadFile(#[from] BadFile),
     /// The index refused the bodies.
     #[error(transparent)]
     Index(#[from] clawfin_spatial::Error),
 }
-
-clawfin_internal::refusals!(Error, files);

@@ -1,4 +1,4 @@
-//! Bodies as columns, the exact tests between them, and their motion.
+//! Rigid bodies and crowds: the exact tests between them, and their motion.
 //!
 //! ```
 //! use clawfin_physics::{Blueprint, Settings, World};
@@ -17,16 +17,15 @@
 //! [`World`] is full dynamics. [`PushApart`] only keeps a crowd from overlapping, at a fraction of
 //! the cost. Both give the same bits on every backend, thread count and processor.
 
-mod bodies;
 mod error;
+mod formats;
 mod narrowphase;
-mod overlaps;
 mod push_apart;
 mod world;
 
-pub use bodies::{Bodies, Body};
+pub use clawfin_spatial::{Bodies, Body};
 pub use error::Error;
+pub use formats::FORMATS;
 pub use narrowphase::{Circles, Contact};
-pub use overlaps::{Overlaps, Partners};
 pub use push_apart::PushApart;
 pub use world::{Blueprint, Event, Joint, Motion, Settings, Shelf, Snapshot, Wall, World};

@@ -1,9 +1,8 @@
 //! Exact tests of one shape against columns of circles, eight at a time.
 
 use crate::Error;
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
-use clawfin_internal::value::check;
+use clawfin_core::check;
+use clawfin_simd::*;
 use clawfin_spatial::{Index, Rect, Shape};
 use std::ops::Range;
 
@@ -111,7 +110,7 @@ impl<'a> Circles<'a> {
             let (dx, dy) =
                 (load_repeating(simd, self.xs, row) - x, load_repeating(simd, self.ys, row) - y);
             let reach = load_repeating(simd, self.radii, row) + radius;
-            let boxes_meet = greater(dx.abs(), dy.abs()).simd_le(reach + SQUARES_TO_ZERO);
+            let boxes_meet = fast_max(dx.abs(), dy.abs()).simd_le(reach + SQUARES_TO_ZERO);
             if boxes_meet.any_true() {
                 let circles_meet = boxes_meet & (dx * dx + dy * dy).simd_le(reach * reach);
                 hits |= circles_meet.to_bitmask() << (row - rows.start);

@@ -2,8 +2,8 @@
 
 use crate::error::Result;
 use crate::values::{Given, mistyped, vector};
+use clawfin::{BadValue, check};
 use clawfin_host::origin::{Geometry, Precise};
-use clawfin_internal::value::{check, refuse};
 use numpy::ndarray::Ix2;
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
@@ -31,11 +31,13 @@ fn checked<'py>(
         Err(_) => {
             let made = AS_ARRAY.import(given.py(), "numpy", "asarray")?.call1((given,));
             let array = made.ok().and_then(|made| made.cast_into().ok());
-            array.ok_or_else(|| refuse(name, format_args!("ragged or unreadable"), elements))?
+            array.ok_or_else(|| {
+                BadValue::new(name, format_args!("ragged or unreadable"), elements)
+            })?
         }
     };
     if !array.is_exact_instance_of::<PyUntypedArray>() && array.hasattr("mask")? {
-        return Err(refuse(name, format_args!("a masked array"), "a plain one").into());
+        return Err(BadValue::new(name, format_args!("a masked array"), "a plain one").into());
     }
     // An empty list has no width of its own.
     let array = match (array.shape(), shapes[0]) {
@@ -47,7 +49,9 @@ fn checked<'py>(
     if !kinds.contains(&array.dtype().kind()) && !array.is_empty() {
         return Err(match array.ndim() {
             0 => mistyped(name, given, elements),
-            _ => refuse(name, format_args!("an array of {}", array.dtype()), elements).into(),
+            _ => {
+                BadValue::new(name, format_args!("an array of {}", array.dtype()), elements).into()
+            }
         });
     }
     let fits = |shape: &&[Option<usize>]| {
@@ -60,7 +64,7 @@ fn checked<'py>(
     if !shapes.iter().any(fits) {
         let own = spelt(&array.shape().iter().copied().map(Some).collect::<Vec<_>>());
         let wanted: Vec<_> = shapes.iter().map(|shape| spelt(shape)).collect();
-        return Err(refuse(
+        return Err(BadValue::new(
             name,
             format_args!("of shape {own}"),
             format!("of shape {}", wanted.join(" or ")),
@@ -162,7 +166,7 @@ pub(crate) fn geometry(given: &Given<'_>, radii: Option<&Given<'_>>) -> Result<G
         });
     }
     if radii.is_some() {
-        return Err(refuse("radii", format_args!("given"), "left out for boxes").into());
+        return Err(BadValue::new("radii", format_args!("given"), "left out for boxes").into());
     }
     let array = converted::<f64>(array)?;
     let rect = |&[left, top, right, bottom]: &[f64; 4]| Precise::rect([left, top], [right, bottom]);

@@ -6,8 +6,8 @@ use crate::machine::Machine;
 use crate::ocean::Ocean;
 use crate::threads::work;
 use crate::values::{Given, whole};
+use clawfin::BadValue;
 use clawfin::{claw, fish};
-use clawfin_internal::value::refuse;
 use clawfin_learn::{Batch, ClawEnv, Environment, FishEnv, MAX_ENVIRONMENTS, Outcome};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -41,7 +41,7 @@ impl Environments {
         work(py, as_bodies(episodes.len()), || match game {
             "claw" => Ok(Self(Game::Claw(Batch::replay(&episodes)?))),
             "fish" => Ok(Self(Game::Fish(Batch::replay(&episodes)?))),
-            _ => Err(refuse("game", game, "\"claw\" or \"fish\"").into()),
+            _ => Err(BadValue::new("game", game, "\"claw\" or \"fish\"").into()),
         })?
     }
 

@@ -1,6 +1,6 @@
+use clawfin::BadValue;
 use clawfin::{claw, fish, spatial};
 use clawfin_host::{Error, Kind};
-use clawfin_internal::value::Refusal;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::pycell::PyBorrowError;
@@ -37,7 +37,7 @@ macro_rules! raises {
 raises! {
     PyErr => |error| Self(error),
     PyBorrowError => |_| Self(PyRuntimeError::new_err("another thread is changing this ocean")),
-    Refusal => |error| Error::from(error).into(),
+    BadValue => |error| Error::from(error).into(),
     spatial::Error => |error| Error::from(error).into(),
     fish::Error => |error| Error::from(error).into(),
     claw::Error => |error| Error::from(error).into(),

@@ -1,10 +1,10 @@
 use crate::error::Result;
 use crate::threads::interruptible;
 use crate::values::{self, Given, keywords, named, pickled, whole, write};
+use clawfin::BadValue;
+use clawfin::settings::{Setting, Value};
 use clawfin_host::record::table;
 use clawfin_host::{Error, Kind};
-use clawfin_internal::setting::{Setting, Value};
-use clawfin_internal::value::refuse;
 use clawfin_learn::{Arena, EvolutionSettings, Fitness, Generation, Genes};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -59,7 +59,11 @@ impl Evolution {
         };
         let all = results.try_iter().and_then(|all| all.map(fitness).collect::<PyResult<Vec<_>>>());
         let all = all.map_err(|_| {
-            refuse("results", format_args!("something else"), "a list of what `fitness` returns")
+            BadValue::new(
+                "results",
+                format_args!("something else"),
+                "a list of what `fitness` returns",
+            )
         })?;
         described(results.py(), &self.0.advance_with(&all)?)
     }

@@ -4,8 +4,8 @@ use crate::policy::Policy;
 use crate::threads::{repeat, work};
 use crate::values::{self, Given, index_on, keywords, number, pickled, whole, whole_or, write};
 use clawfin::claw::{self, MAX_CLAWS, Snapshot};
+use clawfin::settings::Setting;
 use clawfin_host::{Events, record, settings};
-use clawfin_internal::setting::Setting;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

@@ -6,8 +6,8 @@ use crate::values::{
     self, Given, index_on, keywords, named, number, pickled, vector, whole, whole_or, write,
 };
 use clawfin::fish::{self, PlayerId, Settings};
+use clawfin::settings::Setting;
 use clawfin_host::{Events, record, settings, table};
-use clawfin_internal::setting::Setting;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

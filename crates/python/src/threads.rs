@@ -2,8 +2,8 @@
 
 use crate::error::Result;
 use crate::values::{Given, whole};
-use clawfin_internal::parallel::MAX_THREADS;
-use clawfin_internal::parallel::{self, WORTH_SHARING};
+use clawfin::threads::{self, WORTH_SHARING};
+use clawfin_host::MAX_THREADS;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -58,7 +58,7 @@ fn pool_for(bodies: usize) -> Result<Option<Arc<ThreadPool>>> {
 fn within<T: Send>(pool: Option<Arc<ThreadPool>>, job: impl FnOnce() -> T + Send) -> T {
     match pool {
         Some(pool) => pool.install(job),
-        None => parallel::alone(job),
+        None => threads::alone(job),
     }
 }
 

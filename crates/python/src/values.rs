@@ -1,10 +1,10 @@
 //! Between Python's values and the engine's.
 
 use crate::error::{Raised, Result};
+use clawfin::BadValue;
+use clawfin::settings::{Field, Value};
 use clawfin::spatial::Index;
 use clawfin_host::{settings, table};
-use clawfin_internal::setting::{Field, Value};
-use clawfin_internal::value::{Refusal, refuse};
 use pyo3::IntoPyObjectExt;
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
@@ -24,14 +24,18 @@ pub(crate) fn read(name: &str, given: &Given<'_>) -> Result<Value> {
 
 fn read_within(name: &str, given: &Given<'_>, depth: usize, room: &mut usize) -> Result<Value> {
     if depth == 0 || *room == 0 {
-        return Err(refuse(name, format_args!("too deep or too long"), "plain settings").into());
+        return Err(
+            BadValue::new(name, format_args!("too deep or too long"), "plain settings").into()
+        );
     }
     *room -= 1;
     if given.is_instance_of::<PyBool>() {
         Ok(Value::Flag(given.is_truthy()?))
     } else if given.is_instance_of::<PyInt>() {
         Ok(Value::Whole(
-            given.extract().map_err(|_| refuse(name, format_args!("huge"), "within 64 bits"))?,
+            given
+                .extract()
+                .map_err(|_| BadValue::new(name, format_args!("huge"), "within 64 bits"))?,
         ))
     } else if given.is_instance_of::<PyFloat>() {
         Ok(Value::Number(given.extract()?))
@@ -58,7 +62,7 @@ fn read_within(name: &str, given: &Given<'_>, depth: usize, room: &mut usize) ->
 
 pub(crate) fn mistyped(name: &str, given: &Given<'_>, expected: &str) -> Raised {
     match given.get_type().name() {
-        Ok(kind) => refuse(name, format_args!("of type {kind}"), expected).into(),
+        Ok(kind) => BadValue::new(name, format_args!("of type {kind}"), expected).into(),
         Err(error) => error.into(),
     }
 }
@@ -71,7 +75,7 @@ pub(crate) fn keywords(given: Option<&Bound<'_, PyDict>>) -> Result<Value> {
 pub(crate) fn named<T>(
     name: &str,
     given: &Given<'_>,
-    parse: impl FnOnce(&Value) -> std::result::Result<T, Refusal>,
+    parse: impl FnOnce(&Value) -> std::result::Result<T, BadValue>,
 ) -> Result<T> {
     Ok(parse(&read(name, given)?).map_err(|refusal| refusal.within(name))?)
 }

@@ -7,8 +7,8 @@ use crate::broadphase::Boxes;
 use crate::items::{DEFAULT_LAYER, Geometry};
 use crate::limits::GROW;
 use crate::{Items, Shape};
-use clawfin_internal::parallel::{gather, map_rows};
-use clawfin_internal::simd::LANES;
+use clawfin_core::threads;
+use clawfin_simd::LANES;
 use std::collections::BTreeMap;
 
 /// The x of a removed item, and of the padding. Every comparison with it fails.
@@ -25,6 +25,8 @@ pub(crate) struct Columns {
     pub(crate) outlines: Option<Outlines>,
     /// The parts of each compound, by key. Its shape in the columns is the box around them.
     pub(crate) compounds: BTreeMap<u64, Box<[Shape]>>,
+    /// Whether the caller's columns are by slot, as a sorted table's are. Otherwise they are by key.
+    pub(crate) rows_are_slots: bool,
 }
 
 /// The exact geometry, when not every item is a circle.
@@ -44,6 +46,22 @@ pub(crate) struct Source<'a> {
     shapes: Option<&'a [Shape]>,
 }
 
+/// The rows of a [`Source`] to fill the slots from.
+#[derive(Clone, Copy)]
+pub(crate) enum Order<'a> {
+    AsGiven,
+    Rows(&'a [u32]),
+}
+
+impl Order<'_> {
+    fn apply<T: Copy + Send + Sync>(self, slots: &mut [T], rows: &[T]) {
+        match self {
+            Self::AsGiven => threads::copy(slots, &rows[..slots.len()]),
+            Self::Rows(order) => threads::gather(slots, rows, order),
+        }
+    }
+}
+
 impl Default for Columns {
     fn default() -> Self {
         let padding = vec![VACANT; LANES];
@@ -56,6 +74,7 @@ impl Default for Columns {
             layers: None,
             outlines: None,
             compounds: BTreeMap::new(),
+            rows_are_slots: false,
         }
     }
 }
@@ -70,6 +89,16 @@ impl Columns {
     #[inline(always)]
     pub(crate) fn is_live(&self, slot: usize) -> bool {
         !self.xs[slot].is_nan()
+    }
+
+    /// The row of the caller's columns that belongs to the item in `slot`.
+    #[inline(always)]
+    pub(crate) fn row(&self, slot: usize) -> usize {
+        if self.rows_are_slots {
+            slot
+        } else {
+            usize::try_from(self.keys[slot]).unwrap_or(usize::MAX)
+        }
     }
 
     #[inline(always)]
@@ -113,6 +142,7 @@ impl Columns {
 
     pub(crate) fn push(&mut self, key: u64, shape: Shape, layers: u32) {
         let slot = self.len();
+        self.rows_are_slots = false;
         if self.outlines.is_none() && !matches!(shape, Shape::Circle { .. }) {
             let shapes = (0..slot).map(|slot| self.shape(slot)).collect();
             let (half_widths, half_heights) = (self.radii.clone(), self.radii.clone());
@@ -142,6 +172,7 @@ impl Columns {
 
     pub(crate) fn vacate(&mut self, slot: usize) {
         self.xs[slot] = VACANT;
+        self.rows_are_slots = false;
     }
 
     /// These columns as a source. A backend must not be given vacant slots.
@@ -199,29 +230,33 @@ impl Columns {
     }
 
     /// Replaces everything with the rows of `source` that `order` lists.
-    pub(crate) fn fill(&mut self, source: &Source<'_>, order: &[u32]) {
-        let len = order.len();
+    pub(crate) fn fill(&mut self, source: &Source<'_>, order: Order<'_>) {
+        let len = if let Order::Rows(rows) = order { rows.len() } else { source.boxes.len() };
+        self.rows_are_slots = false;
         let Boxes { centres: [xs, ys], halves } = source.boxes;
-        gather(sized(&mut self.xs, len, VACANT), xs, order);
-        gather(sized(&mut self.ys, len, VACANT), ys, order);
-        gather(sized(&mut self.radii, len, VACANT), source.radii, order);
+        order.apply(sized(&mut self.xs, len, VACANT), xs);
+        order.apply(sized(&mut self.ys, len, VACANT), ys);
+        order.apply(sized(&mut self.radii, len, VACANT), source.radii);
         self.keys.resize(len, 0);
-        match source.keys {
-            Some(keys) => gather(&mut self.keys, keys, order),
-            None => map_rows(&mut self.keys, order, u64::from),
+        match (source.keys, order) {
+            (Some(keys), _) => order.apply(&mut self.keys, keys),
+            (None, Order::Rows(rows)) => threads::map_rows(&mut self.keys, rows, u64::from),
+            (None, Order::AsGiven) => {
+                self.keys.iter_mut().zip(0..).for_each(|(key, row)| *key = row)
+            }
         }
         if let Some((column, layers)) =
             keep_if(&mut self.layers, source.layers.is_some()).zip(source.layers)
         {
-            gather(sized(column, len, 0), layers, order);
+            order.apply(sized(column, len, 0), layers);
         }
         if let Some((outlines, shapes)) =
             keep_if(&mut self.outlines, source.shapes.is_some()).zip(source.shapes)
         {
-            gather(sized(&mut outlines.half_widths, len, VACANT), halves[0], order);
-            gather(sized(&mut outlines.half_heights, len, VACANT), halves[1], order);
+            order.apply(sized(&mut outlines.half_widths, len, VACANT), halves[0]);
+            order.apply(sized(&mut outlines.half_heights, len, VACANT), halves[1]);
             outlines.shapes.resize(len, Shape::point([0.0; 2]));
-            gather(&mut outlines.shapes, shapes, order);
+            order.apply(&mut outlines.shapes, shapes);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Items that are made of several shapes.
 
 use crate::{Error, Flaw, Index, Item, Items, Shape};
-use clawfin_internal::hash;
+use clawfin_core::hash;
 
 impl Index {
     /// Adds one item that is made of several shapes, in these layers. A query tests the

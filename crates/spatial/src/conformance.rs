@@ -11,7 +11,7 @@
 //! test of each item in turn: after a build, after a nudge, after edits, and when it is empty again.
 
 use crate::{Error, Index, Items, Ray, Shape};
-use clawfin_internal::random::Stream;
+use clawfin_core::Random;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
@@ -32,7 +32,7 @@ pub fn check(new_index: impl Fn() -> Index) -> Result<(), Failure> {
     let mut trial = Trial {
         index: new_index(),
         model: BTreeMap::new(),
-        random: Stream::new(1),
+        random: Random::seeded(1),
         scene: SCENES[0].1,
     };
     trial.compare().map_err(|Failure(what)| Failure(format!("in a new index, {what}")))?;
@@ -56,7 +56,7 @@ pub fn check(new_index: impl Fn() -> Index) -> Result<(), Failure> {
     Ok(())
 }
 
-type Scene = fn(&mut Stream) -> Shape;
+type Scene = fn(&mut Random) -> Shape;
 type Stage = fn(&mut Trial, usize) -> Result<(), Failure>;
 
 const SCENES: [(&str, Scene); 8] = [
@@ -84,14 +84,14 @@ const SCENES: [(&str, Scene); 8] = [
     }),
 ];
 
-fn within(random: &mut Stream, reach: f32) -> [f32; 2] {
+fn within(random: &mut Random, reach: f32) -> [f32; 2] {
     [random.between(-reach, reach), random.between(-reach, reach)]
 }
 
 struct Trial {
     index: Index,
     model: BTreeMap<u64, Shape>,
-    random: Stream,
+    random: Random,
     scene: Scene,
 }
 

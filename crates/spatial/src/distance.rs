@@ -6,7 +6,7 @@
 
 use crate::overlap::wide;
 use crate::{Rect, Shape};
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 
 impl Shape {
     /// The distance from `point` to the shape's edge, or 0 from inside it. It is rounded so that a

@@ -8,9 +8,8 @@ use crate::error::check_length;
 use crate::items::DEFAULT_LAYER;
 use crate::limits::GROW;
 use crate::{Error, Index, Items, MAX_ITEMS, Shape};
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
-use clawfin_internal::simd::*;
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
+use clawfin_simd::*;
 
 impl Index {
     /// Adds an item in [`DEFAULT_LAYER`].
@@ -73,7 +72,7 @@ impl Index {
         check_length("xs", xs.len(), len)?;
         Items::points(xs, ys).keys(self.keys()).check()?;
         let columns = ((&mut self.columns.xs[..len], xs), (&mut self.columns.ys[..len], ys));
-        let longest = Threads::for_bodies(len).reduce(
+        let longest = Threads::for_rows(len).reduce(
             columns,
             STREAM_GRAIN,
             &|(xs, ys)| dispatch!(simd => replace(simd, xs.0, xs.1).max(replace(simd, ys.0, ys.1))),
@@ -115,8 +114,10 @@ impl Index {
 fn replace<S: Simd>(simd: S, old: &mut [f32], new: &[f32]) -> f32 {
     let mut longest = splat(simd, 0.0);
     for at in (0..new.len()).step_by(LANES) {
-        longest =
-            greater(longest, (load_repeating(simd, new, at) - load_repeating(simd, old, at)).abs());
+        longest = fast_max(
+            longest,
+            (load_repeating(simd, new, at) - load_repeating(simd, old, at)).abs(),
+        );
     }
     old.copy_from_slice(new);
     longest.reduce_max()

@@ -1,4 +1,5 @@
 use crate::{MAX_COORDINATE, MAX_ITEMS};
+use clawfin_core::BadValue;
 
 /// Why a call was refused. The index is as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -13,6 +14,9 @@ pub enum Error {
         /// What is wrong with it.
         flaw: Flaw,
     },
+    /// An argument has an impossible value.
+    #[error(transparent)]
+    Value(#[from] BadValue),
     /// A query makes no sense.
     #[error("query: {0}")]
     BadQuery(Flaw),

@@ -1,10 +1,10 @@
 //! The index: columns in a backend's order, and the way to that backend.
 
-use crate::broadphase::{Broadphase, Query, Run, Runs};
-use crate::columns::Columns;
+use crate::broadphase::{Boxes, Broadphase, Query, Run, Runs};
+use crate::columns::{Columns, Order};
 use crate::{Backend, Error, Item, Items, Rect};
-use clawfin_internal::lookup::Lookup;
-use clawfin_internal::parallel::Threads;
+use clawfin_core::threads::Threads;
+use clawfin_table::Lookup;
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -21,8 +21,9 @@ pub struct Index {
     /// How far an item may have been nudged from where the backend saw it.
     pub(crate) drift: f32,
     pub(crate) lookup: Lookup,
-    order: Vec<u32>,
-    spare: Columns,
+    /// The row that each slot was last filled from.
+    pub(crate) order: Vec<u32>,
+    pub(crate) spare: Columns,
     /// Whether the backend is from outside the crate, so that its order has to be checked.
     foreign: bool,
 }
@@ -65,51 +66,53 @@ impl Index {
     ///
     /// Returns the row that each slot was filled from, to put columns of your own in the same order.
     pub fn rebuild(&mut self, items: Items<'_>) -> Result<&[u32], Error> {
-        Threads::for_bodies(items.len())
-            .enter(|| items.check().map(|()| self.sort_in(Some(items))))?;
+        Threads::for_rows(items.len()).enter(|| items.check().map(|()| self.sort_in(items)))?;
         Ok(&self.order)
     }
 
     /// Removes every item.
     pub fn clear(&mut self) {
-        self.sort_in(Some(Items::points(&[], &[])));
+        self.sort_in(Items::points(&[], &[]));
     }
 
     /// Sorts the edits since the last build into place. The index does this itself when they mount
     /// up; do it sooner to make a pass over all items as fast as after a rebuild.
     pub fn tidy(&mut self) {
+        if self.columns.rows_are_slots && self.drift == 0.0 {
+            return;
+        }
         self.order.clear();
         self.order.extend(
             (0..self.columns.len() as u32).filter(|&slot| self.columns.is_live(slot as usize)),
         );
-        self.spare.fill(&self.columns.source(), &self.order);
+        self.spare.fill(&self.columns.source(), Order::Rows(&self.order));
         self.spare.drop_needless_outlines();
-        self.sort_in(None);
+        Threads::for_rows(self.order.len()).enter(|| {
+            let source = self.spare.source();
+            self.known = build(&mut *self.backend, self.foreign, source.boxes, &mut self.order);
+            self.columns.fill(&source, Order::Rows(&self.order));
+        });
+        self.forget_edits();
     }
 
-    /// Builds from checked `items`, or else from the spare columns.
-    fn sort_in(&mut self, items: Option<Items<'_>>) {
-        let Self { backend, columns, order, spare, foreign, .. } = self;
-        let source = match items {
-            Some(items) => {
-                columns.compounds.clear();
-                spare.stage(items)
-            }
-            None => spare.source(),
-        };
-        let unsorted = 0..source.boxes.len() as u32;
-        order.clear();
-        order.extend(unsorted.clone());
-        self.known = Threads::for_bodies(order.len()).enter(|| {
-            backend.build(source.boxes, order);
-            // An order that would lose items is set aside, and everything is the unsorted tail.
-            let sound = !*foreign || is_permutation(order);
-            if !sound {
-                order.splice(.., unsorted);
-            }
-            columns.fill(&source, order);
-            if sound { order.len() } else { 0 }
-        });
+    /// Builds from checked `items`.
+    fn sort_in(&mut self, items: Items<'_>) {
+        self.columns.compounds.clear();
+        let source = self.spare.stage(items);
+        self.known = build(&mut *self.backend, self.foreign, source.boxes, &mut self.order);
+        self.columns.fill(&source, Order::Rows(&self.order));
+        self.forget_edits();
+    }
+
+    /// Like [`sort_in`](Self::sort_in), but leaves the columns for the caller to fill in the new order.
+    pub(crate) fn arrange(&mut self, items: Items<'_>) {
+        self.columns.compounds.clear();
+        let boxes = self.spare.stage(items).boxes;
+        self.known = build(&mut *self.backend, self.foreign, boxes, &mut self.order);
+        self.forget_edits();
+    }
+
+    fn forget_edits(&mut self) {
         (self.vacant, self.drift) = (0, 0.0);
         self.lookup.reset();
     }
@@ -220,6 +223,25 @@ impl Index {
             runs.push_tail(self.known as u32..self.columns.len() as u32);
         }
     }
+}
+
+/// Has `backend` write the `order` of `boxes`. Returns the number of slots that it knows.
+fn build(
+    backend: &mut dyn Broadphase,
+    is_foreign: bool,
+    boxes: Boxes<'_>,
+    order: &mut Vec<u32>,
+) -> usize {
+    let unsorted = 0..boxes.len() as u32;
+    order.clear();
+    order.extend(unsorted.clone());
+    backend.build(boxes, order);
+    // An order that would lose items is set aside, and everything is the unsorted tail.
+    if is_foreign && !is_permutation(order) {
+        order.splice(.., unsorted);
+        return 0;
+    }
+    order.len()
 }
 
 fn is_permutation(order: &[u32]) -> bool {

@@ -27,6 +27,13 @@ impl<'a> Item<'a> {
         self.slot
     }
 
+    /// Its row in the columns that passes take: its slot in an index that was [sorted with a
+    /// table](crate::Index::sort_table), and otherwise its key.
+    #[inline(always)]
+    pub fn row(self) -> usize {
+        self.columns.row(self.slot)
+    }
+
     /// Its middle.
     #[inline(always)]
     pub fn centre(self) -> [f32; 2] {

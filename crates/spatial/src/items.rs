@@ -3,9 +3,8 @@
 use crate::error::check_length;
 use crate::shape::{is_coordinate, is_radius};
 use crate::{Error, MAX_ITEMS, Shape};
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
-use clawfin_internal::value::all;
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
+use clawfin_simd::{all, dispatch};
 use std::ops::Range;
 
 /// The layers of an item that was given none: the first alone.
@@ -82,8 +81,7 @@ impl<'a> Items<'a> {
                 let (xs, ys) = (&xs[rows.clone()], &ys[rows]);
                 dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate) & all(radii, is_radius))
             };
-            if Threads::for_bodies(len).reduce(0..len, 4 * STREAM_GRAIN, &are_sound, &|a, b| a & b)
-            {
+            if Threads::for_rows(len).reduce(0..len, 4 * STREAM_GRAIN, &are_sound, &|a, b| a & b) {
                 return Ok(());
             }
         }

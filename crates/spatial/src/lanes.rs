@@ -4,7 +4,7 @@ use crate::Rect;
 use crate::columns::Columns;
 use crate::items::DEFAULT_LAYER;
 use crate::limits::GROW;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 
 /// The padded columns, cut to one length so that one bounds check serves them all.
 #[derive(Clone, Copy)]

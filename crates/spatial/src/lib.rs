@@ -15,6 +15,7 @@
 //! Touching counts as overlapping. Every [`Backend`] gives exactly the same answers.
 
 mod backend;
+mod bodies;
 pub mod broadphase;
 mod cast;
 mod columns;
@@ -23,7 +24,6 @@ pub mod conformance;
 mod distance;
 mod edit;
 mod error;
-mod fold;
 mod index;
 mod item;
 mod items;
@@ -31,21 +31,25 @@ mod lanes;
 mod limits;
 mod nearest;
 mod overlap;
+mod overlaps;
 mod own_columns;
 mod pass;
 mod rect;
 mod search;
 mod shape;
+mod table;
 
 pub use backend::Backend;
+pub use bodies::{Bodies, Body};
 pub use cast::{Cast, Ray, RayHit};
+pub use clawfin_core::{Best, Sum};
 pub use error::{Error, Flaw};
-pub use fold::{Best, Sum};
 pub use index::Index;
 pub use item::Item;
 pub use items::{DEFAULT_LAYER, Items};
 pub use limits::{MAX_COORDINATE, MAX_ITEMS};
 pub use nearest::{Nearest, NearestHit};
+pub use overlaps::{Overlaps, Partners};
 pub use pass::{Block, Candidates, LANES, Neighbourhood, Neighbours, Pairs};
 pub use rect::Rect;
 pub use search::Search;

@@ -1,7 +1,8 @@
-//! Moves the caller's own columns between the order of keys and the order of slots.
+//! Moves the caller's own columns between the order of their [rows](Item::row) and the order of slots.
 
 use crate::error::check_length;
 use crate::{Error, Index, Item};
+use clawfin_simd::dispatch;
 
 impl Index {
     /// Puts a column that is indexed by key into storage order, for a kernel to read by slot.
@@ -11,12 +12,10 @@ impl Index {
         by_key: &[T],
         by_slot: &mut Vec<T>,
     ) -> Result<(), Error> {
-        self.check_keys_within("by_key", by_key.len())?;
+        self.check_column("by_key", by_key.len())?;
         by_slot.clear();
-        let value = |(slot, &key): (usize, &u64)| {
-            if self.columns.is_live(slot) { by_key[key as usize].clone() } else { T::default() }
-        };
-        by_slot.extend(self.keys().iter().enumerate().map(value));
+        let value = |slot| self.at(slot).map_or_else(T::default, |item| by_key[item.row()].clone());
+        by_slot.extend((0..self.columns.len()).map(value));
         Ok(())
     }
 
@@ -24,15 +23,19 @@ impl Index {
     /// as the flattened results of blocks do.
     pub fn to_keys<T: Clone>(&self, by_slot: &[T], by_key: &mut [T]) -> Result<(), Error> {
         check_length("by_slot", by_slot.len().min(self.keys().len()), self.keys().len())?;
-        self.check_keys_within("by_key", by_key.len())?;
-        self.iter().for_each(|item| by_key[item.key() as usize] = by_slot[item.slot()].clone());
+        self.check_column("by_key", by_key.len())?;
+        self.iter().for_each(|item| by_key[item.row()] = by_slot[item.slot()].clone());
         Ok(())
     }
 
-    /// Checks that every key is a row of a column of this length.
-    pub(crate) fn check_keys_within(&self, column: &'static str, len: usize) -> Result<(), Error> {
+    /// Checks that a column of this length has the [row](Item::row) of every item, for a pass of your own. The error
+    /// calls it `column`.
+    pub fn check_column(&self, column: &'static str, len: usize) -> Result<(), Error> {
+        if self.columns.rows_are_slots {
+            return check_length(column, len, self.len());
+        }
         let highest = if self.vacant == 0 {
-            self.keys().iter().copied().max()
+            dispatch!(_ => self.keys().iter().copied().max())
         } else {
             self.iter().map(Item::key).max()
         };

@@ -1,5 +1,5 @@
-use clawfin_internal::setting::{Field, Setting, Value, set_fields};
-use clawfin_internal::value::Refusal;
+use clawfin_core::BadValue;
+use clawfin_store::settings::{Field, Setting, Value, set_fields};
 use std::ops::RangeInclusive;
 
 /// An axis-aligned box, edges included.
@@ -71,7 +71,6 @@ impl Rect {
     }
 }
 
-#[doc(hidden)]
 impl Setting for Rect {
     type Limits = RangeInclusive<f32>;
 
@@ -79,7 +78,7 @@ impl Setting for Rect {
         Value::Table(vec![Field::new("min", self.min.value()), Field::new("max", self.max.value())])
     }
 
-    fn set(&mut self, value: &Value, limits: &Self::Limits) -> Result<(), Refusal> {
+    fn set(&mut self, value: &Value, limits: &Self::Limits) -> Result<(), BadValue> {
         set_fields(value, &["min", "max"], |name, corner| {
             if name == "min" { &mut self.min } else { &mut self.max }.set(corner, limits)
         })?;

@@ -3,8 +3,7 @@
 use crate::broadphase::Run;
 use crate::lanes::Lanes;
 use crate::{Error, Index, Item, Rect, Shape};
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
 
 impl Index {

@@ -4,8 +4,8 @@ use crate::arguments::{self, Number, Numbers, Options, floats, up_to};
 use crate::columns::{Buffers, Column};
 use crate::queries::KeyLists;
 use crate::thrown::Result;
+use clawfin::check;
 use clawfin_host::batch;
-use clawfin_internal::value::check;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

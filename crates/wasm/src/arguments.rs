@@ -3,10 +3,10 @@
 
 use crate::thrown::{Result, Thrown};
 use crate::values::{self, MAX_WHOLE, mistyped};
+use clawfin::BadValue;
+use clawfin::settings::Value;
 use clawfin_host::origin::{Geometry, Point, Precise};
 use clawfin_host::table;
-use clawfin_internal::setting::Value;
-use clawfin_internal::value::{Refusal, refuse};
 use js_sys::{Array, Float32Array, Float64Array, Reflect};
 use wasm_bindgen::prelude::*;
 
@@ -28,7 +28,7 @@ extern "C" {
 pub(crate) fn named<T>(
     name: &str,
     given: &JsValue,
-    read: impl FnOnce(&Value) -> std::result::Result<T, Refusal>,
+    read: impl FnOnce(&Value) -> std::result::Result<T, BadValue>,
 ) -> Result<T> {
     Ok(read(&values::read(name, given)?).map_err(|refusal| refusal.within(name))?)
 }
@@ -110,7 +110,7 @@ pub(crate) fn wholes(
         None => Ok(all.into_iter().map(|number| number as i64)),
         Some(nth) => {
             let expected = format!("a whole number from {least} to {most}");
-            Err(refuse(&format!("{name}[{nth}]"), all[nth], expected).into())
+            Err(BadValue::new(&format!("{name}[{nth}]"), all[nth], expected).into())
         }
     }
 }
@@ -150,7 +150,8 @@ impl Options {
             None => Ok(Self(entries)),
             Some((key, _)) => {
                 let name = format!("{name}.{}", key.escape_debug());
-                Err(refuse(&name, format_args!("unknown"), format!("one of {}", listed())).into())
+                Err(BadValue::new(&name, format_args!("unknown"), format!("one of {}", listed()))
+                    .into())
             }
         }
     }

@@ -3,8 +3,8 @@
 use crate::arguments::Options;
 use crate::thrown::Result;
 use crate::values::{self, mistyped};
+use clawfin::BadValue;
 use clawfin_host::Error;
-use clawfin_internal::value::refuse;
 use js_sys::{Float32Array, Float64Array, Uint8Array, Uint32Array};
 use std::borrow::Cow;
 use wasm_bindgen::{JsCast, JsValue};
@@ -83,9 +83,12 @@ impl<'a> Column<'a> {
     ) -> Result<JsValue> {
         let Some((_, read)) = columns.iter().find(|(own, _)| name == Some(own)) else {
             let known: Vec<_> = columns.iter().map(|(name, _)| *name).collect();
-            return Err(
-                refuse("name", name.unwrap_or(""), format!("one of {}", known.join(", "))).into()
-            );
+            return Err(BadValue::new(
+                "name",
+                name.unwrap_or(""),
+                format!("one of {}", known.join(", ")),
+            )
+            .into());
         };
         read(owner).deliver("into", into)
     }
@@ -143,7 +146,7 @@ pub(crate) fn check_apart(arrays: &[(&str, &JsValue)]) -> Result {
         for (earlier, other) in &arrays[..nth] {
             let (own, other) = (extent(array), extent(other));
             if own.0 == other.0 && own.1.max(other.1) < own.2.min(other.2) {
-                return Err(refuse(
+                return Err(BadValue::new(
                     name,
                     format_args!("within `{earlier}`"),
                     "an array of its own",

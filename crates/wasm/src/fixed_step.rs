@@ -1,8 +1,8 @@
 use crate::arguments::{Number, up_to};
 use crate::thrown::Result;
 use crate::values::mistyped;
+use clawfin::check;
 use clawfin_host::table::elapsed;
-use clawfin_internal::value::check;
 use wasm_bindgen::prelude::*;
 
 /// Turns the time that frames take into whole steps.

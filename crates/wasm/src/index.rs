@@ -3,10 +3,10 @@
 use crate::arguments::{self, Number, Options, ShapeTable, id, mask, shape};
 use crate::thrown::Result;
 use crate::values;
+use clawfin::BadValue;
 use clawfin::{fish, physics, spatial};
 use clawfin_host::origin::{Frame, Geometry, Scene};
 use clawfin_host::{Error, Kind, settings};
-use clawfin_internal::value::refuse;
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -80,7 +80,7 @@ impl Index {
             ([true, true, _], None) => arguments::circles(&given)?,
             ([false, false, false], Some(shapes)) => Geometry::Shapes(shapes),
             _ => {
-                return Err(refuse(
+                return Err(BadValue::new(
                     "items",
                     format_args!("something else"),
                     "an object with both `xs` and `ys`, or with `shapes` and neither",

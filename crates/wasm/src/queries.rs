@@ -4,9 +4,9 @@ use crate::arguments::{self, Number, Options, doubles, floats, mask, number};
 use crate::columns::{self, Buffers, Column};
 use crate::index::Index;
 use crate::thrown::Result;
+use clawfin::check;
 use clawfin_host::origin::Geometry;
 use clawfin_host::{Error, Lists, batch, neighbours, pairs};
-use clawfin_internal::value::check;
 use js_sys::{Float32Array, Float64Array};
 use wasm_bindgen::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Between JavaScript's values and the engine's. Keys are `likeThis` there and `like_this` here.
 
 use crate::thrown::{Result, Thrown};
-use clawfin_internal::setting::{Field, Value};
-use clawfin_internal::value::refuse;
+use clawfin::BadValue;
+use clawfin::settings::{Field, Value};
 use js_sys::{Array, ArrayBuffer, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -30,7 +30,9 @@ fn read_within(
     room: &mut usize,
 ) -> Result<Value> {
     if depth == 0 || *room == 0 {
-        return Err(refuse(name, format_args!("too deep or too long"), "plain settings").into());
+        return Err(
+            BadValue::new(name, format_args!("too deep or too long"), "plain settings").into()
+        );
     }
     *room -= 1;
     if let Some(number) = given.as_f64() {
@@ -87,7 +89,7 @@ pub(crate) fn kind_of(given: &JsValue) -> String {
 }
 
 pub(crate) fn mistyped(name: &str, given: &JsValue, expected: &str) -> Thrown {
-    refuse(name, format_args!("of type {}", kind_of(given)), expected).into()
+    BadValue::new(name, format_args!("of type {}", kind_of(given)), expected).into()
 }
 
 pub(crate) fn write<T: JsCast>(value: &Value) -> T {

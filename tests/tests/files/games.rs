@@ -195,7 +195,7 @@ pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 6] {
             let words = trials.flat_map(|trial| {
                 [trial.seed, trial.genes.gain.to_bits().into(), trial.genes.flight.to_bits().into()]
             });
-            Ok((clawfin_internal::hash::of_words(words), saved.to_bytes()))
+            Ok((clawfin::hash::of_words(words), saved.to_bytes()))
         }),
     ]
 }

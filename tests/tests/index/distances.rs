@@ -1,8 +1,8 @@
 //! A returned distance finds its item in every query.
 
 use crate::indexes_of;
+use clawfin::Random;
 use clawfin::spatial::{Index, Items, Neighbours, Ray, Shape};
-use clawfin_internal::random::Stream;
 
 fn one(shape: Shape) -> Index {
     let mut index = Index::default();
@@ -79,7 +79,7 @@ fn on_a_lattice() {
 
 #[test]
 fn for_every_shape_at_every_scale() {
-    let mut random = Stream::new(1);
+    let mut random = Random::seeded(1);
     for (scale, size) in [(1e-6, 1e-7), (1.0, 0.1), (50.0, 40.0), (1e4, 0.01), (1e12, 1e11)] {
         for kinds in [1, 4] {
             let mut pair = |reach: f32| [0; 2].map(|_| random.between(-reach, reach));

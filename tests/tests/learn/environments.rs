@@ -1,4 +1,4 @@
-use clawfin_internal::hash;
+use clawfin::hash;
 use clawfin_learn::{Batch, ClawEnv, Environment, Error, FishEnv, Outcome};
 use clawfin_tests::on_threads;
 

@@ -1,9 +1,9 @@
 //! A bounce gives back its share, and no more.
 
 use crate::{on_each_backend, place, run, velocity, weightless, with_floor};
+use clawfin::Random;
 use clawfin::physics::{Blueprint, Joint, World};
 use clawfin::spatial::Shape;
-use clawfin_internal::random::Stream;
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::upright_world;
 
@@ -81,7 +81,7 @@ fn a_gas_keeps_its_energy_on_every_backend() {
             (settings.gravity, settings.bounce_speed) = ([0.0, -10.0], 0.0)
         });
         let (corners, mut random) =
-            ([[0.0, 0.0], [30.0, 0.0], [30.0, 30.0], [0.0, 30.0], [0.0, 0.0]], Stream::new(8));
+            ([[0.0, 0.0], [30.0, 0.0], [30.0, 30.0], [0.0, 30.0], [0.0, 0.0]], Random::seeded(8));
         for nth in 0..196_u8 {
             let (at, velocity) = (
                 [nth % 14, nth / 14].map(|at| 2.0 + 2.0 * f32::from(at)),
@@ -134,7 +134,7 @@ fn a_pile_of_bouncy_discs_comes_to_rest() {
     for x in [-4.0, 4.0] {
         world.spawn(Blueprint::wall(Shape::segment([x, 0.0], [x, 200.0]))).unwrap();
     }
-    let mut random = Stream::new(1);
+    let mut random = Random::seeded(1);
     for nth in 0..200_u8 {
         let at = [
             1.3 * f32::from(nth % 5) - 2.6 + random.between(-0.1, 0.1),

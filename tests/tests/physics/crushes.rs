@@ -1,9 +1,9 @@
 //! Many contacts in one place. Only those inside a crush may be dropped.
 
 use crate::{events, on_each_backend, place, run, weightless, with_floor};
+use clawfin::Random;
 use clawfin::physics::{Blueprint, World};
 use clawfin::spatial::Shape;
-use clawfin_internal::random::Stream;
 
 fn crush(world: &mut World, at: [f32; 2], count: usize) {
     (0..count).for_each(|_| _ = world.spawn(Blueprint::disc(at, 0.5)).unwrap());
@@ -100,7 +100,7 @@ fn a_sensor_sees_all_of_a_crush_and_a_kinematic_floor_bears_it() {
 #[test]
 fn sight_sensors_see_what_a_plain_search_does() {
     for mut world in on_each_backend(weightless) {
-        let mut random = Stream::new(3);
+        let mut random = Random::seeded(3);
         for _ in 0..1000 {
             let (at, velocity) =
                 ([(); 2].map(|()| random.between(0.0, 100.0)), [random.between(-9.0, 9.0), 0.0]);

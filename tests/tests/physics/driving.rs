@@ -1,9 +1,9 @@
 //! A game drives the world.
 
 use crate::{events, place, run, velocity, weightless, with_floor};
+use clawfin::Random;
 use clawfin::physics::{Blueprint, Error, Event, Joint, PushApart, Settings, World};
 use clawfin::spatial::{Backend, Index, Items, Ray, Shape};
-use clawfin_internal::random::Stream;
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::Pile;
 
@@ -235,7 +235,7 @@ fn a_bad_call_is_named_and_changes_nothing() {
 
 /// Any calls, with values from all over their ranges. Many are refused.
 fn abuse(backend: Backend, seed: u64) -> u64 {
-    let (mut world, mut random) = (with_floor(), Stream::new(seed));
+    let (mut world, mut random) = (with_floor(), Random::seeded(seed));
     world.set_index(Index::new(backend));
     for _ in 0..300 {
         let mut number = || {

@@ -1,9 +1,9 @@
 //! No two things pass through each other unnoticed, and none is turned by what it misses.
 
 use crate::{events, on_each_backend, place, run, velocity, weightless};
+use clawfin::Random;
 use clawfin::physics::{Blueprint, Joint, World};
 use clawfin::spatial::Shape;
-use clawfin_internal::random::Stream;
 use clawfin_tests::assert_near;
 
 fn stick(x: f32, half: f32, radius: f32) -> Blueprint {
@@ -76,7 +76,7 @@ fn every_shot_at_every_kind_of_thing_is_noticed() {
 
 #[test]
 fn shots_hit_exactly_what_their_paths_touch() {
-    let mut random = Stream::new(5);
+    let mut random = Random::seeded(5);
     for nth in 0..3000 {
         let mut number = |limit: f32| random.between(-limit, limit);
         let (corner, radius) = ([number(1.0), number(1.0)], 0.3 + number(0.25));

@@ -1,9 +1,9 @@
 //! Inputs that broke other engines.
 
 use crate::{on_each_backend, place, run, top_speed, weightless, with_floor};
+use clawfin::Random;
 use clawfin::physics::{Blueprint, Circles, Contact, Joint, World};
 use clawfin::spatial::Shape;
-use clawfin_internal::random::Stream;
 use clawfin_tests::piles::{Pile, upright_world};
 use clawfin_tests::{assert_near, seeded};
 use proptest::prelude::*;
@@ -60,7 +60,7 @@ fn a_small_fast_disc_never_passes_a_wall() {
 
 #[test]
 fn nothing_leaves_a_closed_triangle_however_hard_it_is_hit() {
-    let (mut world, mut random) = (upright_world(|_| {}), Stream::new(4));
+    let (mut world, mut random) = (upright_world(|_| {}), Random::seeded(4));
     let corners = [[-6.0, 0.0], [30.0, 0.0], [-6.0, 6.0], [-6.0, 0.0]];
     for side in corners.windows(2) {
         world.spawn(Blueprint::wall(Shape::segment(side[0], side[1]))).unwrap();

@@ -1,9 +1,9 @@
 //! A wall that is built from pieces acts as the same wall in one piece.
 
 use crate::{place, run, speed, velocity, weightless};
+use clawfin::Random;
 use clawfin::physics::{Blueprint, World};
 use clawfin::spatial::Shape;
-use clawfin_internal::random::Stream;
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::upright_world;
 
@@ -183,7 +183,7 @@ fn steps_and_ramps_are_no_seams() {
 
 #[test]
 fn a_body_inside_a_block_of_tiles_leaves_by_the_nearest_side() {
-    let mut random = Stream::new(2);
+    let mut random = Random::seeded(2);
     for _ in 0..30 {
         let start = [random.between(-2.9, 2.9), (random.between(-2.9, 2.9) * 2.0).round() / 2.0];
         let [whole, tiled] = [true, false].map(|is_whole| {
@@ -235,7 +235,7 @@ fn falling_things_feel_neither_seams_nor_what_lies_behind_a_thin_wall() {
             .collect(),
         units().flat_map(|x| [line(x), Shape::rect([x, 0.1], [x + 0.3, 1.0])]).collect(),
     ];
-    let mut random = Stream::new(6);
+    let mut random = Random::seeded(6);
     for nth in 0..400 {
         let ([x, tilt], aim) = (
             [(); 2].map(|()| random.between(-0.5, 0.5)),

@@ -3,8 +3,9 @@
 use super::corners::Corners;
 use super::tangent::core;
 use crate::Error;
-use clawfin_internal::vector::{Vec2, least};
+use clawfin_core::math;
 use clawfin_spatial::{Index, Item, Items, MAX_COORDINATE, Rect, Shape};
+use glam::Vec2;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
@@ -148,7 +149,7 @@ fn are_joined(a: Item<'_>, b: Item<'_>, gap: f32) -> bool {
         corners
             .map(|corner| other.distance_to(Vec2::from(corner)) - radius)
             .into_iter()
-            .fold(f32::MAX, least)
+            .fold(f32::MAX, math::min)
     };
     let (a, b) = (a.shape(), b.shape());
     a.touches(&b) || from_corners(a, b) < gap || from_corners(b, a) < gap

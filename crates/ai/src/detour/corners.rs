@@ -4,9 +4,10 @@
 //! corner of a box gives two places to turn at, and the end of a segment four.
 
 use super::tangent::{core, unit};
-use clawfin_internal::parallel::alone;
-use clawfin_internal::vector::{Vec2, least};
+use clawfin_core::math;
+use clawfin_core::threads::alone;
 use clawfin_spatial::{Index, Item, Items, Shape};
+use glam::Vec2;
 use std::collections::HashMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -176,7 +177,7 @@ fn convex_hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
 fn size(shape: Shape) -> f32 {
     let extent = Vec2::from(shape.bounds().size());
     match shape {
-        Shape::Rect(_) if extent.min_element() > 0.0 => least(extent.x, extent.y),
+        Shape::Rect(_) if extent.min_element() > 0.0 => math::min(extent.x, extent.y),
         _ => extent.length(),
     }
 }

@@ -9,11 +9,12 @@ mod route;
 mod tangent;
 
 use crate::Error;
-use crate::check::{LENGTH, weight};
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::vector::Vec2;
+use crate::check::LENGTH;
+use clawfin_core::check;
+use clawfin_core::threads::Threads;
 use clawfin_spatial::{Index, Item, Ray, Shape};
 use clusters::Clusters;
+use glam::Vec2;
 use route::{Router, Trip};
 use tangent::{around, unit};
 
@@ -58,7 +59,7 @@ impl Detour {
     /// Sees walls this far ahead.
     pub fn new(range: f32) -> Result<Self, Error> {
         Ok(Self {
-            range: weight("range", range, LENGTH)?,
+            range: check("range", range, LENGTH)?,
             clusters: Clusters::default(),
             goals: Vec::new(),
             directions: Vec::new(),
@@ -66,8 +67,8 @@ impl Detour {
         })
     }
 
-    /// Sets `directions[key]` to the unit direction in which that item of `crowd` should go to reach
-    /// `goals[key]`, or to zero if it is there. It goes around the `walls` that it shares a layer with.
+    /// Sets each item's [row](Item::row) of `directions` to the unit direction in which it should go to reach
+    /// its row of `goals`, or to zero if it is there. It goes around the `walls` that it shares a layer with.
     pub fn run(
         &mut self,
         crowd: &Index,
@@ -91,7 +92,7 @@ impl Detour {
         }
         self.directions.resize(self.goals.len(), [0.0; 2]);
         let slots = (0..self.goals.len(), &mut self.directions[..]);
-        Threads::for_bodies(crowd.len()).for_each(slots, 1024, |(slots, directions)| {
+        Threads::for_rows(crowd.len()).for_each(slots, 1024, |(slots, directions)| {
             let (clusters, range, router) = (&self.clusters, self.range, Router::default());
             let mut steering = Steering { walls, clusters, range, router };
             for (first, directions) in slots.step_by(BATCH).zip(directions.chunks_mut(BATCH)) {

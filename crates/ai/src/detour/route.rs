@@ -7,8 +7,8 @@
 use super::PROBE;
 use super::clusters::Clusters;
 use super::corners::Corners;
-use clawfin_internal::vector::Vec2;
 use clawfin_spatial::{Index, Item, Ray, Shape};
+use glam::Vec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

@@ -1,7 +1,8 @@
 //! The way around one convex wall.
 
-use clawfin_internal::vector::{Vec2, most};
+use clawfin_core::math;
 use clawfin_spatial::{Rect, Shape};
+use glam::Vec2;
 
 /// The tangent to `wall`, for a circle that it keeps from going `ahead`.
 pub(super) fn around(wall: Shape, from: Vec2, radius: f32, ahead: Vec2) -> Vec2 {
@@ -10,7 +11,7 @@ pub(super) fn around(wall: Shape, from: Vec2, radius: f32, ahead: Vec2) -> Vec2 
     let (corners, rounding) = core(wall);
     let (corners, clearance) = (corners.map(|at| Vec2::from(at) - from), rounding + radius);
     let tangent = |corner: Vec2| {
-        let along = most(corner.length_squared() - clearance * clearance, 0.0).sqrt();
+        let along = math::max(corner.length_squared() - clearance * clearance, 0.0).sqrt();
         unit(unit(corner) * along + unit(corner).perp() * (side * clearance))
     };
     let wider = |a: Vec2, b: Vec2| if side * a.perp_dot(b) > 0.0 { b } else { a };

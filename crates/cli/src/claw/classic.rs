@@ -12,8 +12,8 @@ use crate::text::{counted, progress};
 use anyhow::{Result, bail};
 use clawfin::claw::classic::{Game, MAX_DOLLS, Play, Rules};
 use clawfin::claw::{Score, Scoring};
+use clawfin::settings::{Field, Setting, Value};
 use clawfin::spatial::Index;
-use clawfin_internal::setting::{Field, Setting, Value};
 use std::io::{self, Write};
 use std::time::Instant;
 

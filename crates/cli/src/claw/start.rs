@@ -8,10 +8,10 @@ use crate::scene::{Origin, origin_for_walls};
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use clawfin::claw::{Error, MAX_DOLLS, Machine, Policy, Rules, Scoring, Settings, Snapshot};
+use clawfin::file::{Reader, Writer};
+use clawfin::settings::{Field, Setting};
 use clawfin::spatial::Rect;
 use clawfin_host::settings::usual_dolls;
-use clawfin_internal::file::{Reader, Writer};
-use clawfin_internal::setting::{Field, Setting};
 use clawfin_learn::{AnyPolicy, Dqn, Weights};
 
 /// The keys of a settings file, under either preset. The classic game has no use for some.
@@ -56,7 +56,7 @@ impl Start {
                 .with_context(|| format!("cannot load the player of {}", input::name(path)))?;
             let player = own.filter(goes_on).unwrap_or(player);
             scoring = player.scoring().unwrap_or(scoring);
-            let origin = saved.attachment(ORIGIN).and_then(|bytes| Reader(bytes).get().ok());
+            let origin = saved.attachment(ORIGIN).and_then(|bytes| Reader::new(bytes).get().ok());
             return Ok(Self {
                 origin: Origin(origin.unwrap_or_default()),
                 settings: saved.settings().clone(),
@@ -75,7 +75,7 @@ impl Start {
         let no_dolls: [([f32; 2], f32, f32); 0] = [];
         if let Err(error) = Machine::with_dolls(settings.clone(), no_dolls) {
             let name =
-                if let Error::Value { name, .. } = &error { name.clone() } else { String::new() };
+                if let Error::Value(value) = &error { value.name.clone() } else { String::new() };
             let axis = match name.as_str() {
                 "bin.width" if settings.bin.size()[0] > settings.rules.claw_spacing => Some(0),
                 "bin.depth" => Some(1),
@@ -108,7 +108,7 @@ impl Start {
         }
         let mut origin = Writer::default();
         origin.put(self.origin.0);
-        snapshot.with_attachment(ORIGIN, origin.0)
+        snapshot.with_attachment(ORIGIN, origin.into_bytes())
     }
 
     pub(super) fn machine(&self) -> Result<Machine> {

@@ -8,10 +8,10 @@ use crate::input;
 use crate::output::Input;
 use anyhow::{Error, Result, anyhow};
 use clap::ValueEnum;
+use clawfin::BadValue;
+use clawfin::settings::{Field, Setting, Value, set_fields};
 use clawfin::spatial::Rect;
 use clawfin_host::toml::{Document, MAX_BYTES};
-use clawfin_internal::setting::{Field, Setting, Value, set_fields};
-use clawfin_internal::value::Refusal;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -165,7 +165,7 @@ impl Config {
     }
 
     /// What `parse` makes of all that it says.
-    pub(crate) fn read<T>(&self, parse: impl FnOnce(&Value) -> Result<T, Refusal>) -> Result<T> {
+    pub(crate) fn read<T>(&self, parse: impl FnOnce(&Value) -> Result<T, BadValue>) -> Result<T> {
         parse(&Value::Table(self.fields.clone())).map_err(|refusal| self.refuse(refusal))
     }
 
@@ -173,7 +173,7 @@ impl Config {
         self.fields.iter().find(|field| field.name == key).map(|field| &field.value)
     }
 
-    fn refuse(&self, Refusal { name, value, expected }: Refusal) -> Error {
+    fn refuse(&self, BadValue { name, value, expected, .. }: BadValue) -> Error {
         self.locate(&name, anyhow!("`{name}` is {value}, but must be {expected}"))
     }
 

@@ -1,8 +1,8 @@
 //! Writes settings as TOML, each under its description.
 
 use crate::scene::Origin;
+use clawfin::settings::{Field, Value};
 use clawfin::spatial::Rect;
-use clawfin_internal::setting::{Field, Value};
 use std::io::{self, Write};
 
 const WIDTH: usize = 100;

@@ -4,7 +4,7 @@ use super::stats::max_radius;
 use super::timing::{TickTimes, Timing};
 use crate::text::{counted, grouped, rounded};
 use clawfin::fish::Ocean;
-use clawfin_internal::simd::Level;
+use clawfin_simd::Level;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
 

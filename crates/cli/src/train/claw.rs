@@ -30,7 +30,7 @@ mod with_framework {
     use super::{Args, Result};
     use crate::text::grouped;
     use crate::train::Trainer;
-    use clawfin_internal::setting::{Setting, Value};
+    use clawfin::settings::{Setting, Value};
     use clawfin_learn::{Error, Training, TrainingSettings};
 
     /// One round alone is too noisy to read.

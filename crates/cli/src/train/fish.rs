@@ -2,7 +2,7 @@ use super::{Shared, Trainer};
 use crate::text::counted;
 use crate::{flags, interrupt};
 use anyhow::{Context, Result};
-use clawfin_internal::setting::{Setting, Value};
+use clawfin::settings::{Setting, Value};
 use clawfin_learn::{Error, Evolution, EvolutionSettings, Fitness};
 use rayon::prelude::*;
 

@@ -9,7 +9,7 @@ use crate::output::{Failures, outputs, report};
 use crate::text::progress;
 use crate::{input, interrupt};
 use anyhow::{Result, bail};
-use clawfin_internal::setting::{Field, Value};
+use clawfin::settings::{Field, Value};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 

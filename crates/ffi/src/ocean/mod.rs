@@ -9,9 +9,9 @@ use crate::shape::ClawfinShape;
 use crate::threads::spread;
 use crate::{ClawfinIndex, ClawfinOcean};
 use clawfin::fish::{self, Event, Fish, Player, PlayerId, Settings};
+use clawfin::settings::Value;
 use clawfin_host::toml::Document;
 use clawfin_host::{Error, Kind, Result};
-use clawfin_internal::setting::Value;
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 

@@ -4,9 +4,8 @@ use super::steer::Directions;
 use super::{Headings, NO_DIRECTION_SQUARED, SOUND, in_pieces};
 use crate::{Rules, Species};
 use clawfin_ai::{Flight, Hunt};
-use clawfin_internal::dispatch;
-use clawfin_internal::random::Dice;
-use clawfin_internal::simd::*;
+use clawfin_core::Dice;
+use clawfin_simd::*;
 use clawfin_spatial::{Block, Index};
 
 #[derive(Debug)]

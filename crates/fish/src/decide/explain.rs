@@ -6,8 +6,8 @@ use super::risk::Guards;
 use super::senses::{Batch, Eight, Senses, Surroundings};
 use super::steer::Helm;
 use crate::{Error, Fish, Ocean};
-use clawfin_internal::simd::*;
-use clawfin_internal::vector::most;
+use clawfin_core::math;
+use clawfin_simd::*;
 use clawfin_spatial::{Candidates, Shape};
 
 /// What a fish is up to.
@@ -154,7 +154,7 @@ impl Ocean {
         let near = self.state.players.living().filter(|player| {
             rules.difficulty.enabled && player.surroundings(rules).touches(&place)
         });
-        near.map(|player| player.aggression(rules)).fold(0.0, most)
+        near.map(|player| player.aggression(rules)).fold(0.0, math::max)
     }
 }
 

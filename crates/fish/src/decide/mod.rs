@@ -19,10 +19,9 @@ use crate::Rules;
 use crate::behaviour::Behaviour;
 use crate::ocean::State;
 use bumpalo::Bump;
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
-use clawfin_internal::simd::*;
-use clawfin_internal::vector::most;
+use clawfin_core::math;
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
+use clawfin_simd::*;
 use clawfin_spatial::{Block, Index};
 use nature::Nature;
 use senses::{Eight, Senses, Surroundings};
@@ -232,7 +231,7 @@ fn aggressions<'a>(state: &State, index: &Index, scratch: &'a Bump) -> Option<&'
     for player in grown {
         let aggression = player.aggression(rules);
         index.centred_in(player.surroundings(rules)).expect(SOUND).for_each(|fish| {
-            aggressions[fish.slot()] = most(aggressions[fish.slot()], aggression);
+            aggressions[fish.slot()] = math::max(aggressions[fish.slot()], aggression);
         });
     }
     Some(aggressions)
@@ -245,7 +244,7 @@ fn set_lane(headings: &mut [Headings], row: usize, heading: [f32; 2]) {
 
 /// Runs `job` on pieces of `headings`, each with the number of its first block.
 fn in_pieces(headings: &mut [Headings], job: impl Fn(usize, &mut [Headings]) + Sync) {
-    let threads = Threads::for_bodies(headings.len() * LANES);
+    let threads = Threads::for_rows(headings.len() * LANES);
     threads.for_each((0..headings.len(), headings), STREAM_GRAIN / LANES, |(blocks, headings)| {
         job(blocks.start, headings);
     });

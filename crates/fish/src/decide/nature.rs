@@ -1,7 +1,7 @@
 //! The rules, as they apply to one species.
 
 use crate::{Rules, Species};
-use clawfin_internal::vector::{least, most};
+use clawfin_core::math;
 use clawfin_spatial::MAX_COORDINATE;
 
 /// With rim sight, a fish counts as a point up to this share of the seer's sight. Two that touch are then
@@ -24,14 +24,15 @@ pub(super) struct Nature {
 
 impl Nature {
     pub(super) fn new(species: &Species, rules: &Rules) -> Self {
-        let farthest = least(most(rules.sight, rules.flee_range) * species.sight, MAX_COORDINATE);
+        let farthest =
+            math::min(math::max(rules.sight, rules.flee_range) * species.sight, MAX_COORDINATE);
         Self {
             moves: species.speed > 0.0,
             eats: species.eats,
             food_value: species.food_value,
-            sight: least(rules.sight * species.sight, MAX_COORDINATE),
+            sight: math::min(rules.sight * species.sight, MAX_COORDINATE),
             // Not 0, as it is divided by.
-            flee_range: most(least(rules.flee_range * species.flight, farthest), 1e-3),
+            flee_range: math::max(math::min(rules.flee_range * species.flight, farthest), 1e-3),
             core: if rules.rim_sight { farthest * CORE_SHARE } else { MAX_COORDINATE },
             gain: species.gain,
             per_falloff: species.distance / rules.distance_falloff,
@@ -42,13 +43,17 @@ impl Nature {
     /// The part of a radius that does not count as distance.
     #[inline(always)]
     pub(super) fn bulk(&self, radius: f32) -> f32 {
-        most(radius - self.core, 0.0)
+        math::max(radius - self.core, 0.0)
     }
 
     /// Every fish that one of this radius heeds has its rim within this of its centre. NaN if it heeds none.
     #[inline(always)]
     pub(super) fn reach(&self, radius: f32) -> f32 {
-        if self.moves { most(self.sight, self.flee_range) + self.bulk(radius) } else { f32::NAN }
+        if self.moves {
+            math::max(self.sight, self.flee_range) + self.bulk(radius)
+        } else {
+            f32::NAN
+        }
     }
 
     /// A game's steering is shown the fish whose rims are within this of its centre.

@@ -2,7 +2,7 @@
 
 use super::risk::Guards;
 use super::senses::{Eight, Other, Surroundings};
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 
 /// Below every real score.
 const NO_PREY: f32 = f32::NEG_INFINITY;
@@ -121,8 +121,8 @@ impl<S: Simd> Eight<'_, S> {
             x: wins.select(splat(simd, other.x), choices.x),
             y: wins.select(splat(simd, other.y), choices.y),
             // These two are only ever compared, so the sign of a zero cannot matter.
-            score: greater(choices.score, score),
-            runner_up: greater(choices.runner_up, lesser(choices.score, score)),
+            score: fast_max(choices.score, score),
+            runner_up: fast_max(choices.runner_up, fast_min(choices.score, score)),
         };
     }
 

@@ -1,7 +1,7 @@
 //! The risk to eight hunters from the larger fish that they see, their *guards*.
 
 use super::senses::{Eight, Other, Surroundings};
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 
 /// To a hunter with more guards than this, all prey is alike in risk. Without a limit, a crowd on one spot
 /// would take cubic time.
@@ -97,7 +97,7 @@ impl<S: Simd> Eight<'_, S> {
         let (simd, falloff) = (self.simd, self.senses.rules.risk_falloff);
         let (dx, dy, radius) = (x - guard.x, y - guard.y, splat(simd, guard.radius));
         let distance = positive_part((dx * dx + dy * dy).sqrt() - self.bulk_of(radius));
-        let term = lesser(
+        let term = fast_min(
             (radius - self.radius) * (falloff / STEP) / (distance + falloff),
             splat(simd, MOST_STEPS as f32),
         );

@@ -3,7 +3,7 @@
 use super::nature::Nature;
 use crate::behaviour::Behaviour;
 use crate::{Rules, Shoal};
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use clawfin_spatial::{Block, Candidates};
 
 /// What every kernel knows.

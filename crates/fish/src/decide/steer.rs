@@ -3,11 +3,10 @@
 use super::{Aims, Headings, NO_DIRECTION_SQUARED, in_pieces};
 use crate::ocean::State;
 use crate::{Rules, Shoal, Stamina};
-use clawfin_internal::dispatch;
-use clawfin_internal::random::Dice;
-use clawfin_internal::simd::*;
-use clawfin_internal::vector::{Vec2, held, most};
+use clawfin_core::{Dice, math};
+use clawfin_simd::*;
 use clawfin_spatial::Rect;
+use glam::Vec2;
 
 /// Between threats, how much a fish's last heading counts toward the side that it leaves by.
 const SIDE_HABIT: f32 = 0.25;
@@ -30,7 +29,7 @@ impl<'a> Helm<'a> {
     pub(super) fn new(state: &'a State) -> Self {
         let (rules, bounds) = (&state.settings.rules, state.settings.bounds);
         let wall_range =
-            most(rules.safe_margin, if rules.steering { rules.top_speed } else { 0.0 });
+            math::max(rules.safe_margin, if rules.steering { rules.top_speed } else { 0.0 });
         Self { rules, bounds, shoal: &state.shoal, dice: state.next_dice(), wall_range }
     }
 
@@ -138,7 +137,7 @@ impl<'a> Helm<'a> {
             let margin = self.rules.safe_margin;
             Wall {
                 inward: if gap < self.wall_range { inward } else { 0.0 },
-                depth: if margin > 0.0 { held(1.0 - gap / margin, 0.0, 1.0) } else { 0.0 },
+                depth: if margin > 0.0 { math::clamp(1.0 - gap / margin, 0.0, 1.0) } else { 0.0 },
             }
         })
     }

@@ -3,8 +3,8 @@
 use super::senses::{Batch, Eight, Interest, Surroundings};
 use super::steer::Directions;
 use super::{Headings, NO_DIRECTION_SQUARED, Threat};
-use clawfin_internal::lane_sum::LaneSum;
-use clawfin_internal::simd::*;
+use clawfin_core::lane_sum::LaneSum;
+use clawfin_simd::*;
 use clawfin_spatial::Sum;
 
 pub(super) struct Pushes {

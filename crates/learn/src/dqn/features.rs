@@ -4,7 +4,7 @@
 //! choose a place, it is asked about each in turn.
 
 use crate::attempt::{LAST, Pose, Sight, Stage};
-use clawfin_internal::vector::{held, most};
+use clawfin::math;
 use std::ops::Range;
 
 /// The skyline is sampled this many times, this far apart.
@@ -75,9 +75,10 @@ pub(crate) fn inputs(
         |sample: &usize| (0.0..=sight.bin_width).contains(&(x + offset(*sample) * facing));
     let middle = ((SAMPLES - MIDDLE) / 2..(SAMPLES + MIDDLE) / 2).filter(is_inside);
     let level = middle.clone().fold(0.0, |sum, sample| sum + heights[sample])
-        / most(middle.count() as f32, 1.0);
+        / math::max(middle.count() as f32, 1.0);
     for (sample, height) in heights.iter_mut().enumerate() {
-        *height = if is_inside(&sample) { held((*height - level) / 6.0, -3.0, 3.0) } else { 3.0 };
+        *height =
+            if is_inside(&sample) { math::clamp((*height - level) / 6.0, -3.0, 3.0) } else { 3.0 };
     }
 
     for [dx, y, radius, weight] in dolls {

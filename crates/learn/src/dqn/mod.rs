@@ -7,9 +7,10 @@ pub use weights::Weights;
 
 use crate::Error;
 use crate::attempt::{Attempt, LAST, Pose, Progress, Sight, Stage, bin_of, place_of, pose_of};
+use crate::formats::DQN_PLAYER;
 use clawfin::claw::{MAX_CLAWS, Machine};
+use clawfin::file::{BadFile, Reader, Stored, Writer, require};
 use clawfin::spatial::Ray;
-use clawfin_internal::file::{BadFile, Format, Reader, Stored, Writer, require};
 
 /// It passes over this many of the places where it has just failed, and those this many notches from them.
 const MEMORY: usize = 3;
@@ -76,7 +77,7 @@ impl Dqn {
 
     /// Its weights and its plans, to [keep with a snapshot](clawfin::claw::Snapshot::with_attachment).
     pub fn to_bytes(&self) -> Vec<u8> {
-        Format::DQN_PLAYER.write(|file| {
+        DQN_PLAYER.write(|file| {
             file.bytes(&self.weights.to_bytes())
                 .put(self.spared)
                 .list(self.hands.clone(), Writer::put);
@@ -85,7 +86,7 @@ impl Dqn {
 
     /// Reads [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Format::DQN_PLAYER.read(bytes, |file| {
+        Ok(DQN_PLAYER.read(bytes, |file| {
             Ok(Self {
                 weights: Weights::read(file.bytes()?)?,
                 spared: file.get()?,

@@ -2,9 +2,8 @@
 
 use super::features::{INPUTS, OUTPUTS};
 use crate::Error;
-use clawfin_internal::file::{BadFile, MAGIC};
-use clawfin_internal::value::check;
-use clawfin_internal::vector::most;
+use clawfin::file::{BadFile, MAGIC};
+use clawfin::{check, math};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use std::collections::HashMap;
@@ -46,21 +45,21 @@ impl Weights {
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, BadFile> {
         if bytes.starts_with(MAGIC) {
-            return Err(BadFile(
-                "a checkpoint or a snapshot, not the weights that `--out` writes".into(),
+            return Err(BadFile::new(
+                "a checkpoint or a snapshot, not the weights that `--out` writes",
             ));
         }
-        let not_one = |error| BadFile(format!("not a whole safetensors file: {error}"));
+        let not_one = |error| BadFile::new(format!("not a whole safetensors file: {error}"));
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(not_one)?;
         match header.metadata().as_ref().and_then(|all| all.get(FORMAT[0])) {
             Some(format) if format == FORMAT[1] => {}
             Some(format) if format.starts_with(FORMAT[1].trim_end_matches(char::is_numeric)) => {
-                return Err(BadFile(format!(
+                return Err(BadFile::new(format!(
                     "from a newer release: this one cannot read {format:?}"
                 )));
             }
             _ => {
-                return Err(BadFile(format!(
+                return Err(BadFile::new(format!(
                     "not for the claw: its metadata lacks the {} {:?}",
                     FORMAT[0], FORMAT[1]
                 )));
@@ -117,7 +116,7 @@ impl Weights {
             for (input, weights) in
                 inputs.into_iter().zip(layer.weights.chunks_exact(outputs.len()))
             {
-                let input = if nth > 0 { most(input, 0.0) } else { input };
+                let input = if nth > 0 { math::max(input, 0.0) } else { input };
                 if input != 0.0 {
                     outputs
                         .iter_mut()

@@ -1,8 +1,7 @@
 use super::{Environment, Outcome};
 use crate::Error;
-use clawfin_internal::hash;
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::value::check;
+use clawfin::threads::Threads;
+use clawfin::{check, hash};
 
 /// The most environments in a [`Batch`].
 pub const MAX_ENVIRONMENTS: usize = 1 << 14;

@@ -1,7 +1,7 @@
 use super::{Environment, Outcome, check_step, fill};
 use crate::Error;
 use clawfin::fish::{Ocean, Player, PlayerId, Settings};
-use clawfin_internal::vector::turn;
+use clawfin::math;
 use std::f32::consts::TAU;
 
 const FISH: usize = 100;
@@ -53,7 +53,7 @@ impl Environment for FishEnv {
         check_step::<Self>(action, !before.alive || self.ocean.ticks() >= TICKS)?;
         let share = f32::from(u8::from(action < DIRECTIONS));
         self.ocean
-            .steer(self.player, turn(TAU * action as f32 / DIRECTIONS as f32), share)
+            .steer(self.player, math::unit_vector(TAU * action as f32 / DIRECTIONS as f32), share)
             .expect(SOUND);
         (0..TICKS_A_STEP).for_each(|_| self.ocean.step());
         let &Player { alive, score, .. } = self.player();

@@ -9,7 +9,7 @@ pub use claw::ClawEnv;
 pub use fish::FishEnv;
 
 use crate::Error;
-use clawfin_internal::value::check;
+use clawfin::check;
 
 mod sealed {
     pub trait Sealed {}
@@ -66,5 +66,5 @@ fn fill(observation: &mut [f32], values: impl IntoIterator<Item = f32>) {
     observation
         .iter_mut()
         .zip(values)
-        .for_each(|(place, value)| *place = clawfin_internal::vector::held(value, -1.0, 1.0));
+        .for_each(|(place, value)| *place = clawfin::math::clamp(value, -1.0, 1.0));
 }

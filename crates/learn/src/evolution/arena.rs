@@ -2,9 +2,8 @@
 
 use crate::Error;
 use clawfin::fish::{Event, Ocean, Settings, Species};
-use clawfin_internal::setting::{Setting, check_fields};
-use clawfin_internal::settings;
-use clawfin_internal::value::refuse;
+use clawfin::settings::{Setting, check_fields};
+use clawfin::{BadValue, settings};
 use std::ops::RangeInclusive;
 
 pub(super) const GENE: RangeInclusive<f32> = 1.0 / 16.0..=16.0;
@@ -138,7 +137,7 @@ impl Arena {
         let go_on = || if stop() { Err(Error::Stopped) } else { Ok(()) };
         go_on()?;
         let mut ocean = Ocean::new(self.ocean(genes, seed)?)
-            .map_err(|error| refuse("count", self.count, format!("less: {error}")))?;
+            .map_err(|error| BadValue::new("count", self.count, format!("less: {error}")))?;
         // Ids count up from 1, and an eater may be gone before its meal is reported.
         let mut species_by_id: Vec<u8> =
             [0].into_iter().chain(ocean.fish().by_id().map(|fish| fish.species)).collect();

@@ -5,14 +5,12 @@ mod arena;
 pub use arena::{Arena, Fitness, Genes};
 
 use crate::Error;
+use crate::formats::EVOLUTION;
 use arena::GENE;
-use clawfin_internal::file::{BadFile, Format, Reader, Stored, Writer, require};
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::random::{Dice, Stream};
-use clawfin_internal::setting::check_fields;
-use clawfin_internal::value::{Refusal, check, refuse};
-use clawfin_internal::vector::held;
-use clawfin_internal::{hash, settings};
+use clawfin::file::{BadFile, Reader, Stored, Writer, require};
+use clawfin::settings::check_fields;
+use clawfin::threads::Threads;
+use clawfin::{BadValue, Dice, Random, check, hash, math, settings};
 
 /// This many of the best go on unchanged.
 const ELITES: usize = 2;
@@ -48,7 +46,7 @@ settings! {
 }
 
 impl EvolutionSettings {
-    fn check(&self) -> Result<(), Refusal> {
+    fn check(&self) -> Result<(), BadValue> {
         check_fields(self)?;
         check("population × oceans", self.population * self.oceans, 1..=MAX_TRIALS).map(drop)
     }
@@ -94,7 +92,7 @@ impl Evolution {
     /// One whose first generation is random.
     pub fn new(settings: EvolutionSettings) -> Result<Self, Error> {
         settings.check()?;
-        let mut random = Dice::new(settings.seed, u64::MAX).stream(0);
+        let mut random = Dice::new(settings.seed, u64::MAX).random(0);
         let [low, high] = [GENE.start(), GENE.end()].map(|&limit| libm::log2f(limit));
         let genome = |_| from_doublings([(); 4].map(|()| random.between(low, high)));
         Ok(Self {
@@ -141,7 +139,7 @@ impl Evolution {
         let (EvolutionSettings { seed, generations, oceans, .. }, played) =
             (self.settings, self.generations.len());
         if played >= generations {
-            return Err(refuse(
+            return Err(BadValue::new(
                 "results",
                 format_args!("for a generation past the last"),
                 "for one of the trials",
@@ -162,7 +160,7 @@ impl Evolution {
         let generation = Generation { best: ranked[0].1, best_score: ranked[0].0, mean_score };
 
         let ranked: Vec<_> = ranked.into_iter().map(|(_, genes)| genes).collect();
-        let mut random = Dice::new(seed, played as u64).stream(0);
+        let mut random = Dice::new(seed, played as u64).random(0);
         let mutation = MUTATION * (1.0 - 0.75 * played as f32 / generations as f32);
         let next =
             |nth| if nth < ELITES { ranked[nth] } else { child(&ranked, mutation, &mut random) };
@@ -188,7 +186,7 @@ impl Evolution {
 
     /// A checkpoint.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Format::EVOLUTION.write(|file| {
+        EVOLUTION.write(|file| {
             file.settings(&self.settings).list(self.population.iter().copied(), Writer::put);
             file.list(&self.generations, |file, own| {
                 file.put(own.best).put([own.best_score, own.mean_score])
@@ -206,7 +204,7 @@ impl Evolution {
             )?;
             Ok(Generation { best, best_score, mean_score })
         };
-        Ok(Format::EVOLUTION.read(bytes, |file| {
+        Ok(EVOLUTION.read(bytes, |file| {
             let settings = file.settings(EvolutionSettings::default())?;
             settings.check()?;
             let own = Self {
@@ -220,7 +218,7 @@ impl Evolution {
 }
 
 /// `ranked` has the best first.
-fn child(ranked: &[Genes], mutation: f32, random: &mut Stream) -> Genes {
+fn child(ranked: &[Genes], mutation: f32, random: &mut Random) -> Genes {
     let mut parent = || {
         let rank = (0..TOURNAMENT).map(|_| random.below(ranked.len())).fold(usize::MAX, usize::min);
         ranked[rank].to_array().map(libm::log2f)
@@ -240,11 +238,10 @@ fn child(ranked: &[Genes], mutation: f32, random: &mut Stream) -> Genes {
 
 fn from_doublings(doublings: [f32; 4]) -> Genes {
     Genes::from_array(
-        doublings.map(|doublings| held(libm::exp2f(doublings), *GENE.start(), *GENE.end())),
+        doublings.map(|doublings| math::clamp(libm::exp2f(doublings), *GENE.start(), *GENE.end())),
     )
 }
 
-#[doc(hidden)]
 impl Stored for Genes {
     fn write(self, file: &mut Writer) {
         file.put(self.to_array());

@@ -5,8 +5,8 @@ use crate::attempt::{LAST, Pose, Sight, Stage};
 use crate::dqn::features::{INPUTS, inputs, options};
 use crate::dqn::{at_place, best, worths, worths_of_places};
 use crate::{ClawEnv, Environment, Weights};
-use clawfin_internal::file::{BadFile, Reader, Writer, require};
-use clawfin_internal::random::Stream;
+use clawfin::Random;
+use clawfin::file::{BadFile, Reader, Writer, require};
 
 /// The pile hardly moves until the claw is down, so one sight of it serves every decision.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl Try {
         env: &mut ClawEnv,
         weights: &Weights,
         noise: f32,
-        random: &mut Stream,
+        random: &mut Random,
     ) -> Self {
         const SOUND: &str = "the actions are valid, and a try has four";
         let sight = Sight::of(env.machine(), 0);
@@ -49,7 +49,7 @@ impl Try {
     }
 
     /// One of its four, perhaps in a mirror. The last alone has a reward, so it is drawn most often.
-    pub(super) fn transition(&self, random: &mut Stream) -> Transition<INPUTS> {
+    pub(super) fn transition(&self, random: &mut Random) -> Transition<INPUTS> {
         let (nth, facing) = (random.below(5).min(3), [1.0, -1.0][random.below(2)]);
         let state = |nth: usize| inputs(&self.sight, self.poses[nth], facing);
         let next = Stage::ALL.get(nth + 1).map(|&stage| (state(nth + 1), options(stage).1));

@@ -3,8 +3,8 @@
 use crate::dqn::best;
 use crate::dqn::weights::{Layer, Weights};
 use candle_core::{DType, Device, Result, Tensor, Var};
-use clawfin_internal::file::{BadFile, Reader, Writer, require};
-use clawfin_internal::random::Stream;
+use clawfin::Random;
+use clawfin::file::{BadFile, Reader, Writer, require};
 use std::ops::Range;
 
 /// Adam's memories, of the gradient and of its square.
@@ -38,7 +38,7 @@ struct Parameter {
 
 impl Learner {
     /// `widths` are those of the input and of each layer. candle's own generator cannot be seeded.
-    pub(super) fn new(widths: &[usize], discount: f32, random: &mut Stream) -> Result<Self> {
+    pub(super) fn new(widths: &[usize], discount: f32, random: &mut Random) -> Result<Self> {
         let mut parameters = Vec::new();
         for (nth, &[inputs, outputs]) in
             widths.windows(2).flat_map(<&[usize; 2]>::try_from).enumerate()
@@ -175,7 +175,7 @@ mod tests {
     fn it_finds_the_optimum_of_a_corridor() {
         let cell =
             |at: usize| std::array::from_fn::<f32, 4, _>(|nth| f32::from(u8::from(nth == at)));
-        let mut random = Stream::new(1);
+        let mut random = Random::seeded(1);
         let mut learner = Learner::new(&[4, 16, 2], 0.75, &mut random).unwrap();
         let mut transition = || {
             let (at, action) = (random.below(4), random.below(2));

@@ -5,12 +5,12 @@ mod experience;
 mod learner;
 
 use crate::dqn::features::{INPUTS, OUTPUTS};
+use crate::formats::DQN_TRAINING;
 use crate::{ClawEnv, Environment, Error, Weights};
 use clawfin::claw::{self, Machine, Phase, Snapshot};
-use clawfin_internal::file::{BadFile, Format, Reader, require};
-use clawfin_internal::random::Dice;
-use clawfin_internal::setting::check_fields;
-use clawfin_internal::{hash, settings};
+use clawfin::file::{BadFile, Reader, require};
+use clawfin::settings::check_fields;
+use clawfin::{Dice, hash, settings};
 use experience::Try;
 use learner::Learner;
 use rayon::prelude::*;
@@ -79,7 +79,7 @@ impl Training {
     /// One that has yet to play.
     pub fn new(settings: TrainingSettings) -> Result<Self, Error> {
         check_fields(&settings)?;
-        let learner = Learner::new(&WIDTHS, 1.0, &mut Dice::new(settings.seed, u64::MAX).stream(0))
+        let learner = Learner::new(&WIDTHS, 1.0, &mut Dice::new(settings.seed, u64::MAX).random(0))
             .map_err(failed)?;
         Ok(Self {
             settings,
@@ -109,13 +109,13 @@ impl Training {
                 .filter(|_| !(round + place).is_multiple_of(PILE_LIFE));
             let fresh = || ClawEnv::new(hash::of_words([PILES, seed, nth]));
             let mut env = worn.map_or_else(fresh, |pile| ClawEnv::on(pile.clone().into()));
-            let played = Try::play(&mut env, &weights, now(NOISES), &mut dice.stream(nth));
+            let played = Try::play(&mut env, &weights, now(NOISES), &mut dice.random(nth));
             (played, ((place as usize) < WORN_PILES).then(|| env.machine().snapshot()))
         };
         let updates =
             if self.memory.is_empty() { 0 } else { (end - first).div_ceil(TRIES_AN_UPDATE) };
         let (learner, memory, mut random) =
-            (&mut self.learner, &self.memory, dice.stream(u64::MAX));
+            (&mut self.learner, &self.memory, dice.random(u64::MAX));
         let update = |_| {
             let draw = |_| memory[random.below(memory.len())].transition(&mut random);
             learner.update(&(0..BATCH).map(draw).collect::<Vec<_>>(), now(RATES).into())
@@ -151,7 +151,7 @@ impl Training {
 
     /// A checkpoint, of about 700 bytes a try.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Format::DQN_TRAINING.write(|file| {
+        DQN_TRAINING.write(|file| {
             file.settings(&self.settings).list(&self.rounds, |file, round| {
                 file.put(round.tries).put([round.won, round.loss])
             });
@@ -163,7 +163,7 @@ impl Training {
 
     /// Reads a checkpoint, to go on from.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Format::DQN_TRAINING.read(bytes, |file| {
+        Ok(DQN_TRAINING.read(bytes, |file| {
             let mut own =
                 Self::new(file.settings(TrainingSettings::default())?).map_err(BadFile::damaged)?;
             own.rounds = file.list(|file| {

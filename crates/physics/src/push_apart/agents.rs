@@ -2,10 +2,9 @@
 
 use super::PushApart;
 use crate::Error;
-use clawfin_internal::parallel::{STREAM_GRAIN, Threads};
-use clawfin_internal::simd::*;
-use clawfin_internal::value::{all, check, check_vector, refuse};
-use clawfin_internal::{dispatch, records};
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
+use clawfin_core::{BadValue, check, check_vector};
+use clawfin_simd::*;
 use clawfin_spatial::{Index, MAX_COORDINATE};
 
 /// Finite weights count as this at most, and must be at least one over it.
@@ -34,16 +33,16 @@ impl Agents {
         ys: &[f32],
     ) -> Result<(), Error> {
         if !crowd.has_only_circles() {
-            return Err(refuse("crowd", crowd, "an index of circles alone").into());
+            return Err(BadValue::new("crowd", crowd, "an index of circles alone").into());
         }
-        let row =
-            |(&key, x): (&u64, &f32)| if x.is_nan() { 0 } else { key.min(u32::MAX.into()) as u32 };
+        check_columns(crowd, weights, xs, ys)?;
         self.rows.clear();
-        let highest = dispatch!(_ => {
-            self.rows.extend(crowd.keys().iter().zip(crowd.xs()).map(row));
-            self.rows.iter().copied().max().filter(|_| !crowd.is_empty())
-        });
-        check_columns(highest, weights, xs, ys)?;
+        if crowd.rows_are_slots() {
+            self.rows.extend(0..crowd.len() as u32);
+        } else {
+            let row = |(&key, x): (&u64, &f32)| if x.is_nan() { 0 } else { key as u32 };
+            dispatch!(_ => self.rows.extend(crowd.keys().iter().zip(crowd.xs()).map(row)));
+        }
         self.any_immovable =
             !dispatch!(_ => all(weights.unwrap_or_default(), |weight| weight < f32::INFINITY));
 
@@ -52,7 +51,7 @@ impl Agents {
             return Ok(());
         }
         let blocks = (0..crowd.block_count(), self.records.as_chunks_mut::<LANES>().0);
-        Threads::for_bodies(crowd.len()).for_each(blocks, STREAM_GRAIN / LANES, |(blocks, records)| {
+        Threads::for_rows(crowd.len()).for_each(blocks, STREAM_GRAIN / LANES, |(blocks, records)| {
             let first = blocks.start * LANES;
             for (record, &row) in records.as_flattened_mut().iter_mut().zip(&self.rows[first..]) {
                 let row = row as usize;
@@ -70,7 +69,7 @@ impl Agents {
                     moves.select(dx * per_stride, zero),
                     moves.select(dy * per_stride, zero),
                     moves.select(stride, zero),
-                    gives.select(one / lesser(weight, splat(simd, HEAVIEST)), zero),
+                    gives.select(one / fast_min(weight, splat(simd, HEAVIEST)), zero),
                 ]);
             });
         });
@@ -79,19 +78,16 @@ impl Agents {
 }
 
 fn check_columns(
-    highest_key: Option<u32>,
+    crowd: &Index,
     weights: Option<&[f32]>,
     xs: &[f32],
     ys: &[f32],
 ) -> Result<(), Error> {
-    for (name, column) in [("xs", Some(xs)), ("ys", Some(ys)), ("weights", weights)] {
-        if let Some((column, key)) =
-            column.zip(highest_key).filter(|&(column, key)| column.len() <= key as usize)
-        {
-            let expected = format!("longer than {key}, as it is indexed by key");
-            return Err(refuse(name, format_args!("{} long", column.len()), expected).into());
-        }
-    }
+    let columns = [("xs", Some(xs)), ("ys", Some(ys)), ("weights", weights)];
+    // Keys are searched once, for the shortest column.
+    let lengths = columns.into_iter().filter_map(|(name, column)| Some((name, column?.len())));
+    let (name, shortest) = lengths.min_by_key(|&(_, len)| len).unwrap_or(("xs", xs.len()));
+    crowd.check_column(name, shortest)?;
     let (weights, is_place) = (weights.unwrap_or_default(), |at: f32| at.abs() <= MAX_COORDINATE);
     if !dispatch!(_ => all(xs, is_place) & all(ys, is_place) & all(weights, |weight| weight >= LIGHTEST))
     {

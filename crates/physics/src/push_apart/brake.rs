@@ -7,8 +7,7 @@ use super::agents::Agents;
 use super::lanes::AgentLanes;
 use super::push::Moves;
 use crate::Error;
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use clawfin_spatial::Index;
 
 /// The share of its radius by which an agent may gain more than the gap.
@@ -44,7 +43,7 @@ impl Brake {
                 let mut share = load(simd, &moves[first / LANES].shares, 0);
                 block.scan(#[inline(always)] |near| {
                     own.for_each_neighbour(reach, near, (crowd, agents), #[inline(always)] |is_near, other| {
-                        share = lesser(share, allowed_share(own, other, is_near, moves));
+                        share = fast_min(share, allowed_share(own, other, is_near, moves));
                     });
                 });
                 share.to_array()

@@ -4,8 +4,7 @@
 //! each lane is near, and the kernel then runs in rounds, in which every lane takes its next one.
 
 use super::agents::{Agents, IN_ORDER};
-use clawfin_internal::records;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use clawfin_spatial::{Block, Candidates, Index};
 
 #[derive(Clone, Copy)]

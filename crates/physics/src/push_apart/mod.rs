@@ -12,7 +12,7 @@ mod walls;
 use crate::Error;
 use agents::{Agents, LIGHTEST};
 use brake::Brake;
-use clawfin_internal::parallel::Threads;
+use clawfin_core::threads::Threads;
 use clawfin_spatial::{Index, LANES};
 use push::Moves;
 use std::ops::RangeInclusive;
@@ -56,7 +56,7 @@ impl PushApart {
     /// What a weight may be.
     pub const WEIGHTS: RangeInclusive<f32> = LIGHTEST..=f32::INFINITY;
 
-    /// Moves each circle of `crowd` from where that index has it toward `xs[key]` and `ys[key]`, plus
+    /// Moves each circle of `crowd` from where that index has it toward its [row](clawfin_spatial::Item::row) of `xs` and `ys`, plus
     /// the pushes of the circles that it overlaps in the index. It stops short if it is pressing into
     /// those ahead, and steps aside if they are in its way. It slides along the shapes in `walls`, and
     /// never passes one. Where it ends is written back.
@@ -64,7 +64,7 @@ impl PushApart {
     /// So build the index, add the game's own motion to `xs` and `ys`, and then call this.
     ///
     /// Things meet if they share a layer. Of two circles, the lighter gives way more. `weights` are
-    /// by key, and all 1 if not given. A circle of infinite weight is a wall to the others, except that
+    /// by row too, and all 1 if not given. A circle of infinite weight is a wall to the others, except that
     /// two such which both walk pass through each other. Two circles part in one call, and a packed crowd
     /// over several. No call pushes a circle by more than its diameter, but one that is inside walls
     /// leaves them at once.
@@ -105,7 +105,7 @@ impl PushApart {
             }
             f32::from_bits(longest)
         };
-        Threads::for_bodies(crowd.len())
+        Threads::for_rows(crowd.len())
             .join(|| along(0, xs, crowd.xs()), || along(1, ys, crowd.ys()))
             .into()
     }

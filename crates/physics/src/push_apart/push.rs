@@ -9,9 +9,8 @@
 use super::agents::{Agents, NO_DIRECTION_SQUARED};
 use super::lanes::AgentLanes;
 use crate::Error;
-use clawfin_internal::random::Dice;
-use clawfin_internal::simd::*;
-use clawfin_internal::{dispatch, hash};
+use clawfin_core::{Dice, hash};
+use clawfin_simd::*;
 use clawfin_spatial::Index;
 
 /// An agent slows once it overlaps one straight ahead by this share of their two radii, and stops at that.
@@ -114,7 +113,7 @@ impl<S: Simd> Sums<S> {
         let share = own.inverse_weight / (own.inverse_weight + other.inverse_weight);
         let share = overlaps.select(share, zero);
         let per_radius = splat(simd, 0.5 * RADIUS) / (own.radius + 1e-25);
-        let push = overlaps.select(lesser(depth * per_radius, splat(simd, 2.0 * RADIUS)), zero);
+        let push = overlaps.select(fast_min(depth * per_radius, splat(simd, 2.0 * RADIUS)), zero);
         self.push[0] -= (dx * push).to_int::<i32x8<S>>();
         self.push[1] -= (dy * push).to_int::<i32x8<S>>();
         self.count -= overlaps.to_vector();
@@ -127,9 +126,9 @@ impl<S: Simd> Sums<S> {
         // The heavier of two has the right of way, up to a point.
         let walks = other.stride.simd_gt(zero);
         let lighter = walks.select(splat(simd, LIGHTER_WALKING), splat(simd, LIGHTER_STANDING));
-        let yields = lesser(share * 2.0 + lighter, one);
+        let yields = fast_min(share * 2.0 + lighter, one);
         let blocked = depth * ahead * yields / (radii * (oncoming * ONCOMING + 1.0));
-        self.blocked = greater(self.blocked, overlaps.select(blocked, zero));
+        self.blocked = fast_max(self.blocked, overlaps.select(blocked, zero));
 
         // Exactly head-on, each takes the same hand, so they go opposite ways.
         let is_in_way = ahead.simd_gt(splat(simd, IN_THE_WAY)) & alike.simd_le(zero);
@@ -145,9 +144,9 @@ impl<S: Simd> Sums<S> {
         // Pushes from several sides would overshoot if each were taken in full.
         // Weights set how fast an agent gives way, not how hard it presses. Otherwise the heavy would
         // crush the light between them.
-        let count = greater(self.count.to_float(), one);
+        let count = fast_max(self.count.to_float(), one);
         let gain = self.shares.to_float::<f32x8<S>>() * (2.0 / SHARE) / count;
-        let damping = greater(lesser(count, splat(simd, DAMPING[0])), count * gain * DAMPING[1]);
+        let damping = fast_max(fast_min(count, splat(simd, DAMPING[0])), count * gain * DAMPING[1]);
         let scale = own.radius * (1.0 / RADIUS) * gain / damping;
         let side = self.sidestep.to_float::<f32x8<S>>() * (2.0 / SHARE);
         let aside = at_most(at_least(side, -one), one) * at_most(own.stride, own.radius) * SIDESTEP;

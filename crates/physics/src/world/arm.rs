@@ -1,7 +1,8 @@
 //! Rigid bodies of several capsules.
 
-use clawfin_internal::vector::{Vec2, most, turn};
+use clawfin_core::math;
 use clawfin_spatial::Shape;
+use glam::Vec2;
 use std::f64::consts::PI;
 
 #[derive(Clone, Debug)]
@@ -67,7 +68,7 @@ impl Arm {
             radius = capsule
                 .ends
                 .iter()
-                .fold(radius, |far, end| most(far, end.length() + capsule.radius));
+                .fold(radius, |far, end| math::max(far, end.length() + capsule.radius));
         }
         let rim = (2.0 * inertia / area).sqrt() as f32;
         (Self { id, capsules }, Balance { centre, rim, radius })
@@ -79,7 +80,7 @@ impl Arm {
         position: Vec2,
         angle: f32,
     ) -> impl Iterator<Item = Capsule> + Clone {
-        let turn = turn(angle);
+        let turn = Vec2::from(math::unit_vector(angle));
         let place = move |end: Vec2| position + turn.rotate(end);
         self.capsules
             .iter()

@@ -2,8 +2,7 @@
 
 use super::settings::{MAX_PLACE, MAX_SPEED};
 use crate::Error;
-use clawfin_internal::value::{Refusal, check, check_vector, refuse};
-use clawfin_internal::vector::most;
+use clawfin_core::{BadValue, check, check_vector, math};
 use clawfin_spatial::{DEFAULT_LAYER, Shape};
 
 pub(super) const MAX_CAPSULES: usize = 256;
@@ -42,7 +41,7 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    pub(super) fn check(&self) -> Result<(), Refusal> {
+    pub(super) fn check(&self) -> Result<(), BadValue> {
         check("friction", self.friction, 0.0..=1e3)?;
         check("rolling_resistance", self.rolling_resistance, 0.0..=1e3)?;
         check("restitution", self.restitution, 0.0..=1.0).map(drop)
@@ -53,8 +52,8 @@ impl Surface {
     pub(super) fn mixed(&self, other: &Self) -> [f32; 3] {
         [
             (self.friction * other.friction).sqrt(),
-            most(self.rolling_resistance, other.rolling_resistance),
-            most(self.restitution, other.restitution),
+            math::max(self.rolling_resistance, other.rolling_resistance),
+            math::max(self.restitution, other.restitution),
         ]
     }
 }
@@ -196,7 +195,7 @@ impl Blueprint {
                 check("capsules.len()", capsules.len(), 1..=MAX_CAPSULES)?;
                 for shape in capsules {
                     let &Shape::Capsule { radius, .. } = shape else {
-                        return Err(refuse("capsules", shape, "only capsules").into());
+                        return Err(BadValue::new("capsules", shape, "only capsules").into());
                     };
                     check_radius(radius)?;
                     check_shape(shape)?;
@@ -206,7 +205,7 @@ impl Blueprint {
                 check_shape(shape)?;
                 if self.velocity != [0.0; 2] || self.spin != 0.0 || self.kinematic {
                     let expected = "still: use a kinematic arm for one that moves";
-                    return Err(refuse("wall", format_args!("moving"), expected).into());
+                    return Err(BadValue::new("wall", format_args!("moving"), expected).into());
                 }
             }
         }
@@ -214,7 +213,7 @@ impl Blueprint {
     }
 }
 
-pub(super) fn check_radius(radius: f32) -> Result<f32, Refusal> {
+pub(super) fn check_radius(radius: f32) -> Result<f32, BadValue> {
     check("radius", radius, 1e-4..=1e6)
 }
 

@@ -6,10 +6,10 @@ use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
 use super::state::{Build, MAX_SHAPES, Rest, Wall};
 use super::{Blueprint, Settings, World};
 use crate::Error;
-use clawfin_internal::setting::check_fields;
-use clawfin_internal::value::{check, check_vector};
-use clawfin_internal::vector::{Vec2, held, wrapped};
+use clawfin_core::{check, check_vector, math};
 use clawfin_spatial::Shape;
+use clawfin_store::settings::check_fields;
+use glam::Vec2;
 
 impl World {
     /// Adds a disc, an arm or a wall, and returns its id.
@@ -104,7 +104,7 @@ impl World {
         check("angle", angle, -MAX_PLACE..=MAX_PLACE)?;
         let row = self.disturb(body)?;
         (self.state.angles[row], self.state.previous_angles[row]) =
-            (wrapped(angle), wrapped(angle));
+            (math::wrap_angle(angle), math::wrap_angle(angle));
         self.reshaped(row);
         Ok(())
     }
@@ -183,7 +183,7 @@ impl World {
         let (point, row) =
             (Vec2::from(check_vector("point", point.into(), MAX_PLACE)?), self.state.row(body)?);
         let (Build { inverse_mass, rim, .. }, legal) =
-            (self.state.builds[row], |speed| held(speed, -MAX_SPEED, MAX_SPEED));
+            (self.state.builds[row], |speed| math::clamp(speed, -MAX_SPEED, MAX_SPEED));
         let (kick, lever) = (impulse * inverse_mass, point - self.state.position(row));
         self.set_spin(
             body,
@@ -205,7 +205,7 @@ impl World {
         let row = self.state.row(body)?;
         if more != [0.0; 3] {
             for (load, more) in self.state.loads[row].iter_mut().zip(more) {
-                *load = held(*load + more, -MAX_FORCE, MAX_FORCE);
+                *load = math::clamp(*load + more, -MAX_FORCE, MAX_FORCE);
             }
             self.wake(row);
         }

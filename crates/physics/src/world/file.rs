@@ -8,9 +8,10 @@ use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
 use super::state::{Build, MAX_SHAPES, Rest, State, Wall};
 use super::{Settings, Snapshot};
 use crate::Error;
-use clawfin_internal::file::{BadFile, Format, Reader, Stored, Writer, require};
-use clawfin_internal::value::{check, check_vector};
+use crate::formats::WORLD;
+use clawfin_core::{check, check_vector};
 use clawfin_spatial::Shape;
+use clawfin_store::file::{BadFile, Reader, Stored, Writer, require};
 
 /// Of an arm, or from a body to its anchor: more than the diagonal of all the places there are.
 const MAX_SPAN: f32 = 4.0 * MAX_PLACE;
@@ -24,7 +25,7 @@ impl Snapshot {
         let state = &self.0;
         let mut rows: Vec<usize> = (0..state.bodies.len()).collect();
         rows.sort_by_key(|&row| state.bodies.ids()[row]);
-        Format::WORLD.write(|file| {
+        WORLD.write(|file| {
             file.settings(&state.settings).put(state.steps);
             file.list(rows, |file, row| state.write_body(file, row)).put(state.bodies.next_id());
             file.list(&state.walls, |file, &wall| file.put(wall));
@@ -41,7 +42,7 @@ impl Snapshot {
 
     /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Format::WORLD.read(bytes, |file| {
+        Ok(WORLD.read(bytes, |file| {
             let (settings, steps) = (file.settings(Settings::default())?, file.counter()?);
             let mut state = State { settings, steps, ..State::default() };
             (0..file.count()?).try_for_each(|_| state.read_body(file))?;
@@ -73,10 +74,8 @@ impl State {
         let (id, tag, position) =
             (file.get()?, file.get()?, check_vector("position", file.get()?, MAX_SPAN)?);
         let radius = check("radius", file.get()?, 1e-4..=MAX_SPAN)?;
-        self.bodies
-            .skip_to(id)
-            .and_then(|()| self.bodies.spawn(position, radius, tag))
-            .map_err(BadFile::damaged)?;
+        self.bodies.skip_to(id)?;
+        self.bodies.spawn(position, radius, tag).map_err(BadFile::damaged)?;
         self.angles.push(check("angle", file.get()?, -4.0..=4.0)?);
         self.velocities.push(check_vector("velocity", file.get()?, MAX_SPEED)?);
         self.spins.push(check("spin", file.get()?, -MAX_SPEED..=MAX_SPEED)?);

@@ -1,8 +1,8 @@
 //! The narrowphase between a shape and a part of a body, which is a circle or a capsule.
 
 use crate::Contact;
-use clawfin_internal::vector::Vec2;
 use clawfin_spatial::{Rect, Shape};
+use glam::Vec2;
 use std::ops::Range;
 
 /// The feature of two shapes whose cores cross.

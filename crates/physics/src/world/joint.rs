@@ -4,9 +4,9 @@ use super::World;
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
 use super::state::State;
 use crate::Error;
-use clawfin_internal::hash::{self, pack};
-use clawfin_internal::value::{Refusal, check, check_vector, refuse};
-use clawfin_internal::vector::{Vec2, turn, wrapped};
+use clawfin_core::hash::{self, pack};
+use clawfin_core::{BadValue, check, check_vector, math};
+use glam::Vec2;
 
 /// Angles wrap at ±π, so limits stay short of that.
 const WIDEST_LIMIT: f32 = 3.0;
@@ -65,7 +65,7 @@ impl Joint {
         Self { collides, ..self }
     }
 
-    fn check(&self) -> Result<(), Refusal> {
+    fn check(&self) -> Result<(), BadValue> {
         for anchor in self.anchors {
             check_vector("anchor", anchor, MAX_PLACE)?;
         }
@@ -74,7 +74,7 @@ impl Joint {
 }
 
 impl Kind {
-    pub(super) fn check(&self) -> Result<(), Refusal> {
+    pub(super) fn check(&self) -> Result<(), BadValue> {
         let (Self::Hinge { speed, .. } | Self::Cable { speed, .. }) = *self;
         check("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
         match *self {
@@ -136,11 +136,13 @@ impl World {
     pub fn spawn_joint(&mut self, first: u64, second: u64, joint: Joint) -> Result<u64, Error> {
         joint.check()?;
         if first == second {
-            return Err(refuse("second", second, "another id than `first`").into());
+            return Err(BadValue::new("second", second, "another id than `first`").into());
         }
         let poses = [self.state.pose(first)?, self.state.pose(second)?];
-        let anchors = [0, 1]
-            .map(|end| turn(-poses[end].1).rotate(Vec2::from(joint.anchors[end]) - poses[end].0));
+        let anchors = [0, 1].map(|end| {
+            Vec2::from(math::unit_vector(-poses[end].1))
+                .rotate(Vec2::from(joint.anchors[end]) - poses[end].0)
+        });
         let mut kind = joint.kind;
         if let Kind::Hinge { start, .. } = &mut kind {
             *start = poses[1].1 - poses[0].1;
@@ -192,7 +194,7 @@ impl World {
         let Some(Link { ends, kind: Kind::Hinge { start, .. }, .. }) = link else {
             return Err(self.state.not(hinge, "a hinge"));
         };
-        Ok(wrapped(self.state.pose(ends[1])?.1 - self.state.pose(ends[0])?.1 - start))
+        Ok(math::wrap_angle(self.state.pose(ends[1])?.1 - self.state.pose(ends[0])?.1 - start))
     }
 
     /// How much of a cable is paid out, slack included.

@@ -1,6 +1,6 @@
 //! What a contact keeps from one step to the next, and the events that come of it.
 
-use clawfin_internal::hash::{self, pack};
+use clawfin_core::hash::{self, pack};
 
 /// The feature of an impact that no contact foresaw. It sorts after those of points.
 const IMPACT: u32 = u32::MAX - 1;

@@ -5,8 +5,9 @@
 //! if its point lies on or behind another piece, which is nearer to the body.
 
 use super::gap::{Core, Gap, rounding};
-use clawfin_internal::vector::{Vec2, most};
+use clawfin_core::math;
 use clawfin_spatial::{Index, Item, Ray, Shape};
+use glam::Vec2;
 
 /// Cracks and lips below this share of a body's radius count as flush.
 const FLUSH: f32 = 2e-3;
@@ -128,7 +129,7 @@ pub(super) fn way_out(walls: &Index, is_solid: impl Fn(Item<'_>) -> bool, gap: G
         if let Ok(pieces) = walls.touching(Shape::circle(ahead, flush)) {
             pieces.for_each(|piece| {
                 if is_solid(piece) {
-                    depth = Some(most(depth.unwrap_or(0.0), thickness(piece, ahead, *normal)));
+                    depth = Some(math::max(depth.unwrap_or(0.0), thickness(piece, ahead, *normal)));
                 }
             });
         }

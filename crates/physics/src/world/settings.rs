@@ -1,5 +1,6 @@
-use clawfin_internal::settings;
-use clawfin_internal::vector::{Vec2, held};
+use clawfin_core::math;
+use clawfin_store::settings;
+use glam::Vec2;
 
 /// How far from the origin anything can be.
 pub(super) const MAX_PLACE: f32 = 1e9;
@@ -14,7 +15,7 @@ pub(super) const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 /// `vector`, within ±`limit` along each axis.
 #[inline(always)]
 pub(super) fn limited(vector: Vec2, limit: f32) -> Vec2 {
-    vector.map(|part| held(part, -limit, limit))
+    vector.map(|part| math::clamp(part, -limit, limit))
 }
 
 settings! {

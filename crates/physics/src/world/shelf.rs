@@ -57,7 +57,7 @@ impl Shelf {
                 if let Some(arm) = arm {
                     state.arms.insert(state.arms.partition_point(|other| other.id < id), arm);
                 }
-                state.bodies.push(body);
+                state.bodies.insert(body)?;
                 state.builds.push(build);
                 state.velocities.push(motion.velocity);
                 state.angles.push(motion.angle);

@@ -5,11 +5,10 @@ use super::arm::Arm;
 use super::blueprint::{MAX_CAPSULES, Surface};
 use super::joint::Link;
 use super::memory::Touch;
-use crate::bodies::reorder;
 use crate::{Bodies, Error};
-use clawfin_internal::hash::{self, pack};
-use clawfin_internal::vector::Vec2;
+use clawfin_core::hash::{self, pack};
 use clawfin_spatial::Shape;
+use glam::Vec2;
 
 /// Of bodies, walls and capsules together, so that one index holds them all.
 pub(super) const MAX_SHAPES: usize = 1 << 24;
@@ -141,7 +140,7 @@ impl State {
         }
         let mut order: Vec<u32> = (0..ids.len() as u32).collect();
         order.sort_by_key(|&row| ids[row as usize]);
-        self.bodies.reorder(&order);
+        self.bodies.sort_by_id();
         reorder(&mut self.velocities, &order);
         reorder(&mut self.angles, &order);
         reorder(&mut self.spins, &order);
@@ -171,4 +170,8 @@ impl State {
             hash::of_words(self.overlaps.iter().flatten().copied()),
         ])
     }
+}
+
+fn reorder<T: Copy>(column: &mut Vec<T>, order: &[u32]) {
+    *column = order.iter().map(|&row| column[row as usize]).collect();
 }

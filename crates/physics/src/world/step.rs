@@ -8,7 +8,7 @@ use super::settings::{MAX_PLACE, limited};
 use super::sleep::Islands;
 use super::solver::{Outcome, Solver};
 use super::state::{Rest, State};
-use clawfin_internal::vector::{most, wrapped};
+use clawfin_core::math;
 use clawfin_spatial::{Index, Items};
 
 /// Memory that one step leaves for the next.
@@ -125,11 +125,11 @@ impl Scratch {
             let [xs, ys, radii] = state.bodies.columns_mut();
             [xs[row], ys[row]] = to.into();
             (state.velocities[row], state.spins[row]) = (velocity.into(), spin);
-            state.angles[row] = wrapped(state.angles[row] + turn);
+            state.angles[row] = math::wrap_angle(state.angles[row] + turn);
             state.loads[row] = [0.0; 3];
 
             // A body that is being pushed out moves, though its velocity is nothing.
-            let pace = most(velocity.length_squared(), (travel * per_second).length_squared());
+            let pace = math::max(velocity.length_squared(), (travel * per_second).length_squared());
             let is_dynamic = state.builds[row].inverse_mass > 0.0;
             let allowed = if is_dynamic { sleep_speed } else { 0.0 } - spin.abs() * radii[row];
             let rests = (allowed >= 0.0) & (pace <= allowed * allowed);
@@ -140,7 +140,7 @@ impl Scratch {
             let [xs, ys, _] = state.bodies.columns_mut();
             [xs[row], ys[row]] = limited(position, MAX_PLACE).into();
             (state.velocities[row], state.spins[row]) = (velocity.into(), spin);
-            (state.angles[row], state.rests[row]) = (wrapped(angle), Rest::default());
+            (state.angles[row], state.rests[row]) = (math::wrap_angle(angle), Rest::default());
         }
     }
 }

@@ -44,7 +44,7 @@ impl View {
                 });
             let walls = state.walls.iter().map(|wall| (wall.shape, wall.id, wall.surface.layers));
             let (shapes, keys, layers): (Vec<_>, Vec<_>, Vec<_>) = discs.chain(walls).collect();
-            clawfin_internal::parallel::alone(|| {
+            clawfin_core::threads::alone(|| {
                 index.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers))?;
                 rows().filter(|&(row, _)| state.builds[row].is_arm).try_for_each(|(row, id)| {
                     index.insert_compound(

@@ -6,8 +6,8 @@
 
 use crate::broadphase::{Ball, Boxes, Broadphase, Path, Query, Runs};
 use crate::{Backend, Rect};
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::simd::LANES;
+use clawfin_core::threads::Threads;
+use clawfin_simd::LANES;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 use std::ops::Range;
 
@@ -184,7 +184,7 @@ fn sort_into_blocks(centres: &mut [Centre]) {
     } else {
         centres.select_nth_unstable_by(middle, |a, b| a.at[1].total_cmp(&b.at[1]));
     }
-    let threads = Threads::for_bodies(centres.len());
+    let threads = Threads::for_rows(centres.len());
     let (near, far) = centres.split_at_mut(middle);
     threads.join(|| sort_into_blocks(near), || sort_into_blocks(far));
 }

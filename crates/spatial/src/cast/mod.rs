@@ -11,8 +11,7 @@ use crate::broadphase::Run;
 use crate::lanes::Lanes;
 use crate::limits::{GROW, TINY};
 use crate::{Error, Index, Item};
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use ray::Line;
 use std::ops::ControlFlow;
 

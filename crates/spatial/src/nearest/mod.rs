@@ -8,8 +8,7 @@ pub use ball::Ball;
 use crate::limits::FARTHEST;
 use crate::shape::{check_point, check_reach};
 use crate::{Error, Index, Item};
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use probe::Probe;
 
 impl Index {

@@ -9,8 +9,7 @@ use crate::distance::{gaps, roots};
 use crate::lanes::Lanes;
 use crate::limits::FARTHEST;
 use crate::{Index, Shape};
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::ops::ControlFlow;
 
 #[derive(Clone, Copy, Debug)]

@@ -10,8 +10,7 @@ use crate::Rect;
 use crate::backend::grid::{Corners, LEVELS};
 use crate::broadphase::{Run, Runs};
 use crate::lanes::Lanes;
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
 
 /// The most blocks in one fetch.

@@ -5,12 +5,12 @@ use super::packed::Candidates;
 use super::reach::Plan;
 use super::scan::{Buffer, scan};
 use crate::Index;
-use clawfin_internal::dispatch;
+use clawfin_simd::dispatch;
 use std::fmt;
 use std::ops::{ControlFlow, Range};
 
 /// The number of items in a [`Block`].
-pub const LANES: usize = clawfin_internal::simd::LANES;
+pub const LANES: usize = clawfin_simd::LANES;
 
 impl Index {
     /// The number of [`Block`]s that the slots divide into.

@@ -2,8 +2,7 @@
 
 use super::reach::Plan;
 use super::{Block, Candidates};
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
 
 /// Pairs are collected without branches, and reported once there are this many.

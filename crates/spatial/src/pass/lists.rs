@@ -3,8 +3,7 @@
 use super::reach::Reach;
 use super::{Block, Candidates};
 use crate::{Index, Item, Shape};
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::iter::FusedIterator;
 
 /// The neighbours of one item, in no promised order.

@@ -6,8 +6,8 @@ use super::{Block, GRAIN, LANES, Neighbourhood};
 use crate::error::check_length;
 use crate::shape::check_reach;
 use crate::{Error, Index, Item};
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::Threads;
+use clawfin_core::threads::Threads;
+use clawfin_simd::dispatch;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
 
@@ -20,10 +20,11 @@ impl Index {
         Ok(Neighbours::new(self, Reach::Uniform(check_reach(radius).map_err(Error::BadQuery)?)))
     }
 
-    /// Like [`neighbours`](Self::neighbours), where the item with key `k` looks as far as `radii[k]`.
+    /// Like [`neighbours`](Self::neighbours), where each item looks as far as `radii` says in its [row](Item::row).
     pub fn neighbours_by_key<'a>(&'a self, radii: &'a [f32]) -> Result<Neighbours<'a>, Error> {
-        self.check_keys_within("radii", radii.len())?;
-        for (key, &radius) in (0..).zip(radii) {
+        self.check_column("radii", radii.len())?;
+        for (row, &radius) in radii.iter().enumerate() {
+            let key = if self.rows_are_slots() { self.keys()[row] } else { row as u64 };
             check_reach(radius).map_err(|flaw| Error::BadItem { key, flaw })?;
         }
         Ok(Neighbours::new(self, Reach::ByKey(radii)))
@@ -81,7 +82,7 @@ impl<'a> Neighbours<'a> {
         Self { plan: Plan { among: other, ..self.plan } }
     }
 
-    /// Sets `results[key]` to what `compute` makes of the item with that key and its neighbours.
+    /// Sets each item's [row](Item::row) of `results` to what `compute` makes of it and its neighbours.
     ///
     /// ```
     /// # use clawfin_spatial::{Index, Items};
@@ -100,19 +101,23 @@ impl<'a> Neighbours<'a> {
         results: &mut [T],
         compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
     ) -> Result<(), Error> {
-        self.plan.seekers.check_keys_within("results", results.len())?;
+        self.plan.seekers.check_column("results", results.len())?;
+        if self.plan.seekers.rows_are_slots() {
+            self.map_slots(results, compute);
+            return Ok(());
+        }
         // Keys are scattered over `results`, so threads take turns to write what they hold.
         let results = Mutex::new(results);
         let write = |held: &mut [Option<(usize, T)>]| {
             let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
             held.iter_mut()
                 .filter_map(Option::take)
-                .for_each(|(key, result)| results[key] = result);
+                .for_each(|(row, result)| results[row] = result);
         };
         self.threads().for_each(0..self.plan.seekers.block_count(), GRAIN, |blocks| {
             let (mut held, mut len) = ([const { None }; HELD], 0);
             self.visit(blocks, |item, near| {
-                held[len % HELD] = Some((item.key() as usize, compute(item, near)));
+                held[len % HELD] = Some((item.row(), compute(item, near)));
                 len += 1;
                 if len % HELD == 0 {
                     write(&mut held);
@@ -132,16 +137,23 @@ impl<'a> Neighbours<'a> {
     ) {
         let columns = &self.plan.seekers.columns;
         results.resize_with(columns.len(), Default::default);
-        let rows = (0..results.len(), &mut results[..]);
-        self.threads().for_each(rows, GRAIN * LANES, |(slots, results)| {
-            self.visit(slots.start / LANES..slots.end.div_ceil(LANES), |item, near| {
-                results[item.slot() - slots.start] = (item.key(), compute(item, near));
-            });
-        });
+        self.map_slots(results, |item, near| (item.key(), compute(item, near)));
         if self.plan.seekers.vacant > 0 {
             let mut live = (0..columns.len()).map(|slot| columns.is_live(slot));
             results.retain(|_| live.next() == Some(true));
         }
+    }
+
+    fn map_slots<T: Send>(
+        self,
+        results: &mut [T],
+        compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
+    ) {
+        self.threads().for_each((0..results.len(), results), GRAIN * LANES, |(slots, results)| {
+            self.visit(slots.start / LANES..slots.end.div_ceil(LANES), |item, near| {
+                results[item.slot() - slots.start] = compute(item, near);
+            });
+        });
     }
 
     /// Folds every item with its neighbours, whatever its key. Each share of the items is folded into
@@ -171,7 +183,7 @@ impl<'a> Neighbours<'a> {
     }
 
     fn threads(&self) -> Threads {
-        Threads::for_bodies(self.plan.seekers.len())
+        Threads::for_rows(self.plan.seekers.len())
     }
 
     /// The pass for vector kernels: runs `kernel` on every [`Block`], and stores what it returns for

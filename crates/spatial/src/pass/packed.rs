@@ -1,7 +1,7 @@
 //! Candidates, packed into contiguous columns.
 
 use crate::lanes::Eight;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::ops::Range;
 
 /// Room for `N` candidates, less the [`LANES`] that a vector store may spill into.

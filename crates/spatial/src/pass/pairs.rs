@@ -3,7 +3,7 @@
 use super::reach::{Plan, Reach};
 use super::{GRAIN, contacts};
 use crate::{Error, Index, Item};
-use clawfin_internal::parallel::Threads;
+use clawfin_core::threads::Threads;
 use std::ops::{ControlFlow, Range};
 
 impl Index {
@@ -74,7 +74,7 @@ impl<'a> Pairs<'a> {
             share
         };
         let outer = self.outer();
-        Threads::for_bodies(outer.len()).reduce(0..outer.block_count(), GRAIN, &job, &merge)
+        Threads::for_rows(outer.len()).reduce(0..outer.block_count(), GRAIN, &job, &merge)
     }
 
     /// The keys of every pair, sorted. Within one index and with no [`layers`](Self::layers), the

@@ -2,8 +2,8 @@
 
 use crate::limits::{FARTHEST, GROW, TINY};
 use crate::{Index, Rect};
-use clawfin_internal::records::least_of_each;
-use clawfin_internal::simd::*;
+use clawfin_simd::records::least_of_each;
+use clawfin_simd::*;
 
 /// One pass: the items of `seekers` look for the items of `among`.
 #[derive(Clone, Copy, Debug)]
@@ -65,8 +65,8 @@ impl Plan<'_> {
             Reach::BySlot(reaches) => [load_repeating(simd, reaches, first); 2],
             Reach::ByKey(reaches) => {
                 let mut lanes = [0.0; LANES];
-                for (lane, &key) in lanes.iter_mut().zip(&columns.keys[first..]) {
-                    *lane = reaches.get(key as usize).copied().unwrap_or(0.0);
+                for (lane, slot) in lanes.iter_mut().zip(first..columns.len()) {
+                    *lane = reaches.get(columns.row(slot)).copied().unwrap_or(0.0);
                 }
                 [load(simd, &lanes, 0); 2]
             }
@@ -94,8 +94,8 @@ impl Plan<'_> {
         let columns = &self.seekers.columns;
         let (x, y) = (load(simd, &columns.xs, first), load(simd, &columns.ys, first));
         let active = x.simd_eq(x) & reaches[0].simd_ge(splat(simd, 0.0));
-        let reach_x = lesser(reaches[0], splat(simd, FARTHEST)) * GROW + TINY;
-        let reach_y = lesser(reaches[1], splat(simd, FARTHEST)) * GROW + TINY;
+        let reach_x = fast_min(reaches[0], splat(simd, FARTHEST)) * GROW + TINY;
+        let reach_y = fast_min(reaches[1], splat(simd, FARTHEST)) * GROW + TINY;
         let (no_min, no_max) = (splat(simd, f32::INFINITY), splat(simd, f32::NEG_INFINITY));
         LaneBoxes {
             min: [active.select(x - reach_x, no_min), active.select(y - reach_y, no_min)],

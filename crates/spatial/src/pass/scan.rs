@@ -5,8 +5,7 @@ use super::reach::Plan;
 use crate::Rect;
 use crate::broadphase::Run;
 use crate::lanes::Lanes;
-use clawfin_internal::dispatch;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::ops::ControlFlow;
 
 /// With more loads than this, a box much larger than its lanes need is cut in two.

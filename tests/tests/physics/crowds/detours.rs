@@ -2,8 +2,9 @@
 
 use super::{Crowd, angles, block, pieces, tiles, xy};
 use clawfin::ai::Detour;
+use clawfin::math;
 use clawfin::spatial::{Backend, Index, Items, Shape};
-use clawfin_internal::vector::{Vec2, turn};
+use glam::Vec2;
 
 fn directions(detour: &mut Detour, crowd: &mut Crowd, goal: Vec2) -> Vec<[f32; 2]> {
     let goals = vec![goal.into(); crowd.xs.len()];
@@ -56,7 +57,8 @@ fn pieces_of_any_shape_at_any_angle_are_one_wall() {
         let beads = |apart: f32| {
             (-8..=8_i8).map(|nth| Shape::circle(way.perp() * apart * f32::from(nth), 0.4)).collect()
         };
-        let bow = |nth: u8| way.rotate(turn(0.1 * f32::from(nth) - 1.6)) * 7.0;
+        let bow =
+            |nth: u8| way.rotate(Vec2::from(math::unit_vector(0.1 * f32::from(nth) - 1.6))) * 7.0;
         let bow: Vec<Shape> = (0..32).map(|nth| Shape::segment(bow(nth), bow(nth + 1))).collect();
         for walls in [pieces(ends, 13, 0.0), pieces(ends, 5, 0.6), beads(0.7), beads(1.6), bow] {
             for side in [-1.0, 1.0] {

@@ -1,9 +1,9 @@
 //! A crowd keeps its volume, and still flows.
 
 use super::{Crowd, angles, block, xy};
+use clawfin::Random;
 use clawfin::spatial::Shape;
-use clawfin_internal::random::Stream;
-use clawfin_internal::vector::Vec2;
+use glam::Vec2;
 
 /// Rallies on the origin. Each agent's deepest overlap, as a share of the two radii, must then be small.
 fn assert_rally_holds(mut crowd: Crowd, speed: f32, ticks: usize) {
@@ -41,7 +41,7 @@ fn a_rally_keeps_its_volume_at_any_size_and_speed() {
 
 #[test]
 fn a_rally_of_unequal_agents_keeps_its_volume() {
-    let (mut sized, mut weighted, mut random) = (scattered(0.5), scattered(0.5), Stream::new(1));
+    let (mut sized, mut weighted, mut random) = (scattered(0.5), scattered(0.5), Random::seeded(1));
     sized.radii.fill_with(|| random.between(0.3, 0.9));
     weighted.weights = [1.0, 3.0, 100.0].into_iter().cycle().take(2000).collect();
     assert_rally_holds(sized, 0.15, 800);

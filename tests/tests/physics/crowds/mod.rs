@@ -8,10 +8,10 @@ mod walls;
 
 use clawfin::physics::PushApart;
 use clawfin::spatial::{Backend, Index, Items, Shape};
-use clawfin_internal::random::Stream;
-use clawfin_internal::vector::{Vec2, turn};
+use clawfin::{Random, math};
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::worst_overlap;
+use glam::Vec2;
 
 /// A game's columns, with what it keeps between ticks.
 #[derive(Default)]
@@ -106,7 +106,7 @@ fn pieces([from, to]: [Vec2; 2], count: u16, radius: f32) -> Vec<Shape> {
 
 /// Unit directions all round, the first of them +x.
 fn angles() -> impl Iterator<Item = Vec2> {
-    (0..9_u8).map(|nth| turn(0.7 * f32::from(nth)))
+    (0..9_u8).map(|nth| Vec2::from(math::unit_vector(0.7 * f32::from(nth))))
 }
 
 /// The x of discs of radius 1 along the x axis, after one pass.
@@ -159,7 +159,7 @@ fn a_horde_pressing_through_a_doorway_never_crosses_a_wall() {
     ];
     let ends = Backend::ALL.iter().map(|&backend| {
         let (mut crowd, mut walls, mut random) =
-            (Index::new(backend), Index::new(backend), Stream::new(1));
+            (Index::new(backend), Index::new(backend), Random::seeded(1));
         walls.rebuild(Items::shapes(&sides)).unwrap();
         let mut column =
             |low, high| (0..COUNT).map(|_| random.between(low, high)).collect::<Vec<f32>>();

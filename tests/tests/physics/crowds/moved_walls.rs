@@ -1,9 +1,10 @@
 //! Walls that move between calls.
 
 use super::{Crowd, angles, block, pieces, tiles, xy};
+use clawfin::math;
 use clawfin::physics::PushApart;
 use clawfin::spatial::Shape;
-use clawfin_internal::vector::{Vec2, turn};
+use glam::Vec2;
 
 fn moved(walls: &[Shape], by: Vec2) -> Vec<Shape> {
     walls.iter().map(|wall| wall.moved(by)).collect()
@@ -51,7 +52,7 @@ fn a_wall_that_turns_or_grows_drives_agents_before_it() {
     for step in [0.02, 0.3, 0.9] {
         let mut crowd = Crowd::new([xy(6.0, 1.0)], 0.5, &[]);
         crowd.walls.insert(7, Shape::point([0.0; 2])).unwrap();
-        for way in (0..12_u8).map(|tick| turn(step * f32::from(tick))) {
+        for way in (0..12_u8).map(|tick| Vec2::from(math::unit_vector(step * f32::from(tick)))) {
             crowd.walls.update(7, Shape::segment([0.0; 2], 50.0 * way)).unwrap();
             crowd.wait();
             assert!(way.perp_dot(crowd.at(0)) > 0.49, "{} at {step}", crowd.at(0));

@@ -1,10 +1,10 @@
 //! The pass against a plain reading of its rule, which tries every pair.
 
 use super::xy;
+use clawfin::Random;
 use clawfin::physics::PushApart;
 use clawfin::spatial::{Backend, Index, Shape};
-use clawfin_internal::random::Stream;
-use clawfin_internal::vector::Vec2;
+use glam::Vec2;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Agent {
@@ -69,7 +69,7 @@ impl Agent {
 
 #[test]
 fn the_pass_follows_its_plain_rule_on_every_backend() {
-    let mut random = Stream::new(1);
+    let mut random = Random::seeded(1);
     let mut agent = |nth: u32| Agent {
         at: xy(random.between(-15.0, 15.0), random.between(-15.0, 15.0)),
         stride: xy(random.between(-1.0, 1.0), random.between(-1.0, 1.0))

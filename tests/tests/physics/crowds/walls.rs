@@ -1,10 +1,10 @@
 //! Walls that stand still, and agents of infinite weight.
 
 use super::{Crowd, angles, block, pieces, tiles, xy};
+use clawfin::Random;
 use clawfin::spatial::{Ray, Shape};
-use clawfin_internal::random::Stream;
-use clawfin_internal::vector::Vec2;
 use clawfin_tests::assert_near;
+use glam::Vec2;
 
 #[test]
 fn a_line_of_immovable_agents_blocks_like_a_wall() {
@@ -130,7 +130,7 @@ fn seams_are_not_felt() {
 
 #[test]
 fn an_agent_inside_tiles_leaves_them_as_it_would_one_box() {
-    let (mut random, whole) = (Stream::new(1), [Shape::rect([0.0; 2], [8.0, 6.0])]);
+    let (mut random, whole) = (Random::seeded(1), [Shape::rect([0.0; 2], [8.0, 6.0])]);
     let anywhere = (0..60).map(|_| xy(random.between(0.0, 8.0), random.between(0.0, 6.0)));
     for start in anywhere.chain(block(Vec2::ZERO, [9, 7], 1.0)) {
         for radius in [0.0, 0.3, 4.0] {
@@ -149,7 +149,7 @@ fn an_agent_inside_tiles_leaves_them_as_it_would_one_box() {
 
 #[test]
 fn an_agent_leaves_a_block_of_any_pieces() {
-    let (mut random, places) = (Stream::new(1), block(Vec2::ZERO, [7, 7], 1.0));
+    let (mut random, places) = (Random::seeded(1), block(Vec2::ZERO, [7, 7], 1.0));
     let blocks: [Vec<Shape>; 3] = [
         places.clone().map(|at| Shape::circle(at, 0.55)).collect(),
         places.clone().map(|at| Shape::rect(at - 0.48, at + 0.48)).collect(),
@@ -181,7 +181,7 @@ fn a_door_that_closes_on_an_agent_leaves_it_in_the_corridor() {
 
 #[test]
 fn no_move_among_any_walls_passes_one() {
-    let mut random = Stream::new(1);
+    let mut random = Random::seeded(1);
     let mut pair = |reach: f32| xy(random.between(-reach, reach), random.between(-reach, reach));
     for (radius, centre) in
         [(0.0, Vec2::ZERO), (0.4, Vec2::ZERO), (2.0, Vec2::ZERO), (0.4, xy(1e5, -3e4))]

@@ -6,7 +6,7 @@
 use super::obstacles::{Id, Obstacle};
 use super::slide::Mover;
 use super::wall::Gap;
-use clawfin_internal::vector::DVec2;
+use glam::DVec2;
 
 /// The most walls that one push-out reckons with.
 const PLANES: usize = 8;

@@ -3,7 +3,7 @@
 use super::obstacles::Id;
 use super::sweep::Sweep;
 use super::wall::wide;
-use clawfin_internal::hash::pack;
+use clawfin_core::hash::pack;
 use clawfin_spatial::{Index, Item, Shape};
 use std::cell::OnceCell;
 
@@ -58,7 +58,7 @@ impl Memory {
             all
         };
         move |agent| {
-            let (row, place) = (agent.key() as usize, pack(agent.centre()));
+            let (row, place) = (agent.row(), pack(agent.centre()));
             // A despawn may have given it another row.
             xs.get(row).zip(ys.get(row)).is_some_and(|(&x, &y)| pack([x, y]) == place)
                 || sorted.get_or_init(all).binary_search(&place).is_ok()

@@ -11,10 +11,11 @@ mod wall;
 
 use super::agents::Agents;
 use crate::Error;
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::vector::{DVec2, least};
+use clawfin_core::math;
+use clawfin_core::threads::Threads;
+use clawfin_simd::dispatch;
 use clawfin_spatial::{Index, Item, Items, MAX_COORDINATE, Shape};
+use glam::DVec2;
 use memory::Memory;
 use obstacles::{Id, Obstacles};
 use slide::slide;
@@ -95,7 +96,7 @@ impl WallPass {
         let (mut shapes, mut keys, mut layers) = (Vec::new(), Vec::new(), Vec::new());
         for agent in group.crowd.iter().filter(|&agent| group.rank_of(agent) <= group.rank) {
             let (key, from) = (agent.key(), agent.shape());
-            let to = Shape::circle([xs[key as usize], ys[key as usize]], agent.radius());
+            let to = Shape::circle([xs[agent.row()], ys[agent.row()]], agent.radius());
             shapes.push(to);
             keys.push(key);
             layers.push(agent.layers());
@@ -125,14 +126,14 @@ impl WallPass {
         let moved: Vec<Id> = self.sweeps.iter().map(|sweep| sweep.id).collect();
         let immovables = Some(&self.immovables).filter(|index| !index.is_empty());
         // A slide costs about as much as pushing this many circles.
-        let threads = Threads::for_bodies(self.sliders.len() * 16);
+        let threads = Threads::for_rows(self.sliders.len() * 16);
         threads.for_each(&mut self.sliders[..], GRAIN, |sliders| {
             let mut near = Vec::new();
             for slider in sliders {
                 let Some(agent) = group.crowd.at(slider.slot as usize) else { continue };
-                let (key, layers) = (agent.key() as usize, agent.layers());
+                let (row, layers) = (agent.row(), agent.layers());
                 let obstacles = Obstacles { walls: group.walls, immovables, layers, ignored: &[] };
-                let (from, to) = (wide(agent.centre()), wide([xs[key], ys[key]]));
+                let (from, to) = (wide(agent.centre()), wide([xs[row], ys[row]]));
                 let place = slider.carried.map_or(from, |(_, end)| {
                     // Walls that stand still stop an agent that is carried.
                     let still = Obstacles { ignored: &moved, ..obstacles };
@@ -144,8 +145,8 @@ impl WallPass {
             }
         });
         for slider in &self.sliders {
-            let key = group.agents.rows[slider.slot as usize] as usize;
-            [xs[key], ys[key]] = slider.end;
+            let row = group.agents.rows[slider.slot as usize] as usize;
+            [xs[row], ys[row]] = slider.end;
         }
     }
 
@@ -181,13 +182,14 @@ impl WallPass {
             );
         if group.longest > usual {
             let leaps = |agent: &Item<'_>| {
-                let ([x, y], key) = (agent.centre(), agent.key() as usize);
-                (xs[key] - x).abs() + (ys[key] - y).abs() > usual
+                let ([x, y], row) = (agent.centre(), agent.row());
+                (xs[row] - x).abs() + (ys[row] - y).abs() > usual
             };
             crowd.iter().filter(leaps).for_each(&mut note);
         }
         for wall in group.walls.iter().chain(self.immovables.iter()) {
-            if let Ok(near) = crowd.touching(wall.shape().widened(least(group.longest, usual))) {
+            if let Ok(near) = crowd.touching(wall.shape().widened(math::min(group.longest, usual)))
+            {
                 near.layers(wall.layers()).for_each(&mut note);
             }
         }

@@ -1,8 +1,8 @@
 //! The walls and the immovable agents that one agent meets.
 
 use super::wall::{Wall, narrow};
-use clawfin_internal::vector::DVec2;
 use clawfin_spatial::{Index, Shape};
+use glam::DVec2;
 
 /// Names a wall, or an immovable agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

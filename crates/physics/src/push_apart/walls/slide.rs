@@ -4,7 +4,7 @@
 //! of a wall in pieces are not felt, and a corridor may be exactly as wide as the circle.
 
 use super::obstacles::{Obstacle, Obstacles};
-use clawfin_internal::vector::DVec2;
+use glam::DVec2;
 
 /// What is left of a move after this many walls is dropped.
 const DEFLECTIONS: usize = 8;

@@ -5,8 +5,8 @@
 
 use super::obstacles::Id;
 use super::wall::Wall;
-use clawfin_internal::vector::DVec2;
 use clawfin_spatial::{Rect, Shape};
+use glam::DVec2;
 
 /// The most steps in which a sweep is followed.
 const STEPS: f64 = 4096.0;

@@ -1,7 +1,7 @@
 //! The geometry of one wall, in `f64`, so that a long wall is as straight as a short one.
 
-use clawfin_internal::vector::DVec2;
 use clawfin_spatial::Shape;
+use glam::DVec2;
 
 /// Newton's method needs one step for a flat side, and a few dozen to graze a round one.
 const NEWTON_STEPS: usize = 48;

@@ -8,7 +8,8 @@ use crate::world::filter::{Role, Tie};
 use crate::world::gap::Gap;
 use crate::world::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN, limited};
 use crate::world::solver::{Axis, Outcome, Record};
-use clawfin_internal::vector::{Vec2, held, most};
+use clawfin_core::math;
+use glam::Vec2;
 
 /// In a step, a body's path bounces at most this often. Then it slides along what it meets, and after
 /// the last impact it stops until the next step. Its velocity takes every impact all the same.
@@ -59,12 +60,15 @@ impl Paths {
         let [friction, _, restitution] = scene.state.material(things);
 
         let before = things.map(|thing| self.velocity_at(scene, thing, time));
-        let (mut after, approach) = (before, most(-normal.speed(&before), 0.0));
+        let (mut after, approach) = (before, math::max(-normal.speed(&before), 0.0));
         let rebound = if approach > scene.state.settings.bounce_speed { restitution } else { 0.0 };
         let impulse = normal.mass(&before) * approach * (1.0 + rebound);
         normal.apply(impulse, &mut after);
         let grip = friction * impulse;
-        tangent.apply(held(-tangent.mass(&after) * tangent.speed(&after), -grip, grip), &mut after);
+        tangent.apply(
+            math::clamp(-tangent.mass(&after) * tangent.speed(&after), -grip, grip),
+            &mut after,
+        );
 
         let kicks: [Record; 2] =
             [0, 1].map(|side| std::array::from_fn(|nth| after[side][nth] - before[side][nth]));
@@ -144,14 +148,14 @@ impl Paths {
         }
         let builds = things.map(|thing| scene.state.builds.get(thing as usize));
         let part = |axis: &Axis, paths: &mut [Record; 2]| {
-            axis.apply(axis.mass(paths) * most(hair - normal.speed(paths), 0.0), paths);
+            axis.apply(axis.mass(paths) * math::max(hair - normal.speed(paths), 0.0), paths);
         };
         part(normal, &mut paths);
         // What an arm may not turn, it makes up by moving.
         for side in (0..2).filter(|&side| is_free[side]) {
             let limit = builds[side]
                 .map_or(0.0, |build| build.rim * if build.is_arm { MAX_TURN } else { MAX_SPEED });
-            paths[side][2] = held(paths[side][2], -limit, limit);
+            paths[side][2] = math::clamp(paths[side][2], -limit, limit);
         }
         part(&Axis::at(gap.normal, [Vec2::ZERO; 2]), &mut paths);
         for (side, [x, y, rim, _]) in paths.into_iter().enumerate() {
@@ -178,7 +182,7 @@ impl Paths {
 
         let mover = self.mover_mut(scene, thing);
         mover.velocity = limited(mover.velocity + Vec2::new(x, y), MAX_SPEED);
-        mover.spin = held(mover.spin + rim / radius, -MAX_SPEED, MAX_SPEED);
+        mover.spin = math::clamp(mover.spin + rim / radius, -MAX_SPEED, MAX_SPEED);
         if mover.hold != Hold::Free {
             return path;
         }
@@ -256,5 +260,5 @@ impl Paths {
 /// back what they have sunk beyond the limit.
 fn hair(gap: &Gap, travels: [Vec2; 2]) -> f32 {
     let rounding = 4.0 * f32::EPSILON * (travels[0].abs() + travels[1].abs()).element_sum();
-    2.0 * (tolerance(gap) + most(-gap.distance - MAX_DEPTH * gap.radius, 0.0)) + rounding
+    2.0 * (tolerance(gap) + math::max(-gap.distance - MAX_DEPTH * gap.radius, 0.0)) + rounding
 }

@@ -7,7 +7,7 @@ use crate::world::detect::SLACK;
 use crate::world::filter::Response;
 use crate::world::gap::Gap;
 use crate::world::solver::Axis;
-use clawfin_internal::vector::{held, least, most};
+use clawfin_core::math;
 use clawfin_spatial::Rect;
 
 impl Paths {
@@ -27,9 +27,11 @@ impl Paths {
             scene.for_each_sweep([other, arm], [self.leg(scene, other), leg], |sweep| {
                 let [piece, part] = sweep.shapes_at(time);
                 Gap::for_each(&piece, &part, |_, point| {
-                    let is_level = point.distance <= most(gap.distance, 0.0) + SLACK * gap.radius;
+                    let is_level =
+                        point.distance <= math::max(gap.distance, 0.0) + SLACK * gap.radius;
                     if is_level && point.normal.dot(gap.normal) > 0.9999 {
-                        (low, high) = (least(low, lever(&point)), most(high, lever(&point)));
+                        (low, high) =
+                            (math::min(low, lever(&point)), math::max(high, lever(&point)));
                     }
                 });
             });
@@ -59,7 +61,7 @@ impl Paths {
         };
         let (in_middle, spin) = (speed(0.0), (speed(rim) - speed(0.0)) / rim);
         if in_middle < 0.0 && low < high {
-            at(held(0.5 * rim * rim * spin / in_middle, low, high) + 0.0)
+            at(math::clamp(0.5 * rim * rim * spin / in_middle, low, high) + 0.0)
         } else {
             gap
         }

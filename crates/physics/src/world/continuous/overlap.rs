@@ -4,7 +4,7 @@ use super::paths::Paths;
 use super::toi::Leg;
 use super::{Continuous, Scene};
 use crate::world::detect::SLACK;
-use clawfin_internal::radix;
+use clawfin_core::sort;
 
 impl Continuous {
     /// Lists the ids of such things that overlap at the end of the step, or passed through each other in it.
@@ -15,7 +15,7 @@ impl Continuous {
     ) {
         let (Self { paths, passing, spare, .. }, state) = (self, scene.state);
         let count = (state.bodies.len() + state.walls.len()) as u64;
-        radix::sort_by_key(passing, spare, |&[a, b]| u64::from(a) * count + u64::from(b));
+        sort::sort_by_key(passing, spare, |&[a, b]| u64::from(a) * count + u64::from(b));
         passing.dedup();
         let overlap = |&pair: &[u32; 2]| {
             let ids = state.ids_of(pair);

@@ -5,8 +5,9 @@ use super::{Continuous, Scene};
 use crate::world::detect::SLACK;
 use crate::world::gap::rounding;
 use crate::world::solver::Outcome;
-use clawfin_internal::vector::{Vec2, wrapped};
+use clawfin_core::math;
 use clawfin_spatial::{Index, Items, Rect, Shape};
+use glam::Vec2;
 
 const NONE: u32 = u32::MAX;
 const WITHIN_LIMITS: &str = "motion stops at the limits";
@@ -170,7 +171,7 @@ impl Paths {
         let place = self.history.len() as u32;
         let mover = self.mover_mut(scene, row);
         let (old, was_stray) = ((mover.leg, mover.earlier), mover.bounds.is_some());
-        let (position, angle) = (old.0.position_at(time), wrapped(old.0.angle_at(time)));
+        let (position, angle) = (old.0.position_at(time), math::wrap_angle(old.0.angle_at(time)));
         (mover.leg, mover.earlier) = (Leg { start: time, position, angle, travel, turn }, place);
         mover.leg_number += 1;
         self.history.push(old);

@@ -7,8 +7,9 @@ use crate::world::detect::{MAX_DEPTH, SLACK, is_ground_of};
 use crate::world::filter::Response;
 use crate::world::gap::{Core, Gap, rounding};
 use crate::world::seams::Seam;
-use clawfin_internal::vector::{Vec2, least, most, turn};
+use clawfin_core::math;
 use clawfin_spatial::Shape;
+use glam::Vec2;
 
 /// Things that already touch are the solver's, unless they sink by this share of the smaller radius.
 const SINKING: f32 = 0.25;
@@ -49,11 +50,13 @@ impl Scene<'_> {
     ) {
         let has_arm = things.iter().any(|&thing| self.contacts.filter.role(thing).is_arm);
         let start = legs[0].start.max(legs[1].start);
-        let turns = legs.map(|leg| if has_arm { turn(leg.angle_at(start)) } else { Vec2::X });
+        let turns = legs.map(|leg| {
+            if has_arm { Vec2::from(math::unit_vector(leg.angle_at(start))) } else { Vec2::X }
+        });
         // A circle that holds a part however it turns, and only moves along the leg.
         let around = |side: usize, part: &Shape| {
             let (middle, leg) = (Vec2::from(part.centre()), legs[side]);
-            let swing = middle.length() * least(leg.turn.abs(), 2.0);
+            let swing = middle.length() * math::min(leg.turn.abs(), 2.0);
             let radius = 0.51 * Vec2::from(part.bounds().size()).length() + swing;
             let centre = leg.position_at(start) + turns[side].rotate(middle).as_dvec2();
             (centre, radius + rounding(centre.as_vec2()))
@@ -76,7 +79,7 @@ impl Scene<'_> {
     /// The radius that tolerances between two parts scale with. A wall's does not count.
     pub(super) fn smaller_radius(&self, things: [u32; 2], sweep: &Sweep) -> f32 {
         let [first, second] = sweep.shapes.each_ref().map(|shape| Core::of(shape).radius);
-        if self.state.as_wall(things[0]).is_some() { second } else { least(first, second) }
+        if self.state.as_wall(things[0]).is_some() { second } else { math::min(first, second) }
     }
 }
 
@@ -137,7 +140,7 @@ impl Paths {
             return None;
         }
         let deepest = MAX_DEPTH * radius;
-        let sunk = least(most(-from.distance, 0.0) + SINKING * radius, deepest);
+        let sunk = math::min(math::max(-from.distance, 0.0) + SINKING * radius, deepest);
         let reaches = |depth| sweep.time_of_impact(touch, 1.0, depth);
         let is_real = |&(time, gap): &(f64, Gap)| !self.is_ghost(scene, things, sweep, time, &gap);
 

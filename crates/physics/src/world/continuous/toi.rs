@@ -1,8 +1,9 @@
 //! The time of impact of two moving shapes, by conservative advancement.
 
 use crate::world::gap::{Gap, rounding};
-use clawfin_internal::vector::{DVec2, Vec2, most, turn};
+use clawfin_core::math;
 use clawfin_spatial::Shape;
+use glam::{DVec2, Vec2};
 use std::ops::ControlFlow;
 
 /// Shapes have met when they are within this share of the second's radius.
@@ -49,7 +50,7 @@ impl Leg {
         let (position, angle) = (self.position_at(time).as_vec2(), self.angle_at(time));
         match *shape {
             Shape::Capsule { from, to, radius } if angle != 0.0 => {
-                let turn = turn(angle);
+                let turn = Vec2::from(math::unit_vector(angle));
                 let [from, to] = [from, to].map(|end| position + turn.rotate(end.into()));
                 Shape::capsule(from, to, radius)
             }
@@ -93,7 +94,7 @@ impl Sweep {
             if fastest <= 0.0 {
                 return None;
             }
-            let mut wait = f64::from(most(room, 0.0)) / f64::from(fastest);
+            let mut wait = f64::from(math::max(room, 0.0)) / f64::from(fastest);
             if turning > 0.0 {
                 match self.look_ahead(time, depth) {
                     ControlFlow::Break(gap) => return Some((time, gap)),
@@ -137,7 +138,7 @@ impl Sweep {
         if turn == 0.0 {
             0.0
         } else {
-            turn * most(Vec2::from(from).length(), Vec2::from(to).length())
+            turn * math::max(Vec2::from(from).length(), Vec2::from(to).length())
         }
     }
 }

@@ -17,9 +17,10 @@ use super::arm::Capsule;
 use super::filter::Filter;
 use super::memory::Recall;
 use super::state::State;
-use clawfin_internal::vector::{Vec2, least, most};
+use clawfin_core::math;
 use clawfin_spatial::{Index, Items, Shape};
 use crush::Crush;
+use glam::Vec2;
 use pairs::Pairs;
 use points::Points;
 use probes::Probes;
@@ -94,7 +95,7 @@ impl Reaches {
         let (bodies, seconds) = (&state.bodies, state.settings.step_seconds);
         // Without a cap, a spray of fast bodies would all be each other's candidates.
         let margin = |(&velocity, &radius): (&[f32; 2], &f32)| {
-            radius * MARGIN + least(Vec2::from(velocity).length() * seconds, radius)
+            radius * MARGIN + math::min(Vec2::from(velocity).length() * seconds, radius)
         };
         self.margins.clear();
         self.margins.extend(state.velocities.iter().zip(bodies.radii()).map(margin));
@@ -104,11 +105,14 @@ impl Reaches {
             let radius = bodies.radii()[row];
             let speed =
                 Vec2::from(state.velocities[row]).length() + state.spins[row].abs() * radius;
-            let thickest =
-                arm.capsules.iter().fold(0.0, |thickest, capsule| most(thickest, capsule.radius));
+            let thickest = arm
+                .capsules
+                .iter()
+                .fold(0.0, |thickest, capsule| math::max(thickest, capsule.radius));
             // A long thin arm that looked by its length would see a great many like it.
-            let still = least(radius * MARGIN, thickest / 4.0);
-            self.margins[row] = still + least(speed * seconds, most(thickest, radius / 4.0));
+            let still = math::min(radius * MARGIN, thickest / 4.0);
+            self.margins[row] =
+                still + math::min(speed * seconds, math::max(thickest, radius / 4.0));
             let placed = arm.placed(state.position(row), state.angles[row]);
             self.capsules.extend(placed.map(|capsule| (row as u32, capsule)));
         }

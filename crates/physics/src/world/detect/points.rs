@@ -8,8 +8,9 @@ use crate::world::gap::{Core, Gap};
 use crate::world::memory::{self, Recall, Touch};
 use crate::world::seams::{Seam, is_buried, way_out};
 use crate::world::state::State;
-use clawfin_internal::vector::{Vec2, least};
+use clawfin_core::math;
 use clawfin_spatial::{Index, Item, Shape};
+use glam::Vec2;
 
 /// Two arms keep at most this many of their deepest points, or fewer inside a crush.
 const MAX_POINTS: usize = 1024;
@@ -86,7 +87,8 @@ impl Points {
             let walls = self.list[escapes..].iter().filter(|point| point.rows[0] == ground);
             for (piece, is_wall, allowance) in self.ghosts.drain(..) {
                 if !(is_wall && walls.clone().any(|point| Seam::is_behind(&piece, &point.gap))) {
-                    self.allowances[row as usize] = least(self.allowances[row as usize], allowance);
+                    self.allowances[row as usize] =
+                        math::min(self.allowances[row as usize], allowance);
                 }
             }
         }
@@ -147,7 +149,7 @@ impl Points {
                     allowance = gap.distance + MAX_DEPTH * gap.radius;
                 }
                 if scene.is_ghost(probe, near, [&piece, &part], feature, &gap) {
-                    let allowance = least(allowance, FLAT_ENOUGH.sqrt() * gap.radius);
+                    let allowance = math::min(allowance, FLAT_ENOUGH.sqrt() * gap.radius);
                     return self.ghosts.push((
                         piece,
                         state.as_wall(probe.thing).is_some(),
@@ -159,7 +161,7 @@ impl Points {
                 } else {
                     self.list.push(point);
                 }
-                self.allowances[row] = least(self.allowances[row], allowance - probe_margin);
+                self.allowances[row] = math::min(self.allowances[row], allowance - probe_margin);
             });
         }
     }

@@ -1,7 +1,7 @@
 //! The scalar arithmetic that joints, points and impacts share.
 
 use super::Record;
-use clawfin_internal::vector::Vec2;
+use glam::Vec2;
 
 /// One direction in which a constraint resists: how each body's velocity opens it.
 #[derive(Clone, Copy, Debug, Default)]

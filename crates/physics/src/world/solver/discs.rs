@@ -11,9 +11,7 @@ use crate::narrowphase::part;
 use crate::world::detect::{FLAT_ENOUGH, SLACK};
 use crate::world::memory::{Event, Touch};
 use crate::world::state::State;
-use clawfin_internal::dispatch;
-use clawfin_internal::records;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 
 type Floats = [f32; LANES];
 
@@ -193,11 +191,11 @@ impl Discs {
             let mut lanes = Lanes::of(simd, batch, velocities);
             let (gap, mass) = (load(simd, &batch.gap, 0), load(simd, &batch.mass, 0));
             let (old, speed) = (load(simd, &batch.impulses[0], 0), lanes.parting());
-            let push = greater(gap * pass.softness.rate, splat(simd, -pass.push_speed));
+            let push = fast_max(gap * pass.softness.rate, splat(simd, -pass.push_speed));
             let soft = mass * pass.softness.mass_scale * (speed + push) + old * pass.softness.impulse_scale;
             let closing = mass * (speed + gap * (1.0 / pass.substep));
             let zero = splat(simd, 0.0);
-            let new = greater(old - gap.simd_gt(zero).select(closing, soft), zero);
+            let new = fast_max(old - gap.simd_gt(zero).select(closing, soft), zero);
             lanes.part(exchange(&mut batch.impulses[0], new));
             lanes.store(batch, velocities);
         });
@@ -210,19 +208,19 @@ impl Discs {
             batch.gap = gap.to_array();
 
             let (mut lanes, mass) = (Lanes::of(simd, batch, velocities), load(simd, &batch.mass, 0));
-            let speed = lanes.parting() + greater(gap, zero) * (1.0 / pass.substep);
-            let pressed = greater(load(simd, &batch.impulses[0], 0) - mass * speed, zero);
+            let speed = lanes.parting() + fast_max(gap, zero) * (1.0 / pass.substep);
+            let pressed = fast_max(load(simd, &batch.impulses[0], 0) - mass * speed, zero);
             lanes.part(exchange(&mut batch.impulses[0], pressed));
             batch.total = (load(simd, &batch.total, 0) + pressed).to_array();
 
             // A push at the rim also spins a disc, so it meets a third of the mass; a twist meets half.
             let limit = pressed * load(simd, &batch.grips[0], 0);
             let wanted = load(simd, &batch.impulses[1], 0) - mass * (1.0 / 3.0) * lanes.sliding();
-            lanes.slide(exchange(&mut batch.impulses[1], lesser(greater(wanted, -limit), limit)));
+            lanes.slide(exchange(&mut batch.impulses[1], fast_min(fast_max(wanted, -limit), limit)));
             let limit = pressed * load(simd, &batch.grips[1], 0);
             if self.resists_rolling {
                 let wanted = load(simd, &batch.impulses[2], 0) - mass * 0.5 * lanes.rolling();
-                lanes.roll(exchange(&mut batch.impulses[2], lesser(greater(wanted, -limit), limit)));
+                lanes.roll(exchange(&mut batch.impulses[2], fast_min(fast_max(wanted, -limit), limit)));
             }
             lanes.store(batch, velocities);
         });

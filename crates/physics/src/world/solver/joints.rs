@@ -6,7 +6,8 @@ use super::pass::{Pass, Softness};
 use crate::world::joint::{Kind, Link};
 use crate::world::settings::MAX_PLACE;
 use crate::world::state::State;
-use clawfin_internal::vector::{Vec2, held, turn, wrapped};
+use clawfin_core::math;
+use glam::Vec2;
 
 #[derive(Debug, Default)]
 pub(super) struct Joints(Vec<Active>);
@@ -58,7 +59,7 @@ impl Joints {
         for joint in &mut self.0 {
             joint.place(joint.rows.map(|row| moves[row as usize]));
             if let Kind::Cable { length, speed } = &mut joint.link.kind {
-                *length = held(*length + *speed * substep, 0.0, MAX_PLACE);
+                *length = math::clamp(*length + *speed * substep, 0.0, MAX_PLACE);
             }
         }
     }
@@ -85,7 +86,7 @@ impl Joints {
             Kind::Hinge { start, limits, speed, max_torque } => {
                 joint.drive(speed, max_torque * pass.substep, bodies);
                 if let Some([lower, upper]) = limits {
-                    let angle = wrapped(joint.twist - start);
+                    let angle = math::wrap_angle(joint.twist - start);
                     joint.stop(pass, 3, joint.turning(1.0), angle - lower, 0.0, bodies);
                     joint.stop(pass, 4, joint.turning(-1.0), upper - angle, 0.0, bodies);
                 }
@@ -138,7 +139,9 @@ impl Joints {
 impl Active {
     fn place(&mut self, moves: [Record; 2]) {
         let angles = [0, 1].map(|side| self.angles[side] + moves[side][2] * self.per_rim[side]);
-        let arms = [0, 1].map(|side| turn(angles[side]).rotate(self.link.anchors[side]));
+        let arms = [0, 1].map(|side| {
+            Vec2::from(math::unit_vector(angles[side])).rotate(self.link.anchors[side])
+        });
         let [from, to] = moves.map(|[x, y, ..]| Vec2::new(x, y));
         self.stretch = (self.offset + (arms[1] - arms[0])) + (to - from);
         self.levers = [0, 1].map(|side| arms[side] * self.per_rim[side]);
@@ -160,7 +163,7 @@ impl Active {
     fn drive(&mut self, speed: f32, limit: f32, bodies: &mut [Record; 2]) {
         let (axis, impulse) = (self.turning(1.0), &mut self.link.impulses[2]);
         let wanted = *impulse + axis.mass(bodies) * (speed - axis.speed(bodies));
-        axis.adjust(impulse, held(wanted, -limit, limit), bodies);
+        axis.adjust(impulse, math::clamp(wanted, -limit, limit), bodies);
     }
 
     /// Keeps `gap` from going below 0, while something else opens it at `opening`.

@@ -15,8 +15,9 @@ use super::detect::Contacts;
 use super::memory::Event;
 use super::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN, limited};
 use super::state::State;
-use clawfin_internal::dispatch;
-use clawfin_internal::vector::{Vec2, held};
+use clawfin_core::math;
+use clawfin_simd::dispatch;
+use glam::Vec2;
 use pass::{Pass, Softness};
 
 /// x, y, rim, and for a velocity also the inverse mass.
@@ -105,7 +106,8 @@ impl Solver {
     pub(super) fn outcome(&self, state: &State, row: usize) -> Outcome {
         let [[x, y, spin, _], [along_x, along_y, turn, _]] =
             [self.velocities[row], self.moves[row]].map(|record| record.map(|part| part + 0.0));
-        let angular = |at_rim: f32| held(at_rim / state.builds[row].rim, -MAX_SPEED, MAX_SPEED);
+        let angular =
+            |at_rim: f32| math::clamp(at_rim / state.builds[row].rim, -MAX_SPEED, MAX_SPEED);
         Outcome {
             velocity: limited(Vec2::new(x, y), MAX_SPEED),
             spin: angular(spin),
@@ -150,12 +152,13 @@ impl Solver {
             let max_spin =
                 if is_capped { MAX_TURN / state.settings.step_seconds } else { MAX_SPEED };
             self.velocities[row] =
-                [x, y, held(state.spins[row], -max_spin, max_spin) * build.rim, mobility];
+                [x, y, math::clamp(state.spins[row], -max_spin, max_spin) * build.rim, mobility];
             if mobility > 0.0 {
                 let [force_x, force_y, torque] = state.loads[row].map(|load| load * mobility);
                 let pulls = [down_x + force_x, down_y + force_y, 2.0 * torque / build.rim, 0.0];
                 let [linear, angular] = build.damping;
-                self.gains[row] = pulls.map(|pull| held(pull * substep, -MAX_SPEED, MAX_SPEED));
+                self.gains[row] =
+                    pulls.map(|pull| math::clamp(pull * substep, -MAX_SPEED, MAX_SPEED));
                 self.keeps[row] =
                     [linear, linear, angular, 0.0].map(|drag| 1.0 / (1.0 + substep * drag));
             }

@@ -1,6 +1,6 @@
 //! How stiffly a pass holds its constraints.
 
-use clawfin_internal::vector::most;
+use clawfin_core::math;
 use std::f32::consts::TAU;
 
 /// A spring and damper, as the three numbers that an implicit step of it needs.
@@ -43,9 +43,9 @@ impl Pass {
         let change = if gap > 0.0 {
             mass * (speed + gap / self.substep)
         } else {
-            mass * mass_scale * (speed + most(rate * gap, -self.push_speed))
+            mass * mass_scale * (speed + math::max(rate * gap, -self.push_speed))
                 + impulse_scale * impulse
         };
-        most(impulse - change, 0.0)
+        math::max(impulse - change, 0.0)
     }
 }

@@ -6,7 +6,8 @@ use super::pass::Pass;
 use crate::world::detect::{Point, SLACK};
 use crate::world::memory::Touch;
 use crate::world::state::State;
-use clawfin_internal::vector::{Vec2, held, most};
+use clawfin_core::math;
+use glam::Vec2;
 
 #[derive(Debug, Default)]
 pub(super) struct Rows(Vec<Row>);
@@ -104,7 +105,11 @@ impl Rows {
                     let (axis, limit) = (&row.axes[nth], row.grips[nth - 1] * row.impulses[0]);
                     if limit > 0.0 || row.impulses[nth] != 0.0 {
                         let wanted = row.impulses[nth] - row.masses[nth] * axis.speed(bodies);
-                        axis.adjust(&mut row.impulses[nth], held(wanted, -limit, limit), bodies);
+                        axis.adjust(
+                            &mut row.impulses[nth],
+                            math::clamp(wanted, -limit, limit),
+                            bodies,
+                        );
                     }
                 }
             });
@@ -116,8 +121,10 @@ impl Rows {
         let mut is_short = false;
         for row in self.0.iter_mut().filter(|row| row.bounce > 0.0 && row.total > 0.0) {
             on_pair(velocities, row.rows, |bodies| {
-                let kick =
-                    most(row.kick + row.masses[0] * (row.bounce - row.axes[0].speed(bodies)), 0.0);
+                let kick = math::max(
+                    row.kick + row.masses[0] * (row.bounce - row.axes[0].speed(bodies)),
+                    0.0,
+                );
                 is_short |= (kick - row.kick).abs() > 2e-3 * kick;
                 row.axes[0].adjust(&mut row.kick, kick, bodies);
             });

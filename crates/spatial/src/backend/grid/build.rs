@@ -6,9 +6,8 @@ use super::sample::Sample;
 use super::{Grid, Level, OVERFULL};
 use crate::Rect;
 use crate::broadphase::{Boxes, HALF_GROW};
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::{STREAM_GRAIN, Threads, gather};
-use clawfin_internal::simd::*;
+use clawfin_core::threads::{STREAM_GRAIN, Threads, gather};
+use clawfin_simd::*;
 use std::ops::Range;
 
 /// Bounds the work on items that no grid can part, such as a geometric series.
@@ -172,7 +171,7 @@ fn size_limit(boxes: Boxes<'_>, cells: &Cells, largest: f32) -> f32 {
 fn measure(boxes: Boxes<'_>) -> (Rect, f32) {
     let job = |rows: Range<usize>| dispatch!(simd => measure_rows(simd, boxes, rows));
     let merge = |a: (Rect, f32), b: (Rect, f32)| (a.0.union(&b.0), a.1.max(b.1));
-    Threads::for_bodies(boxes.len()).reduce(0..boxes.len(), 4 * STREAM_GRAIN, &job, &merge)
+    Threads::for_rows(boxes.len()).reduce(0..boxes.len(), 4 * STREAM_GRAIN, &job, &merge)
 }
 
 #[inline(always)]
@@ -181,9 +180,9 @@ fn measure_rows<S: Simd>(simd: S, boxes: Boxes<'_>, rows: Range<usize>) -> (Rect
     let mut largest = splat(simd, 0.0);
     for row in rows.step_by(LANES) {
         let [x, y, half] = load_boxes(simd, boxes, row);
-        min = [lesser(min[0], x), lesser(min[1], y)];
-        max = [greater(max[0], x), greater(max[1], y)];
-        largest = greater(largest, half);
+        min = [fast_min(min[0], x), fast_min(min[1], y)];
+        max = [fast_max(max[0], x), fast_max(max[1], y)];
+        largest = fast_max(largest, half);
     }
     let min = [min[0].reduce_min(), min[1].reduce_min()];
     (Rect::new(min, [max[0].reduce_max(), max[1].reduce_max()]), largest.reduce_max())
@@ -192,7 +191,7 @@ fn measure_rows<S: Simd>(simd: S, boxes: Boxes<'_>, rows: Range<usize>) -> (Rect
 /// Fills `buckets`, and returns the largest half size within `limit`.
 fn assign_buckets(boxes: Boxes<'_>, cells: &Cells, limit: f32, buckets: &mut [i32]) -> f32 {
     let job = |(rows, buckets): (Range<usize>, &mut [i32])| dispatch!(simd => assign_rows(simd, boxes, *cells, limit, rows.start, buckets));
-    Threads::for_bodies(boxes.len()).reduce(
+    Threads::for_rows(boxes.len()).reduce(
         (0..boxes.len(), buckets),
         4 * STREAM_GRAIN,
         &job,
@@ -213,7 +212,7 @@ fn assign_rows<S: Simd>(
     for (nth, buckets) in buckets.chunks_mut(LANES).enumerate() {
         let [x, y, half] = load_boxes(simd, boxes, first + nth * LANES);
         let fits = half.simd_le(splat(simd, limit));
-        largest = fits.select(greater(largest, half), largest);
+        largest = fits.select(fast_max(largest, half), largest);
         store_up_to(
             buckets,
             fits.select(cells.of(simd, x, y) + 1, i32x8::splat(simd, 0)).to_array(),
@@ -226,6 +225,6 @@ fn assign_rows<S: Simd>(
 #[inline(always)]
 fn load_boxes<S: Simd>(simd: S, boxes: Boxes<'_>, row: usize) -> [f32x8<S>; 3] {
     let Boxes { centres: [xs, ys], halves: [widths, heights] } = boxes;
-    let half = greater(load_repeating(simd, widths, row), load_repeating(simd, heights, row));
+    let half = fast_max(load_repeating(simd, widths, row), load_repeating(simd, heights, row));
     [load_repeating(simd, xs, row), load_repeating(simd, ys, row), half]
 }

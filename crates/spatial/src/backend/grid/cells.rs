@@ -3,7 +3,7 @@
 use super::sample::Sample;
 use crate::Rect;
 use crate::limits::GROW;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 use std::ops::Range;
 
 /// How finely a level is divided.
@@ -236,7 +236,7 @@ impl Cells {
     #[inline(always)]
     fn along<S: Simd>(&self, simd: S, axis: usize, values: f32x8<S>) -> i32x8<S> {
         let cells = (values - self.origin[axis]) * self.per_unit[axis];
-        let cells = lesser(greater(cells, splat(simd, 0.0)), splat(simd, self.last[axis]));
+        let cells = fast_min(fast_max(cells, splat(simd, 0.0)), splat(simd, self.last[axis]));
         (cells + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
     }
 }

@@ -4,9 +4,8 @@
 //! no counter and no cache line of the result.
 
 use super::sample::Sample;
-use clawfin_internal::dispatch;
-use clawfin_internal::parallel::Threads;
-use clawfin_internal::simd::*;
+use clawfin_core::threads::Threads;
+use clawfin_simd::*;
 use std::ops::Range;
 
 /// With more shares than this, reading every bucket number outweighs the sorting.
@@ -25,7 +24,7 @@ pub(super) struct CountingSort<'a> {
 
 impl<'a> CountingSort<'a> {
     pub(super) fn new(buckets: &'a [i32]) -> Self {
-        let threads = Threads::for_bodies(buckets.len());
+        let threads = Threads::for_rows(buckets.len());
         let shares = threads.count().min(buckets.len() / MIN_SHARE).clamp(1, MAX_SHARES);
         let mut cuts = [0; MAX_SHARES];
         if shares > 1 {

@@ -4,7 +4,7 @@
 use super::{Grid, Level, OVERFULL};
 use crate::Rect;
 use crate::broadphase::Run;
-use clawfin_internal::simd::*;
+use clawfin_simd::*;
 
 /// The most levels in a [`Lattice`].
 pub(crate) const LEVELS: usize = 3;

@@ -1,0 +1,85 @@
+//! Sorts many short lists, eight at a time: each has a lane, and one network of comparisons sorts them all.
+
+use clawfin_simd::*;
+use std::sync::LazyLock;
+
+/// A longer list is sorted alone.
+const LONGEST: usize = 128;
+
+/// For each length, the places to compare.
+static NETWORKS: LazyLock<Vec<Vec<[u8; 2]>>> =
+    LazyLock::new(|| (0..=LONGEST).map(network).collect());
+
+/// Sorts each of the lists that lie end to end in `entries`.
+pub(crate) fn sort_each(mut entries: &mut [u32], lens: impl IntoIterator<Item = usize>) {
+    let mut rows = [[0; LANES]; 2 * LONGEST];
+    let (mut group, mut count): ([&mut [u32]; LANES], _) = Default::default();
+    for len in lens {
+        let list = entries.split_off_mut(..len).expect("the lengths fit the entries");
+        if len > LONGEST {
+            list.sort_unstable();
+            continue;
+        }
+        group[count] = list;
+        count += usize::from(len > 1);
+        if count == LANES {
+            sort_group(&mut group, &mut rows);
+            count = 0;
+        }
+    }
+    group[..count].iter_mut().for_each(|list| list.sort_unstable());
+}
+
+/// There is a row for every `u8`, so that the comparisons need no bounds checks.
+fn sort_group(lists: &mut [&mut [u32]; LANES], rows: &mut [[u32; LANES]; 2 * LONGEST]) {
+    let longest = lists.iter().map(|list| list.len()).max().unwrap_or(0);
+    rows[..longest].fill([u32::MAX; LANES]);
+    for (lane, list) in lists.iter().enumerate() {
+        rows.iter_mut().zip(list.iter()).for_each(|(row, &entry)| row[lane] = entry);
+    }
+    let network = &NETWORKS[longest];
+    dispatch!(simd => for &places in network {
+        let [low, high] = places.map(usize::from);
+        let (a, b) = (u32x8::from_slice(simd, &rows[low]), u32x8::from_slice(simd, &rows[high]));
+        (rows[low], rows[high]) = (a.min(b).to_array(), a.max(b).to_array());
+    });
+    for (lane, list) in lists.iter_mut().enumerate() {
+        list.iter_mut().zip(&*rows).for_each(|(entry, row)| *entry = row[lane]);
+    }
+}
+
+/// Batcher's odd-even merge sort. Comparisons past the end are left out, as those places count as infinite.
+fn network(len: usize) -> Vec<[u8; 2]> {
+    let mut network = Vec::new();
+    for run in (0..LONGEST.ilog2()).map(|power| 1 << power).take_while(|&run| run < len) {
+        for gap in (0..=usize::ilog2(run)).rev().map(|power| 1 << power) {
+            let is_compared = |&low: &usize| {
+                (low / gap % 2 == 0) == (gap == run) && low / (2 * run) == (low + gap) / (2 * run)
+            };
+            network.extend(
+                (0..len - gap).filter(is_compared).map(|low| [low as u8, (low + gap) as u8]),
+            );
+        }
+    }
+    network
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clawfin::Random;
+
+    #[test]
+    fn lists_of_every_length_come_out_sorted() {
+        let mut random = Random::seeded(1);
+        let lens: Vec<_> =
+            (0..LONGEST + 9).flat_map(|len| [len; 40]).chain([3, 90, 0, 1, 200, 7]).collect();
+        let list =
+            |&len: &usize| (0..len).map(|_| u32::MAX - random.below(3 * len) as u32).collect();
+        let mut lists: Vec<Vec<_>> = lens.iter().map(list).collect();
+        let mut entries = lists.concat();
+        sort_each(&mut entries, lens);
+        lists.iter_mut().for_each(|list| list.sort_unstable());
+        assert!(entries == lists.concat());
+    }
+}

@@ -1,0 +1,98 @@
+//! Run-time choice of vector instructions.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// A set of vector instructions that this machine has.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Level {
+    Portable(fearless_simd::Fallback),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse4(fearless_simd::Sse4_2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Wasm(fearless_simd::WasmSimd128),
+}
+
+static AVAILABLE: LazyLock<Vec<Level>> = LazyLock::new(|| {
+    let _detected = fearless_simd::Level::new();
+    let levels = [
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        _detected.as_avx2().map(Level::Avx2),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        _detected.as_sse4_2().map(Level::Sse4),
+        #[cfg(target_arch = "aarch64")]
+        _detected.as_neon().map(Level::Neon),
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        _detected.as_wasm_simd128().map(Level::Wasm),
+        Some(Level::Portable(fearless_simd::Fallback::new())),
+    ];
+    levels.into_iter().flatten().collect()
+});
+static CHOSEN: AtomicUsize = AtomicUsize::new(0);
+
+impl Level {
+    /// The levels of this machine, best first.
+    pub fn available() -> &'static [Self] {
+        &AVAILABLE
+    }
+
+    /// The level that kernels run at: the best, unless another was [selected](Self::select).
+    #[inline(always)]
+    pub fn current() -> Self {
+        AVAILABLE[CHOSEN.load(Ordering::Relaxed)]
+    }
+
+    /// Makes this the level of the whole process. Results do not change.
+    pub fn select(self) {
+        let rank = AVAILABLE.iter().position(|level| level.name() == self.name());
+        CHOSEN.store(rank.unwrap_or(0), Ordering::Relaxed);
+    }
+
+    /// The level's name in flags and reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable(_) => "portable",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Sse4(_) => "sse4.2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Wasm(_) => "simd128",
+        }
+    }
+}
+
+/// Evaluates `dispatch!(simd => kernel(simd, …))` at the current [`Level`].
+#[macro_export]
+macro_rules! dispatch {
+    ($simd:pat => $kernel:expr) => {
+        match $crate::Level::current() {
+            $crate::Level::Portable(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Level::Sse4(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Level::Avx2(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(target_arch = "aarch64")]
+            $crate::Level::Neon(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::Level::Wasm(token) => $crate::dispatch!(@ token, $simd => $kernel),
+        }
+    };
+    (@ $token:ident, $simd:pat => $kernel:expr) => {
+        $crate::Simd::vectorize(
+            $token,
+            #[inline(always)]
+            || {
+                let $simd = $token;
+                $kernel
+            },
+        )
+    };
+}

@@ -1,0 +1,62 @@
+//! An index whose slots are the rows of a table.
+
+use crate::columns::Order;
+use crate::error::{Error, check_length};
+use crate::index::Index;
+use crate::items::Items;
+use clawfin_core::threads::Threads;
+use clawfin_table::{Row, Table};
+
+impl Index {
+    /// Rebuilds the index from a table, and puts the table's rows in its order. `items` says which columns hold
+    /// the places.
+    ///
+    /// Row `n` is then slot `n`, and keys are the table's ids. Every pass reads and writes columns by row, so hand
+    /// it the table's own. That holds until you add, remove or move a row in either, so sort once a tick, before the passes.
+    ///
+    /// ```
+    /// # use clawfin_spatial::{Index, Items};
+    /// # use clawfin_table::{Table, columns};
+    /// columns! {
+    ///     #[derive(Clone, Copy, Default)]
+    ///     struct Unit { x: f32, y: f32, friends: u32 }
+    /// }
+    /// let mut units: Table<Unit> = [0.0, 3.0, 50.0].map(|x| Unit { x, ..Unit::default() }).into_iter().collect();
+    ///
+    /// let mut index = Index::default();
+    /// index.sort_table(&mut units, |units| Items::points(&units.x, &units.y))?;
+    /// index.neighbours(5.0)?.map(&mut units.friends, |_, near| near.len() as u32)?;
+    /// assert_eq!(units.by_id().map(|(_, unit)| unit.friends).collect::<Vec<_>>(), [1, 1, 0]);
+    /// # Ok::<(), clawfin_spatial::Error>(())
+    /// ```
+    pub fn sort_table<R: Row>(
+        &mut self,
+        table: &mut Table<R>,
+        items: fn(&Table<R>) -> Items<'_>,
+    ) -> Result<(), Error> {
+        Threads::for_rows(table.len()).enter(|| {
+            let unsorted = items(table).keys(table.ids());
+            check_length("items", unsorted.len(), table.len())?;
+            unsorted.check()?;
+            self.arrange(unsorted);
+            table.reorder(&self.order).expect("the index has checked its backend's order");
+            // The table has moved its columns, so the index only copies them.
+            let sorted = self.spare.stage(items(table).keys(table.ids()));
+            self.columns.fill(&sorted, Order::AsGiven);
+            self.columns.rows_are_slots = true;
+            Ok(())
+        })
+    }
+
+    /// Makes passes take columns by key again, after [`sort_table`](Self::sort_table), as they do after a
+    /// [`rebuild`](Self::rebuild).
+    pub fn use_keys_as_rows(&mut self) {
+        self.columns.rows_are_slots = false;
+    }
+
+    /// Whether the index has been [sorted with a table](Self::sort_table), and not edited since.
+    #[inline]
+    pub fn rows_are_slots(&self) -> bool {
+        self.columns.rows_are_slots
+    }
+}
