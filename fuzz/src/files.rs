@@ -5,7 +5,26 @@ use clawfin::claw::{self, Machine, Policy};
 use clawfin::file::{HEADER, MAGIC, Reader, Writer, declared_size, split_parts};
 use clawfin::fish::{self, Ocean, Replay};
 use clawfin::physics::{self, World};
+use clawfin::{Recording, Table, columns, plain};
 use clawfin_learn::{Dqn, Evolution, Weights};
+
+plain! {
+    #[derive(Clone, Copy, Default)]
+    enum Order {
+        #[default]
+        Hold,
+        Move { to: [f32; 2] },
+        Attack { target: u64 },
+    }
+
+    #[derive(Clone, Copy)]
+    struct Command { unit: u64, order: Order }
+}
+
+columns! {
+    #[derive(Clone, Copy, Default)]
+    struct Unit { x: f32, health: i16, is_elite: bool, leader: Option<u64>, order: Order }
+}
 
 /// Opens a snapshot or a checkpoint of any kind, and goes on from it.
 pub fn snapshot(bytes: &[u8]) -> bool {
@@ -32,6 +51,12 @@ pub fn snapshot(bytes: &[u8]) -> bool {
             .into_iter()
             .fold(settings.arena.ticks, u64::saturating_mul);
         return work <= 2000 && evolution.advance().is_ok();
+    }
+    if let Ok(table) = Table::<Unit>::from_bytes(&file) {
+        return Table::<Unit>::from_bytes(&table.to_bytes()).unwrap().hash() == table.hash();
+    }
+    if let Ok(recording) = Recording::<Command>::from_bytes(&file) {
+        return recording.to_bytes() == file;
     }
     #[cfg(feature = "train")]
     if let Ok(training) = clawfin_learn::Training::from_bytes(&file) {
@@ -98,9 +123,10 @@ fn sealed_stream(bytes: &[u8]) -> Vec<u8> {
     let (envelope, mut parts) = split_parts(bytes);
     let mut file = Writer::from(sealed(envelope));
     while let Ok(length) = Reader::count(&mut parts.clone())
-        && let Some(part) = parts.0.split_off(..length + 16)
+        && let Some((part, rest)) = parts.rest().split_at_checked(length + 16)
     {
-        file.part(|body| body.0.extend_from_slice(&part[12..][..length]));
+        file.part(|body| _ = body.raw(&part[12..][..length]));
+        parts = Reader::new(rest);
     }
     [file.as_bytes(), parts.rest()].concat()
 }

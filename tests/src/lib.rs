@@ -3,6 +3,10 @@
 pub mod ecology;
 pub mod piles;
 pub mod plain;
+pub mod plain_default;
+#[allow(missing_docs)]
+#[path = "../../crates/clawfin/examples/reef/game.rs"]
+pub mod reef;
 pub mod scenes;
 pub mod served;
 pub mod tries;

@@ -1,11 +1,9 @@
 //! `ai` and `physics` on their own, with a caller's weights.
 
-use clawfin::ai::{Detour, Flight, Hunt, Risk};
-use clawfin::lane_sum::LaneSum;
+use clawfin::ai::{Detour, Flight, Hunt, Risk, Senses};
+use clawfin::lanes::kernel;
 use clawfin::physics::{Circles, PushApart};
-use clawfin::spatial::Overlaps;
-use clawfin::spatial::{Backend, Best, Index, Items, LANES, Shape, Sum};
-use clawfin_simd::{Fallback, splat};
+use clawfin::spatial::{Backend, Best, Index, Items, LANES, Overlaps, Shape, Sum};
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::{assert_near, on_threads, seeded};
 use proptest::prelude::*;
@@ -137,6 +135,31 @@ fn risk_sums_larger_neighbours_and_panics_above_a_threshold() {
 }
 
 #[test]
+fn weights_in_lanes_agree_with_single_agents() {
+    let index = index_of(&Scene::named("dense", 600), Backend::Grid);
+    let hunt = Hunt::new(200.0, 0.95, 50.0).unwrap();
+    let hunts = [hunt.with_weights(2.0, 9.0).unwrap(), hunt.only_edible(1.5).unwrap()];
+    let risk = Risk::new(150.0, 30.0, 0.5).unwrap().with_caution(3.0).unwrap();
+    let (mut targets, mut penalties) = (vec![None; 600], vec![0.0; 600]);
+    let kernel = kernel!(|me| {
+        let (senses, risk) = (Senses::new(me), risk.in_lanes(&me));
+        let chase = Hunt::of_each(&me, |row| &hunts[row % 2]).choose(&senses);
+        (chase.best().keys(), risk.penalty(risk.here(&senses), me.radius()))
+    });
+    index.neighbours(200.0).unwrap().map_lanes((&mut targets, &mut penalties), kernel).unwrap();
+    for item in index.iter() {
+        let (row, centre, radius) = (item.row(), item.centre(), item.radius());
+        let target = hunts[row % 2].target(&index, centre, radius).unwrap();
+        assert_eq!(targets[row], target.map(|target| target.key));
+        assert_near(
+            penalties[row],
+            risk.penalty(risk.at(&index, centre, radius).unwrap(), radius),
+            0.01,
+        );
+    }
+}
+
+#[test]
 fn bad_weights_and_agents_are_named() {
     assert!(Flight::new(0.0, 1.0).unwrap_err().to_string().contains("`range` is 0.0"));
     assert!(
@@ -171,7 +194,7 @@ fn sums_ignore_order_and_take_terms_of_any_size() {
 }
 
 #[test]
-fn nan_and_infinities_show_in_a_sum_and_in_its_lanes() {
+fn nan_and_infinities_show_in_a_sum() {
     let (nan, infinity) = (f32::NAN, f32::INFINITY);
     for (terms, total) in [
         ([nan, 0.25, 1.0], nan),
@@ -181,13 +204,6 @@ fn nan_and_infinities_show_in_a_sum_and_in_its_lanes() {
         ([1.0, -infinity, 1.0], -infinity),
     ] {
         assert_sums_to(&terms, total);
-        let (mut lanes, simd) = (LaneSum::default(), Fallback::new());
-        for term in terms {
-            let mut batch = lanes.begin(simd);
-            batch.add(splat(simd, term / Sum::STEP));
-            lanes.end(simd, batch);
-        }
-        assert_eq!(format!("{:?}", lanes.values()), format!("{:?}", [total; LANES]));
     }
 }
 

@@ -5,9 +5,9 @@
 use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{Ocean, Settings, Species};
 use clawfin::hash;
+use clawfin::lanes::Level;
 use clawfin::physics::{Blueprint, Joint, PushApart};
 use clawfin::spatial::{Backend, Index, Items, Shape};
-use clawfin_simd::Level;
 use clawfin_tests::piles::Pile;
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::{on_threads, tries};
@@ -92,7 +92,7 @@ fn machine(backend: Backend) -> u64 {
 #[test]
 fn every_way_of_running_gives_the_pinned_hashes() {
     assert!(Level::available().len() > 1, "this processor has no vector level to compare");
-    for (rank, level) in Level::available().iter().enumerate() {
+    for (rank, level) in Level::available().enumerate() {
         level.select();
         assert_eq!(Level::current().name(), level.name());
         for &backend in Backend::ALL {

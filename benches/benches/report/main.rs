@@ -35,6 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     type Section<'a> = (&'a str, &'a dyn Fn() -> Result<Table, Box<dyn Error>>);
     let sections: [Section<'_>; _] = [
         ("tick", &|| Ok(ocean::beside_peers())),
+        ("own", &|| Ok(ocean::own_tick())),
         ("ocean", &|| Ok(ocean::large_and_late())),
         ("default", &|| Ok(ocean::default_rules())),
         ("long", &|| Ok(ocean::long_game())),

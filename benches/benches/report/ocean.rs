@@ -7,7 +7,8 @@ use clawfin_benches::peers::tick as peer;
 use clawfin_benches::tick::{self, SCENES, TICKS};
 use clawfin_tests::ecology::{company, live};
 use clawfin_tests::on_threads;
-use clawfin_tests::plain::fish_of;
+use clawfin_tests::plain::{Fish, fish_of};
+use clawfin_tests::reef::Reef;
 use clawfin_tests::scenes::Scene;
 use std::hint::black_box;
 
@@ -34,6 +35,41 @@ pub(crate) fn beside_peers() -> Table {
                     .chain([speedup(times[1], times[0])]),
             );
         }
+    }
+    table
+}
+
+pub(crate) fn own_tick() -> Table {
+    let mut table =
+        Table::new(["crowding", "threads", "built in", "the example", "example over built in"]);
+    for (crowding, threads) in [(1.0, 1), (1.0, 2), (10.0, 1), (10.0, 2)] {
+        let settings = Settings::classic(BODIES).with_crowding(crowding);
+        let (seed, size) = (settings.seed, settings.bounds.size());
+        let mut reef = Reef { seed, size, count: BODIES, ..Reef::default() };
+        let mut ocean = Ocean::new(settings).expect("valid settings");
+        reef.refill();
+        let times = on_threads(threads, || {
+            let mut jobs: [&mut dyn FnMut(); _] =
+                [&mut || ocean.step(), &mut || reef.step().expect("valid fish")];
+            medians(100, &mut jobs)
+        });
+        // A slow turn is one tick, and any other two.
+        (ocean.ticks()..reef.tick).for_each(|_| ocean.step());
+        (reef.tick..ocean.ticks()).for_each(|_| reef.step().expect("valid fish"));
+        let own = reef.fish.by_id().map(|(id, fish)| Fish {
+            id,
+            at: [fish.x, fish.y],
+            radius: fish.radius,
+        });
+        assert!(own.eq(fish_of(&ocean)), "the two sides disagree");
+        let ratio = format!("**{:.2}×**", times[1] / times[0]);
+        table.row([
+            crowding.to_string(),
+            threads.to_string(),
+            figure(times[0]),
+            figure(times[1]),
+            ratio,
+        ]);
     }
     table
 }

@@ -1,11 +1,13 @@
 //! What to go for.
 
 use crate::Error;
-use crate::check::{LENGTH, around};
-use crate::screen::Screen;
+use crate::check::{FACTOR, LENGTH, around};
+use crate::risk::{Guards, Risk};
+use crate::senses::{FoodWeb, Senses};
+use crate::weights::weights_in_lanes;
 use clawfin_core::check;
-use clawfin_simd::*;
-use clawfin_spatial::{Best, Block, Candidates, Index};
+use clawfin_core::lanes::{Floats, LANES, Mask, Simd, Vectors, dispatch};
+use clawfin_spatial::{Agents, Best, Block, Index, LaneBest, Near, Neighbour};
 
 /// Greedy choice among smaller neighbours.
 ///
@@ -13,11 +15,16 @@ use clawfin_spatial::{Best, Block, Candidates, Index};
 /// at most `sight`. Its appeal is `(hunter's radius − its radius) / (1 + d / falloff)`. The most
 /// appealing is chosen, however little that is; among equals, the one with the lowest key.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hunt {
-    sight: f32,
-    prey_ratio: f32,
-    per_falloff: f32,
+pub struct Hunt<T = f32> {
+    sight: T,
+    prey_ratio: T,
+    eat_ratio: T,
+    falloff: T,
+    gain_weight: T,
+    distance_weight: T,
 }
+
+weights_in_lanes!(Hunt { sight, prey_ratio, eat_ratio, falloff, gain_weight, distance_weight });
 
 /// The prey that a hunter chose, and why.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +34,7 @@ pub struct Target {
     pub key: u64,
     /// Its centre.
     pub centre: [f32; 2],
-    /// The hunter's radius less its own.
+    /// The hunter's radius less its own, times the weight for gain.
     pub gain: f32,
     /// From the hunter's centre to its own.
     pub distance: f32,
@@ -42,8 +49,23 @@ impl Hunt {
         Ok(Self {
             sight: check("sight", sight, 0.0..=*LENGTH.end())?,
             prey_ratio: check("prey_ratio", prey_ratio, 0.0..=1.0)?,
-            per_falloff: 1.0 / check("falloff", falloff, LENGTH)?,
+            eat_ratio: 1.0,
+            falloff: check("falloff", falloff, LENGTH)?,
+            gain_weight: 1.0,
+            distance_weight: 1.0,
         })
+    }
+
+    /// Weighs the two sides of the appeal, which becomes `gain × (hunter's radius − its radius) / (1 + distance × d /
+    /// falloff)`.
+    pub fn with_weights(self, gain: f32, distance: f32) -> Result<Self, Error> {
+        let gain_weight = check("gain", gain, FACTOR)?;
+        Ok(Self { gain_weight, distance_weight: check("distance", distance, FACTOR)?, ..self })
+    }
+
+    /// Chases only what it could eat: prey's radius is also below the hunter's divided by `eat_ratio`, which is at least 1.
+    pub fn only_edible(self, eat_ratio: f32) -> Result<Self, Error> {
+        Ok(Self { eat_ratio: check("eat_ratio", eat_ratio, 1.0..=*FACTOR.end())?, ..self })
     }
 
     /// The best prey for one hunter.
@@ -55,10 +77,11 @@ impl Hunt {
     ) -> Result<Option<Target>, Error> {
         let (centre, mut best) = (centre.into(), Best::default());
         around(index, centre, radius, self.sight)?.for_each(|prey| {
-            if prey.radius() < radius * self.prey_ratio {
+            if prey.radius() < (radius * self.prey_ratio).min(radius / self.eat_ratio) {
                 let [dx, dy] = [0, 1].map(|axis| prey.centre()[axis] - centre[axis]);
-                let (gain, distance) = (radius - prey.radius(), (dx * dx + dy * dy).sqrt());
-                let appeal = gain / (distance * self.per_falloff + 1.0);
+                let gain = (radius - prey.radius()) * self.gain_weight;
+                let distance = (dx * dx + dy * dy).sqrt();
+                let appeal = gain / (distance * (self.distance_weight / self.falloff) + 1.0);
                 best.offer(
                     appeal,
                     prey.key(),
@@ -70,88 +93,163 @@ impl Hunt {
     }
 
     /// [`target`](Self::target) for those lanes of a block whose bit is set in `hunters`.
-    #[inline(always)]
     pub fn targets(&self, block: &mut Block<'_>, hunters: u8) -> Targets {
-        let mut targets =
-            Targets { appeals: [NO_PREY; LANES], slots: [0; LANES], offsets: [[0.0; LANES]; 2] };
-        if hunters != 0 {
-            let (agents, keys) = ([block.xs(), block.ys(), block.radii()], block.among().keys());
-            block.scan_within(self.sight, |near| {
-                dispatch!(simd => self.consider(simd, agents, hunters, near, keys, &mut targets));
-            });
-        }
-        targets
+        dispatch!(simd => {
+            let agents = block.agents_within(simd, self.sight);
+            let senses = Senses::new(agents).only(Mask::from_bits(simd, hunters));
+            let chase = self.in_lanes(&agents).choose(&senses);
+            Targets {
+                appeals: chase.best.score().to_array(),
+                slots: chase.best.slot().to_array(),
+                offsets: chase.offset().to_parts(),
+            }
+        })
     }
+}
 
-    /// Raises each hunter's target to the best of one batch.
+impl<S: Simd> Hunt<Floats<S>> {
+    /// Each hunter's most appealing prey.
     #[inline(always)]
-    fn consider<S: Simd>(
+    pub fn choose<'a>(&self, senses: &Senses<'a, S, impl FoodWeb>) -> Chase<'a, S> {
+        let own = senses.agents.position();
+        let best = senses.agents.best();
+        let mut chase = Chase { best, own, position: own, runner_up: best.score() };
+        for other in self.prey(senses) {
+            let Appeal { prey, appeal, .. } = self.appeal(senses, other);
+            chase.offer(&prey, appeal);
+        }
+        chase
+    }
+
+    /// Corrects a `chase` from [`choose`](Self::choose) for risk. Each hunter's prey becomes that with the best appeal
+    /// less the [penalty](Risk::penalty) for the risk *where that prey is*, so a guarded meal loses to a safe one. A
+    /// hunter with more than [`Guards::MAX`] guards keeps its choice.
+    ///
+    /// Risk is dear to work out, and seldom changes a choice. So a hunter looks at the risk of other prey only if its
+    /// choice, less its own penalty, no longer beats the runner-up.
+    #[inline(always)]
+    pub fn avoid<'a>(
         &self,
-        simd: S,
-        [xs, ys, radii]: [&[f32; LANES]; 3],
-        hunters: u8,
-        near: Candidates<'_>,
-        keys: &[u64],
-        targets: &mut Targets,
+        senses: &Senses<'a, S, impl FoodWeb>,
+        risk: &Risk<Floats<S>>,
+        chase: &mut Chase<'a, S>,
     ) {
-        let (x, y, radius) = (load(simd, xs, 0), load(simd, ys, 0), load(simd, radii, 0));
-        let prey_below = mask32x8::from_bitmask(simd, hunters.into())
-            .select(radius * self.prey_ratio, splat(simd, 0.0));
-        let range_squared = self.sight * self.sight;
-        let (mut best, mut slots) =
-            (load(simd, &targets.appeals, 0), u32x8::from_slice(simd, &targets.slots));
-        let mut offsets = [load(simd, &targets.offsets[0], 0), load(simd, &targets.offsets[1], 0)];
-        let screen = Screen {
-            centres: [xs, ys],
-            lanes: hunters,
-            range_squared,
-            radii: &prey_below.to_array(),
-            above: false,
-        };
-        screen.for_each(
-            simd,
-            near,
-            #[inline(always)]
-            |nth| {
-                let (dx, dy) = (splat(simd, near.xs()[nth]) - x, splat(simd, near.ys()[nth]) - y);
-                let (squared, prey_radius, slot) =
-                    (dx * dx + dy * dy, splat(simd, near.radii()[nth]), near.slots()[nth]);
-                let is_prey =
-                    squared.simd_le(splat(simd, range_squared)) & prey_radius.simd_lt(prey_below);
-                let appeal = (radius - prey_radius) / (squared.sqrt() * self.per_falloff + 1.0);
-                let (mut wins, ties) =
-                    (is_prey & appeal.simd_gt(best), is_prey & appeal.simd_eq(best));
-                if ties.any_true() {
-                    wins |= mask32x8::from_bitmask(
-                        simd,
-                        tie_winners(ties.to_bitmask(), slot, slots.to_array(), keys),
-                    );
-                }
-                (best, slots) =
-                    (wins.select(appeal, best), wins.select(u32x8::splat(simd, slot), slots));
-                offsets = [wins.select(dx, offsets[0]), wins.select(dy, offsets[1])];
-            },
-        );
-        let offsets = [offsets[0].to_array(), offsets[1].to_array()];
-        *targets = Targets { appeals: best.to_array(), slots: slots.to_array(), offsets };
+        let mut undecided = chase.runner_up.gt(f32::NEG_INFINITY).to_bits();
+        // All hunters share one list of guards. If that overflows they go one by one, so the limit is each one's own.
+        let mut group = undecided;
+        while undecided != 0 {
+            let senses = senses.only(Mask::from_bits(senses.agents.simd(), group));
+            let mut guards = Guards::default();
+            let risk_of_choice = risk.find_guards(&senses, chase.position, &mut guards);
+            if guards.are_listed() {
+                self.reconsider(&senses, (risk, &guards), risk_of_choice, chase);
+            }
+            if guards.are_listed() || group.is_power_of_two() {
+                undecided &= !group;
+            }
+            group = undecided & undecided.wrapping_neg();
+        }
+    }
+
+    /// Corrects choices that were by appeal alone, and bear this risk.
+    #[inline(always)]
+    fn reconsider<'a>(
+        &self,
+        senses: &Senses<'a, S, impl FoodWeb>,
+        (risk, guards): (&Risk<Floats<S>>, &Guards),
+        risk_of_choice: Floats<S>,
+        chase: &mut Chase<'a, S>,
+    ) {
+        let radius = senses.agents.radius();
+        let penalty = risk.penalty(risk_of_choice, radius);
+        chase.best.penalise(penalty);
+        let in_doubt = penalty.gt(0.0) & chase.runner_up.ge(chase.best.score());
+        for other in self.prey(&senses.only(in_doubt)) {
+            let Appeal { prey, appeal, .. } = self.appeal(senses, other);
+            // A penalty only takes away, so prey with less appeal than the best score cannot win.
+            let rival = prey.only(appeal.ge(chase.best.score()) & !chase.best.is(&prey));
+            if rival.mask().any() {
+                let place = Vectors::splat(radius.simd(), rival.position());
+                chase.offer(
+                    &rival,
+                    appeal - risk.penalty(risk.among(senses, guards, place), radius),
+                );
+            }
+        }
+    }
+
+    /// The neighbours that are small and near enough to be prey.
+    #[inline(always)]
+    pub fn prey<'a>(&self, senses: &Senses<'a, S, impl FoodWeb>) -> Near<'a, S> {
+        let radius = senses.agents.radius();
+        let largest = (radius * self.prey_ratio).min(radius / self.eat_ratio);
+        senses.near.within(self.sight).smaller_than(largest)
+    }
+
+    /// How one of the [`prey`](Self::prey) appeals to each hunter.
+    #[inline(always)]
+    pub fn appeal<'a>(
+        &self,
+        senses: &Senses<'a, S, impl FoodWeb>,
+        prey: Neighbour<'a, S>,
+    ) -> Appeal<'a, S> {
+        let (prey, food_value) = senses.wanted(prey);
+        let gain = (senses.agents.radius() - prey.radius()) * self.gain_weight * food_value;
+        let appeal = gain / (prey.distance() * (self.distance_weight / self.falloff) + 1.0);
+        Appeal { prey, gain, appeal }
     }
 }
 
-/// Those of the `tied` lanes in which the challenger has the lower key.
-#[cold]
-fn tie_winners(tied: u64, challenger: u32, holders: [u32; LANES], keys: &[u64]) -> u64 {
-    let wins = |&lane: &usize| keys[challenger as usize] < keys[holders[lane] as usize];
-    set_bits(tied).filter(wins).map(|lane| 1 << lane).sum()
+/// How one item appeals to eight hunters.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Appeal<'a, S: Simd> {
+    /// The item. Its mask has the hunters that would chase it.
+    pub prey: Neighbour<'a, S>,
+    /// The hunter's radius less its own, times the weight for gain and its food value.
+    pub gain: Floats<S>,
+    /// The gain, discounted for distance.
+    pub appeal: Floats<S>,
 }
 
-/// Below every real appeal.
-const NO_PREY: f32 = -1.0;
+/// The prey that eight hunters chose.
+#[derive(Clone, Copy, Debug)]
+pub struct Chase<'a, S: Simd> {
+    best: LaneBest<'a, S>,
+    /// The hunters' centres.
+    own: Vectors<S>,
+    /// The prey's centres.
+    position: Vectors<S>,
+    /// The second best score.
+    runner_up: Floats<S>,
+}
+
+impl<'a, S: Simd> Chase<'a, S> {
+    /// Which lanes have prey, and which items those are.
+    #[inline(always)]
+    pub fn best(&self) -> &LaneBest<'a, S> {
+        &self.best
+    }
+
+    /// From each hunter to its prey, or zero if it has none.
+    #[inline(always)]
+    pub fn offset(&self) -> Vectors<S> {
+        self.best.is_some().select(self.position - self.own, [0.0; 2])
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, prey: &Neighbour<'a, S>, score: Floats<S>) {
+        let loser = prey.mask().select(score, f32::NEG_INFINITY).min(self.best.score());
+        self.runner_up = self.runner_up.max(loser);
+        self.position = self.best.offer(prey, score).select(prey.position(), self.position);
+    }
+}
 
 /// The prey that the hunters of one block chose.
 #[derive(Clone, Copy, Debug)]
 pub struct Targets {
     appeals: [f32; LANES],
-    slots: [u32; LANES],
+    slots: [i32; LANES],
     offsets: [[f32; LANES]; 2],
 }
 
@@ -159,8 +257,7 @@ impl Targets {
     /// The slot of a lane's prey, and its [appeal](Target::appeal).
     #[inline]
     pub fn get(&self, lane: usize) -> Option<(usize, f32)> {
-        let appeal = *self.appeals.get(lane).filter(|&&appeal| appeal > NO_PREY)?;
-        Some((self.slots[lane] as usize, appeal))
+        Some((usize::try_from(*self.slots.get(lane)?).ok()?, self.appeals[lane]))
     }
 
     /// From each lane to its prey, or zero if it has none: the x parts, then the y parts.

@@ -3,9 +3,8 @@
 //! [`Greedy`] weighs any terms of yours, [`assign`] shares targets out among agents, [`Detour`] goes
 //! around walls, and [`Pid`] steers.
 //!
-//! Each behaviour holds your weights, and answers for a single agent. [`Flight`] and [`Hunt`] also
-//! answer for a whole [`Block`](clawfin_spatial::Block) with vector code, and give the same bits.
-//! They look as far as their own range, and are fastest when the pass's radius is at least that.
+//! [`Flight`], [`Hunt`] and [`Risk`] hold your weights, and answer for a single agent. In a kernel they answer for
+//! eight at once, through their [`Senses`], which is how the ocean uses them.
 //!
 //! ```
 //! use clawfin_ai::{Flight, Hunt};
@@ -31,14 +30,16 @@ mod greedy;
 mod hunt;
 mod pid;
 mod risk;
-mod screen;
+mod senses;
+mod weights;
 
 pub use assign::assign;
 pub use crowding::Crowding;
 pub use detour::Detour;
 pub use error::Error;
-pub use flight::Flight;
+pub use flight::{Flight, Push, Pushes};
 pub use greedy::{Choice, Greedy};
-pub use hunt::{Hunt, Target, Targets};
+pub use hunt::{Appeal, Chase, Hunt, Target, Targets};
 pub use pid::Pid;
-pub use risk::Risk;
+pub use risk::{Guards, Risk};
+pub use senses::{BySize, FoodWeb, Senses};

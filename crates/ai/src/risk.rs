@@ -2,31 +2,46 @@
 
 use crate::Error;
 use crate::check::{FACTOR, LENGTH, around};
+use crate::senses::{FoodWeb, Senses};
+use crate::weights::weights_in_lanes;
 use clawfin_core::check;
-use clawfin_spatial::{Index, Sum};
+use clawfin_core::lanes::{Floats, Ints, Mask, Simd, Vectors};
+use clawfin_spatial::{Agents, Index, Sum};
+
+/// In lanes, risks are added as whole numbers of this, so that their order cannot matter.
+const STEP: f32 = 1.0 / (1 << 16) as f32;
+/// They stop at about 16,000, so that two never overflow.
+const MAX_STEPS: i32 = (1 << 30) - 64;
+const MAX_GUARDS: usize = 32;
 
 /// The danger from larger neighbours, and what it takes off a score.
 ///
 /// Each neighbour with a larger radius, at a distance `d` below `range`, adds
 /// `(its radius − the agent's) / (1 + d / falloff)`.
+///
+/// In lanes, each term is cut to a multiple of 2⁻¹⁶, and the sum stops at 16,384.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Risk {
-    range: f32,
-    per_falloff: f32,
-    weight: f32,
-    panic_ratio: f32,
-    panic_weight: f32,
+pub struct Risk<T = f32> {
+    range: T,
+    falloff: T,
+    weight: T,
+    panic_ratio: T,
+    panic_weight: T,
+    caution: T,
 }
+
+weights_in_lanes!(Risk { range, falloff, weight, panic_ratio, panic_weight, caution });
 
 impl Risk {
     /// Classic fish use a range of 200, a falloff of 30 and a weight of 0.5.
     pub fn new(range: f32, falloff: f32, risk_weight: f32) -> Result<Self, Error> {
         Ok(Self {
             range: check("range", range, 0.0..=*LENGTH.end())?,
-            per_falloff: 1.0 / check("falloff", falloff, LENGTH)?,
+            falloff: check("falloff", falloff, LENGTH)?,
             weight: check("risk_weight", risk_weight, FACTOR)?,
             panic_ratio: 0.0,
             panic_weight: 0.0,
+            caution: 1.0,
         })
     }
 
@@ -38,6 +53,11 @@ impl Risk {
             panic_weight: check("panic_weight", panic_weight, FACTOR)?,
             ..self
         })
+    }
+
+    /// Multiplies the whole penalty, for agents that are more careful than others, or less.
+    pub fn with_caution(self, caution: f32) -> Result<Self, Error> {
+        Ok(Self { caution: check("caution", caution, FACTOR)?, ..self })
     }
 
     /// The risk to an agent of this radius at `centre`.
@@ -52,7 +72,7 @@ impl Risk {
             let [dx, dy] = [0, 1].map(|axis| threat.centre()[axis] - centre[axis]);
             let squared = dx * dx + dy * dy;
             if threat.radius() > radius && squared < self.range * self.range {
-                risk += (threat.radius() - radius) / (squared.sqrt() * self.per_falloff + 1.0);
+                risk += (threat.radius() - radius) / (squared.sqrt() * (1.0 / self.falloff) + 1.0);
             }
         });
         Ok(risk.value())
@@ -61,6 +81,106 @@ impl Risk {
     /// What `risk` takes off the score of an agent of this radius.
     pub fn penalty(&self, risk: f32, radius: f32) -> f32 {
         let panic = if risk > self.panic_ratio * radius { self.panic_weight * risk } else { 0.0 };
-        self.weight * risk + panic
+        (self.weight * risk + panic) * self.caution
+    }
+}
+
+impl<S: Simd> Risk<Floats<S>> {
+    /// The risk to each agent where it is.
+    #[inline(always)]
+    pub fn here(&self, senses: &Senses<'_, S, impl FoodWeb>) -> Floats<S> {
+        self.find_guards(senses, senses.agents.position(), &mut Guards::default())
+    }
+
+    /// Lists in `guards` the larger neighbours that each agent sees, and returns their risk to it if it were at `place`.
+    #[inline(always)]
+    pub fn find_guards(
+        &self,
+        senses: &Senses<'_, S, impl FoodWeb>,
+        place: Vectors<S>,
+        guards: &mut Guards,
+    ) -> Floats<S> {
+        let (mut steps, mut count) = (Ints::splat(place.simd(), 0), 0);
+        for other in senses.near.nearer_than(self.range).larger_than(senses.agents.radius()) {
+            let lanes = senses.feared(other).mask();
+            let guard = Guard {
+                position: other.position(),
+                radius: other.radius(),
+                lanes: lanes.to_bits(),
+            };
+            steps = self.add(senses, steps, (&guard, lanes), place);
+            if let Some(entry) = guards.list.get_mut(count) {
+                *entry = guard;
+            }
+            count += usize::from(lanes.any());
+        }
+        guards.count = count;
+        steps.to_floats() * STEP
+    }
+
+    /// The risk to each agent if it were at `place`, from those `guards` that are listed.
+    #[inline(always)]
+    pub fn among(
+        &self,
+        senses: &Senses<'_, S, impl FoodWeb>,
+        guards: &Guards,
+        place: Vectors<S>,
+    ) -> Floats<S> {
+        let mut steps = Ints::splat(place.simd(), 0);
+        for guard in guards.list.iter().take(guards.count) {
+            steps =
+                self.add(senses, steps, (guard, Mask::from_bits(place.simd(), guard.lanes)), place);
+        }
+        steps.to_floats() * STEP
+    }
+
+    /// Adds one guard's risk at `place`, in its lanes.
+    #[inline(always)]
+    fn add(
+        &self,
+        senses: &Senses<'_, S, impl FoodWeb>,
+        steps: Ints<S>,
+        (guard, lanes): (&Guard, Mask<S>),
+        place: Vectors<S>,
+    ) -> Ints<S> {
+        let distance = senses.less_rim((place - guard.position).length(), guard.radius);
+        let excess = guard.radius - senses.agents.radius();
+        let term =
+            (excess * (self.falloff / STEP) / (distance + self.falloff)).min(MAX_STEPS as f32);
+        (steps + lanes.select(term, 0.0).to_ints()).min(MAX_STEPS)
+    }
+
+    /// What `risk` takes off the score of agents of this radius.
+    #[inline(always)]
+    pub fn penalty(&self, risk: Floats<S>, radius: Floats<S>) -> Floats<S> {
+        let panics = risk.gt(radius * self.panic_ratio);
+        risk * panics.select(self.weight + self.panic_weight, self.weight) * self.caution
+    }
+}
+
+/// The larger neighbours that eight agents see, kept to work out the risk at several places.
+#[derive(Clone, Debug, Default)]
+pub struct Guards {
+    list: [Guard; MAX_GUARDS],
+    /// Those that did not fit count too.
+    count: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Guard {
+    position: [f32; 2],
+    radius: f32,
+    /// A bit for each agent that it is a risk to.
+    lanes: u8,
+}
+
+impl Guards {
+    /// The most that it lists. Without a limit, a crowd on one spot would take cubic time.
+    pub const MAX: usize = MAX_GUARDS;
+
+    /// Whether there was room for all.
+    #[inline(always)]
+    pub fn are_listed(&self) -> bool {
+        self.count <= MAX_GUARDS
     }
 }

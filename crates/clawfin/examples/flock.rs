@@ -2,59 +2,61 @@
 //!
 //!     cargo run --release --example flock
 
-use clawfin::Random;
-use clawfin::physics::Bodies;
-use clawfin::spatial::{Backend, Index, Items, Sum};
-use glam::Vec2;
+use clawfin::lanes::kernel;
+use clawfin::spatial::{Backend, Error, Index, Items};
+use clawfin::{Dice, Table, columns};
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-/// Returns the birds, and how well each is lined up with its neighbours on average, from −1 to 1.
-fn fly(count: u64, ticks: u32, backend: Backend) -> Result<(Bodies, f32)> {
-    let (mut birds, mut headings, reach) = (Bodies::default(), vec![], 2.0 * (count as f32).sqrt());
-    for nth in 0..count {
-        let mut random = Random::new(1, 0, nth);
-        let mut point = || Vec2::from([reach; 2].map(|reach| random.between(-reach, reach)));
-        birds.spawn(point(), 0.0, 0)?;
-        headings.push(point().normalize_or(Vec2::X));
-    }
-    let (mut index, mut turns) = (Index::new(backend), vec![(Vec2::ZERO, 0.0); headings.len()]);
-    for _ in 0..ticks {
-        index.rebuild(Items::points(birds.xs(), birds.ys()))?;
-        index.neighbours(8.0)?.map(&mut turns, |bird, near| {
-            let (place, own) = (Vec2::from(bird.centre()), headings[bird.key() as usize]);
-            let share = 1.0 / near.len().max(1) as f32;
-            // Neighbours come in any order, which a `Sum` does not mind.
-            let [x, y, agreement] = Sum::of(near.map(|other| {
-                let (offset, theirs) =
-                    (Vec2::from(other.centre()) - place, headings[other.key() as usize]);
-                let pull = 0.02 * offset - 2.0 * offset / (offset.length_squared() + 0.1);
-                (theirs + pull).extend(theirs.dot(own)) * share
-            }));
-            ((own + 0.2 * Vec2::new(x, y)).normalize_or(own), agreement)
-        })?;
-        let [xs, ys, _] = birds.columns_mut();
-        for (row, &(heading, _)) in turns.iter().enumerate() {
-            (xs[row], ys[row], headings[row]) = (xs[row] + heading.x, ys[row] + heading.y, heading);
-        }
-    }
-    Ok((birds, turns.iter().map(|turn| turn.1).sum::<f32>() / count as f32))
+columns! {
+    #[derive(Clone, Copy, Default)]
+    struct Bird { x: f32, y: f32, heading: [f32; 2] }
 }
 
-fn main() -> Result {
-    let (birds, agreement) = fly(100_000, 300, Backend::Grid)?;
-    println!("{} birds agree with their neighbours to {agreement:.2}", birds.len());
-    println!("hash {:016x}", birds.hash());
+fn fly(count: usize, ticks: u32, backend: Backend) -> Result<Table<Bird>, Error> {
+    let (dice, reach) = (Dice::new(1, 0), 2.0 * (count as f32).sqrt());
+    let (mut birds, mut index) = (Table::<Bird>::new(), Index::new(backend));
+    for nth in 0..count as u64 {
+        let mut random = dice.random(nth);
+        let [x, y] = [reach; 2].map(|reach| random.between(-reach, reach));
+        birds.spawn(Bird { x, y, heading: dice.direction(nth) });
+    }
+    for _ in 0..ticks {
+        index.sort_table(&mut birds, |birds| Items::points(&birds.x, &birds.y))?;
+        let (headings, birds) = (birds.heading.to_vec(), birds.columns_mut());
+        index.neighbours(8.0)?.map_lanes(
+            (&mut birds.x, &mut birds.y, &mut birds.heading),
+            kernel!(|me| {
+                let (own, mut turn) = (me.each(|row| headings[row]), me.sum());
+                for other in me.neighbours() {
+                    let pull = 0.02 - 2.0 / (other.distance_squared() + 0.1);
+                    turn.add(other.mask(), other.offset() * pull + headings[other.row()]);
+                }
+                let share = 0.2 / me.neighbours().count().to_floats().max(1.0);
+                let heading = (own + turn.value() * share).normalize_or(own);
+                (me.position().x + heading.x, me.position().y + heading.y, heading)
+            }),
+        )?;
+    }
+    Ok(birds)
+}
+
+/// From −1 to 1. On the grid, birds in neighbouring rows are neighbours.
+fn agreement(birds: &Table<Bird>) -> f32 {
+    let cosines = birds.heading.windows(2).map(|two| two[0][0] * two[1][0] + two[0][1] * two[1][1]);
+    cosines.sum::<f32>() / birds.len() as f32
+}
+
+fn main() -> Result<(), Error> {
+    let birds = fly(100_000, 300, Backend::Grid)?;
+    println!("neighbours agree to {:.2}; hash {:016x}", agreement(&birds), birds.hash());
     Ok(())
 }
 
 #[test]
 fn birds_line_up_with_one_hash_on_every_backend_and_thread_count() {
-    for (backend, threads) in Backend::ALL.iter().flat_map(|&backend| [(backend, 1), (backend, 3)])
-    {
+    assert!(agreement(&fly(2_500, 60, Backend::Grid).unwrap()) > 0.7);
+    for (backend, threads) in Backend::ALL.iter().flat_map(|&one| [(one, 1), (one, 3)]) {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let (birds, agreement) = pool.install(|| fly(2_500, 60, backend)).unwrap();
-        assert!(agreement > 0.8, "{agreement}");
-        assert_eq!(birds.hash(), 0xb918_182b_3003_6e49, "{backend}, {threads} threads");
+        let birds = pool.install(|| fly(2_500, 60, backend)).unwrap();
+        assert_eq!(birds.hash(), 0, "{backend}, {threads} threads");
     }
 }

@@ -28,7 +28,11 @@ const HUGE_STEP: f32 = (1_u64 << 40) as f32;
 
 impl Sum {
     /// The resolution of a term: 2⁻³⁰.
-    pub const STEP: f32 = crate::lane_sum::STEP;
+    pub const STEP: f32 = 1.0 / (1 << 30) as f32;
+
+    pub(crate) fn of_steps(steps: i32) -> Self {
+        Self { steps: steps.into(), ..Self::default() }
+    }
 
     /// Adds up vectors, or any `N` things at once, part by part.
     ///

@@ -2,6 +2,7 @@
 //!
 //! | to | use |
 //! | --- | --- |
+//! | work on eight values at once | [`lanes`] |
 //! | add and choose among things that come in any order | [`Sum`], [`Best`] |
 //! | draw random numbers in any order | [`Random`] |
 //! | take sines and angles | [`math`] |
@@ -12,7 +13,7 @@
 mod bad_value;
 mod fold;
 pub mod hash;
-pub mod lane_sum;
+pub mod lanes;
 pub mod math;
 mod random;
 pub mod sort;

@@ -1,12 +1,13 @@
 //! Randomness drawn from (seed, tick, id), so that no result depends on who asks first.
 
 use crate::hash;
+use crate::lanes::{Floats, Ints, Simd, Vectors};
 use clawfin_simd::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng, TryRng};
 use std::convert::Infallible;
 
-/// All the randomness of one tick.
+/// All the randomness of one tick. It gives each id its own numbers, one at a time or in [lanes](crate::lanes).
 #[derive(Clone, Copy, Debug)]
 pub struct Dice(u64);
 
@@ -18,12 +19,24 @@ impl Dice {
 
     /// A random direction for `id`, of length 1 to within 1e-5.
     pub fn direction(self, id: u64) -> [f32; 2] {
-        self.directions(Fallback::new(), &[id]).map(|parts| parts[0])
+        self.directions(Fallback::new(), &[id]).to_array()[0]
     }
 
-    /// [`direction`](Self::direction) for up to eight ids: the x parts, then the y parts.
+    /// [`direction`](Self::direction) for the first eight `ids`.
     #[inline(always)]
-    pub fn directions<S: Simd>(self, simd: S, ids: &[u64]) -> [f32x8<S>; 2] {
+    pub fn directions<S: Simd>(self, simd: S, ids: &[u64]) -> Vectors<S> {
+        directions(self.bits(simd, ids))
+    }
+
+    /// For the first eight `ids`, a number that is uniform in `[0, 1)`. An id has another for each `draw`.
+    #[inline(always)]
+    pub fn units<S: Simd>(self, simd: S, ids: &[u64], draw: u64) -> Floats<S> {
+        let bits = Self(hash::of_words([self.0, !draw])).bits(simd, ids);
+        Ints((bits >> 8).bitcast()).to_floats() * (1.0 / (1 << 24) as f32)
+    }
+
+    #[inline(always)]
+    fn bits<S: Simd>(self, simd: S, ids: &[u64]) -> u32x8<S> {
         let ids: [u64; LANES] = ids
             .first_chunk()
             .copied()
@@ -31,7 +44,7 @@ impl Dice {
         // In halves, because vector units multiply only 32 bits at a time.
         let low = u32x8::from_fn(simd, |lane| ids[lane] as u32) ^ self.0 as u32;
         let high = u32x8::from_fn(simd, |lane| (ids[lane] >> 32) as u32) ^ (self.0 >> 32) as u32;
-        directions(scramble(scramble(low) + high))
+        scramble(scramble(low) + high)
     }
 
     /// The numbers of `id`: the same as [`Random::new`] gives.
@@ -118,7 +131,7 @@ fn scramble<S: Simd>(words: u32x8<S>) -> u32x8<S> {
 /// Turns random bits into uniformly distributed directions, without library trigonometry, which
 /// differs between targets.
 #[inline(always)]
-fn directions<S: Simd>(bits: u32x8<S>) -> [f32x8<S>; 2] {
+fn directions<S: Simd>(bits: u32x8<S>) -> Vectors<S> {
     // The top 24 bits pick an angle within 45° of +x; the lowest two pick the quarter turn.
     let angle = (bits.bitcast::<i32x8<S>>() >> 8).to_float::<f32x8<S>>()
         * (std::f32::consts::FRAC_PI_4 / (1 << 23) as f32);
@@ -129,7 +142,7 @@ fn directions<S: Simd>(bits: u32x8<S>) -> [f32x8<S>; 2] {
     let zero = u32x8::splat(bits.simd, 0);
     let (unturned, unflipped) = ((bits & 1).simd_eq(zero), (bits & 2).simd_eq(zero));
     let (x, y) = (unturned.select(cos, -sin), unturned.select(sin, cos));
-    [unflipped.select(x, -x), unflipped.select(y, -y)]
+    Vectors::new(Floats(unflipped.select(x, -x)), Floats(unflipped.select(y, -y)))
 }
 
 #[cfg(test)]

@@ -175,25 +175,6 @@ pub fn gather<T: Copy + Send + Sync>(target: &mut [T], source: &[T], order: &[u3
     map_rows(target, order, move |row| source[row as usize]);
 }
 
-/// Memory to reorder a column through. A copy of it is empty.
-#[derive(Debug, Default)]
-pub struct Spare<T>(Vec<T>);
-
-impl<T: Copy + Default + Send + Sync> Spare<T> {
-    /// Puts row `order[n]` of `column` in row `n`.
-    pub fn reorder(&mut self, column: &mut Vec<T>, order: &[u32]) {
-        self.0.resize(order.len(), T::default());
-        gather(&mut self.0, column, order);
-        std::mem::swap(column, &mut self.0);
-    }
-}
-
-impl<T> Clone for Spare<T> {
-    fn clone(&self) -> Self {
-        Self(Vec::new())
-    }
-}
-
 /// Sets `target[i] = value(order[i])`.
 pub fn map_rows<T: Send>(target: &mut [T], order: &[u32], value: impl Fn(u32) -> T + Sync + Copy) {
     Threads::for_rows(order.len()).for_each(

@@ -11,7 +11,7 @@ use clawfin_spatial::Overlaps;
 use glam::Vec2;
 
 /// One tick's eating. Rows of `shoal` are slots of the index.
-pub(crate) struct Feast<'a> {
+pub(crate) struct EatingPhase<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) waters: &'a Waters,
     pub(crate) behaviour: &'a Behaviour,
@@ -27,7 +27,7 @@ enum Meeting {
     Bounce,
 }
 
-impl Feast<'_> {
+impl EatingPhase<'_> {
     /// The index keeps the fish as they were before the first meal, which decides who overlaps.
     pub(crate) fn run(mut self, index: &Index, overlaps: &mut Overlaps) {
         overlaps.for_each(index, |first, mut partners| {
@@ -78,7 +78,7 @@ impl Feast<'_> {
 
     #[inline]
     fn species(&self, row: usize) -> &Species {
-        &self.rules.species[usize::from(self.shoal.species[row])]
+        &self.rules.species[usize::from(self.shoal.species()[row])]
     }
 
     fn eat(&mut self, eater: usize, prey: usize) {

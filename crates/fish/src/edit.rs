@@ -1,8 +1,8 @@
 //! What a game does to an ocean between ticks. Each call that succeeds is recorded.
 
+use crate::call::Call;
 use crate::players::heading;
 use crate::refill::safe_start;
-use crate::replay::Call;
 use crate::{Error, Fish, Ocean, PlayerId};
 use clawfin_core::BadValue;
 use clawfin_spatial::{Rect, Shape};
@@ -32,7 +32,7 @@ impl Ocean {
 
     /// Adds random fish up to each species' count now, without waiting for a tick and without events.
     pub fn refill(&mut self) {
-        self.nursery.refill(&mut self.state, &self.waters, None, |_| {});
+        self.spawner.refill(&mut self.state, &self.waters, None, |_| {});
         self.reindex();
         self.record(Call::Refill);
     }
@@ -41,7 +41,7 @@ impl Ocean {
     pub fn set_position(&mut self, id: u64, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let (row, position) = (self.row(id)?, position.into());
         self.reshape(row, position, self.fish().radii()[row])?;
-        self.state.shoal.previous[row] = position;
+        self.state.shoal.table.previous[row] = position;
         self.record(Call::SetPosition(id, position));
         Ok(())
     }
@@ -59,7 +59,7 @@ impl Ocean {
     pub fn set_species(&mut self, id: u64, species: u8) -> Result<(), Error> {
         self.settings().rules.check_species(species)?;
         let row = self.row(id)?;
-        self.state.shoal.species[row] = species;
+        self.state.shoal.table.species[row] = species;
         self.state.players.follow_one(self.state.shoal.fish(row));
         self.record(Call::SetSpecies(id, species));
         Ok(())
@@ -159,7 +159,7 @@ impl Ocean {
     fn remove(&mut self, id: u64) -> Result<Fish, Error> {
         let row = self.row(id)?;
         let fish = self.fish().fish(row);
-        self.state.shoal.remove(row);
+        self.state.shoal.table.despawn_row(row);
         self.state.players.lose(fish);
         self.index.remove(id).expect(INDEXED);
         self.edited = true;

@@ -1,8 +1,8 @@
 //! The end of phase 3: fish shrink while they cover too much of the ocean.
 
-use crate::ocean::State;
+use crate::state::State;
+use clawfin_core::lanes::{Floats, LANES, Simd, dispatch};
 use clawfin_core::math;
-use clawfin_simd::*;
 use std::f64::consts::PI;
 
 /// Areas are counted in this many parts of the room that each fish has.
@@ -14,7 +14,7 @@ pub(crate) fn starve(State { settings, shoal, players, .. }: &mut State, player_
         return;
     }
     let all_parts = PARTS * shoal.len() as f64;
-    let [_, _, radii] = shoal.bodies.columns_mut();
+    let radii = &mut shoal.table.radius[..];
     player_rows.iter().for_each(|&row| radii[row] = 0.0);
     let parts =
         dispatch!(simd => count_parts(simd, radii, (PI * all_parts / (width * height)) as f32));
@@ -34,14 +34,13 @@ pub(crate) fn starve(State { settings, shoal, players, .. }: &mut State, player_
 #[inline(always)]
 fn count_parts<S: Simd>(simd: S, radii: &[f32], scale: f32) -> u64 {
     // Eight of these fit in 32 bits.
-    const MOST: f32 = (1 << 27) as f32;
-    let (whole, rest) = radii.as_chunks::<LANES>();
-    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0));
+    const MAX_PARTS: f32 = (1 << 27) as f32;
     let mut total = 0;
-    for radii in whole.iter().chain([&last]) {
-        let parts = load(simd, radii, 0) * load(simd, radii, 0) * scale;
-        let parts = parts.simd_lt(splat(simd, MOST)).select(parts, splat(simd, MOST));
-        total += parts.to_int::<i32x8<S>>().to_array().iter().sum::<i32>() as u64;
+    for eight in radii.chunks(LANES) {
+        let radius = Floats::load(simd, eight);
+        let parts = radius * radius * scale;
+        let parts = parts.lt(MAX_PARTS).select(parts, MAX_PARTS);
+        total += parts.to_ints().to_array().iter().sum::<i32>() as u64;
     }
     total
 }

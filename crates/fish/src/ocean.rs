@@ -1,19 +1,18 @@
-//! The ocean's state, and what a game reads from it.
+//! An ocean, and what a game reads from it.
 
 use crate::behaviour::Behaviour;
-use crate::decide::Mind;
+use crate::call::Call;
+use crate::decide::Decider;
 use crate::memory::check_memory;
 use crate::players::Players;
-use crate::recording::Recording;
-use crate::refill::Nursery;
-use crate::replay::Call;
+use crate::recorder::Recorder;
+use crate::refill::Spawner;
+use crate::state::{State, check_origin};
 use crate::waters::Waters;
 use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Settings, Shoal, Zone};
 use bumpalo::Bump;
-use clawfin_core::{BadValue, Dice, check, hash};
-use clawfin_spatial::Index;
-use clawfin_spatial::Overlaps;
-use std::sync::{Arc, Mutex};
+use clawfin_spatial::{Index, Overlaps};
+use std::sync::Mutex;
 
 /// An ocean of fish. Ids count up from 1, and are never reused unless a snapshot is restored.
 #[derive(Debug)]
@@ -21,12 +20,12 @@ pub struct Ocean {
     pub(crate) state: State,
     pub(crate) events: Vec<Event>,
     pub(crate) behaviour: Behaviour,
-    pub(crate) recording: Option<Recording>,
+    pub(crate) recording: Option<Recorder>,
 
     // Worked out from the settings.
-    pub(crate) mind: Mind,
+    pub(crate) decider: Decider,
     pub(crate) waters: Waters,
-    pub(crate) nursery: Nursery,
+    pub(crate) spawner: Spawner,
 
     pub(crate) index: Index,
     /// Whether the rows may be out of step with the index's slots.
@@ -34,39 +33,6 @@ pub struct Ocean {
     pub(crate) overlaps: Overlaps,
     /// Never locked: the mutex only makes the ocean `Sync`, which a bare `Bump` is not.
     pub(crate) scratch: Mutex<Bump>,
-}
-
-/// Everything that decides an ocean's future, and nothing that can be worked out again.
-#[derive(Clone, Debug)]
-pub(crate) struct State {
-    pub(crate) settings: Arc<Settings>,
-    pub(crate) shoal: Shoal,
-    pub(crate) players: Players,
-    pub(crate) ticks: u64,
-    pub(crate) meals: u64,
-    /// It decides nothing, but the positions mean little without it.
-    pub(crate) origin: [f64; 2],
-}
-
-pub(crate) fn check_origin(origin: [f64; 2]) -> Result<[f64; 2], BadValue> {
-    let [x, y] = origin.map(|part| check("origin", part, -1e16..=1e16));
-    Ok([x?, y?])
-}
-
-impl State {
-    /// The dice of the tick in progress, or else of the last.
-    pub(crate) fn dice(&self) -> Dice {
-        Dice::new(self.settings.seed, self.ticks)
-    }
-
-    /// The dice of the tick that is being decided.
-    pub(crate) fn next_dice(&self) -> Dice {
-        Dice::new(self.settings.seed, self.ticks + 1)
-    }
-
-    pub(crate) fn hash(&self) -> u64 {
-        hash::of_words([self.shoal.hash(), self.players.hash(), self.ticks, self.meals])
-    }
 }
 
 impl Ocean {
@@ -115,8 +81,8 @@ impl Ocean {
             events: Vec::new(),
             behaviour: Behaviour::default(),
             recording: None,
-            mind: Mind::new(&state.settings.rules),
-            nursery: Nursery::new(&state.settings),
+            decider: Decider::new(&state.settings.rules),
+            spawner: Spawner::new(&state.settings),
             waters: Waters::new(&state.settings),
             index: Index::default(),
             edited: false,
@@ -136,7 +102,9 @@ impl Ocean {
     }
 
     pub(crate) fn reindex(&mut self) {
-        self.state.shoal.sort_into(&mut self.index, &self.state.settings.rules);
+        self.state.shoal.sort_into(&mut self.index);
+        // Between ticks, a game's passes take their columns by id.
+        self.index.use_keys_as_rows();
         self.edited = false;
     }
 

@@ -1,28 +1,14 @@
 //! Records an ocean's calls: into a [`Replay`], or as a stream of bytes for a file that grows.
 
+use crate::call::{Call, Stretch};
 use crate::memory::check_memory_to_record;
-use crate::replay::{Call, Stretch};
-use crate::{Error, Ocean, Replay, Snapshot};
+use crate::recorder::{Recorder, Sink};
+use crate::{Error, Ocean, Replay};
 use clawfin_store::file::Writer;
 use std::mem::take;
 
 /// The hash is noted whenever the tick is a multiple of this.
 const CHECKPOINT_TICKS: u64 = 60;
-
-#[derive(Debug)]
-pub(crate) struct Recording {
-    /// The calls that have not gone to the sink.
-    stretch: Stretch,
-    sink: Sink,
-}
-
-#[derive(Debug)]
-enum Sink {
-    /// A replay from this start, which gets every call at the end.
-    Replay(Box<Snapshot>),
-    /// The bytes of a file that the caller has yet to take. They gain a part at each checkpoint.
-    Stream(Writer),
-}
 
 impl Ocean {
     /// Starts a [`Replay`] from the present state, in place of any that was being recorded.
@@ -32,14 +18,14 @@ impl Ocean {
     /// inputs. It fails only if the system has no room for a large ocean's snapshot.
     pub fn start_recording(&mut self) -> Result<(), Error> {
         let Replay { start, stretch } = self.empty_replay()?;
-        self.recording = Some(Recording { stretch, sink: Sink::Replay(start.into()) });
+        self.recording = Some(Recorder { stretch, sink: Sink::Replay(start.into()) });
         Ok(())
     }
 
     /// Ends the recording from [`start_recording`](Self::start_recording), if there is one, and returns it.
     pub fn stop_recording(&mut self) -> Option<Replay> {
         match self.end_recording_if(|sink| matches!(sink, Sink::Replay(_)))? {
-            Recording { stretch, sink: Sink::Replay(start) } => {
+            Recorder { stretch, sink: Sink::Replay(start) } => {
                 Some(Replay { start: *start, stretch })
             }
             _ => None,
@@ -66,7 +52,7 @@ impl Ocean {
     pub fn start_streaming(&mut self) -> Result<Vec<u8>, Error> {
         let replay = self.empty_replay()?;
         let sink = Sink::Stream(Writer::default());
-        self.recording = Some(Recording { stretch: Stretch::default(), sink });
+        self.recording = Some(Recorder { stretch: Stretch::default(), sink });
         Ok(replay.to_bytes())
     }
 
@@ -74,7 +60,7 @@ impl Ocean {
     #[must_use = "the file needs these bytes"]
     pub fn take_streamed(&mut self) -> Vec<u8> {
         match &mut self.recording {
-            Some(Recording { sink: Sink::Stream(bytes), .. }) => take(bytes).into_bytes(),
+            Some(Recorder { sink: Sink::Stream(bytes), .. }) => take(bytes).into_bytes(),
             _ => Vec::new(),
         }
     }
@@ -83,7 +69,7 @@ impl Ocean {
     #[must_use = "the file needs these bytes"]
     pub fn stop_streaming(&mut self) -> Vec<u8> {
         match self.end_recording_if(|sink| matches!(sink, Sink::Stream(_))) {
-            Some(Recording { sink: Sink::Stream(bytes), .. }) => bytes.into_bytes(),
+            Some(Recorder { sink: Sink::Stream(bytes), .. }) => bytes.into_bytes(),
             _ => Vec::new(),
         }
     }
@@ -97,7 +83,7 @@ impl Ocean {
         Ok(Replay { start, stretch })
     }
 
-    fn end_recording_if(&mut self, is_meant: fn(&Sink) -> bool) -> Option<Recording> {
+    fn end_recording_if(&mut self, is_meant: fn(&Sink) -> bool) -> Option<Recorder> {
         self.recording.as_mut().filter(|recording| is_meant(&recording.sink))?.stretch.is_last =
             true;
         self.record_checkpoint();
@@ -118,7 +104,7 @@ impl Ocean {
     }
 
     fn record_checkpoint(&mut self) {
-        let Some(Recording { stretch, sink }) = &mut self.recording else { return };
+        let Some(Recorder { stretch, sink }) = &mut self.recording else { return };
         stretch.push(Call::Checkpoint { tick: self.state.ticks, hash: self.state.hash() });
         if let Sink::Stream(bytes) = sink {
             bytes.part(|part| take(stretch).write(part));

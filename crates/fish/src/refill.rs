@@ -1,8 +1,8 @@
 //! Phase 4: newcomers bring each species back to its count, and gather around players who have grown.
 
-use crate::cradles::Cradles;
-use crate::ocean::State;
-use crate::players::Player;
+use crate::player::Player;
+use crate::spawn_regions::SpawnRegions;
+use crate::state::State;
 use crate::waters::Waters;
 use crate::{Fish, Rules, Settings, Shoal, SizeBand};
 use clawfin_core::{Dice, Random, math};
@@ -17,17 +17,17 @@ const WITHIN_LIMITS: &str = "fish and rules are within the index's limits";
 
 /// What refilling keeps between ticks.
 #[derive(Debug)]
-pub(crate) struct Nursery {
-    cradles: Cradles,
+pub(crate) struct Spawner {
+    regions: SpawnRegions,
     /// The living players, by id, if the rules care where they are.
     players: Index,
     player_columns: [Vec<f32>; 3],
 }
 
-impl Nursery {
+impl Spawner {
     pub(crate) fn new(settings: &Settings) -> Self {
         Self {
-            cradles: Cradles::new(settings),
+            regions: SpawnRegions::new(settings),
             players: Index::default(),
             player_columns: Default::default(),
         }
@@ -53,26 +53,26 @@ impl Nursery {
         let missing =
             (0..rules.species.len()).map(|nth| settings.count_of(nth).saturating_sub(counts[nth]));
         shoal.reserve(missing.sum());
-        let birth = Birth { nursery: self, rules, waters, reference, dice };
+        let newcomers = Newcomers { spawner: self, rules, waters, reference, dice };
         let mut add = |shoal: &mut Shoal, fish: Option<Fish>| {
             fish.and_then(|fish| shoal.push(fish).ok()).map(&mut appeared).is_some()
         };
         if let Some(index) = index.filter(|_| rules.difficulty.enabled) {
             let due = |player: &Player| crowd_due(player, settings);
-            let most = settings.count_of(0)
+            let ceiling = settings.count_of(0)
                 + players.living().map(|player| due(player).extra).sum::<f32>() as usize;
             let has_turn = |player: &&Player| {
                 (*ticks + player.id.0).is_multiple_of(rules.difficulty.arrival_ticks.into())
             };
             for player in players.living().filter(has_turn) {
-                if counts[0] < most && due(player).is_short(player, rules, index) {
-                    counts[0] += usize::from(add(shoal, birth.near(player, shoal.next_id())));
+                if counts[0] < ceiling && due(player).is_short(player, rules, index) {
+                    counts[0] += usize::from(add(shoal, newcomers.near(player, shoal.next_id())));
                 }
             }
         }
         for (species, count) in counts.into_iter().take(rules.species.len()).enumerate() {
             for _ in count..settings.count_of(species) {
-                if !add(shoal, birth.anywhere(species, shoal.next_id())) {
+                if !add(shoal, newcomers.anywhere(species, shoal.next_id())) {
                     break;
                 }
             }
@@ -105,7 +105,7 @@ fn census(shoal: &Shoal, rules: &Rules) -> [usize; LONGEST_LIST] {
     let mut counts = [0; _];
     match rules.species.len() {
         1 => counts[0] = shoal.len(),
-        _ => shoal.species.iter().for_each(|&species| counts[usize::from(species)] += 1),
+        _ => shoal.species().iter().for_each(|&species| counts[usize::from(species)] += 1),
     }
     counts
 }
@@ -143,20 +143,20 @@ impl Crowd {
 }
 
 /// Draws one tick's newcomers.
-struct Birth<'a> {
-    nursery: &'a Nursery,
+struct Newcomers<'a> {
+    spawner: &'a Spawner,
     rules: &'a Rules,
     waters: &'a Waters,
     reference: f32,
     dice: Dice,
 }
 
-impl Birth<'_> {
+impl Newcomers<'_> {
     /// A fish somewhere in the ocean, by the densities of the zones.
     fn anywhere(&self, species: usize, id: u64) -> Option<Fish> {
         let mut random = self.dice.random(id);
         (0..TRIES).find_map(|_| {
-            let (area, zone) = self.nursery.cradles.pick(&mut random)?;
+            let (area, zone) = self.spawner.regions.pick(&mut random)?;
             let factor = self.size_factor(zone, &mut random);
             let radius = self.radius(species, zone, self.reference * factor);
             let place = self.place_in(area, radius, &mut random);
@@ -192,7 +192,7 @@ impl Birth<'_> {
     ) -> Option<Fish> {
         let margin = self.rules.safe_margin;
         let startles = margin > 0.0
-            && self.nursery.players_near(place, radius + margin).is_some_and(Search::any);
+            && self.spawner.players_near(place, radius + margin).is_some_and(Search::any);
         (self.waters.zone_at(place) == zone && !startles)
             .then(|| Fish { species: species as u8, ..Fish::new(place, radius, 0) })
     }
@@ -200,7 +200,7 @@ impl Birth<'_> {
     /// The radius of the nearest player whose level counts at `place`.
     fn host_radius(&self, place: [f32; 2]) -> Option<f32> {
         let (difficulty, mut nearest) = (&self.rules.difficulty, Best::default());
-        self.nursery
+        self.spawner
             .players_near(place, difficulty.range)
             .filter(|_| difficulty.enabled)?
             .for_each(|player| {

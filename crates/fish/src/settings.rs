@@ -1,11 +1,9 @@
 use crate::Rules;
+use crate::limits::MAX_FISH;
 use clawfin_core::BadValue;
 use clawfin_spatial::{MAX_COORDINATE, Rect};
 use clawfin_store::settings;
 use clawfin_store::settings::check_fields;
-
-/// The most fish that one ocean holds.
-pub const MAX_FISH: usize = 20_000_000;
 
 settings! {
     /// What an ocean is created from.

@@ -1,149 +1,97 @@
 //! The fish, as columns.
 
-use crate::{Error, MAX_FISH, Rules};
-use clawfin_core::hash::{self, pack};
-use clawfin_core::threads::Spare;
-use clawfin_spatial::Bodies;
-use clawfin_spatial::Index;
+use crate::error::Error;
+use crate::fish::Fish;
+use crate::limits::MAX_FISH;
+use clawfin_core::hash;
+use clawfin_spatial::{Index, Items, Shape};
+use clawfin_table::{Table, columns};
 
-/// A copy of one fish's fields.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Fish {
-    /// Its id, which no other fish has had or will have, unless a snapshot is restored.
-    pub id: u64,
-    /// Its centre.
-    pub position: [f32; 2],
-    /// Its radius.
-    pub radius: f32,
-    /// The number that the game gave it. Newcomers have 0.
-    pub tag: u64,
-    /// Its place in [`Rules::species`].
-    pub species: u8,
-    /// The way that it last swam, with its share of full speed for a length.
-    pub heading: [f32; 2],
-    /// From 1 when fresh to 0 when spent.
-    pub stamina: f32,
+columns! {
+    #[derive(Clone, Copy, Default)]
+    pub(crate) struct FishRow {
+        pub(crate) x: f32,
+        pub(crate) y: f32,
+        pub(crate) radius: f32,
+        pub(crate) tag: u64,
+        pub(crate) species: u8,
+        pub(crate) heading: [f32; 2],
+        pub(crate) stamina: f32,
+        /// Its centre before the last tick, which is only for drawing.
+        #[column(transient)]
+        pub(crate) previous: [f32; 2],
+    }
 }
 
-impl Fish {
-    /// A fresh fish of the first species, before it has an id.
-    pub(crate) fn new(position: [f32; 2], radius: f32, tag: u64) -> Self {
-        Self { id: 0, position, radius, tag, species: 0, heading: [0.0; 2], stamina: 1.0 }
+impl FishRow {
+    #[inline]
+    fn of(Fish { position: [x, y], radius, tag, species, heading, stamina, .. }: Fish) -> Self {
+        Self { x, y, radius, tag, species, heading, stamina, previous: [x, y] }
     }
 
-    pub(crate) fn hash(&self) -> u64 {
-        let floats = [self.position, self.heading, [self.radius, self.stamina]].map(pack);
-        hash::of_words([self.id, self.tag, self.species.into()].into_iter().chain(floats))
+    #[inline]
+    pub(crate) fn with_id(self, id: u64) -> Fish {
+        let Self { x, y, radius, tag, species, heading, stamina, .. } = self;
+        Fish { id, position: [x, y], radius, tag, species, heading, stamina }
     }
 }
 
 /// Every fish of an ocean, as structure-of-arrays columns. The order of the rows changes every tick.
 #[derive(Clone, Debug, Default)]
 pub struct Shoal {
-    pub(crate) bodies: Bodies,
-    pub(crate) species: Vec<u8>,
-    pub(crate) headings: Vec<[f32; 2]>,
-    pub(crate) staminas: Vec<f32>,
-    /// Only for drawing, so a snapshot's is empty.
-    pub(crate) previous: Vec<[f32; 2]>,
-    spares: (Spare<u8>, Spare<[f32; 2]>, Spare<f32>),
+    pub(crate) table: Table<FishRow>,
 }
 
 impl Shoal {
+    /// Some fish of an ocean, with the ids that they have there.
+    pub(crate) fn of(fish: impl Iterator<Item = Fish>) -> Self {
+        let mut table = Table::<FishRow>::new();
+        fish.for_each(|fish| table.insert(fish.id, FishRow::of(fish)).expect("each comes once"));
+        Self { table }
+    }
+
     /// Adds `fish` under the next id, and returns it with that.
     #[inline]
     pub(crate) fn push(&mut self, fish: Fish) -> Result<Fish, Error> {
         if self.len() >= MAX_FISH {
             return Err(Error::Full);
         }
-        let id = self.next_id();
-        self.bodies.spawn(fish.position, fish.radius, fish.tag).map_err(|error| match error {
-            clawfin_spatial::Error::BadItem { flaw, .. } => Error::BadFish { id, flaw },
-            _ => Error::Full,
-        })?;
-        self.species.push(fish.species);
-        self.headings.push(fish.heading);
-        self.staminas.push(fish.stamina);
-        self.previous.push(fish.position);
-        Ok(Fish { id, ..fish })
+        let shape = Shape::circle(fish.position, fish.radius);
+        shape.check().map_err(|flaw| Error::BadFish { id: self.next_id(), flaw })?;
+        Ok(Fish { id: self.table.spawn(FishRow::of(fish)), ..fish })
     }
 
     /// Makes room for so many more. Growing by doubling could take twice the memory.
     pub(crate) fn reserve(&mut self, more: usize) {
-        let more = more.min(MAX_FISH - self.len());
-        self.bodies.reserve(more);
-        self.species.reserve(more);
-        self.headings.reserve(more);
-        self.staminas.reserve(more);
-        self.previous.reserve(more);
-    }
-
-    pub(crate) fn remove(&mut self, row: usize) {
-        self.bodies.despawn_row(row);
-        self.species.swap_remove(row);
-        self.headings.swap_remove(row);
-        self.staminas.swap_remove(row);
-        self.previous.swap_remove(row);
-    }
-
-    /// A copy of all that a snapshot holds.
-    pub(crate) fn without_previous(&self) -> Self {
-        Self {
-            bodies: self.bodies.clone(),
-            species: self.species.clone(),
-            headings: self.headings.clone(),
-            staminas: self.staminas.clone(),
-            ..Self::default()
-        }
+        self.table.reserve(more.min(MAX_FISH - self.len()));
     }
 
     /// Makes every previous position the present one.
     pub(crate) fn forget_moves(&mut self) {
-        self.previous = (0..self.len()).map(|row| self.position(row)).collect();
-    }
-
-    pub(crate) fn remove_marked(&mut self, marked: &[bool]) {
-        // From the end, so that the row moved into a gap has already been looked at. Few are marked, and a
-        // whole run is tested at once.
-        const RUN: usize = 64;
-        for (nth, run) in marked
-            .chunks(RUN)
-            .enumerate()
-            .rev()
-            .filter(|(_, run)| run.iter().fold(false, |any, &one| any | one))
-        {
-            (0..run.len()).rev().filter(|&at| run[at]).for_each(|at| self.remove(nth * RUN + at));
+        let fish = self.table.columns_mut();
+        for (previous, (&x, &y)) in fish.previous.iter_mut().zip(fish.x.iter().zip(&fish.y)) {
+            *previous = [x, y];
         }
     }
 
     #[inline]
     pub(crate) fn position(&self, row: usize) -> [f32; 2] {
-        [self.xs()[row], self.ys()[row]]
+        [self.table.x[row], self.table.y[row]]
     }
 
     #[inline]
     pub(crate) fn place(&mut self, row: usize, [x, y]: [f32; 2], radius: f32) {
-        let [xs, ys, radii] = self.bodies.columns_mut();
-        (xs[row], ys[row], radii[row]) = (x, y, radius);
+        (self.table.x[row], self.table.y[row], self.table.radius[row]) = (x, y, radius);
     }
 
-    /// Rebuilds `index`, and makes the rows its slots. A column that `rules` keep uniform stays put.
-    pub(crate) fn sort_into(&mut self, index: &mut Index, rules: &Rules) {
-        let (species, pairs, staminas) = &mut self.spares;
-        let follow = |order: &[u32]| {
-            pairs.reorder(&mut self.headings, order);
-            pairs.reorder(&mut self.previous, order);
-            if rules.species.len() > 1 {
-                species.reorder(&mut self.species, order);
-            }
-            if rules.stamina.enabled {
-                staminas.reorder(&mut self.staminas, order);
-            }
-        };
-        self.bodies.sort_into(index, follow).expect("motion and growth stop at the index's limits");
+    /// Rebuilds `index`, and makes the rows its slots.
+    pub(crate) fn sort_into(&mut self, index: &mut Index) {
+        let sorted = index
+            .sort_table(&mut self.table, |fish| Items::circles(&fish.x, &fish.y, &fish.radius));
+        sorted.expect("motion and growth stop at the index's limits");
     }
 
+    /// Replays hold hashes, so this cannot be the table's own.
     pub(crate) fn hash(&self) -> u64 {
         hash::of_words([
             self.next_id(),
@@ -153,31 +101,23 @@ impl Shoal {
 
     #[inline]
     pub(crate) fn fish(&self, row: usize) -> Fish {
-        Fish {
-            id: self.ids()[row],
-            position: self.position(row),
-            radius: self.radii()[row],
-            tag: self.tags()[row],
-            species: self.species[row],
-            heading: self.headings[row],
-            stamina: self.staminas[row],
-        }
+        self.table.at(row).unwrap_or_default().with_id(self.ids()[row])
     }
 
     /// The number of fish.
     #[inline]
     pub fn len(&self) -> usize {
-        self.bodies.len()
+        self.table.len()
     }
 
     /// Whether there are no fish.
     pub fn is_empty(&self) -> bool {
-        self.bodies.is_empty()
+        self.table.is_empty()
     }
 
     /// The id that the next fish will get.
     pub fn next_id(&self) -> u64 {
-        self.bodies.next_id()
+        self.table.next_id()
     }
 
     /// The fish with this id.
@@ -187,7 +127,7 @@ impl Shoal {
 
     /// The present row of the fish with this id.
     pub fn row_of(&self, id: u64) -> Option<usize> {
-        self.bodies.row_of(id)
+        self.table.row_of(id)
     }
 
     /// The fish in this row.
@@ -203,59 +143,57 @@ impl Shoal {
 
     /// Every fish, by id. It sorts them first.
     pub fn by_id(&self) -> impl ExactSizeIterator<Item = Fish> {
-        let mut rows: Vec<u32> = (0..self.len() as u32).collect();
-        rows.sort_unstable_by_key(|&row| self.ids()[row as usize]);
-        rows.into_iter().map(|row| self.fish(row as usize))
+        self.table.by_id().map(|(id, row)| row.with_id(id))
     }
 
     /// Each id.
     #[inline]
     pub fn ids(&self) -> &[u64] {
-        self.bodies.ids()
+        self.table.ids()
     }
 
     /// The x of each centre.
     #[inline]
     pub fn xs(&self) -> &[f32] {
-        self.bodies.xs()
+        &self.table.x
     }
 
     /// The y of each centre.
     #[inline]
     pub fn ys(&self) -> &[f32] {
-        self.bodies.ys()
+        &self.table.y
     }
 
     /// Each centre before the last tick, to draw between ticks. A fish that has appeared, been put
     /// somewhere or been restored since then has its present one.
     pub fn previous_positions(&self) -> &[[f32; 2]] {
-        &self.previous
+        &self.table.previous
     }
 
     /// Each radius.
     #[inline]
     pub fn radii(&self) -> &[f32] {
-        self.bodies.radii()
+        &self.table.radius
     }
 
     /// Each tag.
     #[inline]
     pub fn tags(&self) -> &[u64] {
-        self.bodies.tags()
+        &self.table.tag
     }
 
     /// Each [species](Fish::species).
     pub fn species(&self) -> &[u8] {
-        &self.species
+        &self.table.species
     }
 
     /// Each [heading](Fish::heading).
     pub fn headings(&self) -> &[[f32; 2]] {
-        &self.headings
+        &self.table.heading
     }
 
     /// Each [stamina](Fish::stamina).
     pub fn staminas(&self) -> &[f32] {
-        &self.staminas
+        &self.table.stamina
     }
 }

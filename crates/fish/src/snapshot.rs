@@ -1,14 +1,12 @@
 //! An ocean at one moment, in memory and as a file. `docs/formats.md` describes the file.
 
-use crate::decide::Mind;
 use crate::formats::OCEAN;
+use crate::limits::FISH_BYTES;
 use crate::memory::check_memory;
-use crate::ocean::{State, check_origin};
 use crate::players::Players;
-use crate::refill::Nursery;
-use crate::replay::Call;
-use crate::waters::Waters;
-use crate::{Error, Fish, Ocean, Player, PlayerId, Rules, Settings, Shoal};
+use crate::shoal::FishRow;
+use crate::state::check_origin;
+use crate::{Error, Fish, Player, PlayerId, Rules, Settings, Shoal};
 use clawfin_core::{check, check_vector};
 use clawfin_spatial::Shape;
 use clawfin_store::file::{BadFile, Reader, Writer, require, version};
@@ -17,81 +15,33 @@ use std::sync::Arc;
 /// Rises with each fix that changes what the same settings and calls give. Files hold theirs, and an
 /// ocean that comes from one must go on by that version.
 const RULES_VERSION: u32 = 1;
-/// Of one fish in a file.
-pub(crate) const FISH_BYTES: usize = 41;
 /// The longest heading that difficulty can give.
 const LONGEST_HEADING: f32 = 1002.0;
 
-/// An ocean at one moment, with its settings, to [restore](Ocean::restore) it to. It takes 41 bytes a fish.
+/// An ocean at one moment, with its settings, to [restore](crate::Ocean::restore) it to. It takes 41 bytes a fish.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    state: State,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) fish: clawfin_table::Snapshot<FishRow>,
+    pub(crate) players: Players,
+    pub(crate) ticks: u64,
+    pub(crate) meals: u64,
+    pub(crate) origin: [f64; 2],
     pub(crate) has_own_behaviour: bool,
 }
 
-impl Ocean {
-    /// Copies the whole state. It leaves out the backend and the events. Of the game's own behaviour, it
-    /// notes only [that there is some](Snapshot::has_own_behaviour).
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.state, !self.behaviour.is_built_in())
-    }
-
-    /// Becomes the ocean of `snapshot`, which then goes on with the same bits. The backend and the game's
-    /// own behaviour stay.
-    pub fn restore(&mut self, snapshot: &Snapshot) {
-        let settings = &snapshot.state.settings;
-        if !Arc::ptr_eq(settings, &self.state.settings) {
-            (self.mind, self.waters) = (Mind::new(&settings.rules), Waters::new(settings));
-            self.nursery = Nursery::new(settings);
-        }
-        self.state = snapshot.state.clone();
-        self.state.shoal.forget_moves();
-        self.events.clear();
-        self.reindex();
-        if self.recording.is_some() {
-            self.record(Call::Restore(snapshot.clone().into()));
-            if snapshot.state.origin != [0.0; 2] {
-                self.record(Call::SetOrigin(snapshot.state.origin));
-            }
-        }
-    }
-}
-
-impl From<Snapshot> for Ocean {
-    /// The ocean of a snapshot, on the grid. Give it again any [behaviour](Snapshot::has_own_behaviour) that it had.
-    fn from(snapshot: Snapshot) -> Self {
-        Self::of(snapshot.state)
-    }
-}
-
-impl From<Ocean> for Snapshot {
-    /// Like [`Ocean::snapshot`], in no more memory than the ocean had.
-    fn from(ocean: Ocean) -> Self {
-        let has_own_behaviour = !ocean.behaviour.is_built_in();
-        // The index and the scratch are freed first.
-        let state = { ocean }.state;
-        Self::of(&state, has_own_behaviour)
-    }
-}
-
 impl Snapshot {
-    fn of(state: &State, has_own_behaviour: bool) -> Self {
-        let (settings, players) = (state.settings.clone(), state.players.clone());
-        let state = State { settings, shoal: state.shoal.without_previous(), players, ..*state };
-        Self { state, has_own_behaviour }
-    }
-
     /// The ocean's settings.
     pub fn settings(&self) -> &Settings {
-        &self.state.settings
+        &self.settings
     }
 
     /// The ocean's number of ticks.
     pub fn ticks(&self) -> u64 {
-        self.state.ticks
+        self.ticks
     }
 
-    /// Whether the game had a [heading rule](Ocean::set_heading_rule) or an [eating rule](Ocean::set_eating_rule)
+    /// Whether the game had a [heading rule](crate::Ocean::set_heading_rule) or an [eating rule](crate::Ocean::set_eating_rule)
     /// of its own. A snapshot cannot hold those, so an ocean that lacks them would go on as another game.
     pub fn has_own_behaviour(&self) -> bool {
         self.has_own_behaviour
@@ -111,17 +61,17 @@ impl Snapshot {
 
     /// Refuses an ocean whose newcomers would not fit.
     pub(crate) fn check_memory(&self) -> Result<(), Error> {
-        check_memory((self.settings().total() as usize).saturating_sub(self.state.shoal.len()))
+        check_memory((self.settings().total() as usize).saturating_sub(self.fish.len()))
     }
 
     pub(crate) fn write<'a>(&self, file: &'a mut Writer) -> &'a mut Writer {
-        self.write_state(file).put(self.state.origin).put(self.has_own_behaviour)
+        self.write_state(file).put(self.origin).put(self.has_own_behaviour)
     }
 
     pub(crate) fn read(file: &mut Reader<'_>, version: u32) -> Result<Self, BadFile> {
         let mut snapshot = Self::read_state(file)?;
         if version >= 2 {
-            snapshot.state.origin = check_origin(file.get()?)?;
+            snapshot.origin = check_origin(file.get()?)?;
             snapshot.has_own_behaviour = file.get()?;
         }
         Ok(snapshot)
@@ -129,11 +79,12 @@ impl Snapshot {
 
     /// All that decides how it goes on.
     pub(crate) fn write_state<'a>(&self, file: &'a mut Writer) -> &'a mut Writer {
-        let State { settings, shoal, players, ticks, meals, origin: _ } = &self.state;
+        let Self { settings, fish, players, ticks, meals, .. } = self;
         file.put(RULES_VERSION).settings(&**settings).put(*ticks).put(*meals);
         // With room for what follows, as doubling would take twice the memory.
-        file.reserve(FISH_BYTES * shoal.len() + 128 * (1 + players.all.len()));
-        file.list(shoal.by_id(), write_fish).put(shoal.next_id());
+        file.reserve(FISH_BYTES * fish.len() + 128 * (1 + players.all.len()));
+        file.list(fish.by_id(), |file, (id, row)| write_fish(file, row.with_id(id)))
+            .put(fish.next_id());
         file.put(players.reference_radius).put(players.last_id + 1).list(
             &players.all,
             |file, player| {
@@ -160,9 +111,16 @@ impl Snapshot {
         let (ticks, meals) = (file.counter()?, file.counter()?);
         let shoal = read_shoal(file, &settings.rules)?;
         let players = read_players(file, &settings.rules, &shoal)?;
-        let state =
-            State { settings: settings.into(), shoal, players, ticks, meals, origin: [0.0; 2] };
-        Ok(Self { state, has_own_behaviour: false })
+        let (settings, fish) = (settings.into(), shoal.table.into());
+        Ok(Self {
+            settings,
+            fish,
+            players,
+            ticks,
+            meals,
+            origin: [0.0; 2],
+            has_own_behaviour: false,
+        })
     }
 }
 
@@ -196,11 +154,10 @@ fn read_shoal(file: &mut Reader<'_>, rules: &Rules) -> Result<Shoal, BadFile> {
     shoal.reserve(count.min(file.rest().len() / FISH_BYTES));
     for _ in 0..count {
         let fish = read_fish(file, rules)?;
-        shoal.bodies.skip_to(fish.id).map_err(BadFile::damaged)?;
+        shoal.table.skip_to(fish.id).map_err(BadFile::damaged)?;
         shoal.push(fish).map_err(BadFile::damaged)?;
     }
-    shoal.bodies.skip_to(file.get()?).map_err(BadFile::damaged)?;
-    shoal.previous = Vec::new();
+    shoal.table.skip_to(file.get()?).map_err(BadFile::damaged)?;
     Ok(shoal)
 }
 

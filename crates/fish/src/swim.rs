@@ -1,18 +1,20 @@
 //! Phase 2: every fish swims along its heading, and stays inside the walls and the zones that it fits.
 
 use crate::decide::Headings;
+use crate::rules::Rules;
+use crate::shoal::Shoal;
 use crate::waters::Waters;
-use crate::{Rules, Shoal};
+use clawfin_core::lanes::{Floats, LANES, Simd, Vectors, dispatch};
 use clawfin_core::threads::{STREAM_GRAIN, Threads};
-use clawfin_simd::*;
 
 pub(crate) fn swim(shoal: &mut Shoal, headings: &[Headings], rules: &Rules, waters: &Waters) {
-    let [xs, ys, radii] = shoal.bodies.columns_mut();
-    let threads = Threads::for_rows(xs.len());
-    let trails = (&mut shoal.headings[..], &mut shoal.previous[..]);
-    let rows = ((0..xs.len(), radii), ((xs, ys), trails));
+    let threads = Threads::for_rows(shoal.len());
+    let fish = shoal.table.columns_mut();
+    let (positions, trails) =
+        ((&mut *fish.x, &mut *fish.y), (&mut *fish.heading, &mut *fish.previous));
+    let rows = ((0..fish.radius.len(), &mut *fish.radius), (positions, trails));
     threads.for_each(rows, STREAM_GRAIN, |((rows, radii), ((xs, ys), (taken, previous)))| {
-        let (headings, species) = (&headings[rows.start / LANES..], &shoal.species[rows]);
+        let (headings, species) = (&headings[rows.start / LANES..], &fish.species[rows]);
         let rows = Rows { positions: [xs, ys], radii, taken, previous, species };
         dispatch!(simd => rows.swim(simd, headings, rules, waters));
     });
@@ -32,46 +34,41 @@ impl Rows<'_> {
     fn swim<S: Simd>(mut self, simd: S, headings: &[Headings], rules: &Rules, waters: &Waters) {
         let (bounds, centre) = (waters.bounds, waters.bounds.centre());
         for (row, heading) in (0..self.radii.len()).step_by(LANES).zip(headings) {
-            let radius = load_repeating(simd, self.radii, row);
-            let speed = self.speeds(simd, row, radius, rules);
+            let radius = Floats::load(simd, &self.radii[row..]);
+            let speed = self.speeds(row, radius, rules);
             let mut from = [radius; 2];
             for (axis, column) in self.positions.iter_mut().enumerate() {
-                from[axis] = load_repeating(simd, column, row);
-                let moved = from[axis] + load(simd, &heading[axis], 0) * speed;
-                let (low, high) =
-                    (radius + bounds.min[axis], splat(simd, bounds.max[axis]) - radius);
-                let inside = at_least(at_most(moved, high), low);
-                let to = low.simd_le(high).select(inside, splat(simd, centre[axis]));
-                store_up_to(&mut column[row..], to.to_array());
+                from[axis] = Floats::load(simd, &column[row..]);
+                let moved = from[axis] + Floats::new(simd, heading[axis]) * speed;
+                let (low, high) = (radius + bounds.min[axis], bounds.max[axis] - radius);
+                low.le(high).select(moved.clamp(low, high), centre[axis]).store(&mut column[row..]);
             }
-            store_pairs(&mut self.previous[row..], from);
-            store_pairs(
-                &mut self.taken[row..],
-                [load(simd, &heading[0], 0), load(simd, &heading[1], 0)],
-            );
-            for lane in set_bits(radius.simd_gt(splat(simd, waters.least_cap)).to_bitmask()) {
-                self.keep_to_zones(row + lane, [from[0][lane], from[1][lane]], waters);
+            let from = Vectors::new(from[0], from[1]);
+            from.store(&mut self.previous[row..]);
+            Vectors::from_parts(simd, *heading).store(&mut self.taken[row..]);
+            for lane in radius.gt(waters.least_cap).lanes() {
+                self.keep_to_zones(row + lane, waters);
             }
         }
     }
 
     #[inline(always)]
-    fn speeds<S: Simd>(&self, simd: S, row: usize, radius: f32x8<S>, rules: &Rules) -> f32x8<S> {
-        let by_size = splat(simd, rules.top_speed) / (radius * rules.drag + 1.0);
-        let by_species = match &rules.species[..] {
-            [only] => splat(simd, only.speed),
-            all => f32x8::from_fn(simd, |lane| {
-                self.species.get(row + lane).map_or(0.0, |&species| all[usize::from(species)].speed)
-            }),
-        };
-        at_least(by_size, splat(simd, rules.min_speed)) * by_species
+    fn speeds<S: Simd>(&self, row: usize, radius: Floats<S>, rules: &Rules) -> Floats<S> {
+        let by_size = (rules.top_speed / (radius * rules.drag + 1.0)).max(rules.min_speed);
+        if let [only] = &rules.species[..] {
+            return by_size * only.speed;
+        }
+        let mut by_species = [0.0; LANES];
+        for (speed, &species) in by_species.iter_mut().zip(&self.species[row..]) {
+            *speed = rules.species[usize::from(species)].speed;
+        }
+        by_size * Floats::new(radius.simd(), by_species)
     }
 
-    fn keep_to_zones(&mut self, row: usize, from: [f32; 2], waters: &Waters) {
-        let Some(radius) = self.radii.get_mut(row) else { return };
-        let (wanted, place);
-        wanted = [self.positions[0][row], self.positions[1][row]];
-        (place, *radius) = waters.passage(from, wanted, *radius);
+    fn keep_to_zones(&mut self, row: usize, waters: &Waters) {
+        let wanted = [self.positions[0][row], self.positions[1][row]];
+        let (place, radius) = waters.passage(self.previous[row], wanted, self.radii[row]);
+        self.radii[row] = radius;
         for axis in (0..2).filter(|&axis| place[axis] != wanted[axis]) {
             (self.positions[axis][row], self.taken[row][axis]) = (place[axis], 0.0);
         }

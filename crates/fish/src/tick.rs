@@ -4,9 +4,9 @@
 //! decides from, while the new state is written to the rows.
 
 use crate::decide::Headings;
-use crate::eat::Feast;
+use crate::eat::EatingPhase;
 use crate::famine::starve;
-use crate::ocean::State;
+use crate::state::State;
 use crate::swim::swim;
 use crate::{Event, Ocean};
 use bumpalo::Bump;
@@ -75,8 +75,13 @@ impl Ocean {
         Threads::for_rows(self.fish().len()).enter(|| {
             let bump = &mut *bump;
             let player_rows = self.begin_tick(bump);
-            let headings =
-                self.mind.decide(&mut self.state, &self.index, &self.behaviour, player_rows, bump);
+            let headings = self.decider.decide(
+                &mut self.state,
+                &self.index,
+                &self.behaviour,
+                player_rows,
+                bump,
+            );
             self.state.ticks += 1;
             finished(Phase::Decide);
             self.swim(headings, player_rows);
@@ -100,6 +105,7 @@ impl Ocean {
         if self.edited {
             self.reindex();
         }
+        self.index.use_slots_as_rows();
         // Until the last phase, in case an observer panics.
         self.edited = true;
         let player_rows = scratch.alloc_slice_fill_copy(self.state.players.living().count(), 0);
@@ -125,22 +131,22 @@ impl Ocean {
             .nudge_slots(shoal.xs(), shoal.ys())
             .is_ok_and(|drift| drift <= 3.0 * farthest_swim)
         {
-            shoal.sort_into(&mut self.index, rules);
+            shoal.sort_into(&mut self.index);
             players.find_rows(&self.index, player_rows);
         }
         let eaten = scratch.alloc_slice_fill_copy(shoal.len(), false);
         let (waters, behaviour, events) = (&self.waters, &self.behaviour, &mut self.events);
-        Feast { rules, waters, behaviour, players, dice, shoal, eaten, events }
+        EatingPhase { rules, waters, behaviour, players, dice, shoal, eaten, events }
             .run(&self.index, &mut self.overlaps);
         *meals += events.len() as u64;
         players.follow(shoal, player_rows);
         starve(&mut self.state, player_rows);
         self.state.players.tally(&mut self.events);
-        self.state.shoal.remove_marked(eaten);
+        self.state.shoal.table.despawn_marked(eaten).expect("there is a mark for each fish");
     }
 
     fn replace_eaten(&mut self) {
-        self.nursery.refill(&mut self.state, &self.waters, Some(&self.index), |fish| {
+        self.spawner.refill(&mut self.state, &self.waters, Some(&self.index), |fish| {
             self.events.push(Event::Appeared { fish });
         });
     }

@@ -33,3 +33,9 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 pub fn all(column: &[f32], test: impl Fn(f32) -> bool) -> bool {
     column.iter().fold(0_u32, |failed, &value| failed | u32::from(!test(value))) == 0
 }
+
+/// Tells the compiler that a branch is seldom taken. Moving its work into a cold function would do that too, but a
+/// call in a loop pushes every vector out of its register.
+#[cold]
+#[inline(always)]
+pub fn unlikely() {}

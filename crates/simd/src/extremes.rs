@@ -4,22 +4,39 @@ use crate::basics::*;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 use std::arch::wasm32::v128;
 
-/// The greater of each lane, with the same zero on every processor.
+/// The greater of each lane, with the same bits on every processor: of equals, or with a NaN, it is `value`.
 #[inline(always)]
-pub fn at_least<S: Simd>(value: f32x8<S>, least: f32x8<S>) -> f32x8<S> {
-    value.simd_lt(least).select(least, value)
+pub fn at_least<S: Simd>(value: f32x8<S>, min: f32x8<S>) -> f32x8<S> {
+    if has_ordered_extremes(value.simd) {
+        fast_max(min, value)
+    } else {
+        value.simd_lt(min).select(min, value)
+    }
+}
+
+/// Like [`at_least`], for the lesser.
+#[inline(always)]
+pub fn at_most<S: Simd>(value: f32x8<S>, max: f32x8<S>) -> f32x8<S> {
+    if has_ordered_extremes(value.simd) {
+        fast_min(max, value)
+    } else {
+        value.simd_gt(max).select(max, value)
+    }
+}
+
+/// Whether [`fast_max`] and [`fast_min`] are a comparison and a select, which gives the second of equals.
+#[inline(always)]
+fn has_ordered_extremes<S: Simd>(_simd: S) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return _simd.level().as_sse4_2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    cfg!(all(target_arch = "wasm32", target_feature = "simd128"))
 }
 
 /// Each lane, or 0 if it is negative. It is one instruction, as the lanes' bits are compared as integers.
 #[inline(always)]
 pub fn positive_part<S: Simd>(value: f32x8<S>) -> f32x8<S> {
     value.bitcast::<i32x8<S>>().max(i32x8::splat(value.simd, 0)).bitcast()
-}
-
-/// The lesser of each lane, with the same zero on every processor.
-#[inline(always)]
-pub fn at_most<S: Simd>(value: f32x8<S>, most: f32x8<S>) -> f32x8<S> {
-    value.simd_gt(most).select(most, value)
 }
 
 /// The greater of each lane, in one instruction. Of two zeros, or with a NaN, it may give either.

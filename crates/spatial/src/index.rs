@@ -78,7 +78,7 @@ impl Index {
     /// Sorts the edits since the last build into place. The index does this itself when they mount
     /// up; do it sooner to make a pass over all items as fast as after a rebuild.
     pub fn tidy(&mut self) {
-        if self.columns.rows_are_slots && self.drift == 0.0 {
+        if self.columns.rows_are_slots && self.vacant == 0 && self.drift == 0.0 {
             return;
         }
         self.order.clear();

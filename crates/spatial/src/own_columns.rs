@@ -32,7 +32,7 @@ impl Index {
     /// calls it `column`.
     pub fn check_column(&self, column: &'static str, len: usize) -> Result<(), Error> {
         if self.columns.rows_are_slots {
-            return check_length(column, len, self.len());
+            return check_length(column, len, self.columns.len());
         }
         let highest = if self.vacant == 0 {
             dispatch!(_ => self.keys().iter().copied().max())

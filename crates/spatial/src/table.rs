@@ -54,7 +54,13 @@ impl Index {
         self.columns.rows_are_slots = false;
     }
 
-    /// Whether the index has been [sorted with a table](Self::sort_table), and not edited since.
+    /// Makes passes take columns by slot, as they do after [`sort_table`](Self::sort_table), until the next edit or
+    /// rebuild. It is for columns of your own that you keep in the index's order.
+    pub fn use_slots_as_rows(&mut self) {
+        self.columns.rows_are_slots = true;
+    }
+
+    /// Whether passes take columns by slot, as after [`sort_table`](Self::sort_table).
     #[inline]
     pub fn rows_are_slots(&self) -> bool {
         self.columns.rows_are_slots

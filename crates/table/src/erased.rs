@@ -77,7 +77,9 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
 
     fn reorder(&mut self, order: &[u32], spares: &mut Spares) {
         if self.is_varied {
-            spares.reorder(&mut self.values, order);
+            let spare = spares.of_length(order.len());
+            threads::gather(spare, &self.values, order);
+            std::mem::swap(&mut self.values, spare);
         }
     }
 
@@ -115,14 +117,13 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
 pub(crate) struct Spares(Vec<Box<dyn Any + Send + Sync>>);
 
 impl Spares {
-    /// Puts row `order[n]` of `column` in row `n`.
-    pub(crate) fn reorder<T: Plain + Default>(&mut self, column: &mut Vec<T>, order: &[u32]) {
-        let Some(spare) = self.0.iter_mut().find_map(|spare| spare.downcast_mut::<Vec<T>>()) else {
-            self.0.push(Box::new(Vec::<T>::with_capacity(column.capacity())));
-            return self.reorder(column, order);
-        };
-        spare.resize(order.len(), T::default());
-        threads::gather(spare, column, order);
-        std::mem::swap(column, spare);
+    pub(crate) fn of_length<T: Plain + Default>(&mut self, len: usize) -> &mut Vec<T> {
+        let nth = self.0.iter().take_while(|spare| !spare.is::<Vec<T>>()).count();
+        if nth == self.0.len() {
+            self.0.push(Box::new(Vec::<T>::new()));
+        }
+        let spare: &mut Vec<T> = self.0[nth].downcast_mut().expect("it was found by its type");
+        spare.resize(len, T::default());
+        spare
     }
 }

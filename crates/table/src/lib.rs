@@ -11,7 +11,7 @@
 //!     }
 //! }
 //!
-//! let mut units = Table::new();
+//! let mut units = Table::<Unit>::new();
 //! let id = units.spawn(Unit { x: 2.0, health: 10 });
 //! let before = units.snapshot();
 //!

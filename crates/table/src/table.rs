@@ -23,8 +23,6 @@ pub struct Table<R: Row> {
     pub(crate) next_id: u64,
     pub(crate) lookup: Lookup,
     pub(crate) spares: Spares,
-    /// Which rows an order has named.
-    pub(crate) named: Vec<bool>,
 }
 
 impl<R: Row> Table<R> {
@@ -36,7 +34,6 @@ impl<R: Row> Table<R> {
             next_id: 1,
             lookup: Lookup::default(),
             spares: Spares::default(),
-            named: Vec::new(),
         }
     }
 
@@ -220,35 +217,32 @@ impl<R: Row> Table<R> {
     /// Puts the rows in order of id.
     pub fn sort_by_id(&mut self) {
         if !self.ids.is_sorted() {
-            self.permute(&self.rows_by_id());
+            self.reorder(&self.rows_by_id()).expect("a sort names each row once");
         }
     }
 
     /// Puts row `order[n]` in row `n`. `order` names each row once. An index does this for you, in `sort_table`.
     pub fn reorder(&mut self, order: &[u32]) -> Result<(), BadValue> {
         check("order.len()", order.len(), self.len()..=self.len())?;
-        self.named.clear();
-        self.named.resize(order.len(), false);
-        let named = &mut self.named[..];
-        for &row in order {
-            named.get_mut(row as usize).into_iter().for_each(|named| *named = true);
-        }
-        if !named.iter().fold(true, |all, &one| all & one) {
-            let missing = named.iter().take_while(|&&named| named).count();
+        let (ids, moved) = (&mut self.ids[..], self.spares.of_length(order.len()));
+        // No id is 0, so a row that is named twice gives a 0 the second time.
+        let take = |&row: &u32| ids.get_mut(row as usize).map_or(0, std::mem::take);
+        moved.iter_mut().zip(order.iter().map(take)).for_each(|(place, id)| *place = id);
+        if moved.iter().fold(false, |any, &id| any | (id == 0)) {
+            let missing = self.ids.iter().take_while(|&&id| id == 0).count();
+            for (&row, &id) in order.iter().zip(&*moved).filter(|&(_, &id)| id != 0) {
+                self.ids[row as usize] = id;
+            }
             return Err(BadValue::new(
                 "order",
                 format_args!("without row {missing}"),
                 "each row once",
             ));
         }
-        self.permute(order);
-        Ok(())
-    }
-
-    fn permute(&mut self, order: &[u32]) {
-        self.spares.reorder(&mut self.ids, order);
+        std::mem::swap(&mut self.ids, moved);
         R::list_mut(&mut self.columns).for_each(|column| column.0.reorder(order, &mut self.spares));
         self.lookup.reset();
+        Ok(())
     }
 
     /// A table of what `convert` makes of each thing, with the same ids. Use it to open a file whose columns you have

@@ -5,6 +5,7 @@ mod behaviour;
 mod embedding;
 mod features;
 mod living;
+mod plain_default_rules;
 mod plain_rules;
 mod players;
 mod why;

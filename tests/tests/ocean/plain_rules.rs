@@ -1,8 +1,9 @@
 //! The tuned tick against a plain O(n²) reading of the rules, bit for bit.
 
 use crate::{Circle, on_each_backend, sea};
-use clawfin::fish::{Event, Settings};
+use clawfin::fish::{Event, Ocean, Settings};
 use clawfin_tests::plain::{PlainOcean, fish_of};
+use clawfin_tests::reef::Reef;
 use clawfin_tests::scenes::{AWKWARD, Scene, USUAL};
 use clawfin_tests::seeded;
 use proptest::prelude::*;
@@ -73,4 +74,19 @@ fn a_crowd_on_one_spot_follows_the_plain_rules() {
     scene.xs.fill(400.0);
     scene.ys.fill(300.0);
     assert!(assert_same_game(&scene, sea([800.0, 600.0]), 3) > 1400);
+}
+
+#[test]
+fn the_manuals_own_tick_plays_the_classic_game() {
+    let settings = Settings::classic(2500).with_crowding(10.0);
+    let mut reef = Reef { seed: 1, size: settings.bounds.size(), count: 2500, ..Reef::default() };
+    let mut ocean = Ocean::new(settings).unwrap();
+    reef.refill();
+    for _ in 0..100 {
+        reef.step().unwrap();
+        ocean.step();
+    }
+    let built_in = ocean.fish().by_id().map(|fish| (fish.id, fish.position, fish.radius));
+    assert!(reef.fish.by_id().map(|(id, fish)| (id, [fish.x, fish.y], fish.radius)).eq(built_in));
+    assert!(ocean.meals() > 1000);
 }

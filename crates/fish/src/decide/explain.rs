@@ -1,55 +1,17 @@
 //! Why a fish does what it does. The tick's own kernels answer, for one fish.
 
-use super::SOUND;
-use super::prey::Appeal;
-use super::risk::Guards;
-use super::senses::{Batch, Eight, Senses, Surroundings};
-use super::steer::Helm;
-use crate::{Error, Fish, Ocean};
-use clawfin_core::math;
-use clawfin_simd::*;
-use clawfin_spatial::{Candidates, Shape};
-
-/// What a fish is up to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Intent {
-    /// It runs from larger fish.
-    Flee,
-    /// It goes for its target.
-    Chase,
-    /// It has nothing to run from or to go for.
-    Wander,
-    /// It is a player's, and follows their input.
-    Obey,
-    /// Its species does not move.
-    Rest,
-}
-
-impl Intent {
-    /// Its name, in lower case.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Flee => "flee",
-            Self::Chase => "chase",
-            Self::Wander => "wander",
-            Self::Obey => "obey",
-            Self::Rest => "rest",
-        }
-    }
-}
-
-/// What a fish has decided for one tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Decision {
-    /// What it is up to.
-    pub intent: Intent,
-    /// The id of the fish that it chases.
-    pub target: Option<u64>,
-    /// The way that it swims, with its share of full speed for a length.
-    pub heading: [f32; 2],
-}
+use super::aim::{Aimer, Aims, Instincts};
+use super::decider::CHECKED;
+use super::decision::{Decision, Intent};
+use super::steering::Steering;
+use crate::error::Error;
+use crate::fish::Fish;
+use crate::ocean::Ocean;
+use crate::shoal::Shoal;
+use clawfin_ai::{Appeal, Guards};
+use clawfin_core::lanes::{Floats, Simd, Vectors, portable};
+use clawfin_core::{math, threads};
+use clawfin_spatial::{Agents, Backend, Block, Index, Shape};
 
 /// A [`Decision`], and all that went into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,49 +66,67 @@ impl Ocean {
     /// [`step`](Self::step) does, so to learn why a fish did something, ask before that step, or
     /// [restore](Self::restore) the ocean to then.
     pub fn explain(&self, id: u64) -> Result<Explanation, Error> {
-        let (state, simd) = (&self.state, Fallback::new());
-        let row = state.shoal.row_of(id).ok_or(Error::UnknownId(id))?;
-        let (fish, senses) = (state.shoal.fish(row), self.mind.senses(state, &self.behaviour));
-        let nature = senses.nature(row);
+        let fish = self.fish().get(id).ok_or(Error::UnknownId(id))?;
+        let species = &self.decider.species[usize::from(fish.species)];
         let mut why = Explanation {
             decision: Decision { intent: Intent::Rest, target: None, heading: [0.0; 2] },
-            sight: nature.outlook(fish.radius),
+            sight: species.outlook(fish.radius),
             aggression: self.aggression_at(&fish),
             threats: Vec::new(),
             prey: Vec::new(),
         };
         if let Some(player) = self.player_of(id) {
             (why.decision.intent, why.decision.heading) = (Intent::Obey, player.input);
-        } else if nature.moves {
-            // A little wide, as the kernels round in their own way.
-            let mut around =
-                Gathered::of(self.others_within(&fish, nature.reach(fish.radius) * 1.001), &senses);
-            let eight = Eight::new(simd, &senses, row);
-            eight.pushes(1, &mut around, |row, threat| {
-                why.threats.push(Threat { id: state.shoal.ids()[row as usize], ..threat })
-            });
-            why.threats.sort_unstable_by_key(|threat| threat.id);
-            why.prey = eight.scored_prey(&mut around);
-
-            let aims = eight.aim(1, &mut around);
-            let heading = Helm::new(state).steer(row, &aims, splat(simd, why.aggression));
-            why.decision = senses.decision(&aims, &heading.to_arrays(), 0);
-            let mut seen: Vec<Fish> =
-                self.others_within(&fish, why.sight).map(|row| state.shoal.fish(row)).collect();
+        } else if species.moves {
+            threads::alone(|| self.decide_alone(&fish, species.reach(fish.radius), &mut why));
+            let mut seen = self.others_within(&fish, why.sight);
             why.decision.heading = self.behaviour.steer(&fish, &mut seen, &why.decision);
         }
         Ok(why)
     }
 
-    /// The rows of the other fish whose rims are within `reach` of this one's centre.
-    fn others_within(&self, fish: &Fish, reach: f32) -> impl Iterator<Item = usize> {
-        let mut rows = Vec::new();
-        self.index.touching(Shape::circle(fish.position, reach)).expect(SOUND).for_each(|other| {
-            let row =
-                if self.edited { self.fish().row_of(other.key()) } else { Some(other.slot()) };
-            rows.extend(row.filter(|_| other.key() != fish.id));
-        });
-        rows.into_iter()
+    /// Runs the tick's kernels on a small ocean of just `fish`, in its first row, and those that it may heed.
+    fn decide_alone(&self, fish: &Fish, reach: f32, why: &mut Explanation) {
+        // A little wide, as the kernels round in their own way.
+        let others = self.others_within(fish, reach * 1.001);
+        let mut shoal = Shoal::of([*fish].into_iter().chain(others));
+        // Brute force leaves the rows as they are.
+        let mut index = Index::new(Backend::Brute);
+        shoal.sort_into(&mut index);
+        let mut reaches = vec![f32::NAN; shoal.len()];
+        reaches[0] = reach;
+
+        let aimer =
+            Aimer::new(&self.settings().rules, &self.decider.species, &shoal, &self.behaviour);
+        let look = |block: &mut Block<'_>| {
+            if block.slots().start > 0 {
+                return Default::default();
+            }
+            let fish = block.agents(portable());
+            (aimer.aim(fish), threats(&aimer, fish), prey(&aimer, fish))
+        };
+        let mut blocks: Vec<(Aims, _, _)> = vec![Default::default(); index.block_count()];
+        let pass = index.neighbours_touching_by_slot(&reaches);
+        pass.and_then(|pass| pass.map_blocks(&mut blocks, look)).expect(CHECKED);
+
+        let aims;
+        (aims, why.threats, why.prey) = blocks.swap_remove(0);
+        let steering = Steering::new(self.settings(), &shoal, self.state.next_dice());
+        let headings = steering.steer(0, &aims, Floats::splat(portable(), why.aggression));
+        why.decision = aims.decision(0, &headings.to_parts(), &shoal);
+    }
+
+    /// The other fish whose edges are within `reach` of this one's centre.
+    fn others_within(&self, fish: &Fish, reach: f32) -> Vec<Fish> {
+        let (shoal, mut others) = (self.fish(), Vec::new());
+        self.index.touching(Shape::circle(fish.position, reach)).expect(CHECKED).for_each(
+            |other| {
+                let found =
+                    if self.edited { shoal.get(other.key()) } else { shoal.at(other.slot()) };
+                others.extend(found.filter(|other| other.id != fish.id));
+            },
+        );
+        others
     }
 
     fn aggression_at(&self, fish: &Fish) -> f32 {
@@ -158,62 +138,50 @@ impl Ocean {
     }
 }
 
-impl Eight<'_, Fallback> {
-    /// Those of the first lane, best first.
-    fn scored_prey(&self, around: &mut Gathered) -> Vec<Prey> {
-        let (Senses { rules, shoal, .. }, mut guards, mut all) =
-            (self.senses, Guards::default(), Vec::new());
-        let at_hunter = self.find_guards(1, [self.x, self.y], around, &mut guards);
-        let differs = rules.risk_at_prey && guards.are_listed();
-        self.each_prey(
-            1,
-            around,
-            &mut (),
-            |(), other, Appeal { is_prey, gain, distance, appeal }| {
-                let at_prey = [other.x, other.y].map(|part| splat(self.simd, part));
-                let risk = if differs { self.risk_at(at_prey, &guards) } else { at_hunter };
-                let [gain, distance, appeal, risk, penalty] =
-                    [gain, distance, appeal, risk, self.penalty(risk)].map(|term| term[0]);
-                let prey = Prey {
-                    id: shoal.ids()[other.row as usize],
-                    gain,
-                    distance,
-                    appeal,
-                    risk,
-                    penalty,
-                    score: appeal - penalty,
-                };
-                all.extend((is_prey.to_bitmask() & 1 == 1).then_some(prey));
-            },
-        );
-        // One penalty for all can round different appeals to one score.
-        let rank = |prey: &Prey| if differs { prey.score } else { prey.appeal };
-        all.sort_unstable_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.id.cmp(&b.id)));
-        all
-    }
-}
-
-/// The surroundings of one fish.
-struct Gathered {
-    columns: [Vec<f32>; 3],
-    rows: Vec<u32>,
-}
-
-impl Gathered {
-    fn of(rows: impl Iterator<Item = usize>, Senses { shoal, .. }: &Senses<'_>) -> Self {
-        let rows: Vec<u32> = rows.map(|row| row as u32).collect();
-        let padded = |column: &[f32]| {
-            rows.iter().map(|&row| column[row as usize]).chain([0.0; LANES]).collect()
-        };
-        Self { columns: [shoal.xs(), shoal.ys(), shoal.radii()].map(padded), rows }
-    }
-}
-
-impl Surroundings for Gathered {
-    fn batches(&mut self, mut visit: impl FnMut(Batch<'_>)) {
-        for (first, rows) in (0..).step_by(Candidates::MAX).zip(self.rows.chunks(Candidates::MAX)) {
-            let [xs, ys, radii] = self.columns.each_ref().map(|column| &column[first..]);
-            visit(Batch { xs, ys, radii, rows });
+/// Those of the fish in the first lane, by id.
+fn threats<'a, S: Simd>(aimer: &'a Aimer<'a>, fish: Agents<'a, S>) -> Vec<Threat> {
+    let Instincts { senses, flight, .. } = aimer.instincts(fish);
+    let mut threats = Vec::new();
+    for other in flight.threats(&senses) {
+        let push = flight.push(&senses, other);
+        if push.lanes.to_array()[0] {
+            let distance = push.distance.to_array()[0];
+            threats.push(Threat { id: other.key(), distance, push: push.vector.to_array()[0] });
         }
     }
+    threats.sort_unstable_by_key(|threat| threat.id);
+    threats
+}
+
+/// That of the fish in the first lane, best first.
+fn prey<'a, S: Simd>(aimer: &'a Aimer<'a>, fish: Agents<'a, S>) -> Vec<Prey> {
+    let Instincts { senses, hunt, risk: caution, .. } = aimer.instincts(fish);
+    let mut guards = Guards::default();
+    let risk_at_hunter = caution.find_guards(&senses, fish.position(), &mut guards);
+    let risk_differs = aimer.rules.risk_at_prey && guards.are_listed();
+
+    let mut all = Vec::new();
+    for other in hunt.prey(&senses) {
+        let Appeal { prey, gain, appeal, .. } = hunt.appeal(&senses, other);
+        let place = Vectors::splat(fish.simd(), prey.position());
+        let risk =
+            if risk_differs { caution.among(&senses, &guards, place) } else { risk_at_hunter };
+        let terms = [gain, prey.distance(), appeal, risk, caution.penalty(risk, fish.radius())];
+        let [gain, distance, appeal, risk, penalty] = terms.map(|term| term.to_array()[0]);
+        if prey.mask().to_array()[0] {
+            all.push(Prey {
+                id: prey.key(),
+                gain,
+                distance,
+                appeal,
+                risk,
+                penalty,
+                score: appeal - penalty,
+            });
+        }
+    }
+    // One penalty for all can round different appeals to one score.
+    let rank = |prey: &Prey| if risk_differs { prey.score } else { prey.appeal };
+    all.sort_unstable_by(|a, b| rank(b).total_cmp(&rank(a)).then(a.id.cmp(&b.id)));
+    all
 }

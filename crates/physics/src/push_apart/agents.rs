@@ -38,7 +38,7 @@ impl Agents {
         check_columns(crowd, weights, xs, ys)?;
         self.rows.clear();
         if crowd.rows_are_slots() {
-            self.rows.extend(0..crowd.len() as u32);
+            self.rows.extend(0..crowd.keys().len() as u32);
         } else {
             let row = |(&key, x): (&u64, &f32)| if x.is_nan() { 0 } else { key as u32 };
             dispatch!(_ => self.rows.extend(crowd.keys().iter().zip(crowd.xs()).map(row)));

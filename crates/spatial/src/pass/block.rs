@@ -1,7 +1,7 @@
 //! Eight items in the lanes of a kernel.
 
 use super::ahead::Ahead;
-use super::packed::Candidates;
+use super::packed::{Candidates, Overflow};
 use super::reach::Plan;
 use super::scan::{Buffer, scan};
 use crate::Index;
@@ -28,6 +28,8 @@ pub struct Block<'a> {
     nth: usize,
     ahead: Ahead,
     scanned: Buffer,
+    /// For a block with more candidates than one batch holds.
+    overflow: Overflow,
 }
 
 impl<'a> Block<'a> {
@@ -38,7 +40,13 @@ impl<'a> Block<'a> {
         blocks: Range<usize>,
         mut visit: impl FnMut(&mut Self) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut block = Self { plan, nth: 0, ahead: Ahead::new(), scanned: Buffer::new() };
+        let mut block = Self {
+            plan,
+            nth: 0,
+            ahead: Ahead::new(),
+            scanned: Buffer::new(),
+            overflow: Overflow::default(),
+        };
         for nth in blocks.clone() {
             block.nth = nth;
             block.ahead.ensure(&plan, nth..blocks.end);
@@ -126,6 +134,17 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// Every candidate of `plan` in one batch, which may be of any length. `is_fetched` tells whether the pass's own
+    /// candidates include them.
+    #[inline(always)]
+    pub(super) fn all_candidates(&mut self, plan: &Plan<'_>, is_fetched: bool) -> Candidates<'_> {
+        let Self { ahead, scanned, overflow, nth, .. } = self;
+        match ahead.near(*nth).filter(|_| is_fetched) {
+            Some(near) => near,
+            None => scan_all(*plan, *nth * LANES, scanned, overflow),
+        }
+    }
+
     #[inline(never)]
     fn scan_alone(
         &mut self,
@@ -136,6 +155,31 @@ impl<'a> Block<'a> {
             (radius.map_or(self.plan, |radius| self.plan.within(radius)), self.nth * LANES);
         let boxes = dispatch!(simd => plan.boxes(simd, first, plan.reaches(simd, first)).each());
         scan(&plan, plan.first_wanted(first), &boxes, &mut self.scanned, visit)
+    }
+}
+
+#[inline(never)]
+fn scan_all<'b>(
+    plan: Plan<'_>,
+    first: usize,
+    scanned: &'b mut Buffer,
+    overflow: &'b mut Overflow,
+) -> Candidates<'b> {
+    let boxes = dispatch!(simd => plan.boxes(simd, first, plan.reaches(simd, first)).each());
+    let mut only_batch = None;
+    overflow.clear();
+    let _ = scan(&plan, plan.first_wanted(first), &boxes, scanned, &mut |near| {
+        // Every batch but the last is nearly full.
+        if overflow.is_empty() && near.slots().len() <= Candidates::MAX - LANES {
+            only_batch = Some(near.slots().len());
+        } else {
+            overflow.extend(near);
+        }
+        ControlFlow::Continue(())
+    });
+    match only_batch {
+        Some(len) => scanned.near(0..len),
+        None => overflow.finish(),
     }
 }
 

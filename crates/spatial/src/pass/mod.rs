@@ -11,6 +11,7 @@
 mod ahead;
 mod block;
 mod contacts;
+mod lanes;
 mod lists;
 mod neighbours;
 mod packed;
@@ -19,6 +20,7 @@ mod reach;
 mod scan;
 
 pub use block::{Block, LANES};
+pub use lanes::{Agents, LaneBest, Near, NearIter, Neighbour, Results, Screened};
 pub use lists::Neighbourhood;
 pub use neighbours::Neighbours;
 pub use packed::Candidates;

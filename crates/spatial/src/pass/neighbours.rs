@@ -56,7 +56,7 @@ impl Index {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Neighbours<'a> {
-    plan: Plan<'a>,
+    pub(super) plan: Plan<'a>,
 }
 
 impl<'a> Neighbours<'a> {
@@ -182,7 +182,7 @@ impl<'a> Neighbours<'a> {
         });
     }
 
-    fn threads(&self) -> Threads {
+    pub(super) fn threads(&self) -> Threads {
         Threads::for_rows(self.plan.seekers.len())
     }
 

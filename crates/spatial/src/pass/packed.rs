@@ -43,6 +43,39 @@ impl<const N: usize> Packed<N> {
     }
 }
 
+/// Several batches of candidates, joined into one.
+#[derive(Default)]
+pub(super) struct Overflow {
+    columns: [Vec<f32>; 3],
+    slots: Vec<u32>,
+}
+
+impl Overflow {
+    pub(super) fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.columns.iter_mut().for_each(Vec::clear);
+        self.slots.clear();
+    }
+
+    pub(super) fn extend(&mut self, near: Candidates<'_>) {
+        for (column, more) in self.columns.iter_mut().zip([near.xs(), near.ys(), near.radii()]) {
+            column.extend_from_slice(more);
+        }
+        self.slots.extend_from_slice(near.slots());
+    }
+
+    /// Pads the columns, and lends them out.
+    pub(super) fn finish(&mut self) -> Candidates<'_> {
+        self.columns.iter_mut().for_each(|column| column.extend([0.0; LANES]));
+        self.slots.extend([0; LANES]);
+        let [xs, ys, radii] = &self.columns;
+        Candidates { xs, ys, radii, slots: &self.slots }
+    }
+}
+
 /// A batch of at most [`Candidates::MAX`] candidates, as contiguous columns.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidates<'a> {
@@ -85,6 +118,24 @@ impl<'a> Candidates<'a> {
     #[inline(always)]
     pub fn padded(self) -> [&'a [f32]; 3] {
         [self.xs, self.ys, self.radii]
+    }
+
+    /// The centre, radius and slot of one candidate.
+    #[inline(always)]
+    pub(super) fn get(self, nth: usize) -> ([f32; 2], f32, u32) {
+        ([self.xs[nth], self.ys[nth]], self.radii[nth], self.slots[nth])
+    }
+
+    /// The same, where the compiler can see that the columns have one length, and so checks bounds once.
+    #[inline(always)]
+    pub(super) fn of_one_length(self) -> Self {
+        let len = self.slots.len();
+        Self {
+            xs: &self.xs[..len],
+            ys: &self.ys[..len],
+            radii: &self.radii[..len],
+            slots: self.slots,
+        }
     }
 
     #[inline(always)]

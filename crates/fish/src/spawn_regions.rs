@@ -6,17 +6,17 @@ use clawfin_core::Random;
 use clawfin_spatial::Rect;
 
 #[derive(Debug)]
-pub(crate) struct Cradles(Vec<Cradle>);
+pub(crate) struct SpawnRegions(Vec<Region>);
 
 #[derive(Debug)]
-struct Cradle {
+struct Region {
     area: Rect,
     zone: Option<usize>,
     /// Its area times its density, and those of all before it.
     running_weight: f64,
 }
 
-impl Cradles {
+impl SpawnRegions {
     pub(crate) fn new(Settings { bounds, rules, .. }: &Settings) -> Self {
         let [xs, ys] = [0, 1].map(|axis| {
             let zones =
@@ -26,7 +26,7 @@ impl Cradles {
             edges.dedup();
             edges
         });
-        let (mut cradles, mut running_weight) = (Vec::new(), 0.0);
+        let (mut regions, mut running_weight) = (Vec::new(), 0.0);
         for (y, x) in ys.windows(2).flat_map(|y| xs.windows(2).map(move |x| (y, x))) {
             let shares = Rect::new([x[0], y[0]], [x[1], y[1]]);
             let zone = rules.zones.iter().rposition(|zone| zone.area.union(&shares) == zone.area);
@@ -36,10 +36,10 @@ impl Cradles {
                     shares.size().into_iter().chain([density]).map(f64::from).product::<f64>();
                 // Shares can round, and classic newcomers are drawn from the exact walls.
                 let area = if rules.zones.is_empty() { *bounds } else { part_of(*bounds, shares) };
-                cradles.push(Cradle { area, zone, running_weight });
+                regions.push(Region { area, zone, running_weight });
             }
         }
-        Self(cradles)
+        Self(regions)
     }
 
     /// A box and its zone, by their weights. `None` if the density is 0 everywhere.
@@ -47,7 +47,7 @@ impl Cradles {
         let (last, others) = self.0.split_last()?;
         let weight =
             if others.is_empty() { 0.0 } else { f64::from(random.unit()) * last.running_weight };
-        let cradle = &self.0[others.partition_point(|cradle| cradle.running_weight <= weight)];
-        Some((cradle.area, cradle.zone))
+        let region = &self.0[others.partition_point(|region| region.running_weight <= weight)];
+        Some((region.area, region.zone))
     }
 }

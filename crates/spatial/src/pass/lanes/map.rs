@@ -1,0 +1,151 @@
+//! Runs a kernel on every block, and stores what it returns by row.
+
+use super::results::Results;
+use crate::error::Error;
+use crate::pass::GRAIN;
+use crate::pass::block::Block;
+use crate::pass::neighbours::Neighbours;
+use clawfin_core::BadValue;
+use clawfin_core::lanes::LANES;
+use clawfin_core::threads::Split;
+use std::ops::{ControlFlow, Range};
+use std::sync::{Mutex, PoisonError};
+
+/// Results are written this many blocks at a time. Stored one at a time, each would wait for its own cache line.
+const PENDING: usize = 32;
+
+/// Turns `|agents| { … }` into the kernel of [`Neighbours::map_lanes`]. The body is compiled for each set of vector
+/// instructions. It gets eight [`Agents`](crate::Agents), and returns an [`Output`](clawfin_core::lanes::Output) for them.
+///
+/// A function of yours that takes lanes must be `#[inline(always)]` to get those instructions too.
+#[macro_export]
+macro_rules! kernel {
+    (|$agents:pat_param| $body:expr $(,)?) => {
+        |block: &mut $crate::Block<'_>| {
+            $crate::dispatch!(simd => block.agents(simd).run(#[inline(always)] |$agents| $body))
+        }
+    };
+}
+
+impl<'a> Neighbours<'a> {
+    /// The fast pass: runs a [`kernel!`](crate::kernel) on eight items at a time, on all threads, and stores what it
+    /// returns in their [rows](crate::Item::row) of `results`. For several columns, give a tuple and return one.
+    ///
+    /// ```
+    /// # use clawfin_spatial::{Index, Items, kernel};
+    /// let (xs, ys, heat) = ([0.0, 3.0, 4.0, 50.0], [0.0; 4], [1.0, 2.0, 4.0, 8.0]);
+    /// let mut index = Index::default();
+    /// index.rebuild(Items::points(&xs, &ys))?;
+    ///
+    /// let mut felt = [0.0; 4];
+    /// index.neighbours(3.0)?.map_lanes(&mut felt, kernel!(|me| {
+    ///     let mut sum = me.sum();
+    ///     for other in me.neighbours() {
+    ///         sum.add(other.mask(), heat[other.row()] / (1.0 + other.distance()));
+    ///     }
+    ///     sum.value()
+    /// }))?;
+    /// assert_eq!(felt, [0.5, 2.25, 1.0, 0.0]);
+    /// # Ok::<(), clawfin_spatial::Error>(())
+    /// ```
+    ///
+    /// It allocates only where eight items have over 500 candidates between them. A pass that looks for edges takes only
+    /// points and circles.
+    pub fn map_lanes<R: Results>(
+        self,
+        results: R,
+        kernel: impl Fn(&mut Block<'a>) -> R::Arrays + Sync,
+    ) -> Result<(), Error> {
+        let (seekers, mut results) = (self.plan.seekers, results.into_slices());
+        let has_only_circles = seekers.has_only_circles() && self.plan.among.has_only_circles();
+        if !self.plan.centres_only() && !has_only_circles {
+            let expected = "of points and circles alone, for a pass in lanes that looks for edges";
+            return Err(
+                BadValue::new("index", format_args!("of other shapes too"), expected).into()
+            );
+        }
+        let [shortest, longest] = R::lengths(&results);
+        seekers.check_column("results", shortest)?;
+        let blocks = 0..seekers.block_count();
+        if seekers.rows_are_slots() {
+            seekers.check_column("results", longest)?;
+            self.threads().for_each(Piece::<R> { blocks, results }, GRAIN, |mut piece| {
+                let first = piece.blocks.start;
+                self.run_kernel(piece.blocks, &kernel, |done| {
+                    for (block, arrays) in done {
+                        R::store(&mut piece.results, (block - first) * LANES, &arrays);
+                    }
+                });
+            });
+            return Ok(());
+        }
+        // Keys are scattered over the columns, so threads take turns to write.
+        let results = Mutex::new(&mut results);
+        self.threads().for_each(blocks, GRAIN, |blocks| {
+            self.run_kernel(blocks, &kernel, |done| {
+                let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+                for (block, arrays) in done {
+                    for item in (0..LANES).filter_map(|lane| seekers.at(block * LANES + lane)) {
+                        R::store_lane(&mut results, item.row(), &arrays, item.slot() % LANES);
+                    }
+                }
+            });
+        });
+        Ok(())
+    }
+
+    /// Hands `write` batches of blocks' numbers with their results.
+    fn run_kernel<T>(
+        self,
+        blocks: Range<usize>,
+        kernel: &impl Fn(&mut Block<'a>) -> T,
+        mut write: impl FnMut(Done<'_, T>),
+    ) {
+        let (mut pending, mut first, mut len) = ([const { None }; PENDING], blocks.start, 0);
+        let _ = Block::each(self.plan, blocks, |block| {
+            pending[len % PENDING] = Some(kernel(block));
+            len += 1;
+            if len == PENDING {
+                write(Done { block: first, results: pending.iter_mut() });
+                (first, len) = (first + PENDING, 0);
+            }
+            ControlFlow::Continue(())
+        });
+        write(Done { block: first, results: pending.iter_mut() });
+    }
+}
+
+struct Done<'a, T> {
+    block: usize,
+    results: std::slice::IterMut<'a, Option<T>>,
+}
+
+impl<T> Iterator for Done<'_, T> {
+    type Item = (usize, T);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, T)> {
+        self.block += 1;
+        Some((self.block - 1, self.results.next()?.take()?))
+    }
+}
+
+/// Some blocks, and their rows of the results.
+struct Piece<R: Results> {
+    blocks: Range<usize>,
+    results: R::Slices,
+}
+
+impl<R: Results> Split for Piece<R> {
+    fn rows(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn split(self, at: usize) -> (Self, Self) {
+        let (blocks, results) = (self.blocks.split(at), R::split(self.results, at * LANES));
+        (
+            Self { blocks: blocks.0, results: results.0 },
+            Self { blocks: blocks.1, results: results.1 },
+        )
+    }
+}

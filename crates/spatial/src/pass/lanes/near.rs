@@ -1,0 +1,202 @@
+//! The neighbours of eight agents, as a loop.
+
+use super::neighbour::Neighbour;
+use super::screen::{Conditions, SCREENED, Screen};
+use super::seekers::Seekers;
+use clawfin_core::lanes::{Floats, Ints, Mask, Operand, Simd};
+use clawfin_simd::set_bits;
+use std::fmt;
+
+/// The neighbours of eight [`Agents`](crate::Agents). Narrow them down, and then loop over them with `for`.
+///
+/// Each condition is part of a cheap screen, so the loop's body runs only for items that may meet all of them in some
+/// lane. They come in no promised order: add with a [`LaneSum`](clawfin_core::lanes::LaneSum), count in whole
+/// numbers, and choose with a [`LaneBest`](crate::LaneBest).
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Near<'a, S: Simd> {
+    seekers: Seekers<'a, S>,
+    conditions: Conditions<S>,
+}
+
+impl<'a, S: Simd> Near<'a, S> {
+    #[inline(always)]
+    pub(super) fn new(seekers: Seekers<'a, S>) -> Self {
+        let conditions = Conditions {
+            lanes: None,
+            within: None,
+            is_strict: false,
+            core: None,
+            larger_than: None,
+            smaller_than: None,
+        };
+        Self { seekers, conditions }
+    }
+
+    /// Those of these lanes alone. The fewer they are, the faster it is.
+    #[inline(always)]
+    pub fn only(mut self, lanes: Mask<S>) -> Self {
+        self.conditions.lanes = Some(match self.conditions.lanes {
+            Some(before) => before & lanes,
+            None => lanes,
+        });
+        self
+    }
+
+    /// Those at this [distance](Neighbour::distance) or less, in place of any range so far. It never finds more than the
+    /// pass does, so give the pass the longest range that its kernel needs.
+    #[inline(always)]
+    pub fn within(mut self, range: impl Operand<S, Lanes = Floats<S>>) -> Self {
+        self.conditions.within = Some(range.to_lanes(self.simd()));
+        self.conditions.is_strict = false;
+        self
+    }
+
+    /// Like [`within`](Self::within), without those at exactly that distance.
+    #[inline(always)]
+    pub fn nearer_than(mut self, range: impl Operand<S, Lanes = Floats<S>>) -> Self {
+        self = self.within(range);
+        self.conditions.is_strict = true;
+        self
+    }
+
+    /// Leaves the part of each radius beyond `core` out of the distance. With 0, that is the gap between two edges. So
+    /// that large neighbours are found, use a pass that looks for edges, such as
+    /// [`neighbours_touching_by_slot`](crate::Index::neighbours_touching_by_slot).
+    #[inline(always)]
+    pub fn between_rims(mut self, core: impl Operand<S, Lanes = Floats<S>>) -> Self {
+        let core = core.to_lanes(self.simd());
+        self.conditions.core = Some(core.gt(0.0).select(core, 0.0));
+        self
+    }
+
+    /// Those whose radius is above this.
+    #[inline(always)]
+    pub fn larger_than(mut self, radius: impl Operand<S, Lanes = Floats<S>>) -> Self {
+        self.conditions.larger_than = Some(radius.to_lanes(self.simd()));
+        self
+    }
+
+    /// Those whose radius is below this.
+    #[inline(always)]
+    pub fn smaller_than(mut self, radius: impl Operand<S, Lanes = Floats<S>>) -> Self {
+        self.conditions.smaller_than = Some(radius.to_lanes(self.simd()));
+        self
+    }
+
+    /// Those that pass a cheap `test` of your own, such as being on another team. It runs ahead of the loop, and
+    /// without branches, so it is faster than a `continue` that the processor cannot predict.
+    #[inline(always)]
+    pub fn screen<F: FnMut(&Neighbour<'a, S>) -> Mask<S>>(self, test: F) -> Screened<'a, S, F> {
+        Screened { near: self.into_iter(), test, masks: [0; SCREENED] }
+    }
+
+    /// How many each lane has.
+    #[inline(always)]
+    pub fn count(self) -> Ints<S> {
+        let mut count = Ints::splat(self.simd(), 0);
+        for neighbour in self {
+            count += neighbour.mask().select::<Ints<S>>(1, 0);
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn simd(&self) -> S {
+        self.seekers.radius.simd()
+    }
+}
+
+impl<'a, S: Simd> IntoIterator for Near<'a, S> {
+    type Item = Neighbour<'a, S>;
+    type IntoIter = NearIter<'a, S>;
+
+    #[inline(always)]
+    fn into_iter(self) -> NearIter<'a, S> {
+        let screen = Screen::new(self.seekers, self.conditions);
+        NearIter { screen, len: screen.len(), first: 0, next: 0, survivors: 0 }
+    }
+}
+
+/// The loop over [`Near`].
+#[derive(Clone)]
+pub struct NearIter<'a, S: Simd> {
+    screen: Screen<'a, S>,
+    len: usize,
+    /// The first candidate of those last screened, and of those to screen next.
+    first: usize,
+    next: usize,
+    /// A bit for each of those last screened that is still to come.
+    survivors: u64,
+}
+
+impl<S: Simd> NearIter<'_, S> {
+    /// Screens more candidates, unless there are none.
+    #[inline(always)]
+    fn screen_more(&mut self) -> Option<()> {
+        if self.next >= self.len {
+            return None;
+        }
+        (self.first, self.next) = (self.next, self.next + SCREENED);
+        self.survivors = self.screen.survivors(self.first, SCREENED.min(self.len - self.first));
+        Some(())
+    }
+
+    /// Takes the next of the survivors, of which there are some.
+    #[inline(always)]
+    fn take_survivor(&mut self) -> usize {
+        let offset = self.survivors.trailing_zeros() as usize;
+        self.survivors &= self.survivors.wrapping_sub(1);
+        offset
+    }
+}
+
+impl<'a, S: Simd> Iterator for NearIter<'a, S> {
+    type Item = Neighbour<'a, S>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Neighbour<'a, S>> {
+        while self.survivors == 0 {
+            self.screen_more()?;
+        }
+        let offset = self.take_survivor();
+        Some(self.screen.neighbour(self.first + offset))
+    }
+}
+
+/// The loop over [`Near::screen`].
+#[must_use]
+pub struct Screened<'a, S: Simd, F> {
+    near: NearIter<'a, S>,
+    test: F,
+    /// For each of the candidates last screened, the lanes in which it passed.
+    masks: [u8; SCREENED],
+}
+
+impl<'a, S: Simd, F: FnMut(&Neighbour<'a, S>) -> Mask<S>> Iterator for Screened<'a, S, F> {
+    type Item = Neighbour<'a, S>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Neighbour<'a, S>> {
+        let near = &mut self.near;
+        while near.survivors == 0 {
+            near.screen_more()?;
+            for offset in set_bits(std::mem::take(&mut near.survivors)) {
+                let neighbour = near.screen.neighbour(near.first + offset);
+                let passed = (neighbour.mask & (self.test)(&neighbour)).to_bits();
+                self.masks[offset % SCREENED] = passed;
+                near.survivors |= u64::from(passed != 0) << offset;
+            }
+        }
+        let offset = near.take_survivor();
+        let neighbour = near.screen.neighbour(near.first + offset);
+        let mask = Mask::from_bits(neighbour.mask.simd(), self.masks[offset % SCREENED]);
+        Some(Neighbour { mask, ..neighbour })
+    }
+}
+
+impl<S: Simd> fmt::Debug for Near<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(*self).finish()
+    }
+}
