@@ -4,7 +4,6 @@
 //! never dithers. Agents share the legs between corners. A leg from the start or to the goal is tested
 //! only when the search is about to take it.
 
-use super::PROBE;
 use super::clusters::Clusters;
 use super::corners::Corners;
 use clawfin_spatial::{Index, Item, Ray, Shape};
@@ -12,6 +11,8 @@ use glam::Vec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// The share of an agent's radius that looks ahead, so that a wall which it only grazes is not in its way.
+pub(super) const PROBE: f32 = 0.98;
 /// The most corners that one search reaches.
 const BUDGET: usize = 96;
 /// Stand in for the numbers of corners.

@@ -1,15 +1,16 @@
 //! The caller's columns, checked and put in the order of the index's slots.
 
-use super::PushApart;
 use crate::Error;
 use clawfin_core::threads::{STREAM_GRAIN, Threads};
 use clawfin_core::{BadValue, check, check_vector};
 use clawfin_simd::*;
 use clawfin_spatial::{Index, MAX_COORDINATE};
+use std::ops::RangeInclusive;
 
 /// Finite weights count as this at most, and must be at least one over it.
 const HEAVIEST: f32 = 1e9;
-pub(super) const LIGHTEST: f32 = 1.0 / HEAVIEST;
+const LIGHTEST: f32 = 1.0 / HEAVIEST;
+pub(super) const WEIGHTS: RangeInclusive<f32> = LIGHTEST..=f32::INFINITY;
 /// A length below the root of this shows no direction.
 pub(super) const NO_DIRECTION_SQUARED: f32 = 1e-30;
 pub(super) const IN_ORDER: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -95,7 +96,7 @@ fn check_columns(
             check_vector("xs and ys", [x, y], MAX_COORDINATE)?;
         }
         for &weight in weights {
-            check("weights", weight, PushApart::WEIGHTS)?;
+            check("weights", weight, WEIGHTS)?;
         }
     }
     Ok(())

@@ -1,112 +1,13 @@
 //! Keeps a crowd of circles from overlapping, with no velocities and no solver.
 //!
 //! `agents` reads the caller's columns. `push` decides each agent's move from those that it overlaps,
-//! and `brake` shortens the strides of the fast. `walls` has the last word.
+//! and `brake` shortens the strides of the fast. `walls` has the last word. `pass` calls them in that order.
 
 mod agents;
 mod brake;
 mod lanes;
+mod pass;
 mod push;
 mod walls;
 
-use crate::Error;
-use agents::{Agents, LIGHTEST};
-use brake::Brake;
-use clawfin_core::threads::Threads;
-use clawfin_spatial::{Index, LANES};
-use push::Moves;
-use std::ops::RangeInclusive;
-use walls::WallPass;
-
-/// A pass that pushes overlapping circles apart, for hordes and crowds.
-///
-/// ```
-/// use clawfin_physics::PushApart;
-/// use clawfin_spatial::{Index, Items};
-///
-/// let (mut xs, mut ys, radii) = ([0.0, 1.0], [0.0, 0.0], [1.0, 1.0]);
-/// let (mut crowd, walls) = (Index::default(), Index::default());
-/// crowd.rebuild(Items::circles(&xs, &ys, &radii))?;
-///
-/// PushApart::default().run(&crowd, &walls, Some(&[f32::INFINITY, 1.0]), &mut xs, &mut ys)?;
-/// assert_eq!(xs, [0.0, 2.0]);
-/// # Ok::<(), clawfin_physics::Error>(())
-/// ```
-///
-/// Keep one for each crowd between ticks. It reuses its memory, and it remembers where the walls were,
-/// so that one which jumps over a circle's centre takes the circle along. Only then does a call depend
-/// on the one before. To roll back a game with walls that fast, keep a clone with each snapshot.
-#[derive(Debug, Default)]
-pub struct PushApart {
-    agents: Agents,
-    /// By block.
-    moves: Vec<Moves>,
-    brake: Brake,
-    walls: WallPass,
-}
-
-impl Clone for PushApart {
-    /// Copies what the next call depends on, and none of the working memory.
-    fn clone(&self) -> Self {
-        Self { walls: self.walls.remembered(), ..Self::default() }
-    }
-}
-
-impl PushApart {
-    /// What a weight may be.
-    pub const WEIGHTS: RangeInclusive<f32> = LIGHTEST..=f32::INFINITY;
-
-    /// Moves each circle of `crowd` from where that index has it toward its [row](clawfin_spatial::Item::row) of `xs` and `ys`, plus
-    /// the pushes of the circles that it overlaps in the index. It stops short if it is pressing into
-    /// those ahead, and steps aside if they are in its way. It slides along the shapes in `walls`, and
-    /// never passes one. Where it ends is written back.
-    ///
-    /// So build the index, add the game's own motion to `xs` and `ys`, and then call this.
-    ///
-    /// Things meet if they share a layer. Of two circles, the lighter gives way more. `weights` are
-    /// by row too, and all 1 if not given. A circle of infinite weight is a wall to the others, except that
-    /// two such which both walk pass through each other. Two circles part in one call, and a packed crowd
-    /// over several. No call pushes a circle by more than its diameter, but one that is inside walls
-    /// leaves them at once.
-    pub fn run(
-        &mut self,
-        crowd: &Index,
-        walls: &Index,
-        weights: Option<&[f32]>,
-        xs: &mut [f32],
-        ys: &mut [f32],
-    ) -> Result<(), Error> {
-        self.agents.load(crowd, weights, xs, ys)?;
-        push::run(crowd, &self.agents, &mut self.moves)?;
-        self.brake.run(crowd, &self.agents, &mut self.moves)?;
-        let [travel_x, travel_y] = self.store(crowd, xs, ys);
-        let split = walls.split_compounds();
-        let walls = split.as_ref().unwrap_or(walls);
-        self.walls.run(crowd, walls, &self.agents, travel_x + travel_y, [xs, ys])
-    }
-
-    /// Writes the moves to the caller's columns. Returns the longest along each axis.
-    fn store(&self, crowd: &Index, xs: &mut [f32], ys: &mut [f32]) -> [f32; 2] {
-        let along = |axis: usize, column: &mut [f32], starts: &[f32]| {
-            let blocks = self.agents.rows.chunks(LANES).zip(starts.chunks(LANES));
-            let mut longest = 0;
-            for ((rows, starts), moves) in blocks.zip(&self.moves) {
-                let lanes =
-                    rows.iter().zip(starts).zip(moves.shares.iter().zip(&moves.pushes[axis]));
-                for ((&row, &start), (&share, &push)) in lanes {
-                    if !start.is_nan() {
-                        let end = &mut column[row as usize];
-                        *end =
-                            push + if share < 1.0 { start + (*end - start) * share } else { *end };
-                        // The bits of a length are in its order, and compare faster.
-                        longest = (*end - start).abs().to_bits().max(longest);
-                    }
-                }
-            }
-            f32::from_bits(longest)
-        };
-        Threads::for_rows(crowd.len())
-            .join(|| along(0, xs, crowd.xs()), || along(1, ys, crowd.ys()))
-            .into()
-    }
-}
+pub use pass::PushApart;

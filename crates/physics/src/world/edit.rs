@@ -3,8 +3,9 @@
 use super::arm::Arm;
 use super::blueprint::{Form, check_radius, check_shape};
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
+use super::simulation::World;
 use super::state::{Build, MAX_SHAPES, Rest, Wall};
-use super::{Blueprint, Settings, World};
+use super::{Blueprint, Settings};
 use crate::Error;
 use clawfin_core::{check, check_vector, math};
 use clawfin_spatial::Shape;
@@ -12,6 +13,12 @@ use clawfin_store::settings::check_fields;
 use glam::Vec2;
 
 impl World {
+    /// An empty world.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        let mut world = Self::default();
+        world.set_settings(settings).map(|()| world)
+    }
+
     /// Adds a disc, an arm or a wall, and returns its id.
     pub fn spawn(&mut self, blueprint: Blueprint) -> Result<u64, Error> {
         blueprint.check()?;

@@ -7,7 +7,7 @@ use super::joint::Link;
 use super::memory::Touch;
 use crate::{Bodies, Error};
 use clawfin_core::hash::{self, pack};
-use clawfin_spatial::Shape;
+use clawfin_spatial::{Index, Items, Shape};
 use glam::Vec2;
 
 /// Of bodies, walls and capsules together, so that one index holds them all.
@@ -107,6 +107,22 @@ impl State {
             Some(_) => Error::WrongKind { id, expected },
             None => Error::UnknownId(id),
         }
+    }
+
+    /// A disc's circle, or an arm's capsules.
+    pub(super) fn shapes(&self, row: usize) -> impl Iterator<Item = Shape> {
+        let (position, is_arm) = (self.position(row), self.builds[row].is_arm);
+        let arm = is_arm.then(|| self.arm(self.bodies.ids()[row])).flatten();
+        let capsules = arm.map(|arm| self.arms[arm].placed(position, self.angles[row]));
+        let disc = (!is_arm).then(|| Shape::circle(position, self.bodies.radii()[row]));
+        disc.into_iter().chain(capsules.into_iter().flatten().map(|capsule| capsule.shape()))
+    }
+
+    /// The walls, keyed by their place in the list.
+    pub(super) fn index_walls(&self) -> Index {
+        let (shapes, mut index) = (self.walls.iter().map(|wall| wall.shape), Index::default());
+        index.rebuild(Items::shapes(&shapes.collect::<Vec<_>>())).expect("the walls were checked");
+        index
     }
 
     pub(super) fn remove_row(&mut self, row: usize) {

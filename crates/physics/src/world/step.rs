@@ -1,7 +1,6 @@
 //! One step: collide once, solve in substeps of soft contacts, sweep what is fast, then move.
 
-use super::World;
-use super::continuous::{Continuous, Scene};
+use super::continuous::{Continuous, Scene, Struck};
 use super::detect::Contacts;
 use super::memory::{self, Event, Recall, Touch};
 use super::settings::{MAX_PLACE, limited};
@@ -9,7 +8,7 @@ use super::sleep::Islands;
 use super::solver::{Outcome, Solver};
 use super::state::{Rest, State};
 use clawfin_core::math;
-use clawfin_spatial::{Index, Items};
+use clawfin_spatial::Index;
 
 /// Memory that one step leaves for the next.
 #[derive(Debug, Default)]
@@ -24,41 +23,30 @@ pub(super) struct Scratch {
     overlaps: Vec<[u64; 2]>,
 }
 
-impl World {
-    /// Advances by [`step_seconds`](crate::Settings::step_seconds). It cannot fail: motion stops at the
-    /// limits of place and speed.
-    pub fn step(&mut self) {
-        self.state.steps += 1;
-        self.events.clear();
-        if self.is_still {
-            return;
-        }
-        let Self { state, scratch, view, wall_index, events, .. } = self;
-        let (reaches, walls) =
-            (view.forget(), &*wall_index.get_or_insert_with(|| state.index_walls()));
-        // Falling asleep can still change the contacts. Only the step after that repeats for ever.
-        let was_asleep = state.rests.iter().all(|rest| rest.asleep);
+impl Scratch {
+    /// Runs the stages of one step, and returns whether any body was awake. `reaches` is filled anew.
+    pub(super) fn step(
+        &mut self,
+        state: &mut State,
+        reaches: &mut Index,
+        walls: &Index,
+        events: &mut Vec<Event>,
+    ) -> bool {
         state.sort_rows();
         state.forget_moves();
 
-        scratch.collide(state, reaches, walls, events);
-        let any_awake = scratch.islands.wake(state, &scratch.contacts);
-        scratch.solver.run(state, &scratch.contacts, events);
+        self.collide(state, reaches, walls, events);
+        let any_awake = self.islands.wake(state, &self.contacts);
+        self.solver.run(state, &self.contacts, events);
         // Two things may touch at several points, so their events take all of those together.
-        memory::compare(
-            memory::touching(&scratch.before[1]),
-            memory::touching(&state.points),
-            events,
-        );
-        scratch.sweep(state, reaches, walls, events);
-        scratch.advance(state);
+        memory::compare(memory::touching(&self.before[1]), memory::touching(&state.points), events);
+        self.sweep(state, reaches, walls, events);
+        self.advance(state);
 
         memory::merge(events);
-        self.is_still = was_asleep && !any_awake;
+        any_awake
     }
-}
 
-impl Scratch {
     /// Finds this step's contacts, and gives them what they had in the last.
     fn collide(
         &mut self,
@@ -136,19 +124,11 @@ impl Scratch {
             let rest = &mut state.rests[row];
             rest.seconds = if rests { rest.seconds + seconds } else { 0.0 };
         }
-        for (row, (position, angle), (velocity, spin)) in self.continuous.struck() {
+        for Struck { row, position, angle, velocity, spin } in self.continuous.struck() {
             let [xs, ys, _] = state.bodies.columns_mut();
             [xs[row], ys[row]] = limited(position, MAX_PLACE).into();
             (state.velocities[row], state.spins[row]) = (velocity.into(), spin);
             (state.angles[row], state.rests[row]) = (math::wrap_angle(angle), Rest::default());
         }
-    }
-}
-
-impl State {
-    fn index_walls(&self) -> Index {
-        let (shapes, mut index) = (self.walls.iter().map(|wall| wall.shape), Index::default());
-        index.rebuild(Items::shapes(&shapes.collect::<Vec<_>>())).expect("the walls were checked");
-        index
     }
 }

@@ -1,7 +1,7 @@
 //! One index, which finds contacts during a step and answers the game's queries between steps.
 
 use super::state::State;
-use clawfin_spatial::{Index, Items, Shape};
+use clawfin_spatial::{Index, Items};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The index is in exactly one of the two places.
@@ -57,15 +57,5 @@ impl View {
             .expect("a world's limits are within an index's");
             index
         })
-    }
-}
-
-impl State {
-    pub(super) fn shapes(&self, row: usize) -> impl Iterator<Item = Shape> {
-        let (position, is_arm) = (self.position(row), self.builds[row].is_arm);
-        let arm = is_arm.then(|| self.arm(self.bodies.ids()[row])).flatten();
-        let capsules = arm.map(|arm| self.arms[arm].placed(position, self.angles[row]));
-        let disc = (!is_arm).then(|| Shape::circle(position, self.bodies.radii()[row]));
-        disc.into_iter().chain(capsules.into_iter().flatten().map(|capsule| capsule.shape()))
     }
 }

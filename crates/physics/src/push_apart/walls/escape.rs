@@ -3,8 +3,8 @@
 //! Usually it only overlaps them a little, and is pushed to the nearest place where it fits. If it
 //! is squeezed between walls, or its centre is inside one, it searches along rays for such a place.
 
+use super::mover::Mover;
 use super::obstacles::{Id, Obstacle};
-use super::slide::Mover;
 use super::wall::Gap;
 use glam::DVec2;
 

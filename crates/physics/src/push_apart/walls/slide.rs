@@ -3,6 +3,7 @@
 //! A wall deflects a move only if the move would sink into it by more than a thin skin. So the seams
 //! of a wall in pieces are not felt, and a corridor may be exactly as wide as the circle.
 
+use super::mover::Mover;
 use super::obstacles::{Obstacle, Obstacles};
 use glam::DVec2;
 
@@ -36,15 +37,6 @@ pub(super) fn slide(
     let extent = |place: DVec2| place.abs().max_element() + f64::from(radius) + 1e-6;
     let end = go(extent(carried_to));
     if extent(end) > 2.0 * extent(carried_to) { go(extent(end)) } else { end }
-}
-
-/// One circle among obstacles.
-pub(super) struct Mover<'a> {
-    pub(super) obstacles: Obstacles<'a>,
-    pub(super) radius: f64,
-    pub(super) skin: f64,
-    /// The obstacles that were last asked for.
-    pub(super) near: &'a mut Vec<Obstacle>,
 }
 
 impl Mover<'_> {

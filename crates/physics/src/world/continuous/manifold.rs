@@ -1,12 +1,13 @@
 //! An arm that lands flat meets at several points at once. Taken in turn they would set it spinning, so
 //! one impulse stands for them all.
 
+use super::impact::Impact;
 use super::paths::Paths;
-use super::{Impact, Scene};
-use crate::world::detect::SLACK;
+use super::scene::Scene;
 use crate::world::filter::Response;
 use crate::world::gap::Gap;
 use crate::world::solver::Axis;
+use crate::world::tolerances::SLACK;
 use clawfin_core::math;
 use clawfin_spatial::Rect;
 

@@ -1,44 +1,25 @@
 //! Things that only raise events: sensors, and solid ones of which neither can be pushed.
 
 use super::paths::Paths;
+use super::scene::Scene;
 use super::toi::Leg;
-use super::{Continuous, Scene};
-use crate::world::detect::SLACK;
-use clawfin_core::sort;
-
-impl Continuous {
-    /// Lists the ids of such things that overlap at the end of the step, or passed through each other in it.
-    pub(in crate::world) fn find_overlaps(
-        &mut self,
-        scene: &Scene<'_>,
-        overlaps: &mut Vec<[u64; 2]>,
-    ) {
-        let (Self { paths, passing, spare, .. }, state) = (self, scene.state);
-        let count = (state.bodies.len() + state.walls.len()) as u64;
-        sort::sort_by_key(passing, spare, |&[a, b]| u64::from(a) * count + u64::from(b));
-        passing.dedup();
-        let overlap = |&pair: &[u32; 2]| {
-            let ids = state.ids_of(pair);
-            let did_overlap = || state.overlaps.binary_search(&ids).is_ok();
-            let things = scene.ordered(pair);
-            let end = least_gap(scene, things, things.map(|thing| paths.leg(scene, thing)), 1.0);
-            // Those that only leave each other have ended, though they overlapped as the step began.
-            let leave = || {
-                let first = things.map(|thing| paths.legs(scene, thing).last().unwrap_or_default());
-                did_overlap() && least_gap(scene, things, first, 0.0) <= SLACK
-            };
-            (end <= 0.0
-                || (end <= SLACK && did_overlap())
-                || (paths.cross(scene, things) && !leave()))
-            .then_some(ids)
-        };
-        overlaps.clear();
-        overlaps.extend(passing.iter().filter_map(overlap));
-        overlaps.sort();
-    }
-}
+use crate::world::tolerances::SLACK;
 
 impl Paths {
+    /// Whether two such things, lower first, overlap at the end of the step, or passed through each other in it.
+    pub(super) fn overlap(&self, scene: &Scene<'_>, pair: [u32; 2]) -> bool {
+        let state = scene.state;
+        let did_overlap = || state.overlaps.binary_search(&state.ids_of(pair)).is_ok();
+        let things = scene.ordered(pair);
+        let end = least_gap(scene, things, things.map(|thing| self.leg(scene, thing)), 1.0);
+        // Those that only leave each other have ended, though they overlapped as the step began.
+        let leave = || {
+            let first = things.map(|thing| self.legs(scene, thing).last().unwrap_or_default());
+            did_overlap() && least_gap(scene, things, first, 0.0) <= SLACK
+        };
+        end <= 0.0 || (end <= SLACK && did_overlap()) || (self.cross(scene, things) && !leave())
+    }
+
     /// Whether two things, lower first, overlap at any time on their last legs.
     pub(super) fn touch(&self, scene: &Scene<'_>, pair: [u32; 2]) -> bool {
         let things = scene.ordered(pair);

@@ -1,10 +1,10 @@
 //! Where each body is throughout a step.
 
+use super::scene::Scene;
 use super::toi::{Leg, come_within};
-use super::{Continuous, Scene};
-use crate::world::detect::SLACK;
 use crate::world::gap::rounding;
 use crate::world::solver::Outcome;
+use crate::world::tolerances::SLACK;
 use clawfin_core::math;
 use clawfin_spatial::{Index, Items, Rect, Shape};
 use glam::Vec2;
@@ -52,6 +52,15 @@ pub(super) struct Mover {
     /// At the end of the step.
     pub(super) velocity: Vec2,
     pub(super) spin: f32,
+}
+
+/// How a body that was struck ends the step.
+pub(in crate::world) struct Struck {
+    pub(in crate::world) row: usize,
+    pub(in crate::world) position: Vec2,
+    pub(in crate::world) angle: f32,
+    pub(in crate::world) velocity: Vec2,
+    pub(in crate::world) spin: f32,
 }
 
 impl Paths {
@@ -245,6 +254,19 @@ impl Paths {
         });
     }
 
+    /// Each body whose path or velocity an impact has changed.
+    pub(super) fn struck(&self) -> impl Iterator<Item = Struck> {
+        self.movers.iter().filter(|mover| mover.impacts + mover.leg_number > 0).map(|mover| {
+            Struck {
+                row: mover.row as usize,
+                position: mover.leg.position_at(1.0).as_vec2(),
+                angle: mover.leg.angle_at(1.0),
+                velocity: mover.velocity,
+                spin: mover.spin,
+            }
+        })
+    }
+
     /// A quick test of the last legs of two things, lower first, on the circles around them.
     #[inline]
     pub(super) fn may_meet(&self, scene: &Scene<'_>, things: [u32; 2]) -> bool {
@@ -256,17 +278,5 @@ impl Paths {
             (a.position_at(start), (b.travel - a.travel).as_dvec2() * (1.0 - start));
         let reach = (radii[things[0] as usize] + radius) * (1.0 + SLACK) + rounding(from.as_vec2());
         come_within(b.position_at(start) - from, travel, reach.into())
-    }
-}
-
-impl Continuous {
-    /// The row of each body that was struck, where it ends and at what angle, and its velocity and spin.
-    pub(in crate::world) fn struck(
-        &self,
-    ) -> impl Iterator<Item = (usize, (Vec2, f32), (Vec2, f32))> {
-        self.paths.movers.iter().filter(|mover| mover.impacts + mover.leg_number > 0).map(|mover| {
-            let pose = (mover.leg.position_at(1.0).as_vec2(), mover.leg.angle_at(1.0));
-            (mover.row as usize, pose, (mover.velocity, mover.spin))
-        })
     }
 }

@@ -3,7 +3,7 @@
 //! A solid body that overlaps more than [`CAP`] others is *crowded*. Only a contact between two crowded
 //! bodies is ever dropped, so nothing outside a crush can tell that there is one.
 
-use super::Reaches;
+use super::proxies::Reaches;
 use crate::world::filter::{Filter, Response};
 use crate::world::state::State;
 use clawfin_spatial::{Index, Shape};

@@ -2,12 +2,13 @@
 
 use super::crush::Crush;
 use super::probes::Candidate;
-use super::{FLAT_ENOUGH, MAX_DEPTH, Reaches, SLACK};
+use super::proxies::Reaches;
 use crate::world::filter::{Filter, Response};
 use crate::world::gap::{Core, Gap};
 use crate::world::memory::{self, Recall, Touch};
 use crate::world::seams::{Seam, is_buried, way_out};
 use crate::world::state::State;
+use crate::world::tolerances::{FLAT_ENOUGH, MAX_DEPTH, SLACK};
 use clawfin_core::math;
 use clawfin_spatial::{Index, Item, Shape};
 use glam::Vec2;

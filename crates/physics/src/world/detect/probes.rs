@@ -2,8 +2,8 @@
 //!
 //! Such a shape is a *probe*. It takes candidates from the index, and the vector narrowphase tests them.
 
-use super::Reaches;
 use super::crush::Crush;
+use super::proxies::Reaches;
 use crate::Circles;
 use crate::world::filter::{Filter, Response};
 use crate::world::state::State;

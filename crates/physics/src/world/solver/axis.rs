@@ -1,6 +1,6 @@
 //! The scalar arithmetic that joints, points and impacts share.
 
-use super::Record;
+use super::bodies::Record;
 use glam::Vec2;
 
 /// One direction in which a constraint resists: how each body's velocity opens it.

@@ -4,13 +4,13 @@
 //! in turn. Within one the order cannot matter, so neither can the width of the machine's vectors.
 //! Processors differ in which zero `min` and `max` pick, so whatever leaves the solver has 0 added.
 
-use super::Record;
+use super::bodies::Record;
 use super::pass::Pass;
 use crate::Settings;
 use crate::narrowphase::part;
-use crate::world::detect::{FLAT_ENOUGH, SLACK};
 use crate::world::memory::{Event, Touch};
 use crate::world::state::State;
+use crate::world::tolerances::{FLAT_ENOUGH, SLACK};
 use clawfin_simd::*;
 
 type Floats = [f32; LANES];

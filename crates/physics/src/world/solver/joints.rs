@@ -1,7 +1,7 @@
 //! Solves hinges and cables, one at a time. Their axes turn with the bodies at every substep.
 
-use super::Record;
 use super::axis::{Axis, on_pair};
+use super::bodies::Record;
 use super::pass::{Pass, Softness};
 use crate::world::joint::{Kind, Link};
 use crate::world::settings::MAX_PLACE;

@@ -1,11 +1,12 @@
 //! Solves the contacts of walls and arms, one at a time.
 
-use super::Record;
 use super::axis::{Axis, on_pair};
+use super::bodies::Record;
 use super::pass::Pass;
-use crate::world::detect::{Point, SLACK};
+use crate::world::detect::Point;
 use crate::world::memory::Touch;
 use crate::world::state::State;
+use crate::world::tolerances::SLACK;
 use clawfin_core::math;
 use glam::Vec2;
 

@@ -1,0 +1,229 @@
+//! What one impact does to two things.
+
+use super::impact::Impact;
+use super::paths::{Hold, Paths};
+use super::scene::Scene;
+use super::toi::tolerance;
+use crate::world::filter::{Role, Tie};
+use crate::world::gap::Gap;
+use crate::world::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN, limited};
+use crate::world::solver::{Axis, Record};
+use crate::world::tolerances::MAX_DEPTH;
+use clawfin_core::math;
+use glam::Vec2;
+
+/// In a step, a body's path bounces at most this often. Then it slides along what it meets, and after
+/// the last impact it stops until the next step. Its velocity takes every impact all the same.
+const MAX_BOUNCES: u32 = 16;
+const MAX_IMPACTS: u32 = 24;
+/// A jointed body stops, too, where an impact would knock it off its joint by this share of its radius.
+const MAX_STRETCH: f32 = 0.25;
+/// A body this many times heavier ploughs through another: that costs it no impact, and does not stop it.
+const PLOUGHS: f32 = 16.0;
+
+impl Paths {
+    /// Whether an impact could keep two things apart. A body that is squeezed between a kinematic one and
+    /// a wall gives way to the wall.
+    pub(super) fn can_part(&self, scene: &Scene<'_>, things: [u32; 2]) -> bool {
+        let [a, b] = things.map(|thing| (self.hold(scene, thing), thing));
+        match [a.min(b), a.max(b)] {
+            [(Hold::Carried, row), (Hold::Kinematic, _)] => {
+                self.mover(row).is_some_and(|mover| mover.impacts < 2 * MAX_IMPACTS)
+            }
+            [(Hold::Free | Hold::Stopped, _), _] | [(Hold::Carried, _), (Hold::Pinned, _)] => true,
+            _ => false,
+        }
+    }
+
+    /// Whether two things that touch at this time would bounce.
+    pub(super) fn bounces(
+        &self,
+        scene: &Scene<'_>,
+        things: [u32; 2],
+        (time, gap): (f64, Gap),
+    ) -> bool {
+        let may_bounce =
+            |&thing: &u32| self.mover(thing).is_none_or(|mover| mover.impacts < MAX_BOUNCES);
+        scene.state.material(things)[2] > 0.0 && things.iter().all(may_bounce) && {
+            let velocities = things.map(|thing| self.velocity_at(scene, thing, time));
+            let normal = Axis::at(gap.normal, self.levers(scene, things, time, &gap));
+            -normal.speed(&velocities) > scene.state.settings.bounce_speed
+        }
+    }
+
+    /// Changes the velocities and the paths of two things, and returns the impulse along the normal.
+    pub(super) fn resolve(&mut self, scene: &Scene<'_>, impact: &Impact) -> f32 {
+        let impact = &Impact { gap: self.centre_of_impact(scene, impact), ..*impact };
+        let Impact { time, things, gap, .. } = *impact;
+        let levers = self.levers(scene, things, time, &gap);
+        let [normal, tangent] =
+            [gap.normal, gap.normal.perp()].map(|along| Axis::at(along, levers));
+        let [friction, _, restitution] = scene.state.material(things);
+
+        let before = things.map(|thing| self.velocity_at(scene, thing, time));
+        let (mut after, approach) = (before, math::max(-normal.speed(&before), 0.0));
+        let rebound = if approach > scene.state.settings.bounce_speed { restitution } else { 0.0 };
+        let impulse = normal.mass(&before) * approach * (1.0 + rebound);
+        normal.apply(impulse, &mut after);
+        let grip = friction * impulse;
+        tangent.apply(
+            math::clamp(-tangent.mass(&after) * tangent.speed(&after), -grip, grip),
+            &mut after,
+        );
+
+        let kicks: [Record; 2] =
+            [0, 1].map(|side| std::array::from_fn(|nth| after[side][nth] - before[side][nth]));
+        let roles = things.map(|thing| scene.contacts.filter.role(thing));
+        let is_torn = [0, 1].map(|side| {
+            let (build, [x, y, ..]) = (scene.state.builds.get(things[side] as usize), kicks[side]);
+            let stretch =
+                Vec2::new(x, y).length() * scene.state.settings.step_seconds * (1.0 - time) as f32;
+            roles[side].tie != Tie::None
+                && build.is_some_and(|build| stretch > MAX_STRETCH * build.rim)
+        });
+        let is_point =
+            roles.iter().any(|role| role.is_arm) || scene.state.as_wall(things[0]).is_some();
+        if is_point && roles.iter().any(Role::is_hinged) && (rebound > 0.0 || is_torn != [false; 2])
+        {
+            self.leave_to_solver(scene, impact);
+            return impulse;
+        }
+
+        let holds = things.map(|thing| self.hold(scene, thing));
+        let plough = (0..2).find(|&side| {
+            holds[side] == Hold::Free
+                && holds[1 - side] <= Hold::Stopped
+                && before[1 - side][3] >= PLOUGHS * before[side][3]
+        });
+        let mut paths = [0, 1].map(|side| {
+            if roles[side].is_dynamic {
+                self.count(scene, things[side], time, plough != Some(side), is_torn[side]);
+            }
+            self.kick(scene, things[side], kicks[side])
+        });
+        match plough.filter(|&side| self.hold(scene, things[1 - side]) == Hold::Stopped) {
+            Some(side) => {
+                paths[side][3] = 0.0;
+                self.part(scene, impact, &normal, paths);
+                self.carry(scene, impact, 1 - side);
+            }
+            None => self.part(scene, impact, &normal, paths),
+        }
+        impulse
+    }
+
+    /// Only brings two things to touch. The next step's solver, which knows what their hinges bear, does
+    /// the rest. A hinged body goes on meanwhile if it can, so as to stay on its hinge.
+    fn leave_to_solver(&mut self, scene: &Scene<'_>, impact: &Impact) {
+        let roles = impact.things.map(|thing| scene.contacts.filter.role(thing));
+        let is_free = impact.things.map(|thing| self.hold(scene, thing) == Hold::Free);
+        for (side, thing) in
+            impact.things.into_iter().enumerate().filter(|&(side, _)| roles[side].is_dynamic)
+        {
+            let leads = is_free == [true; 2] && !roles[1 - side].is_hinged();
+            self.count(scene, thing, impact.time, true, !leads);
+            if leads && self.hold(scene, thing) == Hold::Free {
+                self.mover_mut(scene, thing).hold = Hold::Carried;
+            }
+        }
+        self.give_way(scene, impact);
+    }
+
+    /// Notes an impact on a dynamic body, and stops it if that was its last.
+    fn count(&mut self, scene: &Scene<'_>, row: u32, time: f64, counts: bool, stops: bool) {
+        let mover = self.mover_mut(scene, row);
+        mover.impacts += u32::from(counts);
+        if mover.hold == Hold::Free && (stops || mover.impacts > MAX_IMPACTS) {
+            mover.hold = Hold::Stopped;
+            self.bend(scene, row, time, Vec2::ZERO, 0.0);
+        }
+    }
+
+    /// Bends two paths so that they part whatever the velocities do.
+    fn part(&mut self, scene: &Scene<'_>, impact: &Impact, normal: &Axis, mut paths: [Record; 2]) {
+        let Impact { time, things, gap, .. } = *impact;
+        let hair = hair(&gap, paths.map(|[x, y, ..]| Vec2::new(x, y)));
+        let is_free = things.map(|thing| self.hold(scene, thing) == Hold::Free);
+        if is_free == [false; 2] {
+            return self.give_way(scene, impact);
+        }
+        let builds = things.map(|thing| scene.state.builds.get(thing as usize));
+        let part = |axis: &Axis, paths: &mut [Record; 2]| {
+            axis.apply(axis.mass(paths) * math::max(hair - normal.speed(paths), 0.0), paths);
+        };
+        part(normal, &mut paths);
+        // What an arm may not turn, it makes up by moving.
+        for side in (0..2).filter(|&side| is_free[side]) {
+            let limit = builds[side]
+                .map_or(0.0, |build| build.rim * if build.is_arm { MAX_TURN } else { MAX_SPEED });
+            paths[side][2] = math::clamp(paths[side][2], -limit, limit);
+        }
+        part(&Axis::at(gap.normal, [Vec2::ZERO; 2]), &mut paths);
+        for (side, [x, y, rim, _]) in paths.into_iter().enumerate() {
+            if let Some(build) = builds[side].filter(|_| is_free[side]) {
+                self.bend(
+                    scene,
+                    things[side],
+                    time,
+                    limited(Vec2::new(x, y), MAX_PLACE),
+                    rim / build.rim,
+                );
+            }
+        }
+    }
+
+    /// Adds to a thing's velocity. Returns its path from now on, as a record whose mass is infinite
+    /// unless impulses still decide that path.
+    fn kick(&mut self, scene: &Scene<'_>, thing: u32, [x, y, rim, _]: Record) -> Record {
+        let (build, seconds) =
+            (scene.state.builds.get(thing as usize), scene.state.settings.step_seconds);
+        let (leg, radius) = (self.leg(scene, thing), build.map_or(1.0, |build| build.rim));
+        let path = [leg.travel.x, leg.travel.y, leg.turn * radius, 0.0];
+        let Some(build) = build.filter(|build| build.inverse_mass > 0.0) else { return path };
+
+        let mover = self.mover_mut(scene, thing);
+        mover.velocity = limited(mover.velocity + Vec2::new(x, y), MAX_SPEED);
+        mover.spin = math::clamp(mover.spin + rim / radius, -MAX_SPEED, MAX_SPEED);
+        if mover.hold != Hold::Free {
+            return path;
+        }
+        let seconds = if mover.impacts > MAX_BOUNCES { 0.0 } else { seconds };
+        [path[0] + x * seconds, path[1] + y * seconds, path[2] + rim * seconds, build.inverse_mass]
+    }
+
+    /// Of two things that no impulse can turn, makes the weaker go as the stronger does.
+    fn give_way(&mut self, scene: &Scene<'_>, impact: &Impact) {
+        let holds = impact.things.map(|thing| self.hold(scene, thing));
+        let weak = usize::from(holds[0] >= holds[1]);
+        match (holds[weak], holds[1 - weak]) {
+            (Hold::Stopped, Hold::Carried) | (_, Hold::Kinematic) => {
+                self.carry(scene, impact, weak)
+            }
+            (Hold::Carried, _) => {
+                self.mover_mut(scene, impact.things[weak]).hold = Hold::Pinned;
+                self.bend(scene, impact.things[weak], impact.time, Vec2::ZERO, 0.0);
+            }
+            _ => {}
+        }
+    }
+
+    /// Makes the body on one side of an impact go along with the other.
+    fn carry(
+        &mut self,
+        scene: &Scene<'_>,
+        &Impact { time, things, gap, .. }: &Impact,
+        side: usize,
+    ) {
+        let travel = self.leg(scene, things[1 - side]).travel_of(gap.centre, time);
+        let away = if side == 0 { -gap.normal } else { gap.normal } * hair(&gap, [travel; 2]);
+        self.mover_mut(scene, things[side]).hold = Hold::Carried;
+        self.bend(scene, things[side], time, limited(travel + away, MAX_PLACE), 0.0);
+    }
+}
+
+/// How far two paths part in a step, so that rounding cannot creep. Turning still can, so they also take
+/// back what they have sunk beyond the limit.
+fn hair(gap: &Gap, travels: [Vec2; 2]) -> f32 {
+    let rounding = 4.0 * f32::EPSILON * (travels[0].abs() + travels[1].abs()).element_sum();
+    2.0 * (tolerance(gap) + math::max(-gap.distance - MAX_DEPTH * gap.radius, 0.0)) + rounding
+}

@@ -1,0 +1,45 @@
+//! How fast things move, and where they are pushed, at the time of an impact.
+
+use super::paths::Paths;
+use super::scene::Scene;
+use crate::world::gap::Gap;
+use crate::world::solver::{Outcome, Record};
+use glam::Vec2;
+
+impl Paths {
+    /// From each thing's centre to the point of contact, in rims.
+    pub(super) fn levers(
+        &self,
+        scene: &Scene<'_>,
+        things: [u32; 2],
+        time: f64,
+        gap: &Gap,
+    ) -> [Vec2; 2] {
+        [(things[0], gap.normal), (things[1], -gap.normal)].map(|(thing, outward)| {
+            match scene.state.builds.get(thing as usize) {
+                Some(build) if build.is_arm => {
+                    (gap.on_second() - self.leg(scene, thing).position_at(time).as_vec2())
+                        / build.rim
+                }
+                _ => outward,
+            }
+        })
+    }
+
+    /// A thing's velocity within the step. A bounce from the one at the end would gain or lose energy
+    /// under gravity.
+    pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> Record {
+        let (state, row) = (scene.state, thing as usize);
+        let Some(build) = state.builds.get(row) else { return [0.0; 4] };
+        let Outcome { velocity: solved, spin, .. } = scene.solver.outcome(state, row);
+        let (velocity, spin) =
+            self.mover(thing).map_or((solved, spin), |mover| (mover.velocity, mover.spin));
+        // What forces added in the step, less what a support took back.
+        let gain = (solved - Vec2::from(state.velocities[row]))
+            .clamp_length_max(scene.solver.free_gain(state, row));
+        // The solver's last velocity is that of the middle of the last substep.
+        let to_come = (1.0 - time) as f32 - 0.5 / state.settings.substeps as f32;
+        let velocity = velocity - gain * to_come;
+        [velocity.x, velocity.y, spin * build.rim, build.inverse_mass]
+    }
+}
