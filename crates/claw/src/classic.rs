@@ -199,7 +199,7 @@ impl Game {
             .iter()
             .any(|&row| self.dolls.ids()[row as usize] == target.doll);
         if grabbed {
-            self.dolls.remove(target.doll);
+            self.dolls.remove([target.doll]);
         }
         self.plays += 1;
         Some(Play { target, claws: [claw, above, lowered, closed], grabbed })

@@ -4,6 +4,7 @@ use crate::Error;
 use clawfin_core::hash::{self, pack};
 use clawfin_core::{BadValue, check, check_vector};
 use clawfin_physics::World;
+use clawfin_table::{Table, columns};
 
 /// A copy of one doll's fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,61 +22,67 @@ pub struct Doll {
     pub angle: f32,
 }
 
-/// Dolls as structure-of-arrays columns, by id.
-#[derive(Clone, Debug, Default)]
-pub struct Dolls {
-    ids: Vec<u64>,
-    xs: Vec<f32>,
-    ys: Vec<f32>,
-    radii: Vec<f32>,
-    weights: Vec<f32>,
-    angles: Vec<f32>,
+columns! {
+    #[derive(Clone, Copy, Default)]
+    struct DollRow {
+        x: f32,
+        y: f32,
+        radius: f32,
+        weight: f32,
+        angle: f32,
+    }
 }
 
+impl DollRow {
+    #[inline]
+    fn with_id(self, id: u64) -> Doll {
+        let Self { x, y, radius, weight, angle } = self;
+        Doll { id, position: [x, y], radius, weight, angle }
+    }
+}
+
+/// Dolls as structure-of-arrays columns, by id.
+#[derive(Clone, Debug, Default)]
+pub struct Dolls(Table<DollRow>);
+
 impl Dolls {
-    /// Checks up to `most` dolls, each a position, a radius and a weight, and numbers them from 1.
+    /// Checks up to `max_len` dolls, each a position, a radius and a weight, and numbers them from 1.
     pub(crate) fn of<P: Into<[f32; 2]>>(
         given: impl IntoIterator<Item = (P, f32, f32)>,
-        most: usize,
+        max_len: usize,
     ) -> Result<Self, Error> {
         let mut dolls = Self::default();
         for (id, (position, radius, weight)) in (1..).zip(given) {
-            check("dolls.len()", dolls.len() + 1, 0..=most)?;
+            check("dolls.len()", dolls.len() + 1, 0..=max_len)?;
             let doll = Doll { id, position: position.into(), radius, weight, angle: 0.0 };
             doll.check().map_err(|cause| Error::BadDoll { id, cause: Box::new(cause.into()) })?;
-            dolls.push(doll);
+            dolls.push(doll)?;
         }
         Ok(dolls)
     }
 
-    pub(crate) fn push(&mut self, doll: Doll) {
-        self.ids.push(doll.id);
-        self.xs.push(doll.position[0]);
-        self.ys.push(doll.position[1]);
-        self.radii.push(doll.radius);
-        self.weights.push(doll.weight);
-        self.angles.push(doll.angle);
+    /// Adds a doll whose id is higher than any other's, so that the rows stay in order.
+    pub(crate) fn push(&mut self, doll: Doll) -> Result<(), BadValue> {
+        let Doll { id, position: [x, y], radius, weight, angle } = doll;
+        self.0.insert(id, DollRow { x, y, radius, weight, angle })
     }
 
-    pub(crate) fn remove(&mut self, id: u64) {
-        if let Ok(row) = self.ids.binary_search(&id) {
-            self.ids.remove(row);
-            for column in
-                [&mut self.xs, &mut self.ys, &mut self.radii, &mut self.weights, &mut self.angles]
-            {
-                column.remove(row);
-            }
-        }
+    pub(crate) fn remove(&mut self, ids: impl IntoIterator<Item = u64>) {
+        ids.into_iter().for_each(|id| _ = self.0.despawn(id));
+        // Last rows have filled the gaps.
+        self.0.sort_by_id();
     }
 
     /// Takes each doll's place and angle from its body.
     pub(crate) fn follow(&mut self, world: &World) {
         let bodies = world.bodies();
-        for (row, body) in
-            self.ids.iter().enumerate().filter_map(|(row, &id)| Some((row, bodies.row_of(id)?)))
-        {
-            (self.xs[row], self.ys[row]) = (bodies.xs()[body], bodies.ys()[body]);
-            self.angles[row] = world.angles()[body];
+        let (ids, columns) = self.0.ids_and_columns_mut();
+        for (row, &id) in ids.iter().enumerate() {
+            if let Some(body) = bodies.row_of(id) {
+                columns.x[row] = bodies.xs()[body];
+                columns.y[row] = bodies.ys()[body];
+                columns.angle[row] = world.angles()[body];
+            }
         }
     }
 
@@ -88,64 +95,53 @@ impl Dolls {
 
     /// The number of dolls.
     pub fn len(&self) -> usize {
-        self.ids.len()
+        self.0.len()
     }
 
     /// Whether there are no dolls.
     pub fn is_empty(&self) -> bool {
-        self.ids.is_empty()
+        self.0.is_empty()
     }
 
     /// The doll with this id.
     pub fn get(&self, id: u64) -> Option<Doll> {
-        self.ids.binary_search(&id).ok().map(|row| self.doll(row))
+        let row = self.ids().binary_search(&id).ok()?;
+        self.0.at(row).map(|doll| doll.with_id(id))
     }
 
     /// Every doll, by id.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Doll> {
-        (0..self.len()).map(|row| self.doll(row))
-    }
-
-    #[inline]
-    fn doll(&self, row: usize) -> Doll {
-        let (id, position) = (self.ids[row], [self.xs[row], self.ys[row]]);
-        Doll {
-            id,
-            position,
-            radius: self.radii[row],
-            weight: self.weights[row],
-            angle: self.angles[row],
-        }
+        self.0.iter().map(|(id, doll)| doll.with_id(id))
     }
 
     /// Each id.
     pub fn ids(&self) -> &[u64] {
-        &self.ids
+        self.0.ids()
     }
 
     /// The x of each centre.
     pub fn xs(&self) -> &[f32] {
-        &self.xs
+        &self.0.x
     }
 
     /// The y of each centre.
     pub fn ys(&self) -> &[f32] {
-        &self.ys
+        &self.0.y
     }
 
     /// Each radius.
     pub fn radii(&self) -> &[f32] {
-        &self.radii
+        &self.0.radius
     }
 
     /// Each weight.
     pub fn weights(&self) -> &[f32] {
-        &self.weights
+        &self.0.weight
     }
 
     /// Each angle.
     pub fn angles(&self) -> &[f32] {
-        &self.angles
+        &self.0.angle
     }
 }
 

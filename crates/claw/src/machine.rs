@@ -60,7 +60,8 @@ impl Machine {
             (10.0 * physics.push_speed, 10.0 * physics.sleep_speed);
         let mut world = World::new(physics).expect(SOUND);
         for doll in dolls.iter() {
-            let body = stock::spawn(&mut world, rules, doll.position, doll.radius, doll.weight);
+            let body = stock::spawn(&mut world, rules, doll.position, doll.radius, doll.weight)
+                .expect("the doll was checked");
             debug_assert_eq!(
                 body.id, doll.id,
                 "dolls are spawned first, so that they keep their ids"
@@ -139,7 +140,7 @@ impl Machine {
         let State { settings, dolls, claws, stock, ticks, .. } = &mut self.state;
         let claws = claws.iter().map(|claw| claw.top.x);
         for doll in stock.restock(settings, *ticks, &mut self.world, dolls, claws) {
-            dolls.push(doll);
+            dolls.push(doll).expect("the world has just given it a new id");
             self.events.push(Event::Restocked { doll });
         }
     }
@@ -167,6 +168,10 @@ impl Machine {
             .iter()
             .filter(|doll| doll.position[1] > self.state.settings.bin.max[1])
             .collect();
+        if fallen.is_empty() {
+            return;
+        }
+        self.state.dolls.remove(fallen.iter().map(|doll| doll.id));
         for doll in fallen {
             let distance = |claw: &Claw| (claw.top.x - doll.position[0]).abs();
             let trying = self
@@ -181,7 +186,6 @@ impl Machine {
                 number
             });
             self.state.prizes += 1;
-            self.state.dolls.remove(doll.id);
             self.world.despawn(doll.id).expect("every doll has a body");
             self.events.push(Event::Prize { doll, claw });
         }

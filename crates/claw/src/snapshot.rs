@@ -149,7 +149,7 @@ fn read_dolls(file: &mut Reader<'_>, world: &World) -> Result<Dolls, BadFile> {
             check("radius", file.get()?, 0.0..=MAX_SIZE)?,
             check("weight", file.get()?, 0.0..=MAX_SIZE)?,
         );
-        dolls.push(Doll { id, position: [0.0; 2], radius, weight, angle: 0.0 });
+        dolls.push(Doll { id, position: [0.0; 2], radius, weight, angle: 0.0 })?;
     }
     dolls.follow(world);
     Ok(dolls)

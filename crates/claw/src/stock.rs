@@ -2,7 +2,7 @@
 
 use crate::{Doll, Dolls, Rules, Settings};
 use clawfin_core::{Dice, Random, hash, math};
-use clawfin_physics::{Blueprint, World};
+use clawfin_physics::{Blueprint, Error, World};
 
 /// New dolls fall in this many ticks apart.
 const RESTOCK_TICKS: u64 = 20;
@@ -15,17 +15,11 @@ pub(crate) fn spawn(
     position: [f32; 2],
     radius: f32,
     weight: f32,
-) -> Doll {
+) -> Result<Doll, Error> {
     // A doll may have no size or no weight, which a body must.
     let body = Blueprint::disc(position, math::max(radius, 0.01)).mass(math::max(weight, 0.01));
     let body = body.friction(rules.friction).rolling_resistance(rules.rolling_resistance);
-    Doll {
-        id: world.spawn(body).expect("the doll was checked"),
-        position,
-        radius,
-        weight,
-        angle: 0.0,
-    }
+    Ok(Doll { id: world.spawn(body)?, position, radius, weight, angle: 0.0 })
 }
 
 fn random_size(rules: &Rules, random: &mut Random) -> [f32; 2] {
@@ -154,7 +148,8 @@ impl Stock {
                 *need == Need::OneMore || total_weight > count as f32 * lightest.midpoint(heaviest);
             let weight = if is_heavy { lightest + (weight - lightest) / 3.0 } else { weight };
             if claws.clone().all(|claw| (claw - x).abs() > rules.claw_spacing / 2.0 + radius) {
-                new.push(spawn(world, rules, [x, bin.min[1] - 2.0 * radius], radius, weight));
+                // A world that has run out of room or of ids takes no more dolls.
+                new.extend(spawn(world, rules, [x, bin.min[1] - 2.0 * radius], radius, weight));
                 if *need == Need::OneMore {
                     *need = Need::Nothing;
                 }

@@ -2,6 +2,8 @@
 
 use crate::games::{self, formats};
 use clawfin::fish::{Error, Ocean, Replay, Snapshot};
+use clawfin::spatial::Shape;
+use clawfin::{claw, physics};
 
 /// Makes the length and the checksum fit the contents again.
 fn sealed(mut file: Vec<u8>) -> Vec<u8> {
@@ -61,6 +63,30 @@ fn no_forged_file_makes_anything_panic() {
         }
         assert!(opened > file.len() / 2, "{name}: only {opened} got past the checks");
     }
+}
+
+#[test]
+fn a_world_that_has_run_out_of_ids_takes_no_more_bodies_and_its_machine_plays_on() {
+    let dolls = [([50.0, 90.0], 5.0, 1.0)];
+    let machine = claw::Machine::with_dolls(claw::Settings::default(), dolls).unwrap();
+    let mut inner = machine.world().snapshot().to_bytes();
+    let mut file = machine.snapshot().to_bytes();
+    let start = find(&file, &inner);
+    // The number of walls comes next, and tells the id from any other number.
+    let marker = [machine.world().bodies().next_id(), machine.world().walls().len() as u64];
+    let at = find(&inner, marker.map(u64::to_le_bytes).as_flattened());
+    inner[at..at + 8].copy_from_slice(&((1_u64 << 62) - 1).to_le_bytes());
+    let inner = sealed(inner);
+    file[start..start + inner.len()].copy_from_slice(&inner);
+
+    let mut world = physics::World::from(physics::Snapshot::from_bytes(&inner).unwrap());
+    let arm = physics::Blueprint::arm([Shape::capsule([0.0; 2], [1.0; 2], 0.1)]);
+    assert!(world.spawn(arm).unwrap_err().to_string().contains("`id`"));
+    assert_eq!(world.snapshot().to_bytes(), inner);
+
+    let mut machine = claw::Machine::from(claw::Snapshot::from_bytes(&sealed(file)).unwrap());
+    (0..200).for_each(|_| machine.step());
+    assert_eq!(machine.dolls().len(), 1);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod driving;
 mod fast;
 mod hard_cases;
 mod seams;
+mod shelf;
 mod theory;
 
 use clawfin::physics::{Blueprint, Event, World};

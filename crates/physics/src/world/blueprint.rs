@@ -1,8 +1,10 @@
 //! What to spawn.
 
+use super::dynamics::{Dynamics, Properties};
 use super::settings::{MAX_PLACE, MAX_SPEED};
+use super::surface::Surface;
 use crate::Error;
-use clawfin_core::{BadValue, check, check_vector, math};
+use clawfin_core::{BadValue, check, check_vector};
 use clawfin_spatial::{DEFAULT_LAYER, Shape};
 
 pub(super) const MAX_CAPSULES: usize = 256;
@@ -12,11 +14,11 @@ pub(super) const MAX_CAPSULES: usize = 256;
 #[must_use]
 pub struct Blueprint {
     pub(super) form: Form,
-    pub(super) mass: f32,
-    pub(super) velocity: [f32; 2],
-    pub(super) spin: f32,
-    pub(super) damping: [f32; 2],
-    pub(super) kinematic: bool,
+    mass: f32,
+    velocity: [f32; 2],
+    spin: f32,
+    damping: [f32; 2],
+    kinematic: bool,
     pub(super) tag: u64,
     surface: Surface,
     meets: Option<u32>,
@@ -27,35 +29,6 @@ pub(super) enum Form {
     Disc([f32; 2], f32),
     Arm(Vec<Shape>),
     Wall(Shape),
-}
-
-/// What a thing meets, and how.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Surface {
-    pub(super) friction: f32,
-    pub(super) rolling_resistance: f32,
-    pub(super) restitution: f32,
-    pub(super) layers: u32,
-    pub(super) meets: u32,
-    pub(super) sensor: bool,
-}
-
-impl Surface {
-    pub(super) fn check(&self) -> Result<(), BadValue> {
-        check("friction", self.friction, 0.0..=1e3)?;
-        check("rolling_resistance", self.rolling_resistance, 0.0..=1e3)?;
-        check("restitution", self.restitution, 0.0..=1.0).map(drop)
-    }
-
-    /// The friction, rolling resistance and restitution between two.
-    #[inline]
-    pub(super) fn mixed(&self, other: &Self) -> [f32; 3] {
-        [
-            (self.friction * other.friction).sqrt(),
-            math::max(self.rolling_resistance, other.rolling_resistance),
-            math::max(self.restitution, other.restitution),
-        ]
-    }
 }
 
 impl Blueprint {
@@ -177,6 +150,18 @@ impl Blueprint {
 
     pub(super) fn surface(&self) -> Surface {
         Surface { meets: self.meets.unwrap_or(self.surface.layers), ..self.surface }
+    }
+
+    /// How the body starts, given the radius of the disc with its mass and inertia.
+    pub(super) fn dynamics(&self, rim: f32) -> Dynamics {
+        let properties = Properties {
+            inverse_mass: if self.kinematic { 0.0 } else { 1.0 / self.mass },
+            rim,
+            damping: self.damping,
+            surface: self.surface(),
+            is_arm: matches!(self.form, Form::Arm(_)),
+        };
+        Dynamics { velocity: self.velocity, spin: self.spin, properties, ..Dynamics::default() }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

@@ -2,9 +2,10 @@
 
 use super::arm::Arm;
 use super::blueprint::{Form, check_radius, check_shape};
-use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
+use super::dynamics::{Properties, Sleep};
+use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED, limited};
 use super::simulation::World;
-use super::state::{Build, MAX_SHAPES, Rest, Wall};
+use super::state::{MAX_SHAPES, Wall};
 use super::{Blueprint, Settings};
 use crate::Error;
 use clawfin_core::{check, check_vector, math};
@@ -22,43 +23,40 @@ impl World {
     /// Adds a disc, an arm or a wall, and returns its id.
     pub fn spawn(&mut self, blueprint: Blueprint) -> Result<u64, Error> {
         blueprint.check()?;
-        let (state, surface) = (&mut self.state, blueprint.surface());
-        if state.shape_count() >= MAX_SHAPES {
+        if self.state.shape_count() >= MAX_SHAPES {
             return Err(Error::Full);
         }
-        self.is_still = false;
-        let (position, radius, rim) = match &blueprint.form {
-            &Form::Disc(centre, radius) => (centre, radius, radius),
+        let surface = blueprint.surface();
+        let id = match &blueprint.form {
+            &Form::Disc(centre, radius) => {
+                let dynamics = blueprint.dynamics(radius);
+                let id = self.state.spawn_body(centre, radius, blueprint.tag, dynamics)?;
+                let circle = Shape::circle(centre, radius);
+                self.view.edit(|index| index.insert_in(id, circle, surface.layers));
+                id
+            }
             Form::Arm(capsules) => {
-                let (arm, balance) = Arm::new(state.bodies.next_id(), capsules);
-                state.arms.push(arm);
-                (balance.centre.into(), balance.radius, balance.rim)
+                let (arm, mass) = Arm::new(self.state.bodies.next_id(), capsules);
+                let dynamics = blueprint.dynamics(mass.rim);
+                let id = self.state.spawn_body(
+                    mass.centre.into(),
+                    mass.radius,
+                    blueprint.tag,
+                    dynamics,
+                )?;
+                self.state.arms.push(arm);
+                self.view.forget();
+                id
             }
             &Form::Wall(shape) => {
-                let id = state.bodies.take_id();
-                state.walls.push(Wall { id, shape, surface, tag: blueprint.tag });
+                let id = self.state.bodies.take_id();
+                self.state.walls.push(Wall { id, shape, surface, tag: blueprint.tag });
                 self.view.edit(|index| index.insert_in(id, shape, surface.layers));
                 self.wall_index = None;
-                return Ok(id);
+                id
             }
         };
-        let id = state.bodies.spawn(position, radius, blueprint.tag).expect("the body was checked");
-        let inverse_mass = if blueprint.kinematic { 0.0 } else { 1.0 / blueprint.mass };
-        let is_arm = matches!(blueprint.form, Form::Arm(_));
-        state.builds.push(Build { inverse_mass, rim, damping: blueprint.damping, surface, is_arm });
-        state.velocities.push(blueprint.velocity);
-        state.angles.push(0.0);
-        state.previous_positions.push(position);
-        state.previous_angles.push(0.0);
-        state.spins.push(blueprint.spin);
-        state.loads.push([0.0; 3]);
-        state.rests.push(Rest::default());
-        match is_arm {
-            true => _ = self.view.forget(),
-            false => self
-                .view
-                .edit(|index| index.insert_in(id, Shape::circle(position, radius), surface.layers)),
-        }
+        self.is_still = false;
         Ok(id)
     }
 
@@ -67,11 +65,11 @@ impl World {
     pub fn despawn(&mut self, id: u64) -> Result<(), Error> {
         let state = &mut self.state;
         if let Some(row) = state.bodies.row_of(id) {
-            match state.builds[row].is_arm {
+            match state.dynamics.properties[row].is_arm {
                 true => _ = self.view.forget(),
                 false => self.view.edit(|index| index.remove(id)),
             }
-            state.remove_row(row);
+            state.remove_body(row);
         } else if let Some(nth) = state.wall(id) {
             state.walls.remove(nth);
             self.view.edit(|index| index.remove(id));
@@ -89,7 +87,7 @@ impl World {
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         check_fields(&settings)?;
         if std::mem::replace(&mut self.state.settings, settings) != settings {
-            self.state.rests.fill(Rest::default());
+            self.state.dynamics.sleep.fill(Sleep::default());
             self.is_still = false;
         }
         Ok(())
@@ -101,7 +99,7 @@ impl World {
         let row = self.disturb(body)?;
         let [xs, ys, _] = self.state.bodies.columns_mut();
         [xs[row], ys[row]] = position;
-        self.state.previous_positions[row] = position;
+        self.state.dynamics.previous_position[row] = position;
         self.reshaped(row);
         Ok(())
     }
@@ -110,8 +108,9 @@ impl World {
     pub fn set_angle(&mut self, body: u64, angle: f32) -> Result<(), Error> {
         check("angle", angle, -MAX_PLACE..=MAX_PLACE)?;
         let row = self.disturb(body)?;
-        (self.state.angles[row], self.state.previous_angles[row]) =
-            (math::wrap_angle(angle), math::wrap_angle(angle));
+        let angle = math::wrap_angle(angle);
+        self.state.dynamics.angle[row] = angle;
+        self.state.dynamics.previous_angle[row] = angle;
         self.reshaped(row);
         Ok(())
     }
@@ -123,7 +122,9 @@ impl World {
             return Err(self.state.not(disc, "a disc"));
         }
         let row = self.disturb(disc)?;
-        (self.state.bodies.columns_mut()[2][row], self.state.builds[row].rim) = (radius, radius);
+        let [.., radii] = self.state.bodies.columns_mut();
+        radii[row] = radius;
+        self.state.dynamics.properties[row].rim = radius;
         self.reshaped(row);
         Ok(())
     }
@@ -146,7 +147,7 @@ impl World {
     pub fn set_velocity(&mut self, body: u64, velocity: impl Into<[f32; 2]>) -> Result<(), Error> {
         let velocity = check_vector("velocity", velocity.into(), MAX_SPEED)?;
         let row = self.state.row(body)?;
-        if std::mem::replace(&mut self.state.velocities[row], velocity) != velocity {
+        if std::mem::replace(&mut self.state.dynamics.velocity[row], velocity) != velocity {
             self.wake(row);
         }
         Ok(())
@@ -156,7 +157,7 @@ impl World {
     pub fn set_spin(&mut self, body: u64, spin: f32) -> Result<(), Error> {
         check("spin", spin, -MAX_SPEED..=MAX_SPEED)?;
         let row = self.state.row(body)?;
-        if std::mem::replace(&mut self.state.spins[row], spin) != spin {
+        if std::mem::replace(&mut self.state.dynamics.spin[row], spin) != spin {
             self.wake(row);
         }
         Ok(())
@@ -187,22 +188,21 @@ impl World {
         point: impl Into<[f32; 2]>,
     ) -> Result<(), Error> {
         let impulse = Vec2::from(check_vector("impulse", impulse.into(), MAX_FORCE)?);
-        let (point, row) =
-            (Vec2::from(check_vector("point", point.into(), MAX_PLACE)?), self.state.row(body)?);
-        let (Build { inverse_mass, rim, .. }, legal) =
-            (self.state.builds[row], |speed| math::clamp(speed, -MAX_SPEED, MAX_SPEED));
-        let (kick, lever) = (impulse * inverse_mass, point - self.state.position(row));
-        self.set_spin(
-            body,
-            legal(self.state.spins[row] + 2.0 * lever.perp_dot(kick) / (rim * rim)),
-        )?;
-        self.set_velocity(body, (Vec2::from(self.state.velocities[row]) + kick).map(legal))
+        let point = Vec2::from(check_vector("point", point.into(), MAX_PLACE)?);
+        let row = self.state.row(body)?;
+        let Properties { inverse_mass, rim, .. } = self.state.dynamics.properties[row];
+        let change = impulse * inverse_mass;
+        let lever = point - self.state.position(row);
+        let spin = self.state.dynamics.spin[row] + 2.0 * lever.perp_dot(change) / (rim * rim);
+        let velocity = Vec2::from(self.state.dynamics.velocity[row]) + change;
+        self.set_spin(body, math::clamp(spin, -MAX_SPEED, MAX_SPEED))?;
+        self.set_velocity(body, limited(velocity, MAX_SPEED))
     }
 
     /// Puts a body in other [layers](Blueprint::layers), and says which it [meets](Blueprint::meets).
     pub fn set_layers(&mut self, body: u64, layers: u32, meets: u32) -> Result<(), Error> {
         let row = self.disturb(body)?;
-        let surface = &mut self.state.builds[row].surface;
+        let surface = &mut self.state.dynamics.properties[row].surface;
         (surface.layers, surface.meets) = (layers, meets);
         self.view.forget();
         Ok(())
@@ -211,7 +211,7 @@ impl World {
     fn load(&mut self, body: u64, more: [f32; 3]) -> Result<(), Error> {
         let row = self.state.row(body)?;
         if more != [0.0; 3] {
-            for (load, more) in self.state.loads[row].iter_mut().zip(more) {
+            for (load, more) in self.state.dynamics.load[row].iter_mut().zip(more) {
                 *load = math::clamp(*load + more, -MAX_FORCE, MAX_FORCE);
             }
             self.wake(row);
@@ -224,7 +224,8 @@ impl World {
     }
 
     fn wake(&mut self, row: usize) {
-        (self.state.rests[row], self.is_still) = (Rest::default(), false);
+        self.state.dynamics.sleep[row] = Sleep::default();
+        self.is_still = false;
     }
 
     /// Wakes those of `ids` that are bodies.
@@ -238,7 +239,7 @@ impl World {
     }
 
     fn reshaped(&mut self, row: usize) {
-        match self.state.bodies.at(row).filter(|_| !self.state.builds[row].is_arm) {
+        match self.state.bodies.at(row).filter(|_| !self.state.dynamics.properties[row].is_arm) {
             Some(disc) => self
                 .view
                 .edit(|index| index.update(disc.id, Shape::circle(disc.position, disc.radius))),

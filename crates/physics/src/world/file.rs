@@ -1,11 +1,13 @@
 //! A snapshot as a file. `docs/formats.md` describes it.
 
 use super::arm::{Arm, Capsule};
-use super::blueprint::{MAX_CAPSULES, Surface, check_radius, check_shape};
+use super::blueprint::{MAX_CAPSULES, check_radius, check_shape};
+use super::dynamics::{Dynamics, Properties, Sleep};
 use super::joint::{Kind, Link};
 use super::memory::Touch;
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
-use super::state::{Build, MAX_SHAPES, Rest, State, Wall};
+use super::state::{MAX_SHAPES, State, Wall};
+use super::surface::Surface;
 use super::{Settings, Snapshot};
 use crate::Error;
 use crate::formats::WORLD;
@@ -18,6 +20,8 @@ const MAX_SPAN: f32 = 4.0 * MAX_PLACE;
 
 /// The feature that marks an overlap among the contacts.
 const OVERLAP: u32 = u32::MAX;
+
+const TOO_MANY: &str = "it has more things than a world holds";
 
 impl Snapshot {
     /// The snapshot as a file. One state gives the same bytes on every backend.
@@ -58,55 +62,36 @@ impl Snapshot {
 
 impl State {
     fn write_body<'a>(&self, file: &'a mut Writer, row: usize) -> &'a mut Writer {
-        let (id, build, rest) = (self.bodies.ids()[row], self.builds[row], self.rests[row]);
-        file.put(id).put(self.bodies.tags()[row]).put(self.position(row).to_array());
-        file.put(self.bodies.radii()[row]).put(self.angles[row]);
-        file.put(self.velocities[row]).put(self.spins[row]).put(self.loads[row]);
-        file.put(rest.seconds).put(rest.asleep);
-        file.put(build.inverse_mass).put(build.rim).put(build.damping).put(build.surface);
-        let capsules = self.arm(id).map_or(&[][..], |arm| &self.arms[arm].capsules);
+        let (body, dynamics) = self.body_at(row).expect("the row exists");
+        let Dynamics { velocity, angle, spin, load, sleep, properties, .. } = dynamics;
+        file.put(body.id).put(body.tag).put(body.position).put(body.radius);
+        file.put(angle).put(velocity).put(spin).put(load);
+        file.put(sleep.seconds).put(sleep.asleep);
+        file.put(properties.inverse_mass).put(properties.rim).put(properties.damping);
+        write_surface(file, properties.surface);
+        let capsules = self.arm(body.id).map_or(&[][..], |arm| &self.arms[arm].capsules);
         file.list(capsules, |file, capsule| {
             file.put(capsule.ends.map(|end| end.to_array())).put(capsule.radius)
         })
     }
 
     fn read_body(&mut self, file: &mut Reader<'_>) -> Result<(), BadFile> {
-        let (id, tag, position) =
-            (file.get()?, file.get()?, check_vector("position", file.get()?, MAX_SPAN)?);
+        let [id, tag] = file.get()?;
+        let position = check_vector("position", file.get()?, MAX_SPAN)?;
         let radius = check("radius", file.get()?, 1e-4..=MAX_SPAN)?;
         self.bodies.skip_to(id)?;
-        self.bodies.spawn(position, radius, tag).map_err(BadFile::damaged)?;
-        self.angles.push(check("angle", file.get()?, -4.0..=4.0)?);
-        self.velocities.push(check_vector("velocity", file.get()?, MAX_SPEED)?);
-        self.spins.push(check("spin", file.get()?, -MAX_SPEED..=MAX_SPEED)?);
-        let [x, y] = check_vector("force", file.get()?, MAX_FORCE)?;
-        self.loads.push([x, y, check("torque", file.get()?, -MAX_FORCE..=MAX_FORCE)?]);
-        self.rests.push(Rest {
-            seconds: check("rest", file.get()?, 0.0..=f32::MAX)?,
-            asleep: file.get()?,
-        });
-        let inverse_mass = check("inverse mass", file.get()?, 0.0..=1.1e6)?;
-        let rim = check("rim", file.get()?, 1e-5..=2.0 * MAX_SPAN)?;
-        let damping =
-            [check("damping", file.get()?, 0.0..=1e6)?, check("damping", file.get()?, 0.0..=1e6)?];
-        let (surface, capsules) = (file.get()?, file.list(read_capsule)?);
+        let mut dynamics = read_dynamics(file)?;
+        let capsules = file.list(read_capsule)?;
         check("capsules", capsules.len(), 0..=MAX_CAPSULES)?;
-        self.builds.push(Build {
-            inverse_mass,
-            rim,
-            damping,
-            surface,
-            is_arm: !capsules.is_empty(),
-        });
+        require(self.shape_count() < MAX_SHAPES + MAX_CAPSULES, TOO_MANY)?;
+        dynamics.properties.is_arm = !capsules.is_empty();
+        self.spawn_body(position, radius, tag, dynamics)?;
         self.arms.extend((!capsules.is_empty()).then_some(Arm { id, capsules }));
         Ok(())
     }
 
     fn check_ids(&self) -> Result<(), BadFile> {
-        require(
-            self.shape_count() <= MAX_SHAPES + MAX_CAPSULES,
-            "it has more things than a world holds",
-        )?;
+        require(self.shape_count() <= MAX_SHAPES + MAX_CAPSULES, TOO_MANY)?;
         let (walls, joints) =
             (self.walls.iter().map(|wall| wall.id), self.joints.iter().map(|link| link.id));
         require(
@@ -132,20 +117,38 @@ fn read_capsule(file: &mut Reader<'_>) -> Result<Capsule, BadFile> {
     Ok(Capsule { ends: ends.map(Into::into), radius: check_radius(file.get()?)? })
 }
 
-impl Stored for Surface {
-    fn write(self, file: &mut Writer) {
-        file.put([self.friction, self.rolling_resistance, self.restitution]);
-        file.put([self.layers, self.meets]).put(self.sensor);
-    }
+fn read_dynamics(file: &mut Reader<'_>) -> Result<Dynamics, BadFile> {
+    let angle = check("angle", file.get()?, -4.0..=4.0)?;
+    let velocity = check_vector("velocity", file.get()?, MAX_SPEED)?;
+    let spin = check("spin", file.get()?, -MAX_SPEED..=MAX_SPEED)?;
+    let [force_x, force_y] = check_vector("force", file.get()?, MAX_FORCE)?;
+    let load = [force_x, force_y, check("torque", file.get()?, -MAX_FORCE..=MAX_FORCE)?];
+    let sleep = Sleep { seconds: check("rest", file.get()?, 0.0..=f32::MAX)?, asleep: file.get()? };
+    let properties = Properties {
+        inverse_mass: check("inverse mass", file.get()?, 0.0..=1.1e6)?,
+        rim: check("rim", file.get()?, 1e-5..=2.0 * MAX_SPAN)?,
+        damping: [
+            check("damping", file.get()?, 0.0..=1e6)?,
+            check("damping", file.get()?, 0.0..=1e6)?,
+        ],
+        surface: read_surface(file)?,
+        is_arm: false,
+    };
+    Ok(Dynamics { velocity, angle, spin, load, sleep, properties, ..Dynamics::default() })
+}
 
-    fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
-        let ([friction, rolling_resistance, restitution], [layers, meets]) =
-            (file.get()?, file.get()?);
-        let surface =
-            Self { friction, rolling_resistance, restitution, layers, meets, sensor: file.get()? };
-        surface.check()?;
-        Ok(surface)
-    }
+fn write_surface(file: &mut Writer, surface: Surface) {
+    file.put([surface.friction, surface.rolling_resistance, surface.restitution]);
+    file.put([surface.layers, surface.meets]).put(surface.sensor);
+}
+
+fn read_surface(file: &mut Reader<'_>) -> Result<Surface, BadFile> {
+    let [friction, rolling_resistance, restitution] = file.get()?;
+    let [layers, meets] = file.get()?;
+    let sensor = file.get()?;
+    let surface = Surface { friction, rolling_resistance, restitution, layers, meets, sensor };
+    surface.check()?;
+    Ok(surface)
 }
 
 impl Stored for Wall {
@@ -156,7 +159,8 @@ impl Stored for Wall {
             Shape::Capsule { from, to, radius } => (3, [from, to], radius),
             rect => (1, [rect.bounds().min, rect.bounds().max], 0.0),
         };
-        file.put(self.id).put(self.tag).put(code).put(ends).put(radius).put(self.surface);
+        file.put(self.id).put(self.tag).put(code).put(ends).put(radius);
+        write_surface(file, self.surface);
     }
 
     fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
@@ -170,7 +174,7 @@ impl Stored for Wall {
             _ => return Err(BadFile::damaged("a wall has no known shape")),
         };
         check_shape(&shape).map_err(BadFile::damaged)?;
-        Ok(Self { id, shape, surface: file.get()?, tag })
+        Ok(Self { id, shape, surface: read_surface(file)?, tag })
     }
 }
 

@@ -3,9 +3,9 @@
 //! During a step, a *thing* is a number: a body's row, or the number of bodies plus a wall's place in
 //! its list.
 
-use super::blueprint::Surface;
 use super::joint::Kind;
 use super::state::State;
+use super::surface::Surface;
 
 /// What two things do where they overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,11 +62,11 @@ impl Filter {
             is_arm,
             tie: Tie::None,
         };
-        let builds = state.builds.iter();
+        let properties = state.dynamics.properties.iter();
         self.roles.clear();
-        self.roles.extend(
-            builds.map(|build| role(&build.surface, build.inverse_mass > 0.0, build.is_arm)),
-        );
+        self.roles.extend(properties.map(|properties| {
+            role(&properties.surface, properties.inverse_mass > 0.0, properties.is_arm)
+        }));
         self.roles.extend(state.walls.iter().map(|wall| role(&wall.surface, false, false)));
 
         self.exempt.clear();
@@ -131,8 +131,10 @@ impl State {
     #[inline]
     pub(super) fn material(&self, things: [u32; 2]) -> [f32; 3] {
         let surface = |thing| {
-            self.as_wall(thing)
-                .map_or_else(|| &self.builds[thing as usize].surface, |wall| &wall.surface)
+            self.as_wall(thing).map_or_else(
+                || &self.dynamics.properties[thing as usize].surface,
+                |wall| &wall.surface,
+            )
         };
         surface(things[0]).mixed(surface(things[1]))
     }

@@ -12,7 +12,7 @@ impl State {
     /// The position and angle of a body or a wall.
     fn pose(&self, id: u64) -> Result<(Vec2, f32), Error> {
         match self.bodies.row_of(id) {
-            Some(row) => Ok((self.position(row), self.angles[row])),
+            Some(row) => Ok((self.position(row), self.dynamics.angle[row])),
             None if self.wall(id).is_some() => Ok((Vec2::ZERO, 0.0)),
             None => Err(self.not(id, "a body or a wall")),
         }

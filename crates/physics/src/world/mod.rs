@@ -7,6 +7,7 @@ mod arm;
 mod blueprint;
 mod continuous;
 mod detect;
+mod dynamics;
 mod edit;
 mod file;
 mod filter;
@@ -22,6 +23,7 @@ mod sleep;
 mod solver;
 mod state;
 mod step;
+mod surface;
 mod tolerances;
 mod view;
 

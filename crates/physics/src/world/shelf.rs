@@ -1,10 +1,12 @@
 //! Takes things out of a world for a while.
 
 use super::arm::Arm;
+use super::dynamics::{Dynamics, Sleep};
 use super::joint::Link;
-use super::state::{Build, MAX_SHAPES, Rest, Wall};
-use super::{Motion, World};
+use super::simulation::World;
+use super::state::{MAX_SHAPES, State, Wall};
 use crate::{Body, Error};
+use clawfin_core::BadValue;
 use std::collections::BTreeMap;
 
 /// Things that are out of a world for a while. They come back with their ids, their motion and their joints.
@@ -12,12 +14,12 @@ use std::collections::BTreeMap;
 pub struct Shelf {
     things: BTreeMap<u64, Thing>,
     /// Those with an end among the things.
-    joints: Vec<Link>,
+    joints: BTreeMap<u64, Link>,
 }
 
 #[derive(Clone, Debug)]
 enum Thing {
-    Body(Body, Motion, Build, Option<Arm>),
+    Body(Body, Dynamics, Option<Arm>),
     Wall(Wall),
 }
 
@@ -29,63 +31,91 @@ impl Shelf {
 
     /// Takes a body or a wall out of `world`, if it is there.
     pub fn take(&mut self, world: &mut World, id: u64) {
-        let state = &world.state;
-        let body = state.bodies.row_of(id).and_then(|row| {
-            let arm = state.arm(id).map(|nth| state.arms[nth].clone());
-            Some(Thing::Body(state.bodies.at(row)?, world.motion(id).ok()?, state.builds[row], arm))
-        });
-        if let Some(thing) = body.or(state.wall(id).map(|nth| Thing::Wall(state.walls[nth]))) {
-            self.joints.extend(state.joints.iter().filter(|link| link.ends.contains(&id)));
-            self.things.insert(id, thing);
-            world.despawn(id).expect("it is there");
-        }
+        let Some(thing) = Thing::copy(&world.state, id) else { return };
+        let joints = world.state.joints.iter().filter(|link| link.ends.contains(&id));
+        self.joints.extend(joints.map(|&link| (link.id, link)));
+        self.things.insert(id, thing);
+        world.despawn(id).expect("it is there");
     }
 
-    /// Returns a thing to the world that it came from, if it is here.
+    /// Returns a thing to the world that it came from, if it is here. It stays here if the world is full, or has
+    /// been [restored](World::restore) and now uses the thing's id or that of one of its joints.
     pub fn put_back(&mut self, world: &mut World, id: u64) -> Result<(), Error> {
+        let Some(thing) = self.things.get(&id) else { return Ok(()) };
         let state = &mut world.state;
-        if self.holds(id) && state.shape_count() >= MAX_SHAPES {
+        if state.shape_count() >= MAX_SHAPES {
             return Err(Error::Full);
         }
-        match self.things.remove(&id) {
-            None => return Ok(()),
-            Some(Thing::Wall(wall)) => {
-                state.walls.insert(state.walls.partition_point(|other| other.id < id), wall);
-                world.wall_index = None;
-            }
-            Some(Thing::Body(body, motion, build, arm)) => {
-                if let Some(arm) = arm {
-                    state.arms.insert(state.arms.partition_point(|other| other.id < id), arm);
-                }
-                state.bodies.insert(body)?;
-                state.builds.push(build);
-                state.velocities.push(motion.velocity);
-                state.angles.push(motion.angle);
-                state.previous_positions.push(body.position);
-                state.previous_angles.push(motion.angle);
-                state.spins.push(motion.spin);
-                state.loads.push([0.0; 3]);
-                state.rests.push(Rest::default());
-            }
+        let joints = self.joints_that_return(state, id);
+        let ids = joints.iter().map(|link| link.id).chain([id]);
+        if let Some(used) = ids.clone().find(|&id| state.has(id)) {
+            return Err(BadValue::new("id", used, "one that nothing in the world has").into());
+        }
+        // A world that was restored to an earlier time must not hand these ids out again.
+        let next_id = ids.fold(state.bodies.next_id(), |next, id| next.max(id + 1));
+        if next_id > state.bodies.next_id() {
+            state.bodies.skip_to(next_id)?;
+        }
+        thing.insert(state)?;
+
+        if matches!(self.things.remove(&id), Some(Thing::Wall(_))) {
+            world.wall_index = None;
         }
         world.view.forget();
         world.is_still = false;
-        let is_free = |link: &mut Link| !link.ends.iter().any(|end| self.things.contains_key(end));
-        for link in self.joints.extract_if(.., is_free) {
-            // The other end may have been despawned meanwhile.
-            if link.ends.iter().all(|&end| world.shapes(end).next().is_some()) {
-                let joints = &mut world.state.joints;
-                joints.insert(joints.partition_point(|other| other.id < link.id), link);
-                world.wake_all(link.ends);
-            }
+        self.joints.retain(|_, link| link.ends.iter().any(|end| self.things.contains_key(end)));
+        for link in joints {
+            let all = &mut world.state.joints;
+            all.insert(all.partition_point(|other| other.id < link.id), link);
+            world.wake_all(link.ends);
         }
         Ok(())
+    }
+
+    /// A thing's joints whose other end is in the world, and so neither on the shelf nor despawned meanwhile.
+    fn joints_that_return(&self, state: &State, id: u64) -> Vec<Link> {
+        let is_in_world =
+            |end| !self.holds(end) && state.bodies.row_of(end).or(state.wall(end)).is_some();
+        let returns = |link: &Link| link.ends.iter().all(|&end| end == id || is_in_world(end));
+        self.joints.values().copied().filter(returns).collect()
     }
 
     /// Gives up a thing for good, with its joints.
     pub fn discard(&mut self, id: u64) {
         if self.things.remove(&id).is_some() {
-            self.joints.retain(|link| !link.ends.contains(&id));
+            self.joints.retain(|_, link| !link.ends.contains(&id));
         }
+    }
+}
+
+impl Thing {
+    /// A body will come back awake, and with no force on it.
+    fn copy(state: &State, id: u64) -> Option<Self> {
+        let Some(row) = state.bodies.row_of(id) else {
+            return state.wall(id).map(|nth| Self::Wall(state.walls[nth]));
+        };
+        let (body, dynamics) = state.body_at(row)?;
+        let arm = state.arm(id).map(|nth| state.arms[nth].clone());
+        Some(Self::Body(
+            body,
+            Dynamics { load: [0.0; 3], sleep: Sleep::default(), ..dynamics },
+            arm,
+        ))
+    }
+
+    fn insert(&self, state: &mut State) -> Result<(), Error> {
+        match self {
+            &Self::Wall(wall) => {
+                state.walls.insert(state.walls.partition_point(|other| other.id < wall.id), wall);
+            }
+            Self::Body(body, dynamics, arm) => {
+                state.insert_body(*body, *dynamics)?;
+                if let Some(arm) = arm {
+                    let place = state.arms.partition_point(|other| other.id < arm.id);
+                    state.arms.insert(place, arm.clone());
+                }
+            }
+        }
+        Ok(())
     }
 }

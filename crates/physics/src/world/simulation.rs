@@ -62,7 +62,7 @@ impl World {
         let Self { state, scratch, view, wall_index, events, .. } = self;
         let walls = wall_index.get_or_insert_with(|| state.index_walls());
         // Falling asleep can still change the contacts. Only the step after that repeats for ever.
-        let was_asleep = state.rests.iter().all(|rest| rest.asleep);
+        let was_asleep = state.dynamics.sleep.iter().all(|sleep| sleep.asleep);
         let any_awake = scratch.step(state, view.forget(), walls, events);
         self.is_still = was_asleep && !any_awake;
     }
@@ -85,31 +85,35 @@ impl World {
 
     /// The velocity in each row of [`bodies`](Self::bodies).
     pub fn velocities(&self) -> &[[f32; 2]] {
-        &self.state.velocities
+        &self.state.dynamics.velocity
     }
 
     /// The angle in each row of [`bodies`](Self::bodies).
     pub fn angles(&self) -> &[f32] {
-        &self.state.angles
+        &self.state.dynamics.angle
     }
 
     /// The centre in each row of [`bodies`](Self::bodies) before the last step, to draw between steps. A
     /// body that has been spawned, put somewhere or restored since then has its present one.
     pub fn previous_positions(&self) -> &[[f32; 2]] {
-        &self.state.previous_positions
+        &self.state.dynamics.previous_position
     }
 
     /// The same for [`angles`](Self::angles). Both wrap at ±π, so blend them the short way round.
     pub fn previous_angles(&self) -> &[f32] {
-        &self.state.previous_angles
+        &self.state.dynamics.previous_angle
     }
 
     /// How a body is moving.
     pub fn motion(&self, body: u64) -> Result<Motion, Error> {
-        let (State { velocities, angles, spins, rests, .. }, row) =
-            (&self.state, self.state.row(body)?);
-        let (velocity, asleep) = (velocities[row], rests[row].asleep);
-        Ok(Motion { velocity, angle: angles[row], spin: spins[row], asleep })
+        let row = self.state.row(body)?;
+        let dynamics = &self.state.dynamics;
+        Ok(Motion {
+            velocity: dynamics.velocity[row],
+            angle: dynamics.angle[row],
+            spin: dynamics.spin[row],
+            asleep: dynamics.sleep[row].asleep,
+        })
     }
 
     /// Where a thing is now: a disc's circle, an arm's capsules or a wall's shape. Nothing for any
@@ -165,17 +169,18 @@ impl World {
     /// Becomes the world of `snapshot`, which then goes on with the same bits. The backend stays.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.state.clone_from(&snapshot.0);
-        self.state.forget_moves();
+        self.state.reset_previous_poses();
         self.events.clear();
         self.view.forget();
-        (self.wall_index, self.is_still) = (None, false);
+        self.wall_index = None;
+        self.is_still = false;
     }
 }
 
 impl From<Snapshot> for World {
     /// The world of a snapshot, on the grid.
     fn from(Snapshot(mut state): Snapshot) -> Self {
-        state.forget_moves();
+        state.reset_previous_poses();
         Self { state, ..Self::default() }
     }
 }

@@ -19,14 +19,18 @@ impl Islands {
     /// Marks each body as asleep or not, and returns whether any is awake.
     pub(super) fn wake(&mut self, state: &mut State, contacts: &Contacts) -> bool {
         let (rows, settings) = (state.bodies.len(), state.settings);
-        if !settings.sleep || state.rests.iter().all(|rest| rest.seconds < settings.sleep_seconds) {
-            state.rests.iter_mut().for_each(|rest| rest.asleep = false);
+        if !settings.sleep
+            || state.dynamics.sleep.iter().all(|sleep| sleep.seconds < settings.sleep_seconds)
+        {
+            state.dynamics.sleep.iter_mut().for_each(|sleep| sleep.asleep = false);
             return true;
         }
         self.parents.clear();
         self.parents.extend(0..rows as u32);
         self.restless.clear();
-        self.restless.extend(state.rests.iter().map(|rest| rest.seconds < settings.sleep_seconds));
+        self.restless.extend(
+            state.dynamics.sleep.iter().map(|sleep| sleep.seconds < settings.sleep_seconds),
+        );
 
         for &rows in contacts.pairs.rows() {
             self.connect(state, rows);
@@ -43,7 +47,7 @@ impl Islands {
             self.connect(state, ends);
             // However slowly it runs. A motor that has stalled may sleep, but a winch never stalls.
             let [first, second] =
-                ends.map(|row| state.spins.get(row as usize).copied().unwrap_or(0.0));
+                ends.map(|row| state.dynamics.spin.get(row as usize).copied().unwrap_or(0.0));
             let is_running = match link.kind {
                 Kind::Hinge { speed, max_torque, .. } => {
                     max_torque > 0.0 && speed != 0.0 && (second - first) / speed > 0.25
@@ -55,23 +59,28 @@ impl Islands {
             }
         }
 
-        for row in 0..rows {
+        let columns = state.dynamics.columns_mut();
+        let motions = columns.velocity.iter_mut().zip(&mut columns.spin);
+        for (row, (sleep, (velocity, spin))) in columns.sleep.iter_mut().zip(motions).enumerate() {
             let root = self.root(row as u32);
-            state.rests[row].asleep = !self.restless[root];
-            if state.rests[row].asleep {
-                (state.velocities[row], state.spins[row]) = ([0.0; 2], 0.0);
+            sleep.asleep = !self.restless[root];
+            if sleep.asleep {
+                *velocity = [0.0; 2];
+                *spin = 0.0;
             }
         }
-        state.rests.iter().any(|rest| !rest.asleep)
+        columns.sleep.iter().any(|sleep| !sleep.asleep)
     }
 
     /// Walls and kinematic bodies belong to no island, but a moving one keeps its neighbours awake.
     #[inline]
     fn connect(&mut self, state: &State, [a, b]: [u32; 2]) {
-        let is_dynamic =
-            |row: u32| state.builds.get(row as usize).is_some_and(|b| b.inverse_mass > 0.0);
-        let moves =
-            |row: u32| state.rests.get(row as usize).is_some_and(|rest| rest.seconds == 0.0);
+        let is_dynamic = |row: u32| {
+            state.dynamics.properties.get(row as usize).is_some_and(|b| b.inverse_mass > 0.0)
+        };
+        let moves = |row: u32| {
+            state.dynamics.sleep.get(row as usize).is_some_and(|sleep| sleep.seconds == 0.0)
+        };
         match [is_dynamic(a), is_dynamic(b)] {
             [true, true] => {
                 let (a, b) = (self.root(a), self.root(b));

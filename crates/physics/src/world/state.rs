@@ -2,12 +2,16 @@
 
 use super::Settings;
 use super::arm::Arm;
-use super::blueprint::{MAX_CAPSULES, Surface};
+use super::blueprint::MAX_CAPSULES;
+use super::dynamics::Dynamics;
 use super::joint::Link;
 use super::memory::Touch;
-use crate::{Bodies, Error};
+use super::surface::Surface;
+use crate::{Bodies, Body, Error};
+use clawfin_core::BadValue;
 use clawfin_core::hash::{self, pack};
 use clawfin_spatial::{Index, Items, Shape};
+use clawfin_table::Table;
 use glam::Vec2;
 
 /// Of bodies, walls and capsules together, so that one index holds them all.
@@ -17,22 +21,14 @@ pub(super) const MAX_SHAPES: usize = 1 << 24;
 #[derive(Clone, Debug)]
 pub struct Snapshot(pub(super) State);
 
-/// The lists are by id. So are the rows of the columns, at least during a step.
+/// The lists are by id. So are the rows of the tables, at least during a step.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
     pub(super) settings: Settings,
     pub(super) steps: u64,
+    /// Two tables with the same ids in the same rows. `bodies` hands out the ids, those of walls and joints too.
     pub(super) bodies: Bodies,
-    pub(super) velocities: Vec<[f32; 2]>,
-    pub(super) angles: Vec<f32>,
-    pub(super) spins: Vec<f32>,
-    /// From before the last step. Only for drawing.
-    pub(super) previous_positions: Vec<[f32; 2]>,
-    pub(super) previous_angles: Vec<f32>,
-    /// The force and the torque for the next step.
-    pub(super) loads: Vec<[f32; 3]>,
-    pub(super) rests: Vec<Rest>,
-    pub(super) builds: Vec<Build>,
+    pub(super) dynamics: Table<Dynamics>,
     pub(super) arms: Vec<Arm>,
     pub(super) walls: Vec<Wall>,
     pub(super) joints: Vec<Link>,
@@ -41,24 +37,6 @@ pub(super) struct State {
     pub(super) points: Vec<Touch>,
     /// The ids of things that overlap and only raise events, lower first.
     pub(super) overlaps: Vec<[u64; 2]>,
-}
-
-/// What a body is made of.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Build {
-    /// 0 for a kinematic body.
-    pub(super) inverse_mass: f32,
-    /// The radius of the disc that has this body's mass and inertia.
-    pub(super) rim: f32,
-    pub(super) damping: [f32; 2],
-    pub(super) surface: Surface,
-    pub(super) is_arm: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rest {
-    pub(super) seconds: f32,
-    pub(super) asleep: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,17 +81,14 @@ impl State {
 
     /// The error for an id that does not name what was `expected`.
     pub(super) fn not(&self, id: u64, expected: &'static str) -> Error {
-        match self.bodies.row_of(id).or(self.wall(id)).or(self.joint(id)) {
-            Some(_) => Error::WrongKind { id, expected },
-            None => Error::UnknownId(id),
-        }
+        if self.has(id) { Error::WrongKind { id, expected } } else { Error::UnknownId(id) }
     }
 
     /// A disc's circle, or an arm's capsules.
     pub(super) fn shapes(&self, row: usize) -> impl Iterator<Item = Shape> {
-        let (position, is_arm) = (self.position(row), self.builds[row].is_arm);
+        let (position, is_arm) = (self.position(row), self.dynamics.properties[row].is_arm);
         let arm = is_arm.then(|| self.arm(self.bodies.ids()[row])).flatten();
-        let capsules = arm.map(|arm| self.arms[arm].placed(position, self.angles[row]));
+        let capsules = arm.map(|arm| self.arms[arm].placed(position, self.dynamics.angle[row]));
         let disc = (!is_arm).then(|| Shape::circle(position, self.bodies.radii()[row]));
         disc.into_iter().chain(capsules.into_iter().flatten().map(|capsule| capsule.shape()))
     }
@@ -125,69 +100,83 @@ impl State {
         index
     }
 
-    pub(super) fn remove_row(&mut self, row: usize) {
+    /// Whether a body, a wall or a joint has this id.
+    pub(super) fn has(&self, id: u64) -> bool {
+        self.bodies.row_of(id).or(self.wall(id)).or(self.joint(id)).is_some()
+    }
+
+    /// A copy of one row of both tables.
+    pub(super) fn body_at(&self, row: usize) -> Option<(Body, Dynamics)> {
+        self.bodies.at(row).zip(self.dynamics.at(row))
+    }
+
+    /// Adds a body under the next id, and returns that. The caller has checked its circle, and that there is room.
+    pub(super) fn spawn_body(
+        &mut self,
+        position: [f32; 2],
+        radius: f32,
+        tag: u64,
+        dynamics: Dynamics,
+    ) -> Result<u64, BadValue> {
+        // This fails if the ids have run out, so it goes first.
+        self.dynamics.insert(self.bodies.next_id(), dynamics.placed_at(position))?;
+        Ok(self.bodies.spawn(position, radius, tag).expect("the body was checked"))
+    }
+
+    /// Puts back a body that was removed, under its old id.
+    pub(super) fn insert_body(&mut self, body: Body, dynamics: Dynamics) -> Result<(), Error> {
+        self.bodies.insert(body)?;
+        let dynamics = dynamics.placed_at(body.position);
+        self.dynamics.insert(body.id, dynamics).expect("the two tables take the same ids");
+        Ok(())
+    }
+
+    pub(super) fn remove_body(&mut self, row: usize) {
         if let Some(arm) = self.arm(self.bodies.ids()[row]) {
             self.arms.remove(arm);
         }
         self.bodies.despawn_row(row);
-        self.velocities.swap_remove(row);
-        self.angles.swap_remove(row);
-        self.spins.swap_remove(row);
-        self.previous_positions.swap_remove(row);
-        self.previous_angles.swap_remove(row);
-        self.loads.swap_remove(row);
-        self.rests.swap_remove(row);
-        self.builds.swap_remove(row);
+        self.dynamics.despawn_row(row);
     }
 
     /// Makes every previous position and angle the present one.
-    pub(super) fn forget_moves(&mut self) {
+    pub(super) fn reset_previous_poses(&mut self) {
+        let columns = self.dynamics.columns_mut();
         let positions = self.bodies.xs().iter().zip(self.bodies.ys());
-        self.previous_positions.clear();
-        self.previous_positions.extend(positions.map(|(&x, &y)| [x, y]));
-        self.previous_angles.clone_from(&self.angles);
+        for (previous, (&x, &y)) in columns.previous_position.iter_mut().zip(positions) {
+            *previous = [x, y];
+        }
+        columns.previous_angle.copy_from_slice(&columns.angle);
     }
 
-    /// Puts the rows back in order after removals, all but the previous positions and angles.
+    /// Puts the rows back in order of id, after removals.
     pub(super) fn sort_rows(&mut self) {
-        let ids = self.bodies.ids();
-        if ids.is_sorted() {
-            return;
+        debug_assert_eq!(self.bodies.ids(), self.dynamics.ids());
+        if !self.bodies.ids().is_sorted() {
+            self.bodies.sort_by_id();
+            self.dynamics.sort_by_id();
         }
-        let mut order: Vec<u32> = (0..ids.len() as u32).collect();
-        order.sort_by_key(|&row| ids[row as usize]);
-        self.bodies.sort_by_id();
-        reorder(&mut self.velocities, &order);
-        reorder(&mut self.angles, &order);
-        reorder(&mut self.spins, &order);
-        reorder(&mut self.loads, &order);
-        reorder(&mut self.rests, &order);
-        reorder(&mut self.builds, &order);
     }
 
     pub(super) fn hash(&self) -> u64 {
-        let motion = |(row, &id): (usize, &u64)| {
-            let ([force_x, force_y, torque], rest) = (self.loads[row], self.rests[row]);
+        let motion = |(id, body): (u64, Dynamics)| {
+            let [force_x, force_y, torque] = body.load;
             let floats = [
-                self.velocities[row],
-                [self.angles[row], self.spins[row]],
+                body.velocity,
+                [body.angle, body.spin],
                 [force_x, force_y],
-                [torque, rest.seconds],
+                [torque, body.sleep.seconds],
             ];
-            hash::of_words(floats.map(pack).into_iter().chain([id, rest.asleep.into()]))
+            hash::of_words(floats.map(pack).into_iter().chain([id, body.sleep.asleep.into()]))
         };
         hash::of_words([
             self.steps,
             self.bodies.hash(),
-            self.bodies.ids().iter().enumerate().map(motion).fold(0, u64::wrapping_add),
+            self.dynamics.iter().map(motion).fold(0, u64::wrapping_add),
             hash::of_words(self.walls.iter().map(|wall| wall.id)),
             hash::of_words(self.joints.iter().map(Link::hash)),
             hash::of_words(self.pairs.iter().chain(&self.points).map(Touch::hash)),
             hash::of_words(self.overlaps.iter().flatten().copied()),
         ])
     }
-}
-
-fn reorder<T: Copy>(column: &mut Vec<T>, order: &[u32]) {
-    *column = order.iter().map(|&row| column[row as usize]).collect();
 }

@@ -2,13 +2,15 @@
 
 use super::continuous::{Continuous, Scene, Struck};
 use super::detect::Contacts;
+use super::dynamics::Sleep;
 use super::memory::{self, Event, Recall, Touch};
-use super::settings::{MAX_PLACE, limited};
+use super::settings::{MAX_PLACE, Settings, limited};
 use super::sleep::Islands;
 use super::solver::{Outcome, Solver};
-use super::state::{Rest, State};
+use super::state::State;
 use clawfin_core::math;
 use clawfin_spatial::Index;
+use glam::Vec2;
 
 /// Memory that one step leaves for the next.
 #[derive(Debug, Default)]
@@ -33,7 +35,7 @@ impl Scratch {
         events: &mut Vec<Event>,
     ) -> bool {
         state.sort_rows();
-        state.forget_moves();
+        state.reset_previous_poses();
 
         self.collide(state, reaches, walls, events);
         let any_awake = self.islands.wake(state, &self.contacts);
@@ -42,6 +44,7 @@ impl Scratch {
         memory::compare(memory::touching(&self.before[1]), memory::touching(&state.points), events);
         self.sweep(state, reaches, walls, events);
         self.advance(state);
+        self.apply_impacts(state);
 
         memory::merge(events);
         any_awake
@@ -65,8 +68,9 @@ impl Scratch {
         // What has lost its support must not sleep on in mid-air.
         let may_sleep = state.settings.sleep;
         for id in self.lost.iter().flatten().flat_map(|lost| lost.ids).filter(|_| may_sleep) {
-            if let Some(row) = state.sorted_row(id).filter(|&row| state.rests[row].asleep) {
-                state.rests[row].seconds = 0.0;
+            if let Some(row) = state.sorted_row(id).filter(|&row| state.dynamics.sleep[row].asleep)
+            {
+                state.dynamics.sleep[row].seconds = 0.0;
             }
         }
     }
@@ -88,8 +92,13 @@ impl Scratch {
         let [before, now] =
             [&*overlaps, &state.overlaps].map(|list| list.iter().map(|&ids| (ids, 0.0)));
         memory::compare(before, now, events);
-        let is_disc =
-            |thing: u32| state.builds.get(thing as usize).is_some_and(|build| !build.is_arm);
+        let is_disc = |thing: u32| {
+            state
+                .dynamics
+                .properties
+                .get(thing as usize)
+                .is_some_and(|properties| !properties.is_arm)
+        };
         let hit = |&(things, impulse): &([u32; 2], f32)| (state.ids_of(things), impulse);
         let mut hits = [Vec::new(), Vec::new()];
         for found in continuous.hits() {
@@ -100,35 +109,49 @@ impl Scratch {
         }
     }
 
-    /// Takes the new velocities and moves.
+    /// Takes the solver's velocities and moves, and runs the sleep timers.
     fn advance(&self, state: &mut State) {
-        let (seconds, sleep_speed) = (state.settings.step_seconds, state.settings.sleep_speed);
-        let per_second = 1.0 / seconds;
-        for row in 0..state.bodies.len() {
-            if state.rests[row].asleep {
+        let Settings { step_seconds, sleep_speed, .. } = state.settings;
+        let per_second = 1.0 / step_seconds;
+        let [xs, ys, radii] = state.bodies.columns_mut();
+        let columns = state.dynamics.columns_mut();
+        let velocities = &mut columns.velocity[..];
+        let angles = &mut columns.angle[..];
+        let spins = &mut columns.spin[..];
+        let loads = &mut columns.load[..];
+        for (row, (sleep, properties)) in
+            columns.sleep.iter_mut().zip(&columns.properties).enumerate()
+        {
+            if sleep.asleep {
                 continue;
             }
-            let Outcome { velocity, spin, travel, turn } = self.solver.outcome(state, row);
-            let to = limited(state.position(row) + travel, MAX_PLACE);
-            let [xs, ys, radii] = state.bodies.columns_mut();
-            [xs[row], ys[row]] = to.into();
-            (state.velocities[row], state.spins[row]) = (velocity.into(), spin);
-            state.angles[row] = math::wrap_angle(state.angles[row] + turn);
-            state.loads[row] = [0.0; 3];
+            let Outcome { velocity, spin, travel, turn } = self.solver.outcome(row, properties.rim);
+            [xs[row], ys[row]] = limited(Vec2::new(xs[row], ys[row]) + travel, MAX_PLACE).into();
+            velocities[row] = velocity.into();
+            spins[row] = spin;
+            angles[row] = math::wrap_angle(angles[row] + turn);
+            loads[row] = [0.0; 3];
 
             // A body that is being pushed out moves, though its velocity is nothing.
-            let pace = math::max(velocity.length_squared(), (travel * per_second).length_squared());
-            let is_dynamic = state.builds[row].inverse_mass > 0.0;
+            let speed_squared =
+                math::max(velocity.length_squared(), (travel * per_second).length_squared());
+            let is_dynamic = properties.inverse_mass > 0.0;
             let allowed = if is_dynamic { sleep_speed } else { 0.0 } - spin.abs() * radii[row];
-            let rests = (allowed >= 0.0) & (pace <= allowed * allowed);
-            let rest = &mut state.rests[row];
-            rest.seconds = if rests { rest.seconds + seconds } else { 0.0 };
+            let is_at_rest = (allowed >= 0.0) & (speed_squared <= allowed * allowed);
+            sleep.seconds = if is_at_rest { sleep.seconds + step_seconds } else { 0.0 };
         }
+    }
+
+    /// Gives each body that the sweep found an impact for the end of its bent path instead.
+    fn apply_impacts(&self, state: &mut State) {
+        let [xs, ys, _] = state.bodies.columns_mut();
+        let columns = state.dynamics.columns_mut();
         for Struck { row, position, angle, velocity, spin } in self.continuous.struck() {
-            let [xs, ys, _] = state.bodies.columns_mut();
             [xs[row], ys[row]] = limited(position, MAX_PLACE).into();
-            (state.velocities[row], state.spins[row]) = (velocity.into(), spin);
-            (state.angles[row], state.rests[row]) = (math::wrap_angle(angle), Rest::default());
+            columns.velocity[row] = velocity.into();
+            columns.spin[row] = spin;
+            columns.angle[row] = math::wrap_angle(angle);
+            columns.sleep[row] = Sleep::default();
         }
     }
 }

@@ -36,23 +36,24 @@ impl View {
         self.current.get_or_init(|| {
             let mut index =
                 std::mem::take(&mut *self.stale.lock().unwrap_or_else(PoisonError::into_inner));
-            let layers_of = |row: usize| state.builds[row].surface.layers;
+            let layers_of = |row: usize| state.dynamics.properties[row].surface.layers;
             let rows = || state.bodies.ids().iter().copied().enumerate();
-            let discs =
-                rows().filter(|&(row, _)| !state.builds[row].is_arm).flat_map(|(row, id)| {
-                    state.shapes(row).map(move |shape| (shape, id, layers_of(row)))
-                });
+            let discs = rows().filter(|&(row, _)| !state.dynamics.properties[row].is_arm).flat_map(
+                |(row, id)| state.shapes(row).map(move |shape| (shape, id, layers_of(row))),
+            );
             let walls = state.walls.iter().map(|wall| (wall.shape, wall.id, wall.surface.layers));
             let (shapes, keys, layers): (Vec<_>, Vec<_>, Vec<_>) = discs.chain(walls).collect();
             clawfin_core::threads::alone(|| {
                 index.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers))?;
-                rows().filter(|&(row, _)| state.builds[row].is_arm).try_for_each(|(row, id)| {
-                    index.insert_compound(
-                        id,
-                        &state.shapes(row).collect::<Vec<_>>(),
-                        layers_of(row),
-                    )
-                })
+                rows().filter(|&(row, _)| state.dynamics.properties[row].is_arm).try_for_each(
+                    |(row, id)| {
+                        index.insert_compound(
+                            id,
+                            &state.shapes(row).collect::<Vec<_>>(),
+                            layers_of(row),
+                        )
+                    },
+                )
             })
             .expect("a world's limits are within an index's");
             index

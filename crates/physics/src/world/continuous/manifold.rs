@@ -20,7 +20,7 @@ impl Paths {
         if !filter.role(arm).is_arm {
             return gap;
         }
-        let (leg, rim) = (self.leg(scene, arm), scene.state.builds[arm as usize].rim);
+        let (leg, rim) = (self.leg(scene, arm), scene.state.dynamics.properties[arm as usize].rim);
         let centre = leg.position_at(time).as_vec2();
         let lever = |gap: &Gap| (gap.centre - centre).perp_dot(gap.normal);
         let (mut low, mut high) = (lever(&gap), lever(&gap));

@@ -76,8 +76,8 @@ impl Paths {
         {
             let mut room = allowance;
             if contacts.filter.role(row).is_arm {
-                room -=
-                    rim.abs() / state.builds[row as usize].rim * state.bodies.radii()[row as usize];
+                room -= rim.abs() / state.dynamics.properties[row as usize].rim
+                    * state.bodies.radii()[row as usize];
             }
             if !((room >= 0.0) & (x * x + y * y <= room * room)) {
                 swept.push(row);
@@ -115,7 +115,7 @@ impl Paths {
 
     pub(super) fn mover_mut(&mut self, scene: &Scene<'_>, row: u32) -> &mut Mover {
         if self.mover(row).is_none() {
-            let Outcome { velocity, spin, .. } = scene.solver.outcome(scene.state, row as usize);
+            let Outcome { velocity, spin, .. } = scene.outcome(row as usize);
             let (leg, hold) = (self.leg(scene, row), self.hold(scene, row));
             self.places[row as usize] = self.movers.len() as u32;
             self.movers.push(Mover {
@@ -140,11 +140,11 @@ impl Paths {
         match self.mover(thing) {
             Some(mover) => mover.leg,
             None if row < state.bodies.len() => {
-                let Outcome { travel, turn, .. } = scene.solver.outcome(state, row);
+                let Outcome { travel, turn, .. } = scene.outcome(row);
                 Leg {
                     start: 0.0,
                     position: state.position(row).as_dvec2(),
-                    angle: state.angles[row],
+                    angle: state.dynamics.angle[row],
                     travel,
                     turn,
                 }

@@ -75,11 +75,12 @@ impl Paths {
             [0, 1].map(|side| std::array::from_fn(|nth| after[side][nth] - before[side][nth]));
         let roles = things.map(|thing| scene.contacts.filter.role(thing));
         let is_torn = [0, 1].map(|side| {
-            let (build, [x, y, ..]) = (scene.state.builds.get(things[side] as usize), kicks[side]);
+            let (properties, [x, y, ..]) =
+                (scene.state.dynamics.properties.get(things[side] as usize), kicks[side]);
             let stretch =
                 Vec2::new(x, y).length() * scene.state.settings.step_seconds * (1.0 - time) as f32;
             roles[side].tie != Tie::None
-                && build.is_some_and(|build| stretch > MAX_STRETCH * build.rim)
+                && properties.is_some_and(|properties| stretch > MAX_STRETCH * properties.rim)
         });
         let is_point =
             roles.iter().any(|role| role.is_arm) || scene.state.as_wall(things[0]).is_some();
@@ -147,26 +148,27 @@ impl Paths {
         if is_free == [false; 2] {
             return self.give_way(scene, impact);
         }
-        let builds = things.map(|thing| scene.state.builds.get(thing as usize));
+        let properties = things.map(|thing| scene.state.dynamics.properties.get(thing as usize));
         let part = |axis: &Axis, paths: &mut [Record; 2]| {
             axis.apply(axis.mass(paths) * math::max(hair - normal.speed(paths), 0.0), paths);
         };
         part(normal, &mut paths);
         // What an arm may not turn, it makes up by moving.
         for side in (0..2).filter(|&side| is_free[side]) {
-            let limit = builds[side]
-                .map_or(0.0, |build| build.rim * if build.is_arm { MAX_TURN } else { MAX_SPEED });
+            let limit = properties[side].map_or(0.0, |properties| {
+                properties.rim * if properties.is_arm { MAX_TURN } else { MAX_SPEED }
+            });
             paths[side][2] = math::clamp(paths[side][2], -limit, limit);
         }
         part(&Axis::at(gap.normal, [Vec2::ZERO; 2]), &mut paths);
         for (side, [x, y, rim, _]) in paths.into_iter().enumerate() {
-            if let Some(build) = builds[side].filter(|_| is_free[side]) {
+            if let Some(properties) = properties[side].filter(|_| is_free[side]) {
                 self.bend(
                     scene,
                     things[side],
                     time,
                     limited(Vec2::new(x, y), MAX_PLACE),
-                    rim / build.rim,
+                    rim / properties.rim,
                 );
             }
         }
@@ -175,11 +177,16 @@ impl Paths {
     /// Adds to a thing's velocity. Returns its path from now on, as a record whose mass is infinite
     /// unless impulses still decide that path.
     fn kick(&mut self, scene: &Scene<'_>, thing: u32, [x, y, rim, _]: Record) -> Record {
-        let (build, seconds) =
-            (scene.state.builds.get(thing as usize), scene.state.settings.step_seconds);
-        let (leg, radius) = (self.leg(scene, thing), build.map_or(1.0, |build| build.rim));
+        let (properties, seconds) = (
+            scene.state.dynamics.properties.get(thing as usize),
+            scene.state.settings.step_seconds,
+        );
+        let (leg, radius) =
+            (self.leg(scene, thing), properties.map_or(1.0, |properties| properties.rim));
         let path = [leg.travel.x, leg.travel.y, leg.turn * radius, 0.0];
-        let Some(build) = build.filter(|build| build.inverse_mass > 0.0) else { return path };
+        let Some(properties) = properties.filter(|properties| properties.inverse_mass > 0.0) else {
+            return path;
+        };
 
         let mover = self.mover_mut(scene, thing);
         mover.velocity = limited(mover.velocity + Vec2::new(x, y), MAX_SPEED);
@@ -188,7 +195,12 @@ impl Paths {
             return path;
         }
         let seconds = if mover.impacts > MAX_BOUNCES { 0.0 } else { seconds };
-        [path[0] + x * seconds, path[1] + y * seconds, path[2] + rim * seconds, build.inverse_mass]
+        [
+            path[0] + x * seconds,
+            path[1] + y * seconds,
+            path[2] + rim * seconds,
+            properties.inverse_mass,
+        ]
     }
 
     /// Of two things that no impulse can turn, makes the weaker go as the stronger does.

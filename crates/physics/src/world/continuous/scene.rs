@@ -3,7 +3,7 @@
 use super::toi::{Leg, Sweep, come_within};
 use crate::world::detect::Contacts;
 use crate::world::gap::{Core, rounding};
-use crate::world::solver::Solver;
+use crate::world::solver::{Outcome, Solver};
 use crate::world::state::State;
 use clawfin_core::math;
 use clawfin_spatial::{Index, Shape};
@@ -22,6 +22,12 @@ pub(in crate::world) struct Scene<'a> {
 }
 
 impl Scene<'_> {
+    /// What the solver would have a body do.
+    #[inline(always)]
+    pub(super) fn outcome(&self, row: usize) -> Outcome {
+        self.solver.outcome(row, self.state.dynamics.properties[row].rim)
+    }
+
     /// A wall's shape, or a body's parts around its centre.
     #[inline]
     pub(super) fn parts(&self, thing: u32) -> impl Iterator<Item = Shape> + Clone {

@@ -16,10 +16,10 @@ impl Paths {
         gap: &Gap,
     ) -> [Vec2; 2] {
         [(things[0], gap.normal), (things[1], -gap.normal)].map(|(thing, outward)| {
-            match scene.state.builds.get(thing as usize) {
-                Some(build) if build.is_arm => {
+            match scene.state.dynamics.properties.get(thing as usize) {
+                Some(properties) if properties.is_arm => {
                     (gap.on_second() - self.leg(scene, thing).position_at(time).as_vec2())
-                        / build.rim
+                        / properties.rim
                 }
                 _ => outward,
             }
@@ -30,16 +30,16 @@ impl Paths {
     /// under gravity.
     pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> Record {
         let (state, row) = (scene.state, thing as usize);
-        let Some(build) = state.builds.get(row) else { return [0.0; 4] };
-        let Outcome { velocity: solved, spin, .. } = scene.solver.outcome(state, row);
+        let Some(properties) = state.dynamics.properties.get(row) else { return [0.0; 4] };
+        let Outcome { velocity: solved, spin, .. } = scene.outcome(row);
         let (velocity, spin) =
             self.mover(thing).map_or((solved, spin), |mover| (mover.velocity, mover.spin));
         // What forces added in the step, less what a support took back.
-        let gain = (solved - Vec2::from(state.velocities[row]))
+        let gain = (solved - Vec2::from(state.dynamics.velocity[row]))
             .clamp_length_max(scene.solver.free_gain(state, row));
         // The solver's last velocity is that of the middle of the last substep.
         let to_come = (1.0 - time) as f32 - 0.5 / state.settings.substeps as f32;
         let velocity = velocity - gain * to_come;
-        [velocity.x, velocity.y, spin * build.rim, build.inverse_mass]
+        [velocity.x, velocity.y, spin * properties.rim, properties.inverse_mass]
     }
 }

@@ -139,7 +139,7 @@ impl Scene<'_> {
 /// Whether one body is to another what a floor is: kinematic, or much larger.
 pub(in crate::world) fn is_ground_of(state: &State, ground: u32, body: u32) -> bool {
     let radii = state.bodies.radii();
-    match [ground, body].map(|row| state.builds[row as usize].inverse_mass > 0.0) {
+    match [ground, body].map(|row| state.dynamics.properties[row as usize].inverse_mass > 0.0) {
         [false, true] => true,
         [true, false] => false,
         _ => radii[ground as usize] > 2.0 * radii[body as usize],

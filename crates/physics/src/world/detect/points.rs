@@ -181,8 +181,11 @@ impl Points {
         self.orphans.sort_by_key(|orphan| orphan.0);
         for (point, touch) in self.list.iter().zip(&mut state.points) {
             let Point { rows: [probe, row], gap, .. } = *point;
-            let is_fixed =
-                state.builds.get(probe as usize).is_none_or(|build| build.inverse_mass == 0.0);
+            let is_fixed = state
+                .dynamics
+                .properties
+                .get(probe as usize)
+                .is_none_or(|properties| properties.inverse_mass == 0.0);
             if is_fixed && !touch.touching && gap.distance <= SLACK * gap.radius {
                 let key = (state.bodies.ids()[row as usize], touch.feature as u16);
                 let first = self.orphans.partition_point(|orphan| orphan.0 < key);
@@ -235,8 +238,9 @@ impl Scene<'_> {
         let (state, Point { gap, rows, material: [.., restitution], .. }) = (self.state, *point);
         let velocity = |row: u32| {
             let row = row as usize;
-            state.velocities.get(row).map_or(Vec2::ZERO, |&velocity| {
-                Vec2::from(velocity) + (gap.centre - state.position(row)).perp() * state.spins[row]
+            state.dynamics.velocity.get(row).map_or(Vec2::ZERO, |&velocity| {
+                Vec2::from(velocity)
+                    + (gap.centre - state.position(row)).perp() * state.dynamics.spin[row]
             })
         };
         let velocity = velocity(rows[1]) - velocity(rows[0]);

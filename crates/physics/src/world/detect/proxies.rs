@@ -29,13 +29,13 @@ impl Reaches {
             radius * MARGIN + math::min(Vec2::from(velocity).length() * seconds, radius)
         };
         self.margins.clear();
-        self.margins.extend(state.velocities.iter().zip(bodies.radii()).map(margin));
+        self.margins.extend(state.dynamics.velocity.iter().zip(bodies.radii()).map(margin));
         self.capsules.clear();
         for (arm, row) in state.arms.iter().filter_map(|arm| Some((arm, state.sorted_row(arm.id)?)))
         {
             let radius = bodies.radii()[row];
-            let speed =
-                Vec2::from(state.velocities[row]).length() + state.spins[row].abs() * radius;
+            let speed = Vec2::from(state.dynamics.velocity[row]).length()
+                + state.dynamics.spin[row].abs() * radius;
             let thickest = arm
                 .capsules
                 .iter()
@@ -44,7 +44,7 @@ impl Reaches {
             let still = math::min(radius * MARGIN, thickest / 4.0);
             self.margins[row] =
                 still + math::min(speed * seconds, math::max(thickest, radius / 4.0));
-            let placed = arm.placed(state.position(row), state.angles[row]);
+            let placed = arm.placed(state.position(row), state.dynamics.angle[row]);
             self.capsules.extend(placed.map(|capsule| (row as u32, capsule)));
         }
         self.radii.clear();
@@ -69,7 +69,7 @@ impl Reaches {
 
     /// A disc's circle, or an arm's capsules.
     pub(super) fn parts(&self, state: &State, row: u32) -> impl Iterator<Item = Shape> + Clone {
-        let (at, is_arm) = (row as usize, state.builds[row as usize].is_arm);
+        let (at, is_arm) = (row as usize, state.dynamics.properties[row as usize].is_arm);
         let disc = (!is_arm).then(|| Shape::circle(state.position(at), state.bodies.radii()[at]));
         let capsules = if is_arm { &self.capsules[self.capsules_of(row)] } else { &[] };
         disc.into_iter().chain(capsules.iter().map(|(_, capsule)| capsule.shape()))

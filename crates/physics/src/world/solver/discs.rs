@@ -69,7 +69,7 @@ impl Discs {
         self.circles.clear();
         self.circles
             .extend(circles.map(|((&x, &y), &radius)| [x, y, radius, 0.0]).chain([[0.0; 4]]));
-        let surfaces = state.builds.iter().map(|build| build.surface);
+        let surfaces = state.dynamics.properties.iter().map(|properties| properties.surface);
         self.materials.clear();
         self.materials.extend(
             surfaces

@@ -34,7 +34,7 @@ impl Joints {
         self.0.clear();
         for (nth, &link) in state.joints.iter().enumerate() {
             let rows = link.ends.map(|id| state.sorted_row(id));
-            if rows.iter().flatten().all(|&row| state.rests[row].asleep) {
+            if rows.iter().flatten().all(|&row| state.dynamics.sleep[row].asleep) {
                 continue;
             }
             let [from, to] = rows.map(|row| row.map_or(Vec2::ZERO, |row| state.position(row)));
@@ -43,8 +43,9 @@ impl Joints {
                 link,
                 rows: rows.map(|row| row.unwrap_or(state.bodies.len()) as u32),
                 offset: to - from,
-                angles: rows.map(|row| row.map_or(0.0, |row| state.angles[row])),
-                per_rim: rows.map(|row| row.map_or(0.0, |row| 1.0 / state.builds[row].rim)),
+                angles: rows.map(|row| row.map_or(0.0, |row| state.dynamics.angle[row])),
+                per_rim: rows
+                    .map(|row| row.map_or(0.0, |row| 1.0 / state.dynamics.properties[row].rim)),
                 stretch: Vec2::ZERO,
                 levers: [Vec2::ZERO; 2],
                 twist: 0.0,

@@ -40,7 +40,9 @@ impl Rows {
             if bodies[0][3] + bodies[1][3] == 0.0 {
                 continue;
             }
-            let rims = point.rows.map(|row| state.builds.get(row as usize).map(|build| build.rim));
+            let rims = point.rows.map(|row| {
+                state.dynamics.properties.get(row as usize).map(|properties| properties.rim)
+            });
             let levers = [0, 1].map(|side| {
                 rims[side].map_or(Vec2::ZERO, |rim| {
                     (point.gap.on_second() - state.position(point.rows[side] as usize)) / rim

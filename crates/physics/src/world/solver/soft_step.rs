@@ -96,11 +96,10 @@ impl Solver {
     }
 
     #[inline(always)]
-    pub(in crate::world) fn outcome(&self, state: &State, row: usize) -> Outcome {
+    pub(in crate::world) fn outcome(&self, row: usize, rim: f32) -> Outcome {
         let [[x, y, spin, _], [along_x, along_y, turn, _]] =
             [self.velocities[row], self.moves[row]].map(|record| record.map(|part| part + 0.0));
-        let angular =
-            |at_rim: f32| math::clamp(at_rim / state.builds[row].rim, -MAX_SPEED, MAX_SPEED);
+        let angular = |at_rim: f32| math::clamp(at_rim / rim, -MAX_SPEED, MAX_SPEED);
         Outcome {
             velocity: limited(Vec2::new(x, y), MAX_SPEED),
             spin: angular(spin),
@@ -137,19 +136,29 @@ impl Solver {
             column.clear();
             column.resize(rows, [fixed; 4]);
         }
-        for (row, build) in
-            state.builds.iter().enumerate().filter(|&(row, _)| !state.rests[row].asleep)
+        for (row, properties) in state
+            .dynamics
+            .properties
+            .iter()
+            .enumerate()
+            .filter(|&(row, _)| !state.dynamics.sleep[row].asleep)
         {
-            let ([x, y], mobility) = (state.velocities[row], build.inverse_mass);
-            let is_capped = build.is_arm && mobility > 0.0;
+            let ([x, y], mobility) = (state.dynamics.velocity[row], properties.inverse_mass);
+            let is_capped = properties.is_arm && mobility > 0.0;
             let max_spin =
                 if is_capped { MAX_TURN / state.settings.step_seconds } else { MAX_SPEED };
-            self.velocities[row] =
-                [x, y, math::clamp(state.spins[row], -max_spin, max_spin) * build.rim, mobility];
+            self.velocities[row] = [
+                x,
+                y,
+                math::clamp(state.dynamics.spin[row], -max_spin, max_spin) * properties.rim,
+                mobility,
+            ];
             if mobility > 0.0 {
-                let [force_x, force_y, torque] = state.loads[row].map(|load| load * mobility);
-                let pulls = [down_x + force_x, down_y + force_y, 2.0 * torque / build.rim, 0.0];
-                let [linear, angular] = build.damping;
+                let [force_x, force_y, torque] =
+                    state.dynamics.load[row].map(|load| load * mobility);
+                let pulls =
+                    [down_x + force_x, down_y + force_y, 2.0 * torque / properties.rim, 0.0];
+                let [linear, angular] = properties.damping;
                 self.gains[row] =
                     pulls.map(|pull| math::clamp(pull * substep, -MAX_SPEED, MAX_SPEED));
                 self.keeps[row] =
