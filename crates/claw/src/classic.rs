@@ -46,8 +46,7 @@ impl Claw {
     /// The left arm and the right.
     pub fn arms(&self) -> [Shape; 2] {
         [-0.5, 0.5].map(|side| {
-            let Vec2 { x: cos, y: sin } =
-                Vec2::from(math::unit_vector(self.angle + side * self.opening));
+            let [cos, sin] = math::unit_vector(self.angle + side * self.opening);
             Shape::segment(self.pivot, Vec2::from(self.pivot) + Vec2::new(sin, cos) * self.length)
         })
     }

@@ -17,7 +17,7 @@ const HEAD_RADIUS: f32 = 2.5;
 /// A head resists turning this much more than moving. That stills a swing, and does not drag.
 const TILT_DAMPING: f32 = 25.0;
 /// The winch pays out no more than this, so that the cable never piles up.
-const MOST_SLACK: f32 = 2.5;
+const MAX_SLACK: f32 = 2.5;
 /// A claw has landed if, once it has had time to get going, it sinks slower than this.
 const LANDED_SPEED: f32 = 2.0;
 const SECONDS_TO_GET_GOING: f32 = 0.4;
@@ -176,7 +176,7 @@ impl Claw {
         let eased =
             rules.winch_speed * math::clamp(self.ticks_in_phase as f32 * TICK * 3.0, 0.0, 1.0);
         let feed =
-            math::min(rules.winch_speed, math::max(MOST_SLACK - self.slack(world)?, 0.0) * 30.0);
+            math::min(rules.winch_speed, math::max(MAX_SLACK - self.slack(world)?, 0.0) * 30.0);
         let winch = match self.phase {
             Phase::Drop => feed,
             // The claw sinks as it closes, under its own weight.

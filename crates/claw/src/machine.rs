@@ -8,7 +8,7 @@ use clawfin_physics::{Blueprint, World};
 use clawfin_spatial::Index;
 use glam::Vec2;
 
-const SOUND: &str = "the settings were checked";
+const CHECKED: &str = "the settings were checked";
 
 /// A claw machine.
 ///
@@ -58,7 +58,7 @@ impl Machine {
         (physics.gravity, physics.step_seconds) = ([0.0, rules.gravity], TICK);
         (physics.push_speed, physics.sleep_speed) =
             (10.0 * physics.push_speed, 10.0 * physics.sleep_speed);
-        let mut world = World::new(physics).expect(SOUND);
+        let mut world = World::new(physics).expect(CHECKED);
         for doll in dolls.iter() {
             let body = stock::spawn(&mut world, rules, doll.position, doll.radius, doll.weight)
                 .expect("the doll was checked");
@@ -68,7 +68,7 @@ impl Machine {
             );
         }
         for wall in settings.walls() {
-            world.spawn(Blueprint::wall(wall).friction(rules.friction)).expect(SOUND);
+            world.spawn(Blueprint::wall(wall).friction(rules.friction)).expect(CHECKED);
         }
         if settles {
             settings.settle(&mut world);
@@ -77,7 +77,7 @@ impl Machine {
         let (rail, mut last) = (settings.cabinet().min[1], f32::MIN);
         let hang = |nth| {
             last = math::clamp(settings.home_of(nth), last + settings.claw_pitch(), f32::MAX);
-            Claw::new(&mut world, rules, Vec2::new(last, rail)).expect(SOUND)
+            Claw::new(&mut world, rules, Vec2::new(last, rail)).expect(CHECKED)
         };
         let (claws, stock) = ((0..settings.claws).map(hang).collect(), Stock::new(settings.bins));
         let state = State { settings, dolls, claws, stock, ticks: 0, tries: 0, wins: 0, prizes: 0 };

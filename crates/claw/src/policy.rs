@@ -164,8 +164,8 @@ impl Policy {
                 let is_open =
                     (math::clamp(x, low, high) - x).abs() <= OVERREACH && !is_taken(score.doll);
                 // A failure is a last resort, not a ban, so that a claw is never left idle.
-                let shame = if self.failures.contains(&score.doll) { 1e4 } else { 0.0 };
-                if is_open { score.score - shame } else { f32::NAN }
+                let penalty = if self.failures.contains(&score.doll) { 1e4 } else { 0.0 };
+                if is_open { score.score - penalty } else { f32::NAN }
             };
             scored.map(option).collect::<Vec<f32>>()
         };
@@ -176,7 +176,7 @@ impl Policy {
                 let mut plan = Plan::new(Some(dolls.ids()[row]), self.opening);
                 // On a pile that beats it again and again, the same tries would only fail again.
                 if machine.claws()[claw].losses >= LOSING_STREAK {
-                    let mut random = luck(machine, claw);
+                    let mut random = random_for(machine, claw);
                     plan.offset = random.between(-1.0, 1.0) * dolls.radii()[row];
                     plan.opening = random.between(self.opening, settings.rules.widest_opening);
                 }
@@ -189,7 +189,7 @@ impl Policy {
     fn choose_at_random(&mut self, machine: &mut Machine, claw: usize) {
         let (settings, [home, rail]) = (machine.settings(), viewpoint(machine, claw));
         let (bin, [low, high]) = (settings.bin_at(settings.bay_of(home)), settings.range_of(claw));
-        let mut random = luck(machine, claw);
+        let mut random = random_for(machine, claw);
         let x =
             math::clamp(random.between(bin.min[0] + OVERREACH, bin.max[0] - OVERREACH), low, high);
         let below = machine.world().index().cast(Ray::new([x, rail], [0.0, 1.0])).ok();
@@ -200,7 +200,7 @@ impl Policy {
     }
 }
 
-fn luck(machine: &Machine, claw: usize) -> Random {
+fn random_for(machine: &Machine, claw: usize) -> Random {
     Dice::new(!machine.settings().seed, machine.ticks()).random(claw as u64)
 }
 

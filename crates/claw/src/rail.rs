@@ -18,7 +18,7 @@ pub(crate) fn drive(claws: &mut [Claw], settings: &Settings, tick: u64) {
         }
     }
     let (rules, places) = (&settings.rules, allot(claws, settings));
-    let most_change = rules.rail_acceleration * TICK;
+    let max_change = rules.rail_acceleration * TICK;
     for nth in 0..claws.len() {
         let x = claws[nth].top.x;
         // Slow enough to stop in the room that it has, even if a neighbour comes the other way.
@@ -42,7 +42,7 @@ pub(crate) fn drive(claws: &mut [Claw], settings: &Settings, tick: u64) {
         let change = if claw.can_travel() {
             change
         } else {
-            math::clamp(-claw.speed, -most_change, most_change)
+            math::clamp(-claw.speed, -max_change, max_change)
         };
         claw.speed = math::clamp(claw.speed + change, -left, right);
     }

@@ -6,7 +6,7 @@ use clawfin_physics::{Blueprint, Error, World};
 
 /// New dolls fall in this many ticks apart.
 const RESTOCK_TICKS: u64 = 20;
-const MOST_SETTLING_TICKS: usize = 300;
+const MAX_SETTLING_TICKS: usize = 300;
 
 /// Adds a doll to the world, and returns it with its id.
 pub(crate) fn spawn(
@@ -23,7 +23,7 @@ pub(crate) fn spawn(
 }
 
 fn random_size(rules: &Rules, random: &mut Random) -> [f32; 2] {
-    [rules.doll_radii, rules.doll_weights].map(|[least, greatest]| random.between(least, greatest))
+    [rules.doll_radii, rules.doll_weights].map(|[min, max]| random.between(min, max))
 }
 
 impl Settings {
@@ -63,7 +63,7 @@ impl Settings {
         let guards: Vec<u64> = sides
             .filter_map(|side| world.spawn(Blueprint::wall(side).friction(0.0)).ok())
             .collect();
-        for tick in 0..MOST_SETTLING_TICKS {
+        for tick in 0..MAX_SETTLING_TICKS {
             world.step();
             if tick > 10 && world.velocities().as_flattened().iter().all(|speed| speed.abs() < 0.3)
             {
@@ -78,7 +78,7 @@ impl Settings {
 }
 
 /// A bin is never topped up past this multiple of its dolls.
-const FULLEST: f32 = 1.25;
+const MAX_FILL: f32 = 1.25;
 
 /// What each bin is waiting for.
 #[derive(Clone, Debug)]
@@ -131,7 +131,7 @@ impl Stock {
             *need = match *need {
                 _ if share < rules.restock_below => Need::Refill,
                 Need::Refill if count < stock => Need::Refill,
-                Need::OneMore if share < FULLEST => Need::OneMore,
+                Need::OneMore if share < MAX_FILL => Need::OneMore,
                 _ => Need::Nothing,
             };
             if *need == Need::Nothing {

@@ -28,7 +28,7 @@ impl Contact {
     #[inline]
     pub fn between(shape: &Shape, centre: impl Into<[f32; 2]>, radius: f32) -> Self {
         let ([x, y], simd) = (centre.into(), Fallback::new());
-        let [x, y, depth] = meet(shape, splat(simd, x), splat(simd, y), splat(simd, radius));
+        let [x, y, depth] = collide(shape, splat(simd, x), splat(simd, y), splat(simd, radius));
         Self { normal: [x[0], y[0]], depth: depth[0] }
     }
 }
@@ -88,7 +88,7 @@ impl<'a> Circles<'a> {
         let end = rows.end.min(self.xs.len());
         dispatch!(simd => for row in (rows.start..end).step_by(LANES) {
             let (x, y) = (load_repeating(simd, self.xs, row), load_repeating(simd, self.ys, row));
-            let [xs, ys, depths] = meet(shape, x, y, load_repeating(simd, self.radii, row));
+            let [xs, ys, depths] = collide(shape, x, y, load_repeating(simd, self.radii, row));
             let touch = depths.simd_ge(splat(simd, 0.0)) & x.simd_eq(x);
             for lane in set_bits(touch.to_bitmask()).take_while(|lane| row + lane < end) {
                 visit(row + lane, Contact { normal: [xs[lane], ys[lane]], depth: depths[lane] });
@@ -122,20 +122,20 @@ impl<'a> Circles<'a> {
 
 /// The x and y of each circle's normal, and its depth.
 #[inline(always)]
-fn meet<S: Simd>(shape: &Shape, x: f32x8<S>, y: f32x8<S>, radius: f32x8<S>) -> [f32x8<S>; 3] {
+fn collide<S: Simd>(shape: &Shape, x: f32x8<S>, y: f32x8<S>, radius: f32x8<S>) -> [f32x8<S>; 3] {
     match *shape {
         Shape::Circle { centre, radius: own } => {
-            part([x - centre[0], y - centre[1]], radius + own, [0.0, 1.0])
+            collide_core([x - centre[0], y - centre[1]], radius + own, [0.0, 1.0])
         }
-        Shape::Segment { from, to } => meet_segment(from, to, x, y, radius),
-        Shape::Capsule { from, to, radius: own } => meet_segment(from, to, x, y, radius + own),
-        _ => meet_rect(shape.bounds(), x, y, radius),
+        Shape::Segment { from, to } => collide_segment(from, to, x, y, radius),
+        Shape::Capsule { from, to, radius: own } => collide_segment(from, to, x, y, radius + own),
+        _ => collide_rect(shape.bounds(), x, y, radius),
     }
 }
 
 /// The normal and depth of centres that are `offset` from a core, and should be `reach` from it.
 #[inline(always)]
-pub(crate) fn part<S: Simd>(
+pub(crate) fn collide_core<S: Simd>(
     [dx, dy]: [f32x8<S>; 2],
     reach: f32x8<S>,
     on_core: [f32; 2],
@@ -150,7 +150,7 @@ pub(crate) fn part<S: Simd>(
 }
 
 #[inline(always)]
-fn meet_segment<S: Simd>(
+fn collide_segment<S: Simd>(
     from: [f32; 2],
     to: [f32; 2],
     x: f32x8<S>,
@@ -166,12 +166,12 @@ fn meet_segment<S: Simd>(
     let (dx, dy) = (x - from[0], y - from[1]);
     let (ahead, aside) = (dx * along_x + dy * along_y, dy * along_x - dx * along_y);
     let beyond = ahead - at_most(at_least(ahead, splat(x.simd, 0.0)), splat(x.simd, length));
-    let [ahead, aside, depth] = part([beyond, aside], reach, [0.0, 1.0]);
+    let [ahead, aside, depth] = collide_core([beyond, aside], reach, [0.0, 1.0]);
     [ahead * along_x - aside * along_y, ahead * along_y + aside * along_x, depth]
 }
 
 #[inline(always)]
-fn meet_rect<S: Simd>(
+fn collide_rect<S: Simd>(
     Rect { min, max }: Rect,
     x: f32x8<S>,
     y: f32x8<S>,
@@ -180,7 +180,7 @@ fn meet_rect<S: Simd>(
     let zero = splat(x.simd, 0.0);
     let ([gap_x, side_x], [gap_y, side_y]) = (gap(x, min[0], max[0]), gap(y, min[1], max[1]));
     let beyond = [at_least(gap_x, zero), at_least(gap_y, zero)];
-    let [out_x, out_y, depth] = part(beyond, radius, [0.0; 2]);
+    let [out_x, out_y, depth] = collide_core(beyond, radius, [0.0; 2]);
     // From inside, the way out is through the nearest side.
     let (inside, sideways) = ((out_x + out_y).simd_eq(zero), gap_x.simd_gt(gap_y));
     [

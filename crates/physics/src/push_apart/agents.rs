@@ -65,12 +65,12 @@ impl Agents {
                 let dy = y - load_repeating(simd, crowd.ys(), nth * LANES);
                 let squared = dx * dx + dy * dy;
                 let (moves, stride) = (squared.simd_gt(splat(simd, NO_DIRECTION_SQUARED)), squared.sqrt());
-                let (per_stride, gives) = (one / stride, weight.simd_lt(splat(simd, f32::INFINITY)));
+                let (per_stride, is_movable) = (one / stride, weight.simd_lt(splat(simd, f32::INFINITY)));
                 records::scatter(records, &IN_ORDER, [
                     moves.select(dx * per_stride, zero),
                     moves.select(dy * per_stride, zero),
                     moves.select(stride, zero),
-                    gives.select(one / fast_min(weight, splat(simd, HEAVIEST)), zero),
+                    is_movable.select(one / fast_min(weight, splat(simd, HEAVIEST)), zero),
                 ]);
             });
         });

@@ -25,9 +25,9 @@ impl<S: Simd> AgentLanes<S> {
         let first = block.slots().start;
         let [heading_x, heading_y, stride, inverse_weight] =
             records::gather(simd, &agents.records[first..][..LANES], &IN_ORDER);
-        let gives = inverse_weight.simd_gt(splat(simd, 0.0));
+        let is_movable = inverse_weight.simd_gt(splat(simd, 0.0));
         Self {
-            x: gives.select(load(simd, block.xs(), 0), splat(simd, f32::NAN)),
+            x: is_movable.select(load(simd, block.xs(), 0), splat(simd, f32::NAN)),
             y: load(simd, block.ys(), 0),
             radius: load(simd, block.radii(), 0),
             heading: [heading_x, heading_y],

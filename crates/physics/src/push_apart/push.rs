@@ -141,7 +141,6 @@ impl<S: Simd> Sums<S> {
         let simd = own.x.simd;
         let one = splat(simd, 1.0);
         let [x, y]: [f32x8<S>; 2] = [self.push[0].to_float(), self.push[1].to_float()];
-        // Pushes from several sides would overshoot if each were taken in full.
         // Weights set how fast an agent gives way, not how hard it presses. Otherwise the heavy would
         // crush the light between them.
         let count = fast_max(self.count.to_float(), one);

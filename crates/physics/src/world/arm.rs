@@ -1,5 +1,6 @@
 //! Rigid bodies of several capsules.
 
+use super::vector::rotation;
 use clawfin_core::math;
 use clawfin_spatial::Shape;
 use glam::Vec2;
@@ -19,7 +20,7 @@ pub(super) struct Capsule {
 }
 
 /// How an arm's mass is spread.
-pub(super) struct Balance {
+pub(super) struct MassData {
     pub(super) centre: Vec2,
     /// The radius of the disc with the same mass and inertia.
     pub(super) rim: f32,
@@ -46,7 +47,7 @@ impl Capsule {
 
 impl Arm {
     /// An arm of one density throughout, from checked capsules.
-    pub(super) fn new(id: u64, shapes: &[Shape]) -> (Self, Balance) {
+    pub(super) fn new(id: u64, shapes: &[Shape]) -> (Self, MassData) {
         let capsule = |shape: &Shape| match *shape {
             Shape::Capsule { from, to, radius } => {
                 Some(Capsule { ends: [from.into(), to.into()], radius })
@@ -71,7 +72,7 @@ impl Arm {
                 .fold(radius, |far, end| math::max(far, end.length() + capsule.radius));
         }
         let rim = (2.0 * inertia / area).sqrt() as f32;
-        (Self { id, capsules }, Balance { centre, rim, radius })
+        (Self { id, capsules }, MassData { centre, rim, radius })
     }
 
     /// The capsules of an arm that is at `position` and `angle`.
@@ -80,7 +81,7 @@ impl Arm {
         position: Vec2,
         angle: f32,
     ) -> impl Iterator<Item = Capsule> + Clone {
-        let turn = Vec2::from(math::unit_vector(angle));
+        let turn = rotation(angle);
         let place = move |end: Vec2| position + turn.rotate(end);
         self.capsules
             .iter()

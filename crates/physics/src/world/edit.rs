@@ -3,9 +3,10 @@
 use super::arm::Arm;
 use super::blueprint::{Form, check_radius, check_shape};
 use super::dynamics::{Properties, Sleep};
-use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED, limited};
+use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
 use super::simulation::World;
-use super::state::{MAX_SHAPES, Wall};
+use super::state::{MAX_SHAPES, WallState};
+use super::vector::clamp_vector;
 use super::{Blueprint, Settings};
 use crate::Error;
 use clawfin_core::{check, check_vector, math};
@@ -45,12 +46,12 @@ impl World {
                     dynamics,
                 )?;
                 self.state.arms.push(arm);
-                self.view.forget();
+                self.view.invalidate();
                 id
             }
             &Form::Wall(shape) => {
                 let id = self.state.bodies.take_id();
-                self.state.walls.push(Wall { id, shape, surface, tag: blueprint.tag });
+                self.state.walls.push(WallState { id, shape, surface, tag: blueprint.tag });
                 self.view.edit(|index| index.insert_in(id, shape, surface.layers));
                 self.wall_index = None;
                 id
@@ -66,7 +67,7 @@ impl World {
         let state = &mut self.state;
         if let Some(row) = state.bodies.row_of(id) {
             match state.dynamics.properties[row].is_arm {
-                true => _ = self.view.forget(),
+                true => _ = self.view.invalidate(),
                 false => self.view.edit(|index| index.remove(id)),
             }
             state.remove_body(row);
@@ -77,8 +78,8 @@ impl World {
         } else if state.joint(id).is_none() {
             return Err(Error::UnknownId(id));
         }
-        let cut = state.joints.extract_if(.., |link| link.id == id || link.ends.contains(&id));
-        let loose_ends: Vec<u64> = cut.flat_map(|link| link.ends).collect();
+        let cut = state.joints.extract_if(.., |joint| joint.id == id || joint.ends.contains(&id));
+        let loose_ends: Vec<u64> = cut.flat_map(|joint| joint.ends).collect();
         self.wake_all(loose_ends);
         Ok(())
     }
@@ -96,22 +97,22 @@ impl World {
     /// Puts a body somewhere else at once, through any walls.
     pub fn set_position(&mut self, body: u64, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let position = check_vector("position", position.into(), MAX_PLACE)?;
-        let row = self.disturb(body)?;
+        let row = self.wake_body(body)?;
         let [xs, ys, _] = self.state.bodies.columns_mut();
         [xs[row], ys[row]] = position;
         self.state.dynamics.previous_position[row] = position;
-        self.reshaped(row);
+        self.update_view(row);
         Ok(())
     }
 
     /// Turns a body at once.
     pub fn set_angle(&mut self, body: u64, angle: f32) -> Result<(), Error> {
         check("angle", angle, -MAX_PLACE..=MAX_PLACE)?;
-        let row = self.disturb(body)?;
+        let row = self.wake_body(body)?;
         let angle = math::wrap_angle(angle);
         self.state.dynamics.angle[row] = angle;
         self.state.dynamics.previous_angle[row] = angle;
-        self.reshaped(row);
+        self.update_view(row);
         Ok(())
     }
 
@@ -119,20 +120,20 @@ impl World {
     pub fn set_radius(&mut self, disc: u64, radius: f32) -> Result<(), Error> {
         check_radius(radius)?;
         if self.state.arm(disc).is_some() {
-            return Err(self.state.not(disc, "a disc"));
+            return Err(self.state.id_error(disc, "a disc"));
         }
-        let row = self.disturb(disc)?;
+        let row = self.wake_body(disc)?;
         let [.., radii] = self.state.bodies.columns_mut();
         radii[row] = radius;
         self.state.dynamics.properties[row].rim = radius;
-        self.reshaped(row);
+        self.update_view(row);
         Ok(())
     }
 
     /// Moves a wall at once, or gives it another shape. The anchors of its joints stay where they are.
     pub fn set_wall_shape(&mut self, wall: u64, shape: Shape) -> Result<(), Error> {
         check_shape(&shape)?;
-        let nth = self.state.wall(wall).ok_or_else(|| self.state.not(wall, "a wall"))?;
+        let nth = self.state.wall(wall).ok_or_else(|| self.state.id_error(wall, "a wall"))?;
         if std::mem::replace(&mut self.state.walls[nth].shape, shape) != shape {
             self.view.edit(|index| index.update(wall, shape));
             self.wall_index = None;
@@ -196,15 +197,15 @@ impl World {
         let spin = self.state.dynamics.spin[row] + 2.0 * lever.perp_dot(change) / (rim * rim);
         let velocity = Vec2::from(self.state.dynamics.velocity[row]) + change;
         self.set_spin(body, math::clamp(spin, -MAX_SPEED, MAX_SPEED))?;
-        self.set_velocity(body, limited(velocity, MAX_SPEED))
+        self.set_velocity(body, clamp_vector(velocity, MAX_SPEED))
     }
 
     /// Puts a body in other [layers](Blueprint::layers), and says which it [meets](Blueprint::meets).
     pub fn set_layers(&mut self, body: u64, layers: u32, meets: u32) -> Result<(), Error> {
-        let row = self.disturb(body)?;
+        let row = self.wake_body(body)?;
         let surface = &mut self.state.dynamics.properties[row].surface;
         (surface.layers, surface.meets) = (layers, meets);
-        self.view.forget();
+        self.view.invalidate();
         Ok(())
     }
 
@@ -219,7 +220,7 @@ impl World {
         Ok(())
     }
 
-    fn disturb(&mut self, body: u64) -> Result<usize, Error> {
+    fn wake_body(&mut self, body: u64) -> Result<usize, Error> {
         self.state.row(body).inspect(|&row| self.wake(row))
     }
 
@@ -238,12 +239,12 @@ impl World {
         }
     }
 
-    fn reshaped(&mut self, row: usize) {
+    fn update_view(&mut self, row: usize) {
         match self.state.bodies.at(row).filter(|_| !self.state.dynamics.properties[row].is_arm) {
             Some(disc) => self
                 .view
                 .edit(|index| index.update(disc.id, Shape::circle(disc.position, disc.radius))),
-            None => _ = self.view.forget(),
+            None => _ = self.view.invalidate(),
         }
     }
 }

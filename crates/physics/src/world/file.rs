@@ -2,11 +2,11 @@
 
 use super::arm::{Arm, Capsule};
 use super::blueprint::{MAX_CAPSULES, check_radius, check_shape};
+use super::contact::ContactPoint;
 use super::dynamics::{Dynamics, Properties, Sleep};
-use super::joint::{Kind, Link};
-use super::memory::Touch;
+use super::joint::{JointKind, JointState};
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
-use super::state::{MAX_SHAPES, State, Wall};
+use super::state::{MAX_SHAPES, State, WallState};
 use super::surface::Surface;
 use super::{Settings, Snapshot};
 use crate::Error;
@@ -33,13 +33,17 @@ impl Snapshot {
             file.settings(&state.settings).put(state.steps);
             file.list(rows, |file, row| state.write_body(file, row)).put(state.bodies.next_id());
             file.list(&state.walls, |file, &wall| file.put(wall));
-            file.list(&state.joints, |file, &link| file.put(link));
-            let overlap =
-                |&ids| Touch { ids, feature: OVERLAP, touching: true, ..Touch::default() };
-            let rest: Vec<Touch> =
+            file.list(&state.joints, |file, &joint| file.put(joint));
+            let overlap = |&ids| ContactPoint {
+                ids,
+                feature: OVERLAP,
+                touching: true,
+                ..ContactPoint::default()
+            };
+            let rest: Vec<ContactPoint> =
                 state.points.iter().copied().chain(state.overlaps.iter().map(overlap)).collect();
-            for touches in [&state.pairs, &rest] {
-                file.list(touches, |file, &touch| file.put(touch));
+            for contacts in [&state.pairs, &rest] {
+                file.list(contacts, |file, &contact| file.put(contact));
             }
         })
     }
@@ -53,8 +57,8 @@ impl Snapshot {
             state.bodies.skip_to(file.get()?).map_err(BadFile::damaged)?;
             (state.walls, state.joints) = (file.list(Reader::get)?, file.list(Reader::get)?);
             (state.pairs, state.points) = (file.list(Reader::get)?, file.list(Reader::get)?);
-            let overlaps = state.points.extract_if(.., |touch| touch.feature == OVERLAP);
-            state.overlaps = overlaps.map(|touch| touch.ids).collect();
+            let overlaps = state.points.extract_if(.., |contact| contact.feature == OVERLAP);
+            state.overlaps = overlaps.map(|contact| contact.ids).collect();
             state.check_ids().map(|()| Self(state))
         })?)
     }
@@ -93,7 +97,7 @@ impl State {
     fn check_ids(&self) -> Result<(), BadFile> {
         require(self.shape_count() <= MAX_SHAPES + MAX_CAPSULES, TOO_MANY)?;
         let (walls, joints) =
-            (self.walls.iter().map(|wall| wall.id), self.joints.iter().map(|link| link.id));
+            (self.walls.iter().map(|wall| wall.id), self.joints.iter().map(|joint| joint.id));
         require(
             walls.clone().is_sorted() && joints.clone().is_sorted(),
             "its ids are out of order",
@@ -104,7 +108,8 @@ impl State {
         ids.push(self.bodies.next_id());
         require(ids.is_sorted_by(|a, b| a < b), "an id is used twice, or was never handed out")?;
         let exists = |id: &u64| self.sorted_row(*id).or(self.wall(*id)).is_some();
-        let holds_two = |link: &Link| link.ends[0] != link.ends[1] && link.ends.iter().all(exists);
+        let holds_two =
+            |joint: &JointState| joint.ends[0] != joint.ends[1] && joint.ends.iter().all(exists);
         require(self.joints.iter().all(holds_two), "a joint does not hold two things")
     }
 }
@@ -151,7 +156,7 @@ fn read_surface(file: &mut Reader<'_>) -> Result<Surface, BadFile> {
     Ok(surface)
 }
 
-impl Stored for Wall {
+impl Stored for WallState {
     fn write(self, file: &mut Writer) {
         let (code, ends, radius) = match self.shape {
             Shape::Circle { centre, radius } => (0_u8, [centre; 2], radius),
@@ -178,15 +183,15 @@ impl Stored for Wall {
     }
 }
 
-impl Stored for Link {
+impl Stored for JointState {
     fn write(self, file: &mut Writer) {
         file.put(self.id).put(self.ends).put(self.anchors.map(|anchor| anchor.to_array()));
         file.put(self.collides).put(self.impulses);
         match self.kind {
-            Kind::Hinge { start, limits, speed, max_torque } => {
+            JointKind::Hinge { start, limits, speed, max_torque } => {
                 file.put(0_u8).put([speed, max_torque, start]).put(limits)
             }
-            Kind::Cable { length, speed } => file.put(1_u8).put([speed, length]),
+            JointKind::Cable { length, speed } => file.put(1_u8).put([speed, length]),
         };
     }
 
@@ -198,13 +203,13 @@ impl Stored for Link {
         ];
         let (collides, impulses) = (file.get()?, file.get()?);
         let kind = match file.get::<u8>()? {
-            0 => Kind::Hinge {
+            0 => JointKind::Hinge {
                 speed: file.get()?,
                 max_torque: file.get()?,
                 start: file.get()?,
                 limits: file.get()?,
             },
-            1 => Kind::Cable { speed: file.get()?, length: file.get()? },
+            1 => JointKind::Cable { speed: file.get()?, length: file.get()? },
             _ => return Err(BadFile::damaged("a joint is of no known kind")),
         };
         kind.check()?;
@@ -214,9 +219,13 @@ impl Stored for Link {
 
 /// Any contact is harmless: one that the next step does not find again is dropped, and motion stops at the
 /// limits whatever its impulses.
-impl Stored for Touch {
+impl Stored for ContactPoint {
     fn write(self, file: &mut Writer) {
-        file.put(self.ids).put(self.feature).put(self.impulses).put(self.total).put(self.touching);
+        file.put(self.ids)
+            .put(self.feature)
+            .put(self.impulses)
+            .put(self.total_impulse)
+            .put(self.touching);
     }
 
     fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
@@ -224,7 +233,7 @@ impl Stored for Touch {
             ids: file.get()?,
             feature: file.get()?,
             impulses: file.get()?,
-            total: file.get()?,
+            total_impulse: file.get()?,
             touching: file.get()?,
         })
     }

@@ -3,7 +3,7 @@
 //! During a step, a *thing* is a number: a body's row, or the number of bodies plus a wall's place in
 //! its list.
 
-use super::joint::Kind;
+use super::joint::JointKind;
 use super::state::State;
 use super::surface::Surface;
 
@@ -34,19 +34,19 @@ pub(super) struct Role {
     pub(super) is_sensor: bool,
     pub(super) is_dynamic: bool,
     pub(super) is_arm: bool,
-    pub(super) tie: Tie,
+    pub(super) attachment: Attachment,
 }
 
 impl Role {
     /// Whether a hinge adds to its mass, in a way that only the solver knows.
     pub(super) fn is_hinged(&self) -> bool {
-        self.is_dynamic && self.tie == Tie::Hinge
+        self.is_dynamic && self.attachment == Attachment::Hinge
     }
 }
 
 /// The tightest joint on a thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tie {
+pub(super) enum Attachment {
     None,
     Cable,
     Hinge,
@@ -60,7 +60,7 @@ impl Filter {
             is_sensor: surface.sensor,
             is_dynamic,
             is_arm,
-            tie: Tie::None,
+            attachment: Attachment::None,
         };
         let properties = state.dynamics.properties.iter();
         self.roles.clear();
@@ -70,13 +70,17 @@ impl Filter {
         self.roles.extend(state.walls.iter().map(|wall| role(&wall.surface, false, false)));
 
         self.exempt.clear();
-        for link in &state.joints {
-            let [Some(a), Some(b)] = link.ends.map(|id| state.thing(id)) else { continue };
-            self.exempt.extend((!link.collides).then(|| [a.min(b), a.max(b)]));
-            let tie = if matches!(link.kind, Kind::Hinge { .. }) { Tie::Hinge } else { Tie::Cable };
+        for joint in &state.joints {
+            let [Some(a), Some(b)] = joint.ends.map(|id| state.thing(id)) else { continue };
+            self.exempt.extend((!joint.collides).then(|| [a.min(b), a.max(b)]));
+            let attachment = if matches!(joint.kind, JointKind::Hinge { .. }) {
+                Attachment::Hinge
+            } else {
+                Attachment::Cable
+            };
             for end in [a, b] {
                 let role = &mut self.roles[end as usize];
-                role.tie = role.tie.max(tie);
+                role.attachment = role.attachment.max(attachment);
             }
         }
         self.exempt.sort_unstable();
@@ -91,8 +95,9 @@ impl Filter {
     pub(super) fn response(&self, a: u32, b: u32) -> Response {
         let (first, second) = (self.role(a), self.role(b));
         let meet = (first.layers & second.meets != 0) & (second.layers & first.meets != 0);
-        let is_tied = (first.tie != Tie::None) & (second.tie != Tie::None);
-        if !meet || (is_tied && self.exempt.binary_search(&[a.min(b), a.max(b)]).is_ok()) {
+        let is_jointed =
+            (first.attachment != Attachment::None) & (second.attachment != Attachment::None);
+        if !meet || (is_jointed && self.exempt.binary_search(&[a.min(b), a.max(b)]).is_ok()) {
             Response::Ignore
         } else if first.is_sensor | second.is_sensor {
             Response::Sense
@@ -113,7 +118,7 @@ impl State {
 
     /// The wall that a thing is, if it is no body.
     #[inline]
-    pub(super) fn as_wall(&self, thing: u32) -> Option<&super::state::Wall> {
+    pub(super) fn as_wall(&self, thing: u32) -> Option<&super::state::WallState> {
         self.walls.get((thing as usize).checked_sub(self.bodies.len())?)
     }
 

@@ -32,18 +32,18 @@ impl Gap {
 
     /// The place where two shapes are nearest, or overlap most.
     #[inline]
-    pub(super) fn least(first: &Shape, second: &Shape) -> Self {
+    pub(super) fn nearest(first: &Shape, second: &Shape) -> Self {
         let Core { corners, count, radius } = Core::of(second);
-        let mut least = Self::to_circle(first, corners[0], radius);
+        let mut nearest = Self::to_circle(first, corners[0], radius);
         if count > 1 {
             let mut is_first = true;
             Self::for_each(first, second, |_, gap| {
-                if std::mem::take(&mut is_first) || gap.distance < least.distance {
-                    least = gap;
+                if std::mem::take(&mut is_first) || gap.distance < nearest.distance {
+                    nearest = gap;
                 }
             });
         }
-        least
+        nearest
     }
 
     /// Visits each place where two shapes could be nearest, with a number below 8 for its feature.

@@ -1,9 +1,10 @@
 //! The calls that add a joint to a world, drive it and read it.
 
-use super::joint::{Joint, Kind, Link};
+use super::joint::{Joint, JointKind, JointState};
 use super::settings::{MAX_FORCE, MAX_SPEED};
 use super::simulation::World;
 use super::state::State;
+use super::vector::rotation;
 use crate::Error;
 use clawfin_core::{BadValue, check, math};
 use glam::Vec2;
@@ -14,11 +15,11 @@ impl State {
         match self.bodies.row_of(id) {
             Some(row) => Ok((self.position(row), self.dynamics.angle[row])),
             None if self.wall(id).is_some() => Ok((Vec2::ZERO, 0.0)),
-            None => Err(self.not(id, "a body or a wall")),
+            None => Err(self.id_error(id, "a body or a wall")),
         }
     }
 
-    fn kind(&self, joint: u64) -> Option<Kind> {
+    fn kind(&self, joint: u64) -> Option<JointKind> {
         self.joint(joint).map(|nth| self.joints[nth].kind)
     }
 }
@@ -33,15 +34,14 @@ impl World {
         }
         let poses = [self.state.pose(first)?, self.state.pose(second)?];
         let anchors = [0, 1].map(|end| {
-            Vec2::from(math::unit_vector(-poses[end].1))
-                .rotate(Vec2::from(joint.anchors[end]) - poses[end].0)
+            rotation(-poses[end].1).rotate(Vec2::from(joint.anchors[end]) - poses[end].0)
         });
         let mut kind = joint.kind;
-        if let Kind::Hinge { start, .. } = &mut kind {
+        if let JointKind::Hinge { start, .. } = &mut kind {
             *start = poses[1].1 - poses[0].1;
         }
         let (id, ends) = (self.state.bodies.take_id(), [first, second]);
-        self.state.joints.push(Link {
+        self.state.joints.push(JointState {
             id,
             ends,
             anchors,
@@ -58,34 +58,34 @@ impl World {
     pub fn set_motor(&mut self, hinge: u64, speed: f32, max_torque: f32) -> Result<(), Error> {
         check("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
         check("max_torque", max_torque, 0.0..=MAX_FORCE)?;
-        let Some(Kind::Hinge { start, limits, .. }) = self.state.kind(hinge) else {
-            return Err(self.state.not(hinge, "a hinge"));
+        let Some(JointKind::Hinge { start, limits, .. }) = self.state.kind(hinge) else {
+            return Err(self.state.id_error(hinge, "a hinge"));
         };
-        self.set_kind(hinge, Kind::Hinge { start, limits, speed, max_torque });
+        self.set_kind(hinge, JointKind::Hinge { start, limits, speed, max_torque });
         Ok(())
     }
 
     /// Pays a cable out at `speed`, or winds it in if that is negative, with whatever force it takes.
     pub fn set_winch(&mut self, cable: u64, speed: f32) -> Result<(), Error> {
         check("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
-        self.set_kind(cable, Kind::Cable { length: self.cable_length(cable)?, speed });
+        self.set_kind(cable, JointKind::Cable { length: self.cable_length(cable)?, speed });
         Ok(())
     }
 
-    fn set_kind(&mut self, joint: u64, kind: Kind) {
-        if let Some(link) = self.state.joint(joint).map(|nth| &mut self.state.joints[nth])
-            && std::mem::replace(&mut link.kind, kind) != kind
+    fn set_kind(&mut self, joint: u64, kind: JointKind) {
+        if let Some(stored) = self.state.joint(joint).map(|nth| &mut self.state.joints[nth])
+            && std::mem::replace(&mut stored.kind, kind) != kind
         {
-            let ends = link.ends;
+            let ends = stored.ends;
             self.wake_all(ends);
         }
     }
 
     /// How far the second thing has turned against the first since they were joined, within ±π.
     pub fn hinge_angle(&self, hinge: u64) -> Result<f32, Error> {
-        let link = self.state.joint(hinge).map(|nth| self.state.joints[nth]);
-        let Some(Link { ends, kind: Kind::Hinge { start, .. }, .. }) = link else {
-            return Err(self.state.not(hinge, "a hinge"));
+        let stored = self.state.joint(hinge).map(|nth| self.state.joints[nth]);
+        let Some(JointState { ends, kind: JointKind::Hinge { start, .. }, .. }) = stored else {
+            return Err(self.state.id_error(hinge, "a hinge"));
         };
         Ok(math::wrap_angle(self.state.pose(ends[1])?.1 - self.state.pose(ends[0])?.1 - start))
     }
@@ -93,8 +93,8 @@ impl World {
     /// How much of a cable is paid out, slack included.
     pub fn cable_length(&self, cable: u64) -> Result<f32, Error> {
         match self.state.kind(cable) {
-            Some(Kind::Cable { length, .. }) => Ok(length),
-            _ => Err(self.state.not(cable, "a cable")),
+            Some(JointKind::Cable { length, .. }) => Ok(length),
+            _ => Err(self.state.id_error(cable, "a cable")),
         }
     }
 }

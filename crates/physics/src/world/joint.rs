@@ -13,12 +13,12 @@ const WIDEST_LIMIT: f32 = 3.0;
 #[must_use]
 pub struct Joint {
     pub(super) anchors: [[f32; 2]; 2],
-    pub(super) kind: Kind,
+    pub(super) kind: JointKind,
     pub(super) collides: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum JointKind {
     Hinge {
         /// The second thing's angle less the first's, when they were joined.
         start: f32,
@@ -36,14 +36,18 @@ impl Joint {
     /// Pins two things together at a point, about which they turn freely. They no longer
     /// [collide](Self::colliding) with each other.
     pub fn hinge(at: impl Into<[f32; 2]>) -> Self {
-        let kind = Kind::Hinge { start: 0.0, limits: None, speed: 0.0, max_torque: 0.0 };
+        let kind = JointKind::Hinge { start: 0.0, limits: None, speed: 0.0, max_torque: 0.0 };
         Self { anchors: [at.into(); 2], kind, collides: false }
     }
 
     /// A hinge whose [angle](crate::World::hinge_angle) stays from `lower` to `upper`, both within ±3.
     pub fn limited_hinge(at: impl Into<[f32; 2]>, lower: f32, upper: f32) -> Self {
-        let kind =
-            Kind::Hinge { start: 0.0, limits: Some([lower, upper]), speed: 0.0, max_torque: 0.0 };
+        let kind = JointKind::Hinge {
+            start: 0.0,
+            limits: Some([lower, upper]),
+            speed: 0.0,
+            max_torque: 0.0,
+        };
         Self { anchors: [at.into(); 2], kind, collides: false }
     }
 
@@ -52,7 +56,7 @@ impl Joint {
     pub fn cable(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, length: f32) -> Self {
         Self {
             anchors: [from.into(), to.into()],
-            kind: Kind::Cable { length, speed: 0.0 },
+            kind: JointKind::Cable { length, speed: 0.0 },
             collides: true,
         }
     }
@@ -70,7 +74,7 @@ impl Joint {
     }
 }
 
-impl Kind {
+impl JointKind {
     pub(super) fn check(&self) -> Result<(), BadValue> {
         let (Self::Hinge { speed, .. } | Self::Cable { speed, .. }) = *self;
         check("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
@@ -89,23 +93,23 @@ impl Kind {
 
 /// A joint in a world.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct JointState {
     pub(super) id: u64,
     pub(super) ends: [u64; 2],
     /// From each body's position, at an angle of 0. For a wall, from the origin.
     pub(super) anchors: [Vec2; 2],
-    pub(super) kind: Kind,
+    pub(super) kind: JointKind,
     pub(super) collides: bool,
     /// What it last applied in a substep. A hinge: x, y, motor, lower and upper limit. A cable: pull.
     pub(super) impulses: [f32; 5],
 }
 
-impl Link {
+impl JointState {
     pub(super) fn hash(&self) -> u64 {
         let ([x, y, motor, lower, upper], [first, second]) = (self.impulses, self.ends);
         let drive = match self.kind {
-            Kind::Hinge { speed, max_torque, .. } => [speed, max_torque],
-            Kind::Cable { length, speed } => [speed, length],
+            JointKind::Hinge { speed, max_torque, .. } => [speed, max_torque],
+            JointKind::Cable { length, speed } => [speed, length],
         };
         let floats = [drive, [x, y], [motor, 0.0], [lower, upper]].map(pack);
         hash::of_words([self.id, first, second].into_iter().chain(floats))

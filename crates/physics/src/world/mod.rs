@@ -5,16 +5,17 @@
 
 mod arm;
 mod blueprint;
+mod contact;
 mod continuous;
 mod detect;
 mod dynamics;
 mod edit;
+mod event;
 mod file;
 mod filter;
 mod gap;
 mod joining;
 mod joint;
-mod memory;
 mod seams;
 mod settings;
 mod shelf;
@@ -25,11 +26,12 @@ mod state;
 mod step;
 mod surface;
 mod tolerances;
+mod vector;
 mod view;
 
 pub use blueprint::Blueprint;
+pub use event::Event;
 pub use joint::Joint;
-pub use memory::Event;
 pub use settings::Settings;
 pub use shelf::Shelf;
 pub use simulation::{Motion, Wall, World};

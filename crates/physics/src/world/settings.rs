@@ -1,6 +1,4 @@
-use clawfin_core::math;
 use clawfin_store::settings;
-use glam::Vec2;
 
 /// How far from the origin anything can be.
 pub(super) const MAX_PLACE: f32 = 1e9;
@@ -11,12 +9,6 @@ pub(super) const MAX_FORCE: f32 = 1e18;
 
 /// Of a dynamic arm in a step. Contacts take its turn for a straight move, which holds for small ones.
 pub(super) const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
-
-/// `vector`, within ±`limit` along each axis.
-#[inline(always)]
-pub(super) fn limited(vector: Vec2, limit: f32) -> Vec2 {
-    vector.map(|part| math::clamp(part, -limit, limit))
-}
 
 settings! {
     /// What a [`World`](crate::World) is created from. The defaults suit bodies about 1 across: scale

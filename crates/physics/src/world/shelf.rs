@@ -2,9 +2,9 @@
 
 use super::arm::Arm;
 use super::dynamics::{Dynamics, Sleep};
-use super::joint::Link;
+use super::joint::JointState;
 use super::simulation::World;
-use super::state::{MAX_SHAPES, State, Wall};
+use super::state::{MAX_SHAPES, State, WallState};
 use crate::{Body, Error};
 use clawfin_core::BadValue;
 use std::collections::BTreeMap;
@@ -14,13 +14,13 @@ use std::collections::BTreeMap;
 pub struct Shelf {
     things: BTreeMap<u64, Thing>,
     /// Those with an end among the things.
-    joints: BTreeMap<u64, Link>,
+    joints: BTreeMap<u64, JointState>,
 }
 
 #[derive(Clone, Debug)]
 enum Thing {
     Body(Body, Dynamics, Option<Arm>),
-    Wall(Wall),
+    Wall(WallState),
 }
 
 impl Shelf {
@@ -32,8 +32,8 @@ impl Shelf {
     /// Takes a body or a wall out of `world`, if it is there.
     pub fn take(&mut self, world: &mut World, id: u64) {
         let Some(thing) = Thing::copy(&world.state, id) else { return };
-        let joints = world.state.joints.iter().filter(|link| link.ends.contains(&id));
-        self.joints.extend(joints.map(|&link| (link.id, link)));
+        let joints = world.state.joints.iter().filter(|joint| joint.ends.contains(&id));
+        self.joints.extend(joints.map(|&joint| (joint.id, joint)));
         self.things.insert(id, thing);
         world.despawn(id).expect("it is there");
     }
@@ -47,7 +47,7 @@ impl Shelf {
             return Err(Error::Full);
         }
         let joints = self.joints_that_return(state, id);
-        let ids = joints.iter().map(|link| link.id).chain([id]);
+        let ids = joints.iter().map(|joint| joint.id).chain([id]);
         if let Some(used) = ids.clone().find(|&id| state.has(id)) {
             return Err(BadValue::new("id", used, "one that nothing in the world has").into());
         }
@@ -61,29 +61,30 @@ impl Shelf {
         if matches!(self.things.remove(&id), Some(Thing::Wall(_))) {
             world.wall_index = None;
         }
-        world.view.forget();
+        world.view.invalidate();
         world.is_still = false;
-        self.joints.retain(|_, link| link.ends.iter().any(|end| self.things.contains_key(end)));
-        for link in joints {
+        self.joints.retain(|_, joint| joint.ends.iter().any(|end| self.things.contains_key(end)));
+        for joint in joints {
             let all = &mut world.state.joints;
-            all.insert(all.partition_point(|other| other.id < link.id), link);
-            world.wake_all(link.ends);
+            all.insert(all.partition_point(|other| other.id < joint.id), joint);
+            world.wake_all(joint.ends);
         }
         Ok(())
     }
 
     /// A thing's joints whose other end is in the world, and so neither on the shelf nor despawned meanwhile.
-    fn joints_that_return(&self, state: &State, id: u64) -> Vec<Link> {
+    fn joints_that_return(&self, state: &State, id: u64) -> Vec<JointState> {
         let is_in_world =
             |end| !self.holds(end) && state.bodies.row_of(end).or(state.wall(end)).is_some();
-        let returns = |link: &Link| link.ends.iter().all(|&end| end == id || is_in_world(end));
+        let returns =
+            |joint: &JointState| joint.ends.iter().all(|&end| end == id || is_in_world(end));
         self.joints.values().copied().filter(returns).collect()
     }
 
     /// Gives up a thing for good, with its joints.
     pub fn discard(&mut self, id: u64) {
         if self.things.remove(&id).is_some() {
-            self.joints.retain(|_, link| !link.ends.contains(&id));
+            self.joints.retain(|_, joint| !joint.ends.contains(&id));
         }
     }
 }

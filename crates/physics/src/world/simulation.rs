@@ -1,6 +1,7 @@
 //! The world as a game holds it: its step, and what can be read from it.
 
-use super::memory::{self, Event};
+use super::contact;
+use super::event::Event;
 use super::settings::Settings;
 use super::state::{Snapshot, State};
 use super::step::Scratch;
@@ -63,7 +64,7 @@ impl World {
         let walls = wall_index.get_or_insert_with(|| state.index_walls());
         // Falling asleep can still change the contacts. Only the step after that repeats for ever.
         let was_asleep = state.dynamics.sleep.iter().all(|sleep| sleep.asleep);
-        let any_awake = scratch.step(state, view.forget(), walls, events);
+        let any_awake = scratch.step(state, view.invalidate(), walls, events);
         self.is_still = was_asleep && !any_awake;
     }
 
@@ -143,8 +144,8 @@ impl World {
     /// The ids of each two things that touched at the end of the last step, or met during it, lower first.
     /// Their order is not promised, but is the same everywhere.
     pub fn touching_pairs(&self) -> impl Iterator<Item = [u64; 2]> {
-        memory::touching(&self.state.pairs)
-            .chain(memory::touching(&self.state.points))
+        contact::touching(&self.state.pairs)
+            .chain(contact::touching(&self.state.points))
             .map(|(ids, _)| ids)
             .chain(self.state.overlaps.iter().copied())
     }
@@ -171,7 +172,7 @@ impl World {
         self.state.clone_from(&snapshot.0);
         self.state.reset_previous_poses();
         self.events.clear();
-        self.view.forget();
+        self.view.invalidate();
         self.wall_index = None;
         self.is_still = false;
     }

@@ -4,7 +4,7 @@
 //! So to wake a pile, it is enough to reset the rest of one body in it.
 
 use super::detect::Contacts;
-use super::joint::Kind;
+use super::joint::JointKind;
 use super::state::State;
 
 #[derive(Debug, Default)]
@@ -12,7 +12,7 @@ pub(super) struct Islands {
     /// A forest of rows, whose roots stand for the islands.
     parents: Vec<u32>,
     /// For each root.
-    restless: Vec<bool>,
+    is_awake: Vec<bool>,
 }
 
 impl Islands {
@@ -27,35 +27,35 @@ impl Islands {
         }
         self.parents.clear();
         self.parents.extend(0..rows as u32);
-        self.restless.clear();
-        self.restless.extend(
+        self.is_awake.clear();
+        self.is_awake.extend(
             state.dynamics.sleep.iter().map(|sleep| sleep.seconds < settings.sleep_seconds),
         );
 
         for &rows in contacts.pairs.rows() {
             self.connect(state, rows);
         }
-        for (point, touch) in contacts.points.all().iter().zip(&state.points) {
+        for (point, contact) in contacts.points.all().iter().zip(&state.points) {
             self.connect(state, point.rows);
             // A wall that is new to a sleeper.
-            if point.gap.distance < 0.0 && !touch.touching && point.rows[0] as usize == rows {
-                self.stir(point.rows[1]);
+            if point.gap.distance < 0.0 && !contact.touching && point.rows[0] as usize == rows {
+                self.keep_awake(point.rows[1]);
             }
         }
-        for link in &state.joints {
-            let ends = link.ends.map(|id| state.sorted_row(id).unwrap_or(rows) as u32);
+        for joint in &state.joints {
+            let ends = joint.ends.map(|id| state.sorted_row(id).unwrap_or(rows) as u32);
             self.connect(state, ends);
             // However slowly it runs. A motor that has stalled may sleep, but a winch never stalls.
             let [first, second] =
                 ends.map(|row| state.dynamics.spin.get(row as usize).copied().unwrap_or(0.0));
-            let is_running = match link.kind {
-                Kind::Hinge { speed, max_torque, .. } => {
+            let is_running = match joint.kind {
+                JointKind::Hinge { speed, max_torque, .. } => {
                     max_torque > 0.0 && speed != 0.0 && (second - first) / speed > 0.25
                 }
-                Kind::Cable { speed, .. } => speed != 0.0,
+                JointKind::Cable { speed, .. } => speed != 0.0,
             };
             if is_running {
-                ends.into_iter().for_each(|row| self.stir(row));
+                ends.into_iter().for_each(|row| self.keep_awake(row));
             }
         }
 
@@ -63,7 +63,7 @@ impl Islands {
         let motions = columns.velocity.iter_mut().zip(&mut columns.spin);
         for (row, (sleep, (velocity, spin))) in columns.sleep.iter_mut().zip(motions).enumerate() {
             let root = self.root(row as u32);
-            sleep.asleep = !self.restless[root];
+            sleep.asleep = !self.is_awake[root];
             if sleep.asleep {
                 *velocity = [0.0; 2];
                 *spin = 0.0;
@@ -85,18 +85,18 @@ impl Islands {
             [true, true] => {
                 let (a, b) = (self.root(a), self.root(b));
                 self.parents[a.max(b)] = a.min(b) as u32;
-                self.restless[a.min(b)] |= self.restless[a.max(b)];
+                self.is_awake[a.min(b)] |= self.is_awake[a.max(b)];
             }
-            [true, false] if moves(b) => self.stir(a),
-            [false, true] if moves(a) => self.stir(b),
+            [true, false] if moves(b) => self.keep_awake(a),
+            [false, true] if moves(a) => self.keep_awake(b),
             _ => {}
         }
     }
 
-    fn stir(&mut self, row: u32) {
+    fn keep_awake(&mut self, row: u32) {
         if (row as usize) < self.parents.len() {
             let root = self.root(row);
-            self.restless[root] = true;
+            self.is_awake[root] = true;
         }
     }
 

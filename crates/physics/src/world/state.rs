@@ -3,9 +3,9 @@
 use super::Settings;
 use super::arm::Arm;
 use super::blueprint::MAX_CAPSULES;
+use super::contact::ContactPoint;
 use super::dynamics::Dynamics;
-use super::joint::Link;
-use super::memory::Touch;
+use super::joint::JointState;
 use super::surface::Surface;
 use crate::{Bodies, Body, Error};
 use clawfin_core::BadValue;
@@ -30,17 +30,18 @@ pub(super) struct State {
     pub(super) bodies: Bodies,
     pub(super) dynamics: Table<Dynamics>,
     pub(super) arms: Vec<Arm>,
-    pub(super) walls: Vec<Wall>,
-    pub(super) joints: Vec<Link>,
+    pub(super) walls: Vec<WallState>,
+    pub(super) joints: Vec<JointState>,
     /// The last step's contacts between two solid discs, and all its others.
-    pub(super) pairs: Vec<Touch>,
-    pub(super) points: Vec<Touch>,
+    pub(super) pairs: Vec<ContactPoint>,
+    pub(super) points: Vec<ContactPoint>,
     /// The ids of things that overlap and only raise events, lower first.
     pub(super) overlaps: Vec<[u64; 2]>,
 }
 
+/// A wall in a world.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wall {
+pub(super) struct WallState {
     pub(super) id: u64,
     pub(super) shape: Shape,
     pub(super) surface: Surface,
@@ -71,7 +72,7 @@ impl State {
     }
 
     pub(super) fn row(&self, id: u64) -> Result<usize, Error> {
-        self.bodies.row_of(id).ok_or_else(|| self.not(id, "a body"))
+        self.bodies.row_of(id).ok_or_else(|| self.id_error(id, "a body"))
     }
 
     /// The row of a body, while the rows are by id.
@@ -80,7 +81,7 @@ impl State {
     }
 
     /// The error for an id that does not name what was `expected`.
-    pub(super) fn not(&self, id: u64, expected: &'static str) -> Error {
+    pub(super) fn id_error(&self, id: u64, expected: &'static str) -> Error {
         if self.has(id) { Error::WrongKind { id, expected } } else { Error::UnknownId(id) }
     }
 
@@ -174,8 +175,8 @@ impl State {
             self.bodies.hash(),
             self.dynamics.iter().map(motion).fold(0, u64::wrapping_add),
             hash::of_words(self.walls.iter().map(|wall| wall.id)),
-            hash::of_words(self.joints.iter().map(Link::hash)),
-            hash::of_words(self.pairs.iter().chain(&self.points).map(Touch::hash)),
+            hash::of_words(self.joints.iter().map(JointState::hash)),
+            hash::of_words(self.pairs.iter().chain(&self.points).map(ContactPoint::hash)),
             hash::of_words(self.overlaps.iter().flatten().copied()),
         ])
     }

@@ -1,13 +1,15 @@
 //! One step: collide once, solve in substeps of soft contacts, sweep what is fast, then move.
 
+use super::contact::{self, ContactCache, ContactPoint};
 use super::continuous::{Continuous, Scene, Struck};
 use super::detect::Contacts;
 use super::dynamics::Sleep;
-use super::memory::{self, Event, Recall, Touch};
-use super::settings::{MAX_PLACE, Settings, limited};
+use super::event::{self, Event};
+use super::settings::{MAX_PLACE, Settings};
 use super::sleep::Islands;
 use super::solver::{Outcome, Solver};
 use super::state::State;
+use super::vector::clamp_vector;
 use clawfin_core::math;
 use clawfin_spatial::Index;
 use glam::Vec2;
@@ -20,33 +22,37 @@ pub(super) struct Scratch {
     solver: Solver,
     continuous: Continuous,
     /// The last step's pairs and points, and those of them that touched and are gone.
-    before: [Vec<Touch>; 2],
-    lost: [Vec<Touch>; 2],
+    before: [Vec<ContactPoint>; 2],
+    lost: [Vec<ContactPoint>; 2],
     overlaps: Vec<[u64; 2]>,
 }
 
 impl Scratch {
-    /// Runs the stages of one step, and returns whether any body was awake. `reaches` is filled anew.
+    /// Runs the stages of one step, and returns whether any body was awake. `broadphase` is filled anew.
     pub(super) fn step(
         &mut self,
         state: &mut State,
-        reaches: &mut Index,
+        broadphase: &mut Index,
         walls: &Index,
         events: &mut Vec<Event>,
     ) -> bool {
         state.sort_rows();
         state.reset_previous_poses();
 
-        self.collide(state, reaches, walls, events);
+        self.collide(state, broadphase, walls, events);
         let any_awake = self.islands.wake(state, &self.contacts);
         self.solver.run(state, &self.contacts, events);
         // Two things may touch at several points, so their events take all of those together.
-        memory::compare(memory::touching(&self.before[1]), memory::touching(&state.points), events);
-        self.sweep(state, reaches, walls, events);
+        event::compare(
+            contact::touching(&self.before[1]),
+            contact::touching(&state.points),
+            events,
+        );
+        self.sweep(state, broadphase, walls, events);
         self.advance(state);
         self.apply_impacts(state);
 
-        memory::merge(events);
+        event::merge(events);
         any_awake
     }
 
@@ -54,15 +60,15 @@ impl Scratch {
     fn collide(
         &mut self,
         state: &mut State,
-        reaches: &mut Index,
+        broadphase: &mut Index,
         walls: &Index,
         events: &mut Vec<Event>,
     ) {
         let ([pairs, points], [lost_pairs, lost_points]) = (&mut self.before, &mut self.lost);
         std::mem::swap(&mut state.pairs, pairs);
         std::mem::swap(&mut state.points, points);
-        let recalls = [Recall::new(pairs, lost_pairs), Recall::new(points, lost_points)];
-        self.contacts.find(state, reaches, walls, recalls);
+        let caches = [ContactCache::new(pairs, lost_pairs), ContactCache::new(points, lost_points)];
+        self.contacts.find(state, broadphase, walls, caches);
         events.extend(lost_pairs.iter().map(|lost| Event::Ended { ids: lost.ids }));
 
         // What has lost its support must not sleep on in mid-air.
@@ -79,19 +85,19 @@ impl Scratch {
     fn sweep(
         &mut self,
         state: &mut State,
-        reaches: &Index,
+        broadphase: &Index,
         walls: &Index,
         events: &mut Vec<Event>,
     ) {
         let Self { contacts, solver, continuous, overlaps, .. } = self;
-        let scene = Scene { state, contacts, solver, reaches, walls };
+        let scene = Scene { state, contacts, solver, broadphase, walls };
         continuous.run(&scene);
         continuous.find_overlaps(&scene, overlaps);
 
         std::mem::swap(&mut state.overlaps, overlaps);
         let [before, now] =
             [&*overlaps, &state.overlaps].map(|list| list.iter().map(|&ids| (ids, 0.0)));
-        memory::compare(before, now, events);
+        event::compare(before, now, events);
         let is_disc = |thing: u32| {
             state
                 .dynamics
@@ -105,7 +111,7 @@ impl Scratch {
             hits[usize::from(!found.0.into_iter().all(is_disc))].push(hit(found));
         }
         for (list, hits) in [&mut state.pairs, &mut state.points].into_iter().zip(hits) {
-            memory::add_hits(list, hits, events);
+            contact::add_hits(list, hits, events);
         }
     }
 
@@ -125,8 +131,10 @@ impl Scratch {
             if sleep.asleep {
                 continue;
             }
-            let Outcome { velocity, spin, travel, turn } = self.solver.outcome(row, properties.rim);
-            [xs[row], ys[row]] = limited(Vec2::new(xs[row], ys[row]) + travel, MAX_PLACE).into();
+            let Outcome { velocity, spin, travel, turn } =
+                self.solver.bodies().outcome(row, properties.rim);
+            [xs[row], ys[row]] =
+                clamp_vector(Vec2::new(xs[row], ys[row]) + travel, MAX_PLACE).into();
             velocities[row] = velocity.into();
             spins[row] = spin;
             angles[row] = math::wrap_angle(angles[row] + turn);
@@ -147,7 +155,7 @@ impl Scratch {
         let [xs, ys, _] = state.bodies.columns_mut();
         let columns = state.dynamics.columns_mut();
         for Struck { row, position, angle, velocity, spin } in self.continuous.struck() {
-            [xs[row], ys[row]] = limited(position, MAX_PLACE).into();
+            [xs[row], ys[row]] = clamp_vector(position, MAX_PLACE).into();
             columns.velocity[row] = velocity.into();
             columns.spin[row] = spin;
             columns.angle[row] = math::wrap_angle(angle);

@@ -1,7 +1,7 @@
 //! The tolerances that detection, the solver and the sweep must agree on.
 
-/// Things go on touching while their gap is within this share of the smaller radius.
-pub(super) const SLACK: f32 = 0.01;
+/// Box2D's linear slop: things go on touching while their gap is within this share of the smaller radius.
+pub(super) const SLOP: f32 = 0.01;
 /// A flat face serves for a curved one if the step's sideways move, squared, is within this share of
 /// the smaller radius times the sum of the two. It then errs by a fiftieth of the smaller radius.
 pub(super) const FLAT_ENOUGH: f32 = 0.04;

@@ -17,7 +17,7 @@ impl View {
     }
 
     /// Gives up what the index holds, and lends it out.
-    pub(super) fn forget(&mut self) -> &mut Index {
+    pub(super) fn invalidate(&mut self) -> &mut Index {
         let stale = self.stale.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(index) = self.current.take() {
             *stale = index;
@@ -28,7 +28,7 @@ impl View {
     /// Keeps up with a change to one item, which costs less than a rebuild for the next query.
     pub(super) fn edit<T, E>(&mut self, edit: impl FnOnce(&mut Index) -> Result<T, E>) {
         if self.current.get_mut().is_some_and(|index| edit(index).is_err()) {
-            self.forget();
+            self.invalidate();
         }
     }
 

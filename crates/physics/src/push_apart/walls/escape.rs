@@ -51,10 +51,10 @@ impl Mover<'_> {
                     |near: &Obstacle| near.wall.time_of_impact(from, shift, 0.0).is_some();
                 return (!self.near.iter().any(crosses)).then_some(at);
             };
-            let (normal, least) = (gap.normal, gap.normal.dot(shift) + radius - gap.distance);
-            shift = shortest_on_plane(normal, least, &planes[..count], 0.5 * self.skin)
+            let (normal, offset) = (gap.normal, gap.normal.dot(shift) + radius - gap.distance);
+            shift = shortest_on_plane(normal, offset, &planes[..count], 0.5 * self.skin)
                 .filter(|shift| shift.length() <= NEARBY * self.radius)?;
-            planes[count] = (normal, least);
+            planes[count] = (normal, offset);
         }
         None
     }
@@ -151,18 +151,18 @@ fn directions(normal: DVec2) -> [DVec2; 20] {
     directions
 }
 
-/// The shortest shift with `shift · normal = least` that also clears the `others`, to within `slop`.
+/// The shortest shift with `shift · normal = offset` that also clears the `others`, to within `slop`.
 /// It is one step of Seidel's incremental linear program.
 fn shortest_on_plane(
     normal: DVec2,
-    least: f64,
+    offset: f64,
     others: &[(DVec2, f64)],
     slop: f64,
 ) -> Option<DVec2> {
-    let (foot, tangent) = (normal * least, normal.perp());
+    let (foot, tangent) = (normal * offset, normal.perp());
     let (mut low, mut high) = (f64::MIN, f64::MAX);
-    for &(other, least) in others {
-        let (short, slope) = (least - 0.5 * slop - other.dot(foot), other.dot(tangent));
+    for &(other, offset) in others {
+        let (short, slope) = (offset - 0.5 * slop - other.dot(foot), other.dot(tangent));
         if slope > 0.0 {
             low = low.max(short / slope);
         } else if slope < 0.0 {

@@ -54,9 +54,9 @@ impl Mover<'_> {
             (at, wish) = (at + motion * time, wish * (1.0 - time));
             let normal = hit.wall.gap(at).normal;
             let mut along = wish.dot(normal.perp());
-            let least = SIDESTEP * wish.length().min(radius);
-            if hit.id.is_agent && along.abs() < least && wish.dot(normal) < 0.0 {
-                along = if along > 0.0 { least } else { -least };
+            let min_sidestep = SIDESTEP * wish.length().min(radius);
+            if hit.id.is_agent && along.abs() < min_sidestep && wish.dot(normal) < 0.0 {
+                along = if along > 0.0 { min_sidestep } else { -min_sidestep };
             }
             motion = normal.perp() * along;
             let other = last.replace(hit).map(|last| last.wall.gap(at));

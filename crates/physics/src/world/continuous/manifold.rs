@@ -6,8 +6,8 @@ use super::paths::Paths;
 use super::scene::Scene;
 use crate::world::filter::Response;
 use crate::world::gap::Gap;
-use crate::world::solver::Axis;
-use crate::world::tolerances::SLACK;
+use crate::world::solver::Jacobian;
+use crate::world::tolerances::SLOP;
 use clawfin_core::math;
 use clawfin_spatial::Rect;
 
@@ -29,7 +29,7 @@ impl Paths {
                 let [piece, part] = sweep.shapes_at(time);
                 Gap::for_each(&piece, &part, |_, point| {
                     let is_level =
-                        point.distance <= math::max(gap.distance, 0.0) + SLACK * gap.radius;
+                        point.distance <= math::max(gap.distance, 0.0) + SLOP * gap.radius;
                     if is_level && point.normal.dot(gap.normal) > 0.9999 {
                         (low, high) =
                             (math::min(low, lever(&point)), math::max(high, lever(&point)));
@@ -42,7 +42,7 @@ impl Paths {
         } else {
             let area = Rect::around(
                 centre,
-                [scene.state.bodies.radii()[arm as usize] * (1.0 + 2.0 * SLACK); 2],
+                [scene.state.bodies.radii()[arm as usize] * (1.0 + 2.0 * SLOP); 2],
             );
             self.for_each_near(scene, area, filter.role(arm).meets, |other| {
                 if !filter.role(other).is_dynamic
@@ -57,8 +57,8 @@ impl Paths {
         let at = |to: f32| Gap { centre: gap.centre + along * (to - lever(&gap)), ..gap };
         let velocities = impact.things.map(|thing| self.velocity_at(scene, thing, time));
         let speed = |to: f32| {
-            Axis::at(gap.normal, self.levers(scene, impact.things, time, &at(to)))
-                .speed(&velocities)
+            Jacobian::at(gap.normal, self.levers(scene, impact.things, time, &at(to)))
+                .velocity(&velocities)
         };
         let (in_middle, spin) = (speed(0.0), (speed(rim) - speed(0.0)) / rim);
         if in_middle < 0.0 && low < high {

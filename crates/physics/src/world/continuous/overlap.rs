@@ -3,7 +3,7 @@
 use super::paths::Paths;
 use super::scene::Scene;
 use super::toi::Leg;
-use crate::world::tolerances::SLACK;
+use crate::world::tolerances::SLOP;
 
 impl Paths {
     /// Whether two such things, lower first, overlap at the end of the step, or passed through each other in it.
@@ -11,13 +11,13 @@ impl Paths {
         let state = scene.state;
         let did_overlap = || state.overlaps.binary_search(&state.ids_of(pair)).is_ok();
         let things = scene.ordered(pair);
-        let end = least_gap(scene, things, things.map(|thing| self.leg(scene, thing)), 1.0);
+        let end = min_gap(scene, things, things.map(|thing| self.leg(scene, thing)), 1.0);
         // Those that only leave each other have ended, though they overlapped as the step began.
         let leave = || {
             let first = things.map(|thing| self.legs(scene, thing).last().unwrap_or_default());
-            did_overlap() && least_gap(scene, things, first, 0.0) <= SLACK
+            did_overlap() && min_gap(scene, things, first, 0.0) <= SLOP
         };
-        end <= 0.0 || (end <= SLACK && did_overlap()) || (self.cross(scene, things) && !leave())
+        end <= 0.0 || (end <= SLOP && did_overlap()) || (self.cross(scene, things) && !leave())
     }
 
     /// Whether two things, lower first, overlap at any time on their last legs.
@@ -53,10 +53,10 @@ fn touch_on(scene: &Scene<'_>, things: [u32; 2], legs: [Leg; 2], until: f64) -> 
 }
 
 /// Between two ordered things, as a share of the smaller radius. It may be infinite if they are apart.
-fn least_gap(scene: &Scene<'_>, things: [u32; 2], legs: [Leg; 2], time: f64) -> f32 {
-    let mut least = f32::INFINITY;
+fn min_gap(scene: &Scene<'_>, things: [u32; 2], legs: [Leg; 2], time: f64) -> f32 {
+    let mut min = f32::INFINITY;
     scene.for_each_sweep(things, legs, |sweep| {
-        least = least.min(sweep.gap_at(time).distance / scene.smaller_radius(things, sweep));
+        min = min.min(sweep.gap_at(time).distance / scene.smaller_radius(things, sweep));
     });
-    least
+    min
 }

@@ -4,7 +4,7 @@ use super::scene::Scene;
 use super::toi::{Leg, come_within};
 use crate::world::gap::rounding;
 use crate::world::solver::Outcome;
-use crate::world::tolerances::SLACK;
+use crate::world::tolerances::SLOP;
 use clawfin_core::math;
 use clawfin_spatial::{Index, Items, Rect, Shape};
 use glam::Vec2;
@@ -14,7 +14,7 @@ const WITHIN_LIMITS: &str = "motion stops at the limits";
 
 /// What decides a thing's path. In an impact, the weaker gives way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hold {
+pub(super) enum PathMode {
     /// Impulses do.
     Free,
     /// It has had its share of impacts, and waits for the next step.
@@ -26,7 +26,7 @@ pub(super) enum Hold {
     Pinned,
 }
 
-/// Most bodies follow the solver's move inside their reach, and have no entry here.
+/// Most bodies follow the solver's move inside their proxy, and have no entry here.
 #[derive(Debug, Default)]
 pub(super) struct Paths {
     /// For each thing, its place in `movers`.
@@ -36,8 +36,8 @@ pub(super) struct Paths {
     is_swept: Vec<bool>,
     /// Finished legs, each with the place of the one before it.
     history: Vec<(Leg, u32)>,
-    /// A box around the whole path of each body that leaves its reach, keyed by row.
-    strays: Index,
+    /// A box around the whole path of each body that leaves its proxy, keyed by row.
+    fast_bodies: Index,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +47,7 @@ pub(super) struct Mover {
     leg_number: u32,
     earlier: u32,
     bounds: Option<Rect>,
-    pub(super) hold: Hold,
+    pub(super) mode: PathMode,
     pub(super) impacts: u32,
     /// At the end of the step.
     pub(super) velocity: Vec2,
@@ -72,7 +72,7 @@ impl Paths {
         self.history.clear();
         swept.clear();
         for (row, (&allowance, &[x, y, rim, _])) in
-            (0..).zip(contacts.points.allowances().iter().zip(solver.moves()))
+            (0..).zip(contacts.points.allowances().iter().zip(solver.bodies().moves()))
         {
             let mut room = allowance;
             if contacts.filter.role(row).is_arm {
@@ -96,8 +96,8 @@ impl Paths {
                 layers.push(contacts.filter.role(row).layers);
             }
         }
-        if !(boxes.is_empty() && self.strays.is_empty()) {
-            self.strays
+        if !(boxes.is_empty() && self.fast_bodies.is_empty()) {
+            self.fast_bodies
                 .rebuild(Items::shapes(&boxes).keys(&keys).layers(&layers))
                 .expect(WITHIN_LIMITS);
         }
@@ -116,7 +116,7 @@ impl Paths {
     pub(super) fn mover_mut(&mut self, scene: &Scene<'_>, row: u32) -> &mut Mover {
         if self.mover(row).is_none() {
             let Outcome { velocity, spin, .. } = scene.outcome(row as usize);
-            let (leg, hold) = (self.leg(scene, row), self.hold(scene, row));
+            let (leg, mode) = (self.leg(scene, row), self.mode(scene, row));
             self.places[row as usize] = self.movers.len() as u32;
             self.movers.push(Mover {
                 row,
@@ -124,7 +124,7 @@ impl Paths {
                 leg_number: 0,
                 earlier: NONE,
                 bounds: None,
-                hold,
+                mode,
                 impacts: 0,
                 velocity,
                 spin,
@@ -166,12 +166,12 @@ impl Paths {
     }
 
     #[inline]
-    pub(super) fn hold(&self, scene: &Scene<'_>, thing: u32) -> Hold {
+    pub(super) fn mode(&self, scene: &Scene<'_>, thing: u32) -> PathMode {
         match self.mover(thing) {
-            Some(mover) => mover.hold,
-            None if scene.contacts.filter.role(thing).is_dynamic => Hold::Free,
-            None if scene.state.as_wall(thing).is_some() => Hold::Pinned,
-            None => Hold::Kinematic,
+            Some(mover) => mover.mode,
+            None if scene.contacts.filter.role(thing).is_dynamic => PathMode::Free,
+            None if scene.state.as_wall(thing).is_some() => PathMode::Pinned,
+            None => PathMode::Kinematic,
         }
     }
 
@@ -179,14 +179,14 @@ impl Paths {
     pub(super) fn bend(&mut self, scene: &Scene<'_>, row: u32, time: f64, travel: Vec2, turn: f32) {
         let place = self.history.len() as u32;
         let mover = self.mover_mut(scene, row);
-        let (old, was_stray) = ((mover.leg, mover.earlier), mover.bounds.is_some());
+        let (old, was_fast) = ((mover.leg, mover.earlier), mover.bounds.is_some());
         let (position, angle) = (old.0.position_at(time), math::wrap_angle(old.0.angle_at(time)));
         (mover.leg, mover.earlier) = (Leg { start: time, position, angle, travel, turn }, place);
         mover.leg_number += 1;
         self.history.push(old);
         match self.widen(scene, row) {
-            Some(bounds) if was_stray => self.strays.update(row.into(), bounds.into()),
-            Some(bounds) => self.strays.insert_in(
+            Some(bounds) if was_fast => self.fast_bodies.update(row.into(), bounds.into()),
+            Some(bounds) => self.fast_bodies.insert_in(
                 row.into(),
                 bounds.into(),
                 scene.contacts.filter.role(row).layers,
@@ -196,12 +196,12 @@ impl Paths {
         .expect(WITHIN_LIMITS);
     }
 
-    /// Makes a stray's box hold its last leg. Returns the box if it has changed.
+    /// Makes a fast body's box hold its last leg. Returns the box if it has changed.
     fn widen(&mut self, scene: &Scene<'_>, row: u32) -> Option<Rect> {
         let (from, to) =
             (scene.state.position(row as usize), self.leg(scene, row).position_at(1.0));
         let old = self.mover(row).and_then(|mover| mover.bounds);
-        let margin = scene.contacts.reaches.margins()[row as usize];
+        let margin = scene.contacts.proxies.margins()[row as usize];
         if old.is_none() && from.as_dvec2().distance_squared(to) <= f64::from(margin * margin) {
             return None;
         }
@@ -218,7 +218,7 @@ impl Paths {
     pub(super) fn bounds(&self, scene: &Scene<'_>, row: u32) -> Rect {
         let (leg, radius) = (self.leg(scene, row), scene.state.bodies.radii()[row as usize]);
         let [from, to] = [leg.position, leg.position_at(1.0)].map(|end| {
-            Rect::around(end.as_vec2(), [radius * (1.0 + SLACK) + rounding(end.as_vec2()); 2])
+            Rect::around(end.as_vec2(), [radius * (1.0 + SLOP) + rounding(end.as_vec2()); 2])
         });
         from.union(&to)
     }
@@ -236,18 +236,22 @@ impl Paths {
         }
         let bodies = scene.state.bodies.len() as u32;
         search(scene.walls, area).for_each(|wall| visit(bodies + wall.key() as u32));
-        if !self.strays.is_empty() {
-            search(&self.strays, area).layers(layers).for_each(|stray| visit(stray.key() as u32));
+        if !self.fast_bodies.is_empty() {
+            search(&self.fast_bodies, area)
+                .layers(layers)
+                .for_each(|body| visit(body.key() as u32));
         }
         // A circle is the index's fast query, and a good fit unless the box is long.
         let [width, height] = area.size();
-        let mut reaches = search(scene.reaches, area);
+        let mut proxies = search(scene.broadphase, area);
         if width < 2.0 * height && height < 2.0 * width {
             let radius = 0.51 * Vec2::new(width, height).length() + rounding(area.centre().into());
-            reaches =
-                scene.reaches.touching(Shape::circle(area.centre(), radius)).expect(WITHIN_LIMITS);
+            proxies = scene
+                .broadphase
+                .touching(Shape::circle(area.centre(), radius))
+                .expect(WITHIN_LIMITS);
         }
-        reaches.for_each(|body| {
+        proxies.for_each(|body| {
             if self.mover(body.key() as u32).is_none_or(|mover| mover.bounds.is_none()) {
                 visit(body.key() as u32);
             }
@@ -276,7 +280,7 @@ impl Paths {
         let start = a.start.max(b.start);
         let (from, travel) =
             (a.position_at(start), (b.travel - a.travel).as_dvec2() * (1.0 - start));
-        let reach = (radii[things[0] as usize] + radius) * (1.0 + SLACK) + rounding(from.as_vec2());
+        let reach = (radii[things[0] as usize] + radius) * (1.0 + SLOP) + rounding(from.as_vec2());
         come_within(b.position_at(start) - from, travel, reach.into())
     }
 }

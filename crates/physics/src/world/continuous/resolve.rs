@@ -1,14 +1,15 @@
 //! What one impact does to two things.
 
 use super::impact::Impact;
-use super::paths::{Hold, Paths};
+use super::paths::{PathMode, Paths};
 use super::scene::Scene;
 use super::toi::tolerance;
-use crate::world::filter::{Role, Tie};
+use crate::world::filter::{Attachment, Role};
 use crate::world::gap::Gap;
-use crate::world::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN, limited};
-use crate::world::solver::{Axis, Record};
+use crate::world::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN};
+use crate::world::solver::{BodyVector, Jacobian};
 use crate::world::tolerances::MAX_DEPTH;
+use crate::world::vector::clamp_vector;
 use clawfin_core::math;
 use glam::Vec2;
 
@@ -24,13 +25,14 @@ const PLOUGHS: f32 = 16.0;
 impl Paths {
     /// Whether an impact could keep two things apart. A body that is squeezed between a kinematic one and
     /// a wall gives way to the wall.
-    pub(super) fn can_part(&self, scene: &Scene<'_>, things: [u32; 2]) -> bool {
-        let [a, b] = things.map(|thing| (self.hold(scene, thing), thing));
+    pub(super) fn can_separate(&self, scene: &Scene<'_>, things: [u32; 2]) -> bool {
+        let [a, b] = things.map(|thing| (self.mode(scene, thing), thing));
         match [a.min(b), a.max(b)] {
-            [(Hold::Carried, row), (Hold::Kinematic, _)] => {
+            [(PathMode::Carried, row), (PathMode::Kinematic, _)] => {
                 self.mover(row).is_some_and(|mover| mover.impacts < 2 * MAX_IMPACTS)
             }
-            [(Hold::Free | Hold::Stopped, _), _] | [(Hold::Carried, _), (Hold::Pinned, _)] => true,
+            [(PathMode::Free | PathMode::Stopped, _), _]
+            | [(PathMode::Carried, _), (PathMode::Pinned, _)] => true,
             _ => false,
         }
     }
@@ -46,8 +48,8 @@ impl Paths {
             |&thing: &u32| self.mover(thing).is_none_or(|mover| mover.impacts < MAX_BOUNCES);
         scene.state.material(things)[2] > 0.0 && things.iter().all(may_bounce) && {
             let velocities = things.map(|thing| self.velocity_at(scene, thing, time));
-            let normal = Axis::at(gap.normal, self.levers(scene, things, time, &gap));
-            -normal.speed(&velocities) > scene.state.settings.bounce_speed
+            let normal = Jacobian::at(gap.normal, self.levers(scene, things, time, &gap));
+            -normal.velocity(&velocities) > scene.state.settings.bounce_speed
         }
     }
 
@@ -57,29 +59,34 @@ impl Paths {
         let Impact { time, things, gap, .. } = *impact;
         let levers = self.levers(scene, things, time, &gap);
         let [normal, tangent] =
-            [gap.normal, gap.normal.perp()].map(|along| Axis::at(along, levers));
+            [gap.normal, gap.normal.perp()].map(|along| Jacobian::at(along, levers));
         let [friction, _, restitution] = scene.state.material(things);
 
         let before = things.map(|thing| self.velocity_at(scene, thing, time));
-        let (mut after, approach) = (before, math::max(-normal.speed(&before), 0.0));
+        let mut after = before;
+        let approach = math::max(-normal.velocity(&before), 0.0);
         let rebound = if approach > scene.state.settings.bounce_speed { restitution } else { 0.0 };
-        let impulse = normal.mass(&before) * approach * (1.0 + rebound);
+        let impulse = normal.effective_mass(&before) * approach * (1.0 + rebound);
         normal.apply(impulse, &mut after);
-        let grip = friction * impulse;
+        let max_friction = friction * impulse;
         tangent.apply(
-            math::clamp(-tangent.mass(&after) * tangent.speed(&after), -grip, grip),
+            math::clamp(
+                -tangent.effective_mass(&after) * tangent.velocity(&after),
+                -max_friction,
+                max_friction,
+            ),
             &mut after,
         );
 
-        let kicks: [Record; 2] =
+        let changes: [BodyVector; 2] =
             [0, 1].map(|side| std::array::from_fn(|nth| after[side][nth] - before[side][nth]));
         let roles = things.map(|thing| scene.contacts.filter.role(thing));
         let is_torn = [0, 1].map(|side| {
             let (properties, [x, y, ..]) =
-                (scene.state.dynamics.properties.get(things[side] as usize), kicks[side]);
+                (scene.state.dynamics.properties.get(things[side] as usize), changes[side]);
             let stretch =
                 Vec2::new(x, y).length() * scene.state.settings.step_seconds * (1.0 - time) as f32;
-            roles[side].tie != Tie::None
+            roles[side].attachment != Attachment::None
                 && properties.is_some_and(|properties| stretch > MAX_STRETCH * properties.rim)
         });
         let is_point =
@@ -90,25 +97,25 @@ impl Paths {
             return impulse;
         }
 
-        let holds = things.map(|thing| self.hold(scene, thing));
+        let modes = things.map(|thing| self.mode(scene, thing));
         let plough = (0..2).find(|&side| {
-            holds[side] == Hold::Free
-                && holds[1 - side] <= Hold::Stopped
+            modes[side] == PathMode::Free
+                && modes[1 - side] <= PathMode::Stopped
                 && before[1 - side][3] >= PLOUGHS * before[side][3]
         });
         let mut paths = [0, 1].map(|side| {
             if roles[side].is_dynamic {
-                self.count(scene, things[side], time, plough != Some(side), is_torn[side]);
+                self.count_impact(scene, things[side], time, plough != Some(side), is_torn[side]);
             }
-            self.kick(scene, things[side], kicks[side])
+            self.add_velocity(scene, things[side], changes[side])
         });
-        match plough.filter(|&side| self.hold(scene, things[1 - side]) == Hold::Stopped) {
+        match plough.filter(|&side| self.mode(scene, things[1 - side]) == PathMode::Stopped) {
             Some(side) => {
                 paths[side][3] = 0.0;
-                self.part(scene, impact, &normal, paths);
+                self.separate(scene, impact, &normal, paths);
                 self.carry(scene, impact, 1 - side);
             }
-            None => self.part(scene, impact, &normal, paths),
+            None => self.separate(scene, impact, &normal, paths),
         }
         impulse
     }
@@ -117,42 +124,52 @@ impl Paths {
     /// the rest. A hinged body goes on meanwhile if it can, so as to stay on its hinge.
     fn leave_to_solver(&mut self, scene: &Scene<'_>, impact: &Impact) {
         let roles = impact.things.map(|thing| scene.contacts.filter.role(thing));
-        let is_free = impact.things.map(|thing| self.hold(scene, thing) == Hold::Free);
+        let is_free = impact.things.map(|thing| self.mode(scene, thing) == PathMode::Free);
         for (side, thing) in
             impact.things.into_iter().enumerate().filter(|&(side, _)| roles[side].is_dynamic)
         {
             let leads = is_free == [true; 2] && !roles[1 - side].is_hinged();
-            self.count(scene, thing, impact.time, true, !leads);
-            if leads && self.hold(scene, thing) == Hold::Free {
-                self.mover_mut(scene, thing).hold = Hold::Carried;
+            self.count_impact(scene, thing, impact.time, true, !leads);
+            if leads && self.mode(scene, thing) == PathMode::Free {
+                self.mover_mut(scene, thing).mode = PathMode::Carried;
             }
         }
         self.give_way(scene, impact);
     }
 
     /// Notes an impact on a dynamic body, and stops it if that was its last.
-    fn count(&mut self, scene: &Scene<'_>, row: u32, time: f64, counts: bool, stops: bool) {
+    fn count_impact(&mut self, scene: &Scene<'_>, row: u32, time: f64, counts: bool, stops: bool) {
         let mover = self.mover_mut(scene, row);
         mover.impacts += u32::from(counts);
-        if mover.hold == Hold::Free && (stops || mover.impacts > MAX_IMPACTS) {
-            mover.hold = Hold::Stopped;
+        if mover.mode == PathMode::Free && (stops || mover.impacts > MAX_IMPACTS) {
+            mover.mode = PathMode::Stopped;
             self.bend(scene, row, time, Vec2::ZERO, 0.0);
         }
     }
 
     /// Bends two paths so that they part whatever the velocities do.
-    fn part(&mut self, scene: &Scene<'_>, impact: &Impact, normal: &Axis, mut paths: [Record; 2]) {
+    fn separate(
+        &mut self,
+        scene: &Scene<'_>,
+        impact: &Impact,
+        normal: &Jacobian,
+        mut paths: [BodyVector; 2],
+    ) {
         let Impact { time, things, gap, .. } = *impact;
-        let hair = hair(&gap, paths.map(|[x, y, ..]| Vec2::new(x, y)));
-        let is_free = things.map(|thing| self.hold(scene, thing) == Hold::Free);
+        let min_separation = min_separation(&gap, paths.map(|[x, y, ..]| Vec2::new(x, y)));
+        let is_free = things.map(|thing| self.mode(scene, thing) == PathMode::Free);
         if is_free == [false; 2] {
             return self.give_way(scene, impact);
         }
         let properties = things.map(|thing| scene.state.dynamics.properties.get(thing as usize));
-        let part = |axis: &Axis, paths: &mut [Record; 2]| {
-            axis.apply(axis.mass(paths) * math::max(hair - normal.speed(paths), 0.0), paths);
+        let separate = |jacobian: &Jacobian, paths: &mut [BodyVector; 2]| {
+            jacobian.apply(
+                jacobian.effective_mass(paths)
+                    * math::max(min_separation - normal.velocity(paths), 0.0),
+                paths,
+            );
         };
-        part(normal, &mut paths);
+        separate(normal, &mut paths);
         // What an arm may not turn, it makes up by moving.
         for side in (0..2).filter(|&side| is_free[side]) {
             let limit = properties[side].map_or(0.0, |properties| {
@@ -160,23 +177,28 @@ impl Paths {
             });
             paths[side][2] = math::clamp(paths[side][2], -limit, limit);
         }
-        part(&Axis::at(gap.normal, [Vec2::ZERO; 2]), &mut paths);
+        separate(&Jacobian::at(gap.normal, [Vec2::ZERO; 2]), &mut paths);
         for (side, [x, y, rim, _]) in paths.into_iter().enumerate() {
             if let Some(properties) = properties[side].filter(|_| is_free[side]) {
                 self.bend(
                     scene,
                     things[side],
                     time,
-                    limited(Vec2::new(x, y), MAX_PLACE),
+                    clamp_vector(Vec2::new(x, y), MAX_PLACE),
                     rim / properties.rim,
                 );
             }
         }
     }
 
-    /// Adds to a thing's velocity. Returns its path from now on, as a record whose mass is infinite
+    /// Adds to a thing's velocity. Returns its path from now on, as a vector whose mass is infinite
     /// unless impulses still decide that path.
-    fn kick(&mut self, scene: &Scene<'_>, thing: u32, [x, y, rim, _]: Record) -> Record {
+    fn add_velocity(
+        &mut self,
+        scene: &Scene<'_>,
+        thing: u32,
+        [x, y, rim, _]: BodyVector,
+    ) -> BodyVector {
         let (properties, seconds) = (
             scene.state.dynamics.properties.get(thing as usize),
             scene.state.settings.step_seconds,
@@ -189,9 +211,9 @@ impl Paths {
         };
 
         let mover = self.mover_mut(scene, thing);
-        mover.velocity = limited(mover.velocity + Vec2::new(x, y), MAX_SPEED);
+        mover.velocity = clamp_vector(mover.velocity + Vec2::new(x, y), MAX_SPEED);
         mover.spin = math::clamp(mover.spin + rim / radius, -MAX_SPEED, MAX_SPEED);
-        if mover.hold != Hold::Free {
+        if mover.mode != PathMode::Free {
             return path;
         }
         let seconds = if mover.impacts > MAX_BOUNCES { 0.0 } else { seconds };
@@ -205,14 +227,14 @@ impl Paths {
 
     /// Of two things that no impulse can turn, makes the weaker go as the stronger does.
     fn give_way(&mut self, scene: &Scene<'_>, impact: &Impact) {
-        let holds = impact.things.map(|thing| self.hold(scene, thing));
-        let weak = usize::from(holds[0] >= holds[1]);
-        match (holds[weak], holds[1 - weak]) {
-            (Hold::Stopped, Hold::Carried) | (_, Hold::Kinematic) => {
+        let modes = impact.things.map(|thing| self.mode(scene, thing));
+        let weak = usize::from(modes[0] >= modes[1]);
+        match (modes[weak], modes[1 - weak]) {
+            (PathMode::Stopped, PathMode::Carried) | (_, PathMode::Kinematic) => {
                 self.carry(scene, impact, weak)
             }
-            (Hold::Carried, _) => {
-                self.mover_mut(scene, impact.things[weak]).hold = Hold::Pinned;
+            (PathMode::Carried, _) => {
+                self.mover_mut(scene, impact.things[weak]).mode = PathMode::Pinned;
                 self.bend(scene, impact.things[weak], impact.time, Vec2::ZERO, 0.0);
             }
             _ => {}
@@ -227,15 +249,16 @@ impl Paths {
         side: usize,
     ) {
         let travel = self.leg(scene, things[1 - side]).travel_of(gap.centre, time);
-        let away = if side == 0 { -gap.normal } else { gap.normal } * hair(&gap, [travel; 2]);
-        self.mover_mut(scene, things[side]).hold = Hold::Carried;
-        self.bend(scene, things[side], time, limited(travel + away, MAX_PLACE), 0.0);
+        let away =
+            if side == 0 { -gap.normal } else { gap.normal } * min_separation(&gap, [travel; 2]);
+        self.mover_mut(scene, things[side]).mode = PathMode::Carried;
+        self.bend(scene, things[side], time, clamp_vector(travel + away, MAX_PLACE), 0.0);
     }
 }
 
 /// How far two paths part in a step, so that rounding cannot creep. Turning still can, so they also take
 /// back what they have sunk beyond the limit.
-fn hair(gap: &Gap, travels: [Vec2; 2]) -> f32 {
+fn min_separation(gap: &Gap, travels: [Vec2; 2]) -> f32 {
     let rounding = 4.0 * f32::EPSILON * (travels[0].abs() + travels[1].abs()).element_sum();
     2.0 * (tolerance(gap) + math::max(-gap.distance - MAX_DEPTH * gap.radius, 0.0)) + rounding
 }

@@ -5,6 +5,7 @@ use crate::world::detect::Contacts;
 use crate::world::gap::{Core, rounding};
 use crate::world::solver::{Outcome, Solver};
 use crate::world::state::State;
+use crate::world::vector::rotation;
 use clawfin_core::math;
 use clawfin_spatial::{Index, Shape};
 use glam::Vec2;
@@ -15,8 +16,8 @@ pub(in crate::world) struct Scene<'a> {
     pub(in crate::world) state: &'a State,
     pub(in crate::world) contacts: &'a Contacts,
     pub(in crate::world) solver: &'a Solver,
-    /// Each body's reach, keyed by row.
-    pub(in crate::world) reaches: &'a Index,
+    /// Each body's proxy, keyed by row.
+    pub(in crate::world) broadphase: &'a Index,
     /// Keyed by their place in the list.
     pub(in crate::world) walls: &'a Index,
 }
@@ -25,7 +26,7 @@ impl Scene<'_> {
     /// What the solver would have a body do.
     #[inline(always)]
     pub(super) fn outcome(&self, row: usize) -> Outcome {
-        self.solver.outcome(row, self.state.dynamics.properties[row].rim)
+        self.solver.bodies().outcome(row, self.state.dynamics.properties[row].rim)
     }
 
     /// A wall's shape, or a body's parts around its centre.
@@ -63,9 +64,7 @@ impl Scene<'_> {
     ) {
         let has_arm = things.iter().any(|&thing| self.contacts.filter.role(thing).is_arm);
         let start = legs[0].start.max(legs[1].start);
-        let turns = legs.map(|leg| {
-            if has_arm { Vec2::from(math::unit_vector(leg.angle_at(start))) } else { Vec2::X }
-        });
+        let turns = legs.map(|leg| if has_arm { rotation(leg.angle_at(start)) } else { Vec2::X });
         // A circle that holds a part however it turns, and only moves along the leg.
         let around = |side: usize, part: &Shape| {
             let (middle, leg) = (Vec2::from(part.centre()), legs[side]);

@@ -8,7 +8,7 @@ use crate::world::detect::is_ground_of;
 use crate::world::filter::Response;
 use crate::world::gap::Gap;
 use crate::world::seams::Seam;
-use crate::world::tolerances::{MAX_DEPTH, SLACK};
+use crate::world::tolerances::{MAX_DEPTH, SLOP};
 use clawfin_core::math;
 use clawfin_spatial::Shape;
 use glam::Vec2;
@@ -21,7 +21,7 @@ impl Paths {
     #[inline]
     pub(super) fn are_crushed(&self, scene: &Scene<'_>, [a, b]: [u32; 2]) -> bool {
         let state = scene.state;
-        scene.contacts.crush.holds([a, b])
+        scene.contacts.crush.contains_both([a, b])
             && !is_ground_of(state, a, b)
             && !is_ground_of(state, b, a)
             && {
@@ -77,7 +77,7 @@ impl Paths {
         let reaches = |depth| sweep.time_of_impact(touch, 1.0, depth);
         let is_real = |&(time, gap): &(f64, Gap)| !self.is_ghost(scene, things, sweep, time, &gap);
 
-        let allowed = if from.distance > SLACK * radius { SLACK * radius } else { sunk };
+        let allowed = if from.distance > SLOP * radius { SLOP * radius } else { sunk };
         if !self.bounces(scene, things, touch) && reaches(allowed).is_none() {
             return None;
         }

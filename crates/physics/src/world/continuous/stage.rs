@@ -1,14 +1,14 @@
 //! Sweeps the fast bodies, and takes their impacts in order of time.
 
 use super::impact::Impact;
-use super::paths::{Hold, Paths, Struck};
+use super::paths::{PathMode, Paths, Struck};
 use super::scene::Scene;
 use crate::world::filter::Response;
 use clawfin_core::sort;
 use std::collections::BinaryHeap;
 
 /// A body that no impact can turn queues this many at once. Any other queues only its first.
-const QUEUED_WHEN_HELD: usize = 64;
+const QUEUED_UNLESS_FREE: usize = 64;
 
 #[derive(Debug, Default)]
 pub(in crate::world) struct Continuous {
@@ -99,10 +99,10 @@ impl Continuous {
         });
         near.sort_unstable();
         found.clear();
-        let queued = if paths.hold(scene, row) == Hold::Free { 1 } else { QUEUED_WHEN_HELD };
+        let queued = if paths.mode(scene, row) == PathMode::Free { 1 } else { QUEUED_UNLESS_FREE };
         let (mut until, mut has_more) = (1.0, false);
         for &pair in near.iter() {
-            if paths.can_part(scene, pair) {
+            if paths.can_separate(scene, pair) {
                 has_more |= found.len() >= queued;
                 if let Some(impact) = (found.is_empty() || until > now)
                     .then(|| paths.first_impact(scene, pair, until))

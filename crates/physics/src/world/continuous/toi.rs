@@ -1,6 +1,7 @@
 //! The time of impact of two moving shapes, by conservative advancement.
 
 use crate::world::gap::{Gap, rounding};
+use crate::world::vector::rotation;
 use clawfin_core::math;
 use clawfin_spatial::Shape;
 use glam::{DVec2, Vec2};
@@ -50,7 +51,7 @@ impl Leg {
         let (position, angle) = (self.position_at(time).as_vec2(), self.angle_at(time));
         match *shape {
             Shape::Capsule { from, to, radius } if angle != 0.0 => {
-                let turn = Vec2::from(math::unit_vector(angle));
+                let turn = rotation(angle);
                 let [from, to] = [from, to].map(|end| position + turn.rotate(end.into()));
                 Shape::capsule(from, to, radius)
             }
@@ -74,7 +75,7 @@ impl Sweep {
     #[inline]
     pub(super) fn gap_at(&self, time: f64) -> Gap {
         let [first, second] = self.shapes_at(time);
-        Gap::least(&first, &second)
+        Gap::nearest(&first, &second)
     }
 
     /// The first time after `from`, and up to `until`, at which they overlap by `depth` and are closing.

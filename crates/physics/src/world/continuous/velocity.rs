@@ -3,7 +3,7 @@
 use super::paths::Paths;
 use super::scene::Scene;
 use crate::world::gap::Gap;
-use crate::world::solver::{Outcome, Record};
+use crate::world::solver::{BodyVector, Outcome};
 use glam::Vec2;
 
 impl Paths {
@@ -28,18 +28,18 @@ impl Paths {
 
     /// A thing's velocity within the step. A bounce from the one at the end would gain or lose energy
     /// under gravity.
-    pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> Record {
+    pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> BodyVector {
         let (state, row) = (scene.state, thing as usize);
         let Some(properties) = state.dynamics.properties.get(row) else { return [0.0; 4] };
         let Outcome { velocity: solved, spin, .. } = scene.outcome(row);
         let (velocity, spin) =
             self.mover(thing).map_or((solved, spin), |mover| (mover.velocity, mover.spin));
         // What forces added in the step, less what a support took back.
-        let gain = (solved - Vec2::from(state.dynamics.velocity[row]))
-            .clamp_length_max(scene.solver.free_gain(state, row));
+        let increment = (solved - Vec2::from(state.dynamics.velocity[row]))
+            .clamp_length_max(scene.solver.bodies().free_speed_change(state, row));
         // The solver's last velocity is that of the middle of the last substep.
         let to_come = (1.0 - time) as f32 - 0.5 / state.settings.substeps as f32;
-        let velocity = velocity - gain * to_come;
+        let velocity = velocity - increment * to_come;
         [velocity.x, velocity.y, spin * properties.rim, properties.inverse_mass]
     }
 }

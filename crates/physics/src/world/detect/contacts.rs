@@ -4,9 +4,9 @@ use super::crush::Crush;
 use super::pairs::Pairs;
 use super::points::{self, Points};
 use super::probes::Probes;
-use super::proxies::Reaches;
+use super::proxies::Proxies;
+use crate::world::contact::ContactCache;
 use crate::world::filter::Filter;
-use crate::world::memory::Recall;
 use crate::world::state::State;
 use clawfin_spatial::Index;
 
@@ -14,7 +14,7 @@ use clawfin_spatial::Index;
 #[derive(Debug, Default)]
 pub(in crate::world) struct Contacts {
     pub(in crate::world) filter: Filter,
-    pub(in crate::world) reaches: Reaches,
+    pub(in crate::world) proxies: Proxies,
     pub(in crate::world) crush: Crush,
     pub(in crate::world) pairs: Pairs,
     pub(in crate::world) points: Points,
@@ -24,30 +24,30 @@ pub(in crate::world) struct Contacts {
 }
 
 impl Contacts {
-    /// Fills `index` with each body's reach, and lists the contacts in `state`. `recalls` are of the
+    /// Fills `index` with each body's proxy, and lists the contacts in `state`. `caches` are of the
     /// last step's pairs and points.
     pub(in crate::world) fn find(
         &mut self,
         state: &mut State,
         index: &mut Index,
         walls: &Index,
-        recalls: [Recall<'_>; 2],
+        caches: [ContactCache<'_>; 2],
     ) {
-        let Self { filter, reaches, crush, pairs, points, probes, passing } = self;
+        let Self { filter, proxies, crush, pairs, points, probes, passing } = self;
         filter.load(state);
-        reaches.load(state, index);
+        proxies.load(state, index);
         crush.clear();
         let is_whole = pairs.find(index, filter, crush, passing, true);
-        crush.find(state, index, filter, reaches, pairs.degrees());
+        crush.find(state, index, filter, proxies, pairs.degrees());
         if !is_whole || !crush.is_empty() {
             pairs.find(index, filter, crush, passing, false);
         }
-        probes.run(state, index, filter, crush, reaches, passing);
-        let [mut pair_recall, mut point_recall] = recalls;
-        pairs.list(state, &mut pair_recall);
-        let before = point_recall.remaining();
+        probes.run(state, index, filter, crush, proxies, passing);
+        let [mut pair_cache, mut point_cache] = caches;
+        pairs.list(state, &mut pair_cache);
+        let before = point_cache.remaining();
         points
-            .find(&points::Scene { state, filter, crush, reaches, walls, before }, probes.found());
-        points.list(state, &mut point_recall);
+            .find(&points::Scene { state, filter, crush, proxies, walls, before }, probes.found());
+        points.list(state, &mut point_cache);
     }
 }

@@ -3,7 +3,7 @@
 //! A solid body that overlaps more than [`CAP`] others is *crowded*. Only a contact between two crowded
 //! bodies is ever dropped, so nothing outside a crush can tell that there is one.
 
-use super::proxies::Reaches;
+use super::proxies::Proxies;
 use crate::world::filter::{Filter, Response};
 use crate::world::state::State;
 use clawfin_spatial::{Index, Shape};
@@ -32,13 +32,13 @@ impl Crush {
 
     /// Whether two things are both crowded.
     #[inline(always)]
-    pub(in crate::world) fn holds(&self, things: [u32; 2]) -> bool {
+    pub(in crate::world) fn contains_both(&self, things: [u32; 2]) -> bool {
         things.iter().all(|&thing| self.is_crowded.get(thing as usize) == Some(&true))
     }
 
     #[inline(always)]
     pub(super) fn drops(&self, [a, b]: [u32; 2]) -> bool {
-        self.holds([a, b]) && !self.has_picked(a, b) && !self.has_picked(b, a)
+        self.contains_both([a, b]) && !self.has_picked(a, b) && !self.has_picked(b, a)
     }
 
     fn has_picked(&self, row: u32, partner: u32) -> bool {
@@ -55,13 +55,13 @@ impl Crush {
         state: &State,
         index: &Index,
         filter: &Filter,
-        reaches: &Reaches,
+        proxies: &Proxies,
         degrees: &[u32],
     ) {
         if degrees.iter().filter(|&&degree| degree as usize > CAP).count() < 2 {
             return;
         }
-        let scene = Scene { state, index, filter, reaches };
+        let scene = Scene { state, index, filter, proxies };
         let is_crowded = |(row, &degree)| degree as usize > CAP && scene.is_crowded(row);
         self.is_crowded.extend((0..).zip(degrees).map(is_crowded));
         if !self.is_crowded.contains(&true) {
@@ -98,7 +98,7 @@ struct Scene<'a> {
     state: &'a State,
     index: &'a Index,
     filter: &'a Filter,
-    reaches: &'a Reaches,
+    proxies: &'a Proxies,
 }
 
 impl Scene<'_> {
@@ -118,7 +118,7 @@ impl Scene<'_> {
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let reach =
-            Shape::circle(self.state.position(row as usize), self.reaches.radii[row as usize]);
+            Shape::circle(self.state.position(row as usize), self.proxies.radii[row as usize]);
         self.index.touching(reach).expect("motion stops at the limits").try_for_each(|other| {
             let other = other.key() as u32;
             match self.filter.response(row, other) {
@@ -129,8 +129,8 @@ impl Scene<'_> {
     }
 
     fn overlap(&self, a: u32, b: u32) -> bool {
-        let others = self.reaches.parts(self.state, b);
-        self.reaches
+        let others = self.proxies.parts(self.state, b);
+        self.proxies
             .parts(self.state, a)
             .any(|part| others.clone().any(|other| part.touches(&other)))
     }

@@ -14,4 +14,4 @@ mod proxies;
 
 pub(super) use contacts::Contacts;
 pub(super) use crush::is_ground_of;
-pub(super) use points::Point;
+pub(super) use points::ManifoldPoint;

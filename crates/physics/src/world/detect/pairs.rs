@@ -1,8 +1,8 @@
-//! Pairs of bodies whose reaches meet. Those of two solid discs are nearly all of a pile's contacts.
+//! Pairs of bodies whose proxies meet. Those of two solid discs are nearly all of a pile's contacts.
 
 use super::crush::{CAP, Crush};
+use crate::world::contact::ContactCache;
 use crate::world::filter::{Filter, Response};
-use crate::world::memory::Recall;
 use crate::world::state::State;
 use clawfin_spatial::Index;
 
@@ -12,7 +12,7 @@ pub(in crate::world) struct Pairs {
     rows: Vec<[u32; 2]>,
     spare: Vec<[u32; 2]>,
     starts: Vec<u32>,
-    /// For each body, the solid ones that its reach meets.
+    /// For each body, the solid ones that its proxy meets.
     degrees: Vec<u32>,
 }
 
@@ -65,13 +65,13 @@ impl Pairs {
     }
 
     /// Sorts the pairs, and lists them in `state`.
-    pub(super) fn list(&mut self, state: &mut State, recall: &mut Recall<'_>) {
+    pub(super) fn list(&mut self, state: &mut State, cache: &mut ContactCache<'_>) {
         self.sort(state.bodies.len());
         let ids = state.bodies.ids();
-        let touch = |rows: &[u32; 2]| recall.touch(rows.map(|row| ids[row as usize]), 0);
+        let contact = |rows: &[u32; 2]| cache.lookup(rows.map(|row| ids[row as usize]), 0);
         state.pairs.clear();
-        state.pairs.extend(self.rows.iter().map(touch));
-        recall.finish();
+        state.pairs.extend(self.rows.iter().map(contact));
+        cache.finish();
     }
 
     /// Two counting sorts: by the higher row, and then by the lower.

@@ -3,7 +3,7 @@
 //! Such a shape is a *probe*. It takes candidates from the index, and the vector narrowphase tests them.
 
 use super::crush::Crush;
-use super::proxies::Reaches;
+use super::proxies::Proxies;
 use crate::Circles;
 use crate::world::filter::{Filter, Response};
 use crate::world::state::State;
@@ -22,8 +22,8 @@ pub(super) struct Candidate {
 
 impl Candidate {
     #[inline]
-    pub(super) fn shape(&self, state: &State, reaches: &Reaches) -> Shape {
-        let capsule = || reaches.capsules[self.capsule as usize].1.shape();
+    pub(super) fn shape(&self, state: &State, proxies: &Proxies) -> Shape {
+        let capsule = || proxies.capsules[self.capsule as usize].1.shape();
         state.as_wall(self.thing).map_or_else(capsule, |wall| wall.shape)
     }
 }
@@ -43,7 +43,7 @@ impl Probes {
         index: &Index,
         filter: &Filter,
         crush: &Crush,
-        reaches: &Reaches,
+        proxies: &Proxies,
         passing: &mut Vec<[u32; 2]>,
     ) {
         self.0.clear();
@@ -55,9 +55,9 @@ impl Probes {
             });
         }
         let mut capsule = 0;
-        for arm in reaches.capsules.chunk_by(|a, b| a.0 == b.0) {
+        for arm in proxies.capsules.chunk_by(|a, b| a.0 == b.0) {
             for (part, &(thing, shape)) in (0..).zip(arm) {
-                let radius = shape.radius + reaches.margins[thing as usize];
+                let radius = shape.radius + proxies.margins[thing as usize];
                 for_each_near(index, Shape::capsule(shape.ends[0], shape.ends[1], radius), |row| {
                     // Of two arms, a kinematic one is the probe, or else the earlier.
                     let turn = |arm| (filter.role(arm).is_dynamic, arm);
@@ -75,7 +75,7 @@ impl Probes {
     }
 }
 
-/// Visits the row of each body whose reach touches `area`.
+/// Visits the row of each body whose proxy touches `area`.
 fn for_each_near(index: &Index, area: Shape, mut visit: impl FnMut(u32)) {
     let Some(circles) = Circles::of(index) else { return };
     // Wider than any rounding in the test, or a backend that offers more could find more.

@@ -9,9 +9,9 @@ use std::ops::Range;
 
 /// Even a still body looks this share of its radius beyond its edge.
 const MARGIN: f32 = 0.02;
-/// Where each body is, and how far it looks.
+/// Where each body is, and how far it looks: what Box2D calls its proxy.
 #[derive(Debug, Default)]
-pub(in crate::world) struct Reaches {
+pub(in crate::world) struct Proxies {
     /// Beyond its edge.
     pub(super) margins: Vec<f32>,
     /// From its centre.
@@ -20,7 +20,7 @@ pub(in crate::world) struct Reaches {
     pub(super) capsules: Vec<(u32, Capsule)>,
 }
 
-impl Reaches {
+impl Proxies {
     /// Fills `index` with these circles, keyed by row.
     pub(super) fn load(&mut self, state: &State, index: &mut Index) {
         let (bodies, seconds) = (&state.bodies, state.settings.step_seconds);
@@ -56,7 +56,7 @@ impl Reaches {
             .expect("motion stops at the limits");
     }
 
-    /// How far each body can move, and meet only what its reach holds.
+    /// How far each body can move, and meet only what its proxy overlaps.
     pub(in crate::world) fn margins(&self) -> &[f32] {
         &self.margins
     }

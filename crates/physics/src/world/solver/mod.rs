@@ -1,16 +1,47 @@
-//! Soft contacts in substeps, warm-started, each followed by a pass that takes back the push-out.
+//! The constraint solver. It is the *soft step* of Box2D v3, by Erin Catto.
 //!
-//! The solver sees spin as the speed of a body's *rim*: the edge of the disc with the same mass and
-//! inertia. Mass alone then says how any impulse moves it, so a body is four floats, and one load.
+//! # The idea
+//!
+//! A contact or a joint is a *constraint*: it forbids some motion between two bodies. The solver visits the
+//! constraints in turn, and gives each the impulse that stops that motion. This is the method of sequential
+//! impulses. One visit disturbs the neighbouring constraints, so a single pass is not enough. The soft step
+//! makes up for that in four ways.
+//!
+//! - **Substeps.** The solver cuts the step into substeps, and moves the bodies in each. That converges faster
+//!   than repeating the passes of one long step. Contacts are still found only once a step.
+//! - **Warm starting.** Each constraint begins with the impulse that it ended the last substep with. A resting
+//!   pile therefore starts at its answer.
+//! - **Soft constraints.** A constraint pushes overlapping bodies apart like a damped spring, which does not jitter.
+//! - **Relaxing.** The spring's push would stay in the bodies as speed. So once they have moved, a rigid pass
+//!   takes that speed back out. This pass also applies friction.
+//!
+//! # Where it differs from Box2D
+//!
+//! - The solver stores spin as the speed of a body's *rim*: the edge of the disc with the same mass and inertia.
+//!   The inverse mass alone then says how any impulse moves the body, so a body is four floats.
+//! - After the first substep, contacts are warm-started with one sum for each body, and no pass over the contacts.
+//! - The solver leaves bounces to [continuous collision](super::continuous), except those of a body on a hinge.
+//!
+//! # The files
+//!
+//! | file | job |
+//! | --- | --- |
+//! | `soft_step` | the order of the passes. Start here |
+//! | `bodies` | velocities and moves, and their integration |
+//! | `discs` | contacts between two discs, eight at a time |
+//! | `points` | contacts with walls and arms, one at a time |
+//! | `joints` | hinges and cables |
+//! | `pass` | how soft a pass is |
+//! | `jacobian` | the arithmetic of one constraint along one direction |
 
-mod axis;
 mod bodies;
 mod discs;
+mod jacobian;
 mod joints;
 mod pass;
 mod points;
 mod soft_step;
 
-pub(super) use axis::Axis;
-pub(super) use bodies::Record;
-pub(super) use soft_step::{Outcome, Solver};
+pub(super) use bodies::{BodyVector, Outcome};
+pub(super) use jacobian::Jacobian;
+pub(super) use soft_step::Solver;

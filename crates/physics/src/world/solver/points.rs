@@ -1,152 +1,189 @@
 //! Solves the contacts of walls and arms, one at a time.
 
-use super::axis::{Axis, on_pair};
-use super::bodies::Record;
+use super::bodies::BodyVector;
+use super::jacobian::{Jacobian, on_pair};
 use super::pass::Pass;
-use crate::world::detect::Point;
-use crate::world::memory::Touch;
+use crate::world::contact::ContactPoint;
+use crate::world::detect::ManifoldPoint;
 use crate::world::state::State;
-use crate::world::tolerances::SLACK;
+use crate::world::tolerances::SLOP;
 use clawfin_core::math;
 use glam::Vec2;
 
 #[derive(Debug, Default)]
-pub(super) struct Rows(Vec<Row>);
+pub(super) struct PointConstraints(Vec<PointConstraint>);
 
 #[derive(Clone, Copy, Debug)]
-struct Row {
+struct PointConstraint {
     /// Its place in [`State::points`].
-    touch: usize,
+    contact: usize,
     rows: [u32; 2],
-    /// Along the normal, against sliding and against rolling.
-    axes: [Axis; 3],
-    masses: [f32; 3],
+    /// Normal, tangent and rolling.
+    jacobians: [Jacobian; 3],
+    effective_masses: [f32; 3],
     impulses: [f32; 3],
-    total: f32,
-    /// The most of the second and third impulse for each unit of the first.
-    grips: [f32; 2],
+    total_impulse: f32,
+    /// The coefficients of friction and of rolling resistance.
+    frictions: [f32; 2],
     gap: f32,
-    slack: f32,
+    slop: f32,
     /// The speed to leave at, and the impulse that this has taken so far.
-    bounce: f32,
-    kick: f32,
+    bounce_speed: f32,
+    bounce_impulse: f32,
 }
 
-impl Rows {
-    pub(super) fn prepare(&mut self, state: &State, points: &[Point], velocities: &[Record]) {
+impl PointConstraints {
+    pub(super) fn prepare(
+        &mut self,
+        state: &State,
+        points: &[ManifoldPoint],
+        velocities: &[BodyVector],
+    ) {
         self.0.clear();
-        for (touch, point) in points.iter().enumerate() {
+        for (contact, point) in points.iter().enumerate() {
             let bodies = point.rows.map(|row| velocities[row as usize]);
-            if bodies[0][3] + bodies[1][3] == 0.0 {
+            let inverse_mass = bodies[0][3] + bodies[1][3];
+            if inverse_mass == 0.0 {
                 continue;
             }
-            let rims = point.rows.map(|row| {
-                state.dynamics.properties.get(row as usize).map(|properties| properties.rim)
-            });
-            let levers = [0, 1].map(|side| {
-                rims[side].map_or(Vec2::ZERO, |rim| {
-                    (point.gap.on_second() - state.position(point.rows[side] as usize)) / rim
-                })
-            });
-            let rolling = Axis {
-                along: Vec2::ZERO,
-                rims: [rims[0].zip(rims[1]).map_or(0.0, |(a, b)| -b / a), 1.0],
-            };
-            let axes = [
-                Axis::at(point.gap.normal, levers),
-                Axis::at(point.gap.normal.perp(), levers),
-                rolling,
-            ];
-            let ([friction, rolling, restitution], approach) =
-                (point.material, -axes[0].speed(&bodies));
-            self.0.push(Row {
-                touch,
+            let jacobians = jacobians(state, point);
+            let [friction, rolling_resistance, restitution] = point.material;
+            let approach = -jacobians[0].velocity(&bodies);
+            let bounces = point.is_hinged && approach > state.settings.bounce_speed;
+            self.0.push(PointConstraint {
+                contact,
                 rows: point.rows,
-                axes,
-                masses: axes.map(|axis| axis.mass(&bodies)),
-                impulses: state.points[touch].impulses,
-                total: 0.0,
-                grips: [friction, rolling],
+                jacobians,
+                effective_masses: jacobians.map(|jacobian| jacobian.effective_mass(&bodies)),
+                impulses: state.points[contact].impulses,
+                total_impulse: 0.0,
+                frictions: [friction, rolling_resistance],
                 gap: point.gap.distance,
-                slack: SLACK * point.gap.radius,
-                kick: 0.0,
-                bounce: if point.is_hinged && approach > state.settings.bounce_speed {
-                    restitution * approach
-                } else {
-                    0.0
-                },
+                slop: SLOP * point.gap.radius,
+                bounce_speed: if bounces { restitution * approach } else { 0.0 },
+                bounce_impulse: 0.0,
             });
         }
     }
 
-    pub(super) fn warm_start(&self, velocities: &mut [Record]) {
-        for row in &self.0 {
-            on_pair(velocities, row.rows, |bodies| {
-                row.axes
+    pub(super) fn warm_start(&self, velocities: &mut [BodyVector]) {
+        for constraint in &self.0 {
+            on_pair(velocities, constraint.rows, |bodies| {
+                constraint
+                    .jacobians
                     .iter()
-                    .zip(row.impulses)
-                    .for_each(|(axis, impulse)| axis.apply(impulse, bodies));
+                    .zip(constraint.impulses)
+                    .for_each(|(jacobian, impulse)| jacobian.apply(impulse, bodies));
             });
         }
     }
 
-    pub(super) fn push(&mut self, pass: Pass, velocities: &mut [Record]) {
-        for row in &mut self.0 {
-            on_pair(velocities, row.rows, |bodies| row.keep_apart(pass, bodies));
+    pub(super) fn solve_soft(&mut self, pass: Pass, velocities: &mut [BodyVector]) {
+        for constraint in &mut self.0 {
+            on_pair(velocities, constraint.rows, |bodies| constraint.solve_normal(pass, bodies));
         }
     }
 
-    pub(super) fn relax(&mut self, pass: Pass, strides: &[Record], velocities: &mut [Record]) {
-        for row in &mut self.0 {
-            row.gap += row.axes[0].speed(&row.rows.map(|row| strides[row as usize]));
+    pub(super) fn relax(
+        &mut self,
+        pass: Pass,
+        substep_moves: &[BodyVector],
+        velocities: &mut [BodyVector],
+    ) {
+        for constraint in &mut self.0 {
+            constraint.gap += constraint.jacobians[0]
+                .velocity(&constraint.rows.map(|row| substep_moves[row as usize]));
         }
-        for row in &mut self.0 {
-            on_pair(velocities, row.rows, |bodies| {
-                row.keep_apart(pass, bodies);
-                row.total += row.impulses[0];
-                for nth in [1, 2] {
-                    let (axis, limit) = (&row.axes[nth], row.grips[nth - 1] * row.impulses[0]);
-                    if limit > 0.0 || row.impulses[nth] != 0.0 {
-                        let wanted = row.impulses[nth] - row.masses[nth] * axis.speed(bodies);
-                        axis.adjust(
-                            &mut row.impulses[nth],
-                            math::clamp(wanted, -limit, limit),
-                            bodies,
-                        );
-                    }
-                }
+        for constraint in &mut self.0 {
+            on_pair(velocities, constraint.rows, |bodies| {
+                constraint.solve_normal(pass, bodies);
+                constraint.total_impulse += constraint.impulses[0];
+                constraint.solve_friction(bodies);
             });
         }
     }
 
     /// Brings each bounce up to its speed, and returns whether any was still short of it.
-    pub(super) fn bounce(&mut self, velocities: &mut [Record]) -> bool {
+    pub(super) fn apply_restitution(&mut self, velocities: &mut [BodyVector]) -> bool {
         let mut is_short = false;
-        for row in self.0.iter_mut().filter(|row| row.bounce > 0.0 && row.total > 0.0) {
-            on_pair(velocities, row.rows, |bodies| {
-                let kick = math::max(
-                    row.kick + row.masses[0] * (row.bounce - row.axes[0].speed(bodies)),
+        for constraint in self
+            .0
+            .iter_mut()
+            .filter(|constraint| constraint.bounce_speed > 0.0 && constraint.total_impulse > 0.0)
+        {
+            on_pair(velocities, constraint.rows, |bodies| {
+                let bounce_impulse = math::max(
+                    constraint.bounce_impulse
+                        + constraint.effective_masses[0]
+                            * (constraint.bounce_speed - constraint.jacobians[0].velocity(bodies)),
                     0.0,
                 );
-                is_short |= (kick - row.kick).abs() > 2e-3 * kick;
-                row.axes[0].adjust(&mut row.kick, kick, bodies);
+                is_short |=
+                    (bounce_impulse - constraint.bounce_impulse).abs() > 2e-3 * bounce_impulse;
+                constraint.jacobians[0].set_impulse(
+                    &mut constraint.bounce_impulse,
+                    bounce_impulse,
+                    bodies,
+                );
             });
         }
         is_short
     }
 
-    pub(super) fn finish(&self, touches: &mut [Touch]) {
-        for row in &self.0 {
-            touches[row.touch].settle(row.impulses, row.total + row.kick, row.gap, row.slack);
+    pub(super) fn store_impulses(&self, contacts: &mut [ContactPoint]) {
+        for constraint in &self.0 {
+            contacts[constraint.contact].store_impulses(
+                constraint.impulses,
+                constraint.total_impulse + constraint.bounce_impulse,
+                constraint.gap,
+                constraint.slop,
+            );
         }
     }
 }
 
-impl Row {
+impl PointConstraint {
     #[inline(always)]
-    fn keep_apart(&mut self, pass: Pass, bodies: &mut [Record; 2]) {
-        let new =
-            pass.keep_apart(self.gap, self.axes[0].speed(bodies), self.masses[0], self.impulses[0]);
-        self.axes[0].adjust(&mut self.impulses[0], new, bodies);
+    fn solve_normal(&mut self, pass: Pass, bodies: &mut [BodyVector; 2]) {
+        let new = pass.solve_inequality(
+            self.gap,
+            self.jacobians[0].velocity(bodies),
+            self.effective_masses[0],
+            self.impulses[0],
+        );
+        self.jacobians[0].set_impulse(&mut self.impulses[0], new, bodies);
     }
+
+    /// Friction and rolling resistance, each within its share of the normal impulse.
+    #[inline(always)]
+    fn solve_friction(&mut self, bodies: &mut [BodyVector; 2]) {
+        for nth in [1, 2] {
+            let jacobian = &self.jacobians[nth];
+            let max_impulse = self.frictions[nth - 1] * self.impulses[0];
+            if max_impulse > 0.0 || self.impulses[nth] != 0.0 {
+                let unclamped =
+                    self.impulses[nth] - self.effective_masses[nth] * jacobian.velocity(bodies);
+                let new = math::clamp(unclamped, -max_impulse, max_impulse);
+                jacobian.set_impulse(&mut self.impulses[nth], new, bodies);
+            }
+        }
+    }
+}
+
+/// The normal, tangent and rolling directions at a point.
+#[inline(always)]
+fn jacobians(state: &State, point: &ManifoldPoint) -> [Jacobian; 3] {
+    let rims =
+        point.rows.map(|row| state.dynamics.properties.get(row as usize).map(|body| body.rim));
+    let levers = [0, 1].map(|side| {
+        rims[side].map_or(Vec2::ZERO, |rim| {
+            (point.gap.on_second() - state.position(point.rows[side] as usize)) / rim
+        })
+    });
+    let first_rolls = rims[0].zip(rims[1]).map_or(0.0, |(a, b)| -b / a);
+    [
+        Jacobian::at(point.gap.normal, levers),
+        Jacobian::at(point.gap.normal.perp(), levers),
+        Jacobian { linear: Vec2::ZERO, angular: [first_rolls, 1.0] },
+    ]
 }

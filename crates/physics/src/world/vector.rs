@@ -1,0 +1,16 @@
+//! Portable arithmetic on glam's vectors.
+
+use clawfin_core::math;
+use glam::Vec2;
+
+/// The cosine and sine of `angle`, to [rotate](Vec2::rotate) by. glam's own would differ between targets.
+#[inline]
+pub(super) fn rotation(angle: f32) -> Vec2 {
+    math::unit_vector(angle).into()
+}
+
+/// `vector`, within ±`limit` along each axis.
+#[inline(always)]
+pub(super) fn clamp_vector(vector: Vec2, limit: f32) -> Vec2 {
+    vector.map(|part| math::clamp(part, -limit, limit))
+}
