@@ -130,7 +130,8 @@ impl Game {
     /// A game of `count` random dolls, in a square below the claw with 200 square units for each.
     pub fn new(rules: Rules, count: usize, seed: u64) -> Result<Self, Error> {
         let side = (check("count", count, 0..=MAX_DOLLS)? as f32 * 200.0).sqrt();
-        let (mut random, [x, y]) = (Random::seeded(seed), rules.claw.pivot);
+        let mut random = Random::seeded(seed);
+        let [x, y] = rules.claw.pivot;
         let doll = |_| {
             let position = [x + side * random.between(-0.5, 0.5), y + 50.0 + side * random.unit()];
             (position, random.between(4.0, 6.0), random.between(0.5, 3.0))
@@ -177,8 +178,8 @@ impl Game {
 
     /// The doll with the best score, and among equals the lowest id.
     pub fn choose(&mut self) -> Option<Score> {
-        let (crowding, mut best) =
-            (self.scoring.crowding(&self.dolls, &mut self.index), Best::default());
+        let crowding = self.scoring.crowding(&self.dolls, &mut self.index);
+        let mut best = Best::default();
         for score in self.scoring.scores(&self.dolls, &crowding, self.rules.claw.pivot) {
             best.offer(score.score, score.doll, score);
         }
@@ -188,8 +189,8 @@ impl Game {
     /// Chooses a doll and goes for it. `None` if none is left.
     pub fn play(&mut self) -> Option<Play> {
         let target = self.choose()?;
-        let ([x, y], Rules { claw, hover, reach, closing, .. }) =
-            (self.dolls.get(target.doll)?.position, self.rules);
+        let [x, y] = self.dolls.get(target.doll)?.position;
+        let Rules { claw, hover, reach, closing, .. } = self.rules;
         let above = Claw { pivot: [x, y - hover * claw.length], ..claw };
         let lowered = Claw { pivot: [x, y - reach], ..claw };
         let closed = Claw { opening: math::max(claw.opening - closing, 0.0), ..lowered };

@@ -221,7 +221,8 @@ impl Claw {
         self.ticks_in_phase = self.ticks_in_phase.saturating_add(1);
         let is_at_goal = self.goal.is_some_and(|goal| (goal - self.top.x).abs() < 1.0);
         self.ticks_at_goal = self.ticks_at_goal.saturating_add(is_at_goal.into());
-        let (rules, seconds) = (&settings.rules, self.ticks_in_phase as f32 * TICK);
+        let rules = &settings.rules;
+        let seconds = self.ticks_in_phase as f32 * TICK;
         self.is_late = seconds > LATE_SECONDS + settings.bin.size()[0] / rules.rail_speed;
         let length = world.cable_length(self.cable)?;
         let is_down = (seconds > SECONDS_TO_GET_GOING

@@ -21,7 +21,8 @@ impl Settings {
 
     /// The inside of a bin, counted from 0 at the left.
     pub fn bin_at(&self, nth: usize) -> Rect {
-        let (Rect { min, max }, shift) = (self.bin, nth as f32 * self.bin_pitch());
+        let Rect { min, max } = self.bin;
+        let shift = nth as f32 * self.bin_pitch();
         Rect::new([min[0] + shift, min[1]], [max[0] + shift, max[1]])
     }
 
@@ -41,8 +42,8 @@ impl Settings {
 
     /// The least and greatest x that a claw's carriage can reach, with the others out of its way.
     pub fn range_of(&self, claw: usize) -> [f32; 2] {
-        let (cabinet, end_stop) =
-            (self.cabinet(), math::min(END_STOP, self.rules.chute_width / 2.0));
+        let cabinet = self.cabinet();
+        let end_stop = math::min(END_STOP, self.rules.chute_width / 2.0);
         [
             cabinet.min[0] + end_stop + claw as f32 * self.claw_pitch(),
             cabinet.max[0]
@@ -54,15 +55,17 @@ impl Settings {
     /// The middle of a claw's share of the bins.
     pub(crate) fn home_of(&self, claw: usize) -> f32 {
         let share = (claw as f32 + 0.5) / self.claws as f32 * self.bins as f32;
-        let ([low, high], bin) = (self.range_of(claw), self.bin_at(share as usize));
+        let [low, high] = self.range_of(claw);
+        let bin = self.bin_at(share as usize);
         let across = if self.claws <= self.bins { 0.5 } else { share.fract() };
         math::clamp(bin.min[0] + across * bin.size()[0], low, high)
     }
 
     /// The place over a chute that is nearest to `x`, of those that a claw can reach.
     pub(crate) fn chute_for(&self, claw: usize, x: f32) -> f32 {
-        let ([low, high], bay, half) =
-            (self.range_of(claw), self.bay_of(x), self.rules.chute_width / 2.0);
+        let [low, high] = self.range_of(claw);
+        let bay = self.bay_of(x);
+        let half = self.rules.chute_width / 2.0;
         let middles = (bay.saturating_sub(1)..(bay + 2).min(self.bins))
             .map(|nth| self.bin_at(nth).min[0] - half);
         let cost = |middle: f32| {

@@ -53,7 +53,8 @@ impl Machine {
     }
 
     fn build(settings: Settings, mut dolls: Dolls, settles: bool) -> Self {
-        let (rules, mut physics) = (&settings.rules, clawfin_physics::Settings::default());
+        let rules = &settings.rules;
+        let mut physics = clawfin_physics::Settings::default();
         // Dolls are ten times the size that the defaults suit.
         (physics.gravity, physics.step_seconds) = ([0.0, rules.gravity], TICK);
         (physics.push_speed, physics.sleep_speed) =
@@ -74,12 +75,14 @@ impl Machine {
             settings.settle(&mut world);
             dolls.follow(&world);
         }
-        let (rail, mut last) = (settings.cabinet().min[1], f32::MIN);
+        let rail = settings.cabinet().min[1];
+        let mut last = f32::MIN;
         let hang = |nth| {
             last = math::clamp(settings.home_of(nth), last + settings.claw_pitch(), f32::MAX);
             Claw::new(&mut world, rules, Vec2::new(last, rail)).expect(CHECKED)
         };
-        let (claws, stock) = ((0..settings.claws).map(hang).collect(), Stock::new(settings.bins));
+        let claws = (0..settings.claws).map(hang).collect();
+        let stock = Stock::new(settings.bins);
         let state = State { settings, dolls, claws, stock, ticks: 0, tries: 0, wins: 0, prizes: 0 };
         Self { world, state, events: Vec::new() }
     }

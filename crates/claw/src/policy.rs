@@ -33,7 +33,8 @@ pub struct Policy {
 /// A copy measures crowding on the grid.
 impl Clone for Policy {
     fn clone(&self) -> Self {
-        let (plans, failures) = (self.plans.clone(), self.failures.clone());
+        let plans = self.plans.clone();
+        let failures = self.failures.clone();
         Self { plans, failures, index: Index::default(), ..*self }
     }
 }
@@ -154,11 +155,13 @@ impl Policy {
     }
 
     fn choose_greedily(&mut self, machine: &Machine, scoring: &Scoring, free: &[usize]) {
-        let (dolls, settings) = (machine.dolls(), machine.settings());
+        let dolls = machine.dolls();
+        let settings = machine.settings();
         let crowding = scoring.crowding(dolls, &mut self.index);
         let is_taken = |id: u64| self.plans.iter().flatten().any(|plan| plan.doll == Some(id));
         let options_of = |&claw: &usize| {
-            let ([low, high], from) = (settings.range_of(claw), viewpoint(machine, claw));
+            let [low, high] = settings.range_of(claw);
+            let from = viewpoint(machine, claw);
             let scored = scoring.scores(dolls, &crowding, from).zip(dolls.xs());
             let option = |(score, &x): (Score, &f32)| {
                 let is_open =
@@ -187,8 +190,10 @@ impl Policy {
     }
 
     fn choose_at_random(&mut self, machine: &mut Machine, claw: usize) {
-        let (settings, [home, rail]) = (machine.settings(), viewpoint(machine, claw));
-        let (bin, [low, high]) = (settings.bin_at(settings.bay_of(home)), settings.range_of(claw));
+        let settings = machine.settings();
+        let [home, rail] = viewpoint(machine, claw);
+        let bin = settings.bin_at(settings.bay_of(home));
+        let [low, high] = settings.range_of(claw);
         let mut random = random_for(machine, claw);
         let x =
             math::clamp(random.between(bin.min[0] + OVERREACH, bin.max[0] - OVERREACH), low, high);

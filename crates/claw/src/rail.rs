@@ -17,7 +17,8 @@ pub(crate) fn drive(claws: &mut [Claw], settings: &Settings, tick: u64) {
             (claw.ticket, claw.ticks_unhindered) = (tick, 0);
         }
     }
-    let (rules, places) = (&settings.rules, allot(claws, settings));
+    let rules = &settings.rules;
+    let places = allot(claws, settings);
     let max_change = rules.rail_acceleration * TICK;
     for nth in 0..claws.len() {
         let x = claws[nth].top.x;

@@ -66,7 +66,8 @@ impl Scoring {
     ) -> impl Iterator<Item = Score> {
         let greedy = Greedy::new([-self.distance, -self.weight, -self.crowding]).expect(CHECKED);
         dolls.iter().zip(crowding).map(move |(doll, &crowding)| {
-            let (distance, weight) = (Vec2::from(doll.position).distance(from.into()), doll.weight);
+            let distance = Vec2::from(doll.position).distance(from.into());
+            let weight = doll.weight;
             let score = greedy.score(doll.id, [distance, weight, crowding]).score;
             Score { doll: doll.id, distance, weight, crowding, score }
         })

@@ -35,7 +35,8 @@ settings! {
 impl Settings {
     /// A machine with a bin 100 wide for each claw, or for each 36 dolls if that is more. The seed is 1.
     pub fn new(dolls: usize, claws: usize) -> Self {
-        let (bins, rules) = (dolls.div_ceil(DOLLS_A_BIN).max(claws).max(1), Rules::default());
+        let bins = dolls.div_ceil(DOLLS_A_BIN).max(claws).max(1);
+        let rules = Rules::default();
         // The middle bin is at the origin, where positions are most exact.
         let left = -((bins / 2) as f32) * (100.0 + rules.chute_width) + 0.0;
         Self {
@@ -51,7 +52,8 @@ impl Settings {
     pub(crate) fn check(&self) -> Result<(), BadValue> {
         check_fields(self)?;
         self.rules.check().map_err(|refusal| refusal.within("rules"))?;
-        let ([width, depth], widest) = (self.bin.size(), 1e6 / self.bins as f32);
+        let [width, depth] = self.bin.size();
+        let widest = 1e6 / self.bins as f32;
         check("bin.width", width, self.rules.claw_spacing..=widest)?;
         check("bin.depth", depth, 1.0..=1e4)?;
         check("rules.chute_width", self.rules.chute_width, 1.0..=widest).map(drop)

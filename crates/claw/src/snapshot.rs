@@ -105,8 +105,10 @@ impl Snapshot {
         Ok(MACHINE.read(bytes, |file| {
             let settings = file.settings(Settings::default())?;
             settings.check()?;
-            let (ticks, tries, wins, prizes) =
-                (file.counter()?, file.counter()?, file.counter()?, file.counter()?);
+            let ticks = file.counter()?;
+            let tries = file.counter()?;
+            let wins = file.counter()?;
+            let prizes = file.counter()?;
             let world = World::from(clawfin_physics::Snapshot::from_bytes(file.bytes()?).map_err(
                 |error| match error {
                     clawfin_physics::Error::BadFile(cause) => cause,
@@ -145,10 +147,8 @@ fn read_dolls(file: &mut Reader<'_>, world: &World) -> Result<Dolls, BadFile> {
             dolls.ids().last() < Some(&id) && world.bodies().get(id).is_some(),
             "a doll has no body of its own",
         )?;
-        let (radius, weight) = (
-            check("radius", file.get()?, 0.0..=MAX_SIZE)?,
-            check("weight", file.get()?, 0.0..=MAX_SIZE)?,
-        );
+        let radius = check("radius", file.get()?, 0.0..=MAX_SIZE)?;
+        let weight = check("weight", file.get()?, 0.0..=MAX_SIZE)?;
         dolls.push(Doll { id, position: [0.0; 2], radius, weight, angle: 0.0 })?;
     }
     dolls.follow(world);
@@ -174,9 +174,12 @@ fn write_claw<'a>(file: &'a mut Writer, claw: &Claw) -> &'a mut Writer {
 }
 
 fn read_claw(file: &mut Reader<'_>, rules: &Rules) -> Result<Claw, BadFile> {
-    let ([carriage, head], arms, cable, hinges) =
-        (file.get()?, file.get()?, file.get()?, file.get()?);
-    let (integral, last_measured) = (file.get()?, file.get()?);
+    let [carriage, head] = file.get()?;
+    let arms = file.get()?;
+    let cable = file.get()?;
+    let hinges = file.get()?;
+    let integral = file.get()?;
+    let last_measured = file.get()?;
     let pid = Pid::new(rules.rail_gains, rules.rail_acceleration)
         .and_then(|pid| pid.with_memory(integral, last_measured));
     let claw = Claw {

@@ -36,7 +36,8 @@ impl Settings {
         let cell = 2.0 * self.rules.doll_radii[1];
         let columns = ((self.bin.size()[0] / cell - 0.3) as usize).max(1);
         (0..self.bins).flat_map(move |nth| {
-            let (bin, mut random) = (self.bin_at(nth), Dice::new(self.seed, 0).random(nth as u64));
+            let bin = self.bin_at(nth);
+            let mut random = Dice::new(self.seed, 0).random(nth as u64);
             let mut shift = 0.0;
             (0..self.stock_of(nth)).map(move |doll| {
                 if doll % columns == 0 {
@@ -126,7 +127,8 @@ impl Stock {
             (*count, *weight) = (*count + 1, *weight + doll.weight);
         }
         for (nth, (need, (count, total_weight))) in self.0.iter_mut().zip(counts).enumerate() {
-            let (stock, bin) = (settings.stock_of(nth), settings.bin_at(nth));
+            let stock = settings.stock_of(nth);
+            let bin = settings.bin_at(nth);
             let share = count as f32 / stock as f32;
             *need = match *need {
                 _ if share < rules.restock_below => Need::Refill,
@@ -138,10 +140,8 @@ impl Stock {
                 continue;
             }
             let mut random = Dice::new(settings.seed, tick).random(nth as u64);
-            let ([radius, weight], x) = (
-                random_size(rules, &mut random),
-                bin.min[0] + random.between(0.2, 0.8) * bin.size()[0],
-            );
+            let [radius, weight] = random_size(rules, &mut random);
+            let x = bin.min[0] + random.between(0.2, 0.8) * bin.size()[0];
             // Light dolls are the ones that get won, so a bin would otherwise end up all heavy.
             let [lightest, heaviest] = rules.doll_weights;
             let is_heavy =

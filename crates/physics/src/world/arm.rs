@@ -35,9 +35,10 @@ impl Capsule {
 
     /// Its area, and its inertia about its middle at a density of 1.
     fn area_and_inertia(&self) -> (f64, f64) {
-        let (length, radius) =
-            (f64::from(self.ends[0].distance(self.ends[1])), f64::from(self.radius));
-        let (shaft, caps) = (2.0 * radius * length, PI * radius * radius);
+        let length = f64::from(self.ends[0].distance(self.ends[1]));
+        let radius = f64::from(self.radius);
+        let shaft = 2.0 * radius * length;
+        let caps = PI * radius * radius;
         let of_shaft = (length * length + 4.0 * radius * radius) / 12.0;
         let of_caps =
             radius * radius / 2.0 + length * length / 4.0 + length * radius * 4.0 / (3.0 * PI);
@@ -61,7 +62,8 @@ impl Arm {
             let moment = |c: &Capsule| c.area_and_inertia().0 * f64::from(middle(c)[axis]);
             (capsules.iter().map(moment).sum::<f64>() / area) as f32
         }));
-        let (mut inertia, mut radius) = (0.0, 0.0);
+        let mut inertia = 0.0;
+        let mut radius = 0.0;
         for capsule in &mut capsules {
             capsule.ends = capsule.ends.map(|end| end - centre);
             let (area, own) = capsule.area_and_inertia();

@@ -120,9 +120,11 @@ pub(super) fn add_hits(
     events: &mut Vec<Event>,
 ) {
     hits.sort_by_key(|&(ids, _)| ids);
-    let (known, mut first) = (list.len(), 0);
+    let known = list.len();
+    let mut first = 0;
     for hits in hits.chunk_by(|a, b| a.0 == b.0) {
-        let (ids, impulse) = (hits[0].0, hits.iter().fold(0.0, |sum, hit| sum + hit.1));
+        let ids = hits[0].0;
+        let impulse = hits.iter().fold(0.0, |sum, hit| sum + hit.1);
         first += list[first..known].iter().take_while(|contact| contact.ids < ids).count();
         let mut places = list[first..known].iter().take_while(|contact| contact.ids == ids);
         events.extend(places.any(|contact| contact.touching).then_some(Event::Ended { ids }));

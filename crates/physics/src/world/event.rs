@@ -50,9 +50,11 @@ pub(super) fn compare(
 /// Sorts a step's events, and leaves each two things with their net change. Its impulse is the sum of theirs.
 pub(super) fn merge(events: &mut Vec<Event>) {
     events.sort_by_key(Event::ids);
-    let (mut kept, mut next) = (0, 0);
+    let mut kept = 0;
+    let mut next = 0;
     while let Some(ids) = events.get(next).map(Event::ids) {
-        let (mut change, mut impulse) = (0, 0.0);
+        let mut change = 0;
+        let mut impulse = 0.0;
         while let Some(event) = events.get(next).filter(|event| event.ids() == ids) {
             match event {
                 Event::Began { impulse: more, .. } => {

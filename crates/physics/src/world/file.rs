@@ -51,7 +51,8 @@ impl Snapshot {
     /// Reads a file from [`to_bytes`](Self::to_bytes), of this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Ok(WORLD.read(bytes, |file| {
-            let (settings, steps) = (file.settings(Settings::default())?, file.counter()?);
+            let settings = file.settings(Settings::default())?;
+            let steps = file.counter()?;
             let mut state = State { settings, steps, ..State::default() };
             (0..file.count()?).try_for_each(|_| state.read_body(file))?;
             state.bodies.skip_to(file.get()?).map_err(BadFile::damaged)?;
@@ -96,8 +97,8 @@ impl State {
 
     fn check_ids(&self) -> Result<(), BadFile> {
         require(self.shape_count() <= MAX_SHAPES + MAX_CAPSULES, TOO_MANY)?;
-        let (walls, joints) =
-            (self.walls.iter().map(|wall| wall.id), self.joints.iter().map(|joint| joint.id));
+        let walls = self.walls.iter().map(|wall| wall.id);
+        let joints = self.joints.iter().map(|joint| joint.id);
         require(
             walls.clone().is_sorted() && joints.clone().is_sorted(),
             "its ids are out of order",
@@ -169,7 +170,9 @@ impl Stored for WallState {
     }
 
     fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
-        let (id, tag, code) = (file.get()?, file.get()?, file.get::<u8>()?);
+        let id = file.get()?;
+        let tag = file.get()?;
+        let code = file.get::<u8>()?;
         let ([from, to], radius): ([[f32; 2]; 2], f32) = (file.get()?, file.get()?);
         let shape = match code {
             0 => Shape::circle(from, radius),
@@ -196,12 +199,14 @@ impl Stored for JointState {
     }
 
     fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
-        let (id, ends) = (file.get()?, file.get()?);
+        let id = file.get()?;
+        let ends = file.get()?;
         let anchors = [
             check_vector("anchor", file.get()?, MAX_SPAN)?,
             check_vector("anchor", file.get()?, MAX_SPAN)?,
         ];
-        let (collides, impulses) = (file.get()?, file.get()?);
+        let collides = file.get()?;
+        let impulses = file.get()?;
         let kind = match file.get::<u8>()? {
             0 => JointKind::Hinge {
                 speed: file.get()?,

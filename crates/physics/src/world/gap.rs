@@ -59,8 +59,8 @@ impl Gap {
             }
         };
         for (end, &centre) in cores[1].corners().iter().enumerate() {
-            let (gap, shaft) =
-                (Self::to_circle(first, centre, radius), cores[1].corners[1 - end] - centre);
+            let gap = Self::to_circle(first, centre, radius);
+            let shaft = cores[1].corners[1 - end] - centre;
             // A corner that lies beside the shaft cannot meet this end, and would trip it.
             if cores[0].is_face(gap.normal) || shaft.dot(gap.normal) >= -1e-3 * shaft.length() {
                 offer(end as u32, gap);

@@ -40,7 +40,8 @@ impl World {
         if let JointKind::Hinge { start, .. } = &mut kind {
             *start = poses[1].1 - poses[0].1;
         }
-        let (id, ends) = (self.state.bodies.take_id(), [first, second]);
+        let id = self.state.bodies.take_id();
+        let ends = [first, second];
         self.state.joints.push(JointState {
             id,
             ends,

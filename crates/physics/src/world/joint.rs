@@ -106,7 +106,8 @@ pub(super) struct JointState {
 
 impl JointState {
     pub(super) fn hash(&self) -> u64 {
-        let ([x, y, motor, lower, upper], [first, second]) = (self.impulses, self.ends);
+        let [x, y, motor, lower, upper] = self.impulses;
+        let [first, second] = self.ends;
         let drive = match self.kind {
             JointKind::Hinge { speed, max_torque, .. } => [speed, max_torque],
             JointKind::Cable { length, speed } => [speed, length],

@@ -18,7 +18,8 @@ pub(super) struct Islands {
 impl Islands {
     /// Marks each body as asleep or not, and returns whether any is awake.
     pub(super) fn wake(&mut self, state: &mut State, contacts: &Contacts) -> bool {
-        let (rows, settings) = (state.bodies.len(), state.settings);
+        let rows = state.bodies.len();
+        let settings = state.settings;
         if !settings.sleep
             || state.dynamics.sleep.iter().all(|sleep| sleep.seconds < settings.sleep_seconds)
         {

@@ -87,7 +87,8 @@ impl State {
 
     /// A disc's circle, or an arm's capsules.
     pub(super) fn shapes(&self, row: usize) -> impl Iterator<Item = Shape> {
-        let (position, is_arm) = (self.position(row), self.dynamics.properties[row].is_arm);
+        let position = self.position(row);
+        let is_arm = self.dynamics.properties[row].is_arm;
         let arm = is_arm.then(|| self.arm(self.bodies.ids()[row])).flatten();
         let capsules = arm.map(|arm| self.arms[arm].placed(position, self.dynamics.angle[row]));
         let disc = (!is_arm).then(|| Shape::circle(position, self.bodies.radii()[row]));
@@ -96,7 +97,8 @@ impl State {
 
     /// The walls, keyed by their place in the list.
     pub(super) fn index_walls(&self) -> Index {
-        let (shapes, mut index) = (self.walls.iter().map(|wall| wall.shape), Index::default());
+        let shapes = self.walls.iter().map(|wall| wall.shape);
+        let mut index = Index::default();
         index.rebuild(Items::shapes(&shapes.collect::<Vec<_>>())).expect("the walls were checked");
         index
     }

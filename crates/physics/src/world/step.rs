@@ -64,7 +64,8 @@ impl Scratch {
         walls: &Index,
         events: &mut Vec<Event>,
     ) {
-        let ([pairs, points], [lost_pairs, lost_points]) = (&mut self.before, &mut self.lost);
+        let [pairs, points] = &mut self.before;
+        let [lost_pairs, lost_points] = &mut self.lost;
         std::mem::swap(&mut state.pairs, pairs);
         std::mem::swap(&mut state.points, points);
         let caches = [ContactCache::new(pairs, lost_pairs), ContactCache::new(points, lost_points)];

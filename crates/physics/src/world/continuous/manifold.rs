@@ -20,7 +20,8 @@ impl Paths {
         if !filter.role(arm).is_arm {
             return gap;
         }
-        let (leg, rim) = (self.leg(scene, arm), scene.state.dynamics.properties[arm as usize].rim);
+        let leg = self.leg(scene, arm);
+        let rim = scene.state.dynamics.properties[arm as usize].rim;
         let centre = leg.position_at(time).as_vec2();
         let lever = |gap: &Gap| (gap.centre - centre).perp_dot(gap.normal);
         let (mut low, mut high) = (lever(&gap), lever(&gap));
@@ -60,7 +61,8 @@ impl Paths {
             Jacobian::at(gap.normal, self.levers(scene, impact.things, time, &at(to)))
                 .velocity(&velocities)
         };
-        let (in_middle, spin) = (speed(0.0), (speed(rim) - speed(0.0)) / rim);
+        let in_middle = speed(0.0);
+        let spin = (speed(rim) - speed(0.0)) / rim;
         if in_middle < 0.0 && low < high {
             at(math::clamp(0.5 * rim * rim * spin / in_middle, low, high) + 0.0)
         } else {

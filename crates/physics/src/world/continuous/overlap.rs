@@ -42,7 +42,8 @@ impl Paths {
 }
 
 fn touch_on(scene: &Scene<'_>, things: [u32; 2], legs: [Leg; 2], until: f64) -> bool {
-    let (start, mut touch) = (legs[0].start.max(legs[1].start), false);
+    let start = legs[0].start.max(legs[1].start);
+    let mut touch = false;
     scene.for_each_sweep(things, legs, |sweep| {
         touch = touch || {
             let gap = sweep.gap_at(start);

@@ -88,7 +88,9 @@ impl Paths {
         self.is_swept.resize(state.bodies.len(), false);
         swept.iter().for_each(|&row| self.is_swept[row as usize] = true);
 
-        let (mut boxes, mut keys, mut layers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut boxes = Vec::new();
+        let mut keys = Vec::new();
+        let mut layers = Vec::new();
         for &row in swept.iter() {
             if let Some(bounds) = self.widen(scene, row) {
                 boxes.push(bounds.into());
@@ -116,7 +118,8 @@ impl Paths {
     pub(super) fn mover_mut(&mut self, scene: &Scene<'_>, row: u32) -> &mut Mover {
         if self.mover(row).is_none() {
             let Outcome { velocity, spin, .. } = scene.outcome(row as usize);
-            let (leg, mode) = (self.leg(scene, row), self.mode(scene, row));
+            let leg = self.leg(scene, row);
+            let mode = self.mode(scene, row);
             self.places[row as usize] = self.movers.len() as u32;
             self.movers.push(Mover {
                 row,
@@ -136,7 +139,8 @@ impl Paths {
     /// The last leg of a thing's path so far.
     #[inline(always)]
     pub(super) fn leg(&self, scene: &Scene<'_>, thing: u32) -> Leg {
-        let (state, row) = (scene.state, thing as usize);
+        let state = scene.state;
+        let row = thing as usize;
         match self.mover(thing) {
             Some(mover) => mover.leg,
             None if row < state.bodies.len() => {
@@ -179,9 +183,12 @@ impl Paths {
     pub(super) fn bend(&mut self, scene: &Scene<'_>, row: u32, time: f64, travel: Vec2, turn: f32) {
         let place = self.history.len() as u32;
         let mover = self.mover_mut(scene, row);
-        let (old, was_fast) = ((mover.leg, mover.earlier), mover.bounds.is_some());
-        let (position, angle) = (old.0.position_at(time), math::wrap_angle(old.0.angle_at(time)));
-        (mover.leg, mover.earlier) = (Leg { start: time, position, angle, travel, turn }, place);
+        let was_fast = mover.bounds.is_some();
+        let old = (mover.leg, mover.earlier);
+        let position = mover.leg.position_at(time);
+        let angle = math::wrap_angle(mover.leg.angle_at(time));
+        mover.leg = Leg { start: time, position, angle, travel, turn };
+        mover.earlier = place;
         mover.leg_number += 1;
         self.history.push(old);
         match self.widen(scene, row) {
@@ -216,7 +223,8 @@ impl Paths {
 
     /// A box around a body's last leg.
     pub(super) fn bounds(&self, scene: &Scene<'_>, row: u32) -> Rect {
-        let (leg, radius) = (self.leg(scene, row), scene.state.bodies.radii()[row as usize]);
+        let leg = self.leg(scene, row);
+        let radius = scene.state.bodies.radii()[row as usize];
         let [from, to] = [leg.position, leg.position_at(1.0)].map(|end| {
             Rect::around(end.as_vec2(), [radius * (1.0 + SLOP) + rounding(end.as_vec2()); 2])
         });
@@ -278,8 +286,8 @@ impl Paths {
         let Some(radius) = radii.get(things[1] as usize) else { return true };
         let [a, b] = things.map(|thing| self.leg(scene, thing));
         let start = a.start.max(b.start);
-        let (from, travel) =
-            (a.position_at(start), (b.travel - a.travel).as_dvec2() * (1.0 - start));
+        let from = a.position_at(start);
+        let travel = (b.travel - a.travel).as_dvec2() * (1.0 - start);
         let reach = (radii[things[0] as usize] + radius) * (1.0 + SLOP) + rounding(from.as_vec2());
         come_within(b.position_at(start) - from, travel, reach.into())
     }

@@ -82,8 +82,8 @@ impl Paths {
             [0, 1].map(|side| std::array::from_fn(|nth| after[side][nth] - before[side][nth]));
         let roles = things.map(|thing| scene.contacts.filter.role(thing));
         let is_torn = [0, 1].map(|side| {
-            let (properties, [x, y, ..]) =
-                (scene.state.dynamics.properties.get(things[side] as usize), changes[side]);
+            let properties = scene.state.dynamics.properties.get(things[side] as usize);
+            let [x, y, ..] = changes[side];
             let stretch =
                 Vec2::new(x, y).length() * scene.state.settings.step_seconds * (1.0 - time) as f32;
             roles[side].attachment != Attachment::None
@@ -199,12 +199,10 @@ impl Paths {
         thing: u32,
         [x, y, rim, _]: BodyVector,
     ) -> BodyVector {
-        let (properties, seconds) = (
-            scene.state.dynamics.properties.get(thing as usize),
-            scene.state.settings.step_seconds,
-        );
-        let (leg, radius) =
-            (self.leg(scene, thing), properties.map_or(1.0, |properties| properties.rim));
+        let properties = scene.state.dynamics.properties.get(thing as usize);
+        let seconds = scene.state.settings.step_seconds;
+        let leg = self.leg(scene, thing);
+        let radius = properties.map_or(1.0, |properties| properties.rim);
         let path = [leg.travel.x, leg.travel.y, leg.turn * radius, 0.0];
         let Some(properties) = properties.filter(|properties| properties.inverse_mass > 0.0) else {
             return path;

@@ -32,7 +32,8 @@ impl Scene<'_> {
     /// A wall's shape, or a body's parts around its centre.
     #[inline]
     pub(super) fn parts(&self, thing: u32) -> impl Iterator<Item = Shape> + Clone {
-        let (state, row) = (self.state, thing as usize);
+        let state = self.state;
+        let row = thing as usize;
         let is_arm = self.contacts.filter.role(thing).is_arm;
         let arm = is_arm.then(|| state.arm(state.bodies.ids()[row])).flatten();
         let only = (!is_arm).then(|| match state.as_wall(thing) {
@@ -67,7 +68,8 @@ impl Scene<'_> {
         let turns = legs.map(|leg| if has_arm { rotation(leg.angle_at(start)) } else { Vec2::X });
         // A circle that holds a part however it turns, and only moves along the leg.
         let around = |side: usize, part: &Shape| {
-            let (middle, leg) = (Vec2::from(part.centre()), legs[side]);
+            let middle = Vec2::from(part.centre());
+            let leg = legs[side];
             let swing = middle.length() * math::min(leg.turn.abs(), 2.0);
             let radius = 0.51 * Vec2::from(part.bounds().size()).length() + swing;
             let centre = leg.position_at(start) + turns[side].rotate(middle).as_dvec2();

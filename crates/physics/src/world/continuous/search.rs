@@ -40,7 +40,8 @@ impl Paths {
         pair: [u32; 2],
         until: f64,
     ) -> Option<Impact> {
-        let (things, mut first) = (scene.ordered(pair), None::<(f64, Gap)>);
+        let things = scene.ordered(pair);
+        let mut first = None::<(f64, Gap)>;
         scene.for_each_sweep(things, things.map(|thing| self.leg(scene, thing)), |sweep| {
             let until = first.map_or(until, |first| first.0);
             let found =
@@ -61,7 +62,8 @@ impl Paths {
         until: f64,
     ) -> Option<(f64, Gap)> {
         let start = sweep.legs[0].start.max(sweep.legs[1].start);
-        let (from, radius) = (sweep.gap_at(start), scene.smaller_radius(things, sweep));
+        let from = sweep.gap_at(start);
+        let radius = scene.smaller_radius(things, sweep);
         let touch = sweep.time_of_impact((start, from), until, 0.0)?;
         // What begins far inside something is the solver's to push out, by any way.
         let is_buried = || is_in_wall(scene, things[1], from.centre);
@@ -113,8 +115,8 @@ impl Paths {
         let mut is_ghost =
             is_ghost_of(things[0]) || Seam::is_on_arm([&piece, &part], gap, placed(things[1]));
         if is_fixed(things[0]) {
-            let (area, layers) =
-                (Seam::surroundings(&piece, gap).bounds(), filter.role(things[1]).meets);
+            let area = Seam::surroundings(&piece, gap).bounds();
+            let layers = filter.role(things[1]).meets;
             self.for_each_near(scene, area, layers, |other| {
                 let is_same_wall = other != things[0]
                     && is_fixed(other)
@@ -127,7 +129,8 @@ impl Paths {
 }
 
 fn is_in_wall(scene: &Scene<'_>, row: u32, point: Vec2) -> bool {
-    let (mut is_inside, bodies) = (false, scene.state.bodies.len() as u32);
+    let mut is_inside = false;
+    let bodies = scene.state.bodies.len() as u32;
     if let Ok(walls) = scene.walls.touching(Shape::point(point)) {
         walls.for_each(|wall| {
             is_inside |=

@@ -85,7 +85,8 @@ impl Continuous {
         let filter = &scene.contacts.filter;
         near.clear();
         paths.for_each_near(scene, paths.bounds(scene, row), filter.role(row).meets, |other| {
-            let (pair, response) = ([row.min(other), row.max(other)], filter.response(row, other));
+            let pair = [row.min(other), row.max(other)];
+            let response = filter.response(row, other);
             let is_skipped = other == row
                 || response == Response::Ignore
                 || (response != Response::Sense && paths.are_crushed(scene, pair))
@@ -100,7 +101,8 @@ impl Continuous {
         near.sort_unstable();
         found.clear();
         let queued = if paths.mode(scene, row) == PathMode::Free { 1 } else { QUEUED_UNLESS_FREE };
-        let (mut until, mut has_more) = (1.0, false);
+        let mut until = 1.0;
+        let mut has_more = false;
         for &pair in near.iter() {
             if paths.can_separate(scene, pair) {
                 has_more |= found.len() >= queued;

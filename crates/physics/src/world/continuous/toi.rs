@@ -48,7 +48,8 @@ impl Leg {
     /// Where a wall, or a part that is given around its body's centre, is.
     #[inline]
     pub(super) fn place(&self, shape: &Shape, time: f64) -> Shape {
-        let (position, angle) = (self.position_at(time).as_vec2(), self.angle_at(time));
+        let position = self.position_at(time).as_vec2();
+        let angle = self.angle_at(time);
         match *shape {
             Shape::Capsule { from, to, radius } if angle != 0.0 => {
                 let turn = rotation(angle);
@@ -87,11 +88,12 @@ impl Sweep {
         depth: f32,
     ) -> Option<(f64, Gap)> {
         let (mut time, mut gap) = from;
-        let (travel, turning) =
-            (self.legs[0].travel - self.legs[1].travel, self.turning(0) + self.turning(1));
+        let travel = self.legs[0].travel - self.legs[1].travel;
+        let turning = self.turning(0) + self.turning(1);
         for _ in 0..MAX_ITERATIONS {
             // Both shapes are convex, so they cannot meet before they have closed along this normal.
-            let (room, fastest) = (gap.distance + depth, travel.dot(gap.normal) + turning);
+            let room = gap.distance + depth;
+            let fastest = travel.dot(gap.normal) + turning;
             if fastest <= 0.0 {
                 return None;
             }
@@ -116,11 +118,13 @@ impl Sweep {
     /// For shapes that turn: a place where they meet now, or else how soon they could at their present speeds.
     fn look_ahead(&self, time: f64, depth: f32) -> ControlFlow<Gap, f64> {
         let turn = f64::from(self.legs[0].turn.abs() + self.legs[1].turn.abs());
-        let (mut soonest, mut met) = ((SKIPPED_TURN / turn).max(SKIPPED_TIME), None::<Gap>);
+        let mut soonest = (SKIPPED_TURN / turn).max(SKIPPED_TIME);
+        let mut met = None::<Gap>;
         let [first, second] = self.shapes_at(time);
         Gap::for_each(&first, &second, |_, gap| {
             let travels = self.legs.map(|leg| leg.travel_of(gap.centre, time));
-            let (room, closing) = (gap.distance + depth, (travels[0] - travels[1]).dot(gap.normal));
+            let room = gap.distance + depth;
+            let closing = (travels[0] - travels[1]).dot(gap.normal);
             if closing > 0.0 {
                 soonest = soonest.min(f64::from(room) / f64::from(closing));
                 if room <= tolerance(&gap) && met.is_none_or(|met| gap.distance < met.distance) {
@@ -154,7 +158,8 @@ pub(super) fn tolerance(gap: &Gap) -> f32 {
 /// `travel` against it.
 #[inline]
 pub(super) fn come_within(offset: DVec2, travel: DVec2, reach: f64) -> bool {
-    let (ahead, length_squared) = (-offset.dot(travel), travel.length_squared());
+    let ahead = -offset.dot(travel);
+    let length_squared = travel.length_squared();
     let share = if ahead <= 0.0 { 0.0 } else { (ahead / length_squared).min(1.0) };
     (offset + travel * share).length_squared() <= reach * reach
 }

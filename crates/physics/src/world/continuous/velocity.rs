@@ -29,7 +29,8 @@ impl Paths {
     /// A thing's velocity within the step. A bounce from the one at the end would gain or lose energy
     /// under gravity.
     pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> BodyVector {
-        let (state, row) = (scene.state, thing as usize);
+        let state = scene.state;
+        let row = thing as usize;
         let Some(properties) = state.dynamics.properties.get(row) else { return [0.0; 4] };
         let Outcome { velocity: solved, spin, .. } = scene.outcome(row);
         let (velocity, spin) =

@@ -117,9 +117,9 @@ impl Scene<'_> {
         row: u32,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let reach =
+        let proxy =
             Shape::circle(self.state.position(row as usize), self.proxies.radii[row as usize]);
-        self.index.touching(reach).expect("motion stops at the limits").try_for_each(|other| {
+        self.index.touching(proxy).expect("motion stops at the limits").try_for_each(|other| {
             let other = other.key() as u32;
             match self.filter.response(row, other) {
                 Response::Pass | Response::Collide if other != row => visit(other),

@@ -66,11 +66,13 @@ impl Points {
         self.list.clear();
         self.allowances.clone_from(&scene.proxies.margins);
         for near in candidates.chunk_by(|a, b| a.row == b.row) {
-            let (row, escapes) = (near[0].row, self.list.len());
+            let row = near[0].row;
+            let escapes = self.list.len();
             self.add_escapes(scene, near);
             let is_buried = self.list.len() > escapes;
             for probes in near.chunk_by(|a, b| a.thing == b.thing) {
-                let (thing, first) = (probes[0].thing, self.list.len());
+                let thing = probes[0].thing;
+                let first = self.list.len();
                 if is_buried && scene.state.as_wall(thing).is_some() {
                     continue;
                 }
@@ -131,7 +133,8 @@ impl Points {
     /// Adds the points between a probe and its body, which is `near` those other probes too.
     fn add_probe(&mut self, scene: &Scene<'_>, probe: &Candidate, near: &[Candidate]) {
         let Scene { state, filter, proxies, .. } = *scene;
-        let (piece, row) = (probe.shape(state, proxies), probe.row as usize);
+        let piece = probe.shape(state, proxies);
+        let row = probe.row as usize;
         let is_fixed = !filter.role(probe.thing).is_dynamic;
         let probe_margin = proxies.margins.get(probe.thing as usize).copied().unwrap_or(0.0);
         // A crush only has to come apart, so its contacts need no finesse.
@@ -239,8 +242,8 @@ impl Scene<'_> {
 
     /// Whether a point will bounce, or passes too fast for the solver's flat face.
     fn is_left_to_sweep(&self, piece: &Shape, point: &ManifoldPoint) -> bool {
-        let (state, ManifoldPoint { gap, rows, material: [.., restitution], .. }) =
-            (self.state, *point);
+        let state = self.state;
+        let ManifoldPoint { gap, rows, material: [.., restitution], .. } = *point;
         let velocity = |row: u32| {
             let row = row as usize;
             state.dynamics.velocity.get(row).map_or(Vec2::ZERO, |&velocity| {
@@ -253,8 +256,8 @@ impl Scene<'_> {
         let core = Core::of(piece);
         let is_corner = rows[0] as usize == state.bodies.len() && !core.is_face(gap.normal);
         let sideways = if is_corner { velocity.length() } else { velocity.perp_dot(gap.normal) };
-        let (sideways, curve) =
-            (sideways * state.settings.step_seconds, gap.radius * (gap.radius + core.radius));
+        let sideways = sideways * state.settings.step_seconds;
+        let curve = gap.radius * (gap.radius + core.radius);
         if gap.distance > SLOP * gap.radius && sideways * sideways > FLAT_ENOUGH * curve {
             return true;
         }

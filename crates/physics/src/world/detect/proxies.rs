@@ -23,7 +23,8 @@ pub(in crate::world) struct Proxies {
 impl Proxies {
     /// Fills `index` with these circles, keyed by row.
     pub(super) fn load(&mut self, state: &State, index: &mut Index) {
-        let (bodies, seconds) = (&state.bodies, state.settings.step_seconds);
+        let bodies = &state.bodies;
+        let seconds = state.settings.step_seconds;
         // Without a cap, a spray of fast bodies would all be each other's candidates.
         let margin = |(&velocity, &radius): (&[f32; 2], &f32)| {
             radius * MARGIN + math::min(Vec2::from(velocity).length() * seconds, radius)
@@ -69,7 +70,8 @@ impl Proxies {
 
     /// A disc's circle, or an arm's capsules.
     pub(super) fn parts(&self, state: &State, row: u32) -> impl Iterator<Item = Shape> + Clone {
-        let (at, is_arm) = (row as usize, state.dynamics.properties[row as usize].is_arm);
+        let at = row as usize;
+        let is_arm = state.dynamics.properties[row as usize].is_arm;
         let disc = (!is_arm).then(|| Shape::circle(state.position(at), state.bodies.radii()[at]));
         let capsules = if is_arm { &self.capsules[self.capsules_of(row)] } else { &[] };
         disc.into_iter().chain(capsules.iter().map(|(_, capsule)| capsule.shape()))

@@ -10,6 +10,12 @@ use crate::world::vector::rotation;
 use clawfin_core::math;
 use glam::Vec2;
 
+/// Places in [`JointState::impulses`].
+const PULL: usize = 0;
+const MOTOR: usize = 2;
+const LOWER_LIMIT: usize = 3;
+const UPPER_LIMIT: usize = 4;
+
 #[derive(Debug, Default)]
 pub(super) struct JointConstraints(Vec<JointConstraint>);
 
@@ -71,11 +77,9 @@ impl JointConstraints {
             let [x, y, motor, lower, upper] = joint.stored.impulses;
             match joint.stored.kind {
                 JointKind::Hinge { .. } => {
-                    joint
-                        .point_jacobians()
-                        .iter()
-                        .zip([x, y])
-                        .for_each(|(jacobian, impulse)| jacobian.apply(impulse, bodies));
+                    let [along_x, along_y] = joint.point_jacobians();
+                    along_x.apply(x, bodies);
+                    along_y.apply(y, bodies);
                     joint.angle_jacobian(1.0).apply(motor + lower - upper, bodies);
                 }
                 JointKind::Cable { .. } => joint.cable_jacobian().apply(x, bodies),
@@ -89,35 +93,16 @@ impl JointConstraints {
                 joint.solve_motor(speed, max_torque * pass.substep, bodies);
                 if let Some([lower, upper]) = limits {
                     let angle = math::wrap_angle(joint.relative_angle - start);
-                    joint.solve_limit(
-                        pass,
-                        3,
-                        joint.angle_jacobian(1.0),
-                        angle - lower,
-                        0.0,
-                        bodies,
-                    );
-                    joint.solve_limit(
-                        pass,
-                        4,
-                        joint.angle_jacobian(-1.0),
-                        upper - angle,
-                        0.0,
-                        bodies,
-                    );
+                    let [raising, lowering] = [1.0, -1.0].map(|sign| joint.angle_jacobian(sign));
+                    joint.solve_limit(pass, LOWER_LIMIT, raising, angle - lower, 0.0, bodies);
+                    joint.solve_limit(pass, UPPER_LIMIT, lowering, upper - angle, 0.0, bodies);
                 }
                 joint.solve_point(pass.softness, bodies);
             }
             JointKind::Cable { length, speed } => {
                 let speed = if length > 0.0 { speed } else { 0.0 };
-                joint.solve_limit(
-                    pass,
-                    0,
-                    joint.cable_jacobian(),
-                    length - joint.separation.length(),
-                    speed,
-                    bodies,
-                );
+                let slack = length - joint.separation.length();
+                joint.solve_limit(pass, PULL, joint.cable_jacobian(), slack, speed, bodies);
             }
         });
     }
@@ -180,7 +165,7 @@ impl JointConstraint {
 
     fn solve_motor(&mut self, speed: f32, max_impulse: f32, bodies: &mut [BodyVector; 2]) {
         let jacobian = self.angle_jacobian(1.0);
-        let impulse = &mut self.stored.impulses[2];
+        let impulse = &mut self.stored.impulses[MOTOR];
         let unclamped =
             *impulse + jacobian.effective_mass(bodies) * (speed - jacobian.velocity(bodies));
         jacobian.set_impulse(impulse, math::clamp(unclamped, -max_impulse, max_impulse), bodies);

@@ -69,11 +69,9 @@ impl PointConstraints {
     pub(super) fn warm_start(&self, velocities: &mut [BodyVector]) {
         for constraint in &self.0 {
             on_pair(velocities, constraint.rows, |bodies| {
-                constraint
-                    .jacobians
-                    .iter()
-                    .zip(constraint.impulses)
-                    .for_each(|(jacobian, impulse)| jacobian.apply(impulse, bodies));
+                for (jacobian, impulse) in constraint.jacobians.iter().zip(constraint.impulses) {
+                    jacobian.apply(impulse, bodies);
+                }
             });
         }
     }
@@ -91,8 +89,8 @@ impl PointConstraints {
         velocities: &mut [BodyVector],
     ) {
         for constraint in &mut self.0 {
-            constraint.gap += constraint.jacobians[0]
-                .velocity(&constraint.rows.map(|row| substep_moves[row as usize]));
+            let moves = constraint.rows.map(|row| substep_moves[row as usize]);
+            constraint.gap += constraint.jacobians[0].velocity(&moves);
         }
         for constraint in &mut self.0 {
             on_pair(velocities, constraint.rows, |bodies| {
@@ -106,26 +104,12 @@ impl PointConstraints {
     /// Brings each bounce up to its speed, and returns whether any was still short of it.
     pub(super) fn apply_restitution(&mut self, velocities: &mut [BodyVector]) -> bool {
         let mut is_short = false;
-        for constraint in self
-            .0
-            .iter_mut()
-            .filter(|constraint| constraint.bounce_speed > 0.0 && constraint.total_impulse > 0.0)
-        {
-            on_pair(velocities, constraint.rows, |bodies| {
-                let bounce_impulse = math::max(
-                    constraint.bounce_impulse
-                        + constraint.effective_masses[0]
-                            * (constraint.bounce_speed - constraint.jacobians[0].velocity(bodies)),
-                    0.0,
-                );
-                is_short |=
-                    (bounce_impulse - constraint.bounce_impulse).abs() > 2e-3 * bounce_impulse;
-                constraint.jacobians[0].set_impulse(
-                    &mut constraint.bounce_impulse,
-                    bounce_impulse,
-                    bodies,
-                );
-            });
+        for constraint in &mut self.0 {
+            if constraint.bounce_speed > 0.0 && constraint.total_impulse > 0.0 {
+                on_pair(velocities, constraint.rows, |bodies| {
+                    is_short |= constraint.solve_bounce(bodies)
+                });
+            }
         }
         is_short
     }
@@ -152,6 +136,16 @@ impl PointConstraint {
             self.impulses[0],
         );
         self.jacobians[0].set_impulse(&mut self.impulses[0], new, bodies);
+    }
+
+    /// Returns whether the impulse still changed by much.
+    #[inline(always)]
+    fn solve_bounce(&mut self, bodies: &mut [BodyVector; 2]) -> bool {
+        let old = self.bounce_impulse;
+        let shortfall = self.bounce_speed - self.jacobians[0].velocity(bodies);
+        let new = math::max(old + self.effective_masses[0] * shortfall, 0.0);
+        self.jacobians[0].set_impulse(&mut self.bounce_impulse, new, bodies);
+        (new - old).abs() > 2e-3 * new
     }
 
     /// Friction and rolling resistance, each within its share of the normal impulse.
