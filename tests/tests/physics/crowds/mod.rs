@@ -196,7 +196,7 @@ fn bad_columns_are_named_and_nothing_moves() {
     let (mut crowd, mut xs, mut ys) = (Index::default(), [0.0, 0.5], [0.0; 2]);
     crowd.rebuild(Items::circles(&xs, &ys, &[1.0; 2])).unwrap();
     for (weights, cause) in [
-        (&[1.0][..], "`weights` is 1 long"),
+        (&[1.0][..], "`weights` is indexed by key and has 1 values"),
         (&[1.0, f32::NAN], "`weights` is NaN"),
         (&[0.0, 1.0], "is 0.0"),
     ] {
