@@ -44,7 +44,7 @@ impl Scene<'_> {
         only.into_iter().chain(capsules.iter().map(|capsule| capsule.shape()))
     }
 
-    /// Two things, lower first, in the order of their [`Gap`]: a wall or a kinematic body is first.
+    /// Two things, lower first, in the order of their `Gap`: a wall or a kinematic body is first.
     #[inline]
     pub(super) fn ordered(&self, [a, b]: [u32; 2]) -> [u32; 2] {
         let is_dynamic = |thing| self.contacts.filter.role(thing).is_dynamic;
