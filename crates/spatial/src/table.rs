@@ -39,7 +39,8 @@ impl Index {
             check_length("items", unsorted.len(), table.len())?;
             unsorted.check()?;
             self.arrange(unsorted);
-            table.reorder(&self.order).expect("the index has checked its backend's order");
+            let moved = table.reorder_through(&self.order, &mut self.columns.keys);
+            moved.expect("the index has checked its backend's order");
             // The table has moved its columns, so the index only copies them.
             let sorted = self.spare.stage(items(table).keys(table.ids()));
             self.columns.fill(&sorted, Order::AsGiven);

@@ -77,7 +77,8 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
 
     fn reorder(&mut self, order: &[u32], spares: &mut Spares) {
         if self.is_varied {
-            let spare = spares.of_length(order.len());
+            let spare = spares.of();
+            spare.resize(order.len(), T::default());
             threads::gather(spare, &self.values, order);
             std::mem::swap(&mut self.values, spare);
         }
@@ -117,13 +118,11 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
 pub(crate) struct Spares(Vec<Box<dyn Any + Send + Sync>>);
 
 impl Spares {
-    pub(crate) fn of_length<T: Plain + Default>(&mut self, len: usize) -> &mut Vec<T> {
+    pub(crate) fn of<T: Plain>(&mut self) -> &mut Vec<T> {
         let nth = self.0.iter().take_while(|spare| !spare.is::<Vec<T>>()).count();
         if nth == self.0.len() {
             self.0.push(Box::new(Vec::<T>::new()));
         }
-        let spare: &mut Vec<T> = self.0[nth].downcast_mut().expect("it was found by its type");
-        spare.resize(len, T::default());
-        spare
+        self.0[nth].downcast_mut().expect("it was found by its type")
     }
 }

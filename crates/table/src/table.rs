@@ -77,7 +77,7 @@ impl<R: Row> Table<R> {
     /// Adds a thing under an id that it has had before: in another table, in a file of your own, or here. Later
     /// ids are higher. No row may have it now.
     pub fn insert(&mut self, id: u64, thing: R) -> Result<(), BadValue> {
-        check("id", id, 1..=LAST_ID - 1)?;
+        check("id", id, 1..=self.next_id.max(LAST_ID) - 1)?;
         if self.row_of(id).is_some() {
             return Err(BadValue::new("id", id, "one that no row has"));
         }
@@ -223,12 +223,25 @@ impl<R: Row> Table<R> {
 
     /// Puts row `order[n]` in row `n`. `order` names each row once. An index does this for you, in `sort_table`.
     pub fn reorder(&mut self, order: &[u32]) -> Result<(), BadValue> {
+        let mut spare_ids = std::mem::take(self.spares.of());
+        let outcome = self.reorder_through(order, &mut spare_ids);
+        *self.spares.of() = spare_ids;
+        outcome
+    }
+
+    /// Like [`reorder`](Self::reorder), for a caller with a list of ids that it is about to overwrite. The table moves
+    /// its ids through that memory, and needs none of its own for them.
+    pub fn reorder_through(&mut self, order: &[u32], moved: &mut Vec<u64>) -> Result<(), BadValue> {
         check("order.len()", order.len(), self.len()..=self.len())?;
-        let (ids, moved) = (&mut self.ids[..], self.spares.of_length(order.len()));
+        moved.resize(order.len(), 0);
+        let ids = &mut self.ids[..];
         // No id is 0, so a row that is named twice gives a 0 the second time.
-        let take = |&row: &u32| ids.get_mut(row as usize).map_or(0, std::mem::take);
-        moved.iter_mut().zip(order.iter().map(take)).for_each(|(place, id)| *place = id);
-        if moved.iter().fold(false, |any, &id| any | (id == 0)) {
+        let mut is_whole = true;
+        for (place, &row) in moved.iter_mut().zip(order) {
+            *place = ids.get_mut(row as usize).map_or(0, std::mem::take);
+            is_whole &= *place != 0;
+        }
+        if !is_whole {
             let missing = self.ids.iter().take_while(|&&id| id == 0).count();
             for (&row, &id) in order.iter().zip(&*moved).filter(|&(_, &id)| id != 0) {
                 self.ids[row as usize] = id;

@@ -119,11 +119,11 @@ impl<S: Simd, T: Term<S>> LaneSum<S, T> {
         let simd = self.parts[0].rough.simd();
         let mut totals = [Floats::splat(simd, 0.0); MAX_PARTS];
         for (nth, (total, part)) in totals.iter_mut().zip(&self.parts).enumerate().take(T::PARTS) {
-            let values = match &self.overflow {
-                None => part.exact().values(),
-                Some(overflow) => part.exact().values_with(&overflow[nth]),
+            *total = match &self.overflow {
+                None if !self.has_whole_parts => part.small_value(),
+                None => Floats::new(simd, part.exact().values()),
+                Some(overflow) => Floats::new(simd, part.exact().values_with(&overflow[nth])),
             };
-            *total = Floats::new(simd, values);
         }
         T::from_parts(&totals)
     }
@@ -136,11 +136,24 @@ impl<S: Simd> Part<S> {
         Self { steps: Ints::splat(simd, 0), rough: zero, whole: zero }
     }
 
+    /// What the steps have lost by wrapping.
+    #[inline(always)]
+    fn wrapped(self) -> Floats<S> {
+        let wraps = self.rough * (1.0 / WRAP) - self.steps.to_floats() * (Sum::STEP / WRAP);
+        wraps.round_ties_even() * WRAP
+    }
+
+    /// The total, if there is no whole part. Each half of it fits a float, so only their sum rounds.
+    #[inline(always)]
+    fn small_value(self) -> Floats<S> {
+        const LOW: i32 = (1 << 20) - 1;
+        let [high, low] = [self.steps & !LOW, self.steps & LOW];
+        (self.wrapped() + high.to_floats() * Sum::STEP) + low.to_floats() * Sum::STEP
+    }
+
     #[inline(always)]
     fn exact(self) -> Exact {
-        let wraps = (self.rough - self.steps.to_floats() * Sum::STEP) * (1.0 / WRAP);
-        let whole = self.whole + wraps.round_ties_even() * WRAP;
-        Exact { whole: whole.to_array(), steps: self.steps.to_array() }
+        Exact { whole: (self.whole + self.wrapped()).to_array(), steps: self.steps.to_array() }
     }
 }
 

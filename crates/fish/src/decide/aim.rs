@@ -45,12 +45,12 @@ pub(super) struct Aimer<'a> {
     pub(super) shoal: &'a Shoal,
     pub(super) behaviour: &'a Behaviour,
     /// Whether size alone says who eats whom, and what they are worth.
-    is_by_size: bool,
+    pub(super) is_by_size: bool,
 }
 
 /// The behaviours of eight fish, each with the weights of its species.
-pub(super) struct Instincts<'a, S: Simd> {
-    pub(super) senses: Senses<'a, S, &'a Aimer<'a>>,
+pub(super) struct Instincts<'a, S: Simd, W> {
+    pub(super) senses: Senses<'a, S, W>,
     pub(super) flight: Flight<Floats<S>>,
     pub(super) hunt: Hunt<Floats<S>>,
     pub(super) risk: Risk<Floats<S>>,
@@ -80,7 +80,11 @@ impl<'a> Aimer<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn instincts<S: Simd>(&'a self, fish: Agents<'a, S>) -> Instincts<'a, S> {
+    pub(super) fn instincts<S: Simd, W: FoodWeb>(
+        &self,
+        fish: Agents<'a, S>,
+        web: W,
+    ) -> Instincts<'a, S, W> {
         let (flight, hunt, risk, core) = match self.species {
             [only] => (
                 only.flight.in_lanes(&fish),
@@ -95,12 +99,12 @@ impl<'a> Aimer<'a> {
                 fish.each(|row| self.species_of(row).core),
             ),
         };
-        Instincts { senses: Senses::new(fish).rim_sight(core).food_web(self), flight, hunt, risk }
+        Instincts { senses: Senses::new(fish).rim_sight(core).food_web(web), flight, hunt, risk }
     }
 
     #[inline(always)]
-    pub(super) fn aim<S: Simd>(&'a self, fish: Agents<'a, S>) -> Aims {
-        let Instincts { senses, flight, hunt, risk } = self.instincts(fish);
+    pub(super) fn aim<S: Simd>(&self, fish: Agents<'a, S>, web: impl FoodWeb) -> Aims {
+        let Instincts { senses, flight, hunt, risk } = self.instincts(fish, web);
         let pushes = flight.pushes(&senses);
         // Without steering, a fish between two equal threats does not flee.
         let flees = if self.rules.steering { pushes.any() } else { pushes.sum.has_direction() };

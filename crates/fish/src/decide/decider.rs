@@ -9,6 +9,7 @@ use crate::behaviour::Behaviour;
 use crate::rules::Rules;
 use crate::state::State;
 use bumpalo::Bump;
+use clawfin_ai::{BySize, FoodWeb};
 use clawfin_core::lanes::{Floats, LANES, dispatch};
 use clawfin_core::math;
 use clawfin_spatial::{Block, Index};
@@ -49,7 +50,11 @@ impl Decider {
         } else {
             let aimer = Aimer::new(rules, &self.species, &state.shoal, behaviour);
             let reaches = reaches(&aimer, player_rows, scratch);
-            let aims = aim_all(&aimer, index, reaches, scratch);
+            // The usual case gets a kernel of its own, with no calls in its loops.
+            let aims = match aimer.is_by_size {
+                true => aim_all(&aimer, BySize, index, reaches, scratch),
+                false => aim_all(&aimer, &aimer, index, reaches, scratch),
+            };
             let steering = Steering::new(&state.settings, &state.shoal, dice);
             steering.steer_all(aims, reaches, aggressions(state, index, scratch), headings);
             if behaviour.steers_any() {
@@ -80,12 +85,18 @@ fn reaches<'a>(aimer: &Aimer<'_>, player_rows: &[usize], scratch: &'a Bump) -> &
     reaches
 }
 
-fn aim_all<'a>(aimer: &Aimer<'_>, index: &Index, reaches: &[f32], scratch: &'a Bump) -> &'a [Aims] {
+fn aim_all<'a>(
+    aimer: &Aimer<'_>,
+    web: impl FoodWeb + Sync,
+    index: &Index,
+    reaches: &[f32],
+    scratch: &'a Bump,
+) -> &'a [Aims] {
     let aims = scratch.alloc_slice_fill_default(index.block_count());
     let aim = |block: &mut Block<'_>| {
         dispatch!(simd => {
             let none_decides = Floats::load(simd, &reaches[block.slots().start..]).is_nan().all();
-            if none_decides { Aims::default() } else { aimer.aim(block.agents(simd)) }
+            if none_decides { Aims::default() } else { aimer.aim(block.agents(simd), web) }
         })
     };
     let pass = index.neighbours_touching_by_slot(reaches);

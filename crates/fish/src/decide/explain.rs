@@ -103,7 +103,7 @@ impl Ocean {
                 return Default::default();
             }
             let fish = block.agents(portable());
-            (aimer.aim(fish), threats(&aimer, fish), prey(&aimer, fish))
+            (aimer.aim(fish, &aimer), threats(&aimer, fish), prey(&aimer, fish))
         };
         let mut blocks: Vec<(Aims, _, _)> = vec![Default::default(); index.block_count()];
         let pass = index.neighbours_touching_by_slot(&reaches);
@@ -140,7 +140,7 @@ impl Ocean {
 
 /// Those of the fish in the first lane, by id.
 fn threats<'a, S: Simd>(aimer: &'a Aimer<'a>, fish: Agents<'a, S>) -> Vec<Threat> {
-    let Instincts { senses, flight, .. } = aimer.instincts(fish);
+    let Instincts { senses, flight, .. } = aimer.instincts(fish, aimer);
     let mut threats = Vec::new();
     for other in flight.threats(&senses) {
         let push = flight.push(&senses, other);
@@ -155,7 +155,7 @@ fn threats<'a, S: Simd>(aimer: &'a Aimer<'a>, fish: Agents<'a, S>) -> Vec<Threat
 
 /// That of the fish in the first lane, best first.
 fn prey<'a, S: Simd>(aimer: &'a Aimer<'a>, fish: Agents<'a, S>) -> Vec<Prey> {
-    let Instincts { senses, hunt, risk: caution, .. } = aimer.instincts(fish);
+    let Instincts { senses, hunt, risk: caution, .. } = aimer.instincts(fish, aimer);
     let mut guards = Guards::default();
     let risk_at_hunter = caution.find_guards(&senses, fish.position(), &mut guards);
     let risk_differs = aimer.rules.risk_at_prey && guards.are_listed();

@@ -4,7 +4,7 @@ use super::neighbour::Neighbour;
 use super::screen::{Conditions, SCREENED, Screen};
 use super::seekers::Seekers;
 use clawfin_core::lanes::{Floats, Ints, Mask, Operand, Simd};
-use clawfin_simd::set_bits;
+use clawfin_simd::{SimdBase, load, set_bits, unlikely};
 use std::fmt;
 
 /// The neighbours of eight [`Agents`](crate::Agents). Narrow them down, and then loop over them with `for`.
@@ -27,6 +27,7 @@ impl<'a, S: Simd> Near<'a, S> {
             within: None,
             is_strict: false,
             core: None,
+            least_core: 0.0,
             larger_than: None,
             smaller_than: None,
         };
@@ -66,7 +67,10 @@ impl<'a, S: Simd> Near<'a, S> {
     #[inline(always)]
     pub fn between_rims(mut self, core: impl Operand<S, Lanes = Floats<S>>) -> Self {
         let core = core.to_lanes(self.simd());
-        self.conditions.core = Some(core.gt(0.0).select(core, 0.0));
+        let core = core.gt(0.0).select(core, 0.0);
+        let of_lookers = self.seekers.reach.ge(0.0).select(core, f32::MAX).to_array();
+        self.conditions.core = Some(core);
+        self.conditions.least_core = load(self.simd(), &of_lookers, 0).reduce_min();
         self
     }
 
@@ -134,6 +138,8 @@ impl<S: Simd> NearIter<'_, S> {
     /// Screens more candidates, unless there are none.
     #[inline(always)]
     fn screen_more(&mut self) -> Option<()> {
+        // This keeps the registers for the loop's body.
+        unlikely();
         if self.next >= self.len {
             return None;
         }

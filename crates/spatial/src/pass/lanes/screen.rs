@@ -6,13 +6,14 @@
 
 use super::neighbour::Neighbour;
 use super::seekers::Seekers;
-use clawfin_core::lanes::{Floats, LANES, Mask, Simd, Vectors};
-use clawfin_simd::{SimdBase, f32x8, set_bits};
+use clawfin_core::lanes::{Floats, Mask, Simd, Vectors};
+use clawfin_simd::*;
 
 /// The screen takes this many candidates at a time, one for each bit of its answer.
 pub(super) const SCREENED: usize = u64::BITS as usize;
-/// With rims, the screen adds in another order than the exact test, so it looks a little farther.
+/// The screen rounds in another way than the exact test, so it scales its limits by this, and adds `TINY` to their squares.
 const WIDER: f32 = 1.0001;
+const TINY: f32 = 1e-30;
 
 /// What a neighbour must be. The compiler knows which are `None`, and leaves out their tests.
 #[derive(Clone, Copy)]
@@ -23,6 +24,8 @@ pub(super) struct Conditions<S: Simd> {
     pub(super) is_strict: bool,
     /// The part of a radius beyond this does not count as distance.
     pub(super) core: Option<Floats<S>>,
+    /// Of any lane.
+    pub(super) least_core: f32,
     pub(super) larger_than: Option<Floats<S>>,
     pub(super) smaller_than: Option<Floats<S>>,
 }
@@ -83,63 +86,57 @@ impl<'a, S: Simd> Screen<'a, S> {
     }
 
     /// A bit for each of `count` candidates from `first` on, which is set if it may matter to some lane.
+    ///
+    /// It goes by the sign of `distance² − limit²`. No result depends on the bits of that, so it may use fused
+    /// multiply-adds.
     #[inline(always)]
     pub(super) fn survivors(&self, first: usize, count: usize) -> u64 {
         let Conditions { within, core, larger_than, smaller_than, .. } = self.conditions;
         let simd = self.range.simd();
+        let limit = (self.range + self.own_rim) * WIDER;
+        // The part of a candidate's radius beyond this adds to the limit.
+        let least_core = match (within, core) {
+            (Some(_), None) => None,
+            (Some(_), Some(_)) => Some(self.conditions.least_core),
+            (None, _) => Some((1.0 - self.seekers.edge_share) * f32::MAX),
+        };
+        let limits = limit.to_array();
+        let minus_squares = self.lanes.select(-TINY - limit * limit, f32::INFINITY).to_array();
         let [own_xs, own_ys] = self.seekers.position.to_parts();
-        let is_to_centres = within.is_some() && core.is_none();
-        let limits = if is_to_centres {
-            self.range * self.range
-        } else {
-            (self.range + self.own_rim) * WIDER
-        };
-        let limits = limits.to_array();
-        let [lows, highs] = [
-            larger_than.unwrap_or(self.range).to_array(),
-            smaller_than.unwrap_or(self.range).to_array(),
-        ];
-        let least_core = match core {
-            Some(core) => {
-                f32x8::from_slice(simd, &self.lanes.select(core, f32::MAX).to_array()).reduce_min()
-            }
-            None => 0.0,
-        };
+        // No size suits a lane that sits out.
+        let lows = self.lanes.select(larger_than.unwrap_or(limit), f32::INFINITY).to_array();
+        let highs = self.lanes.select(smaller_than.unwrap_or(limit), 0.0).to_array();
         // A fixed eight are unrolled, which is faster unless many sit out.
         let lanes = if self.conditions.lanes.is_some() { self.lanes.to_bits() } else { u8::MAX };
 
         let [xs, ys, radii] = self.seekers.candidates.padded();
         let mut survivors = 0;
         for offset in (0..count).step_by(LANES) {
-            let eight = first + offset..first + offset + LANES;
-            let position = Vectors::new(
-                Floats::load(simd, &xs[eight.clone()]),
-                Floats::load(simd, &ys[eight.clone()]),
-            );
-            let radius = Floats::load(simd, &radii[eight]);
-            let their_rim = match within {
-                Some(_) => rim(radius, Floats::splat(simd, least_core)) * WIDER,
-                None => radius * (self.seekers.edge_share * WIDER),
-            };
-            let mut matters = Mask::splat(simd, false);
+            let at = first + offset;
+            let (x, y, radius) = (load(simd, xs, at), load(simd, ys, at), load(simd, radii, at));
+            let rim = positive_part(radius.mul_add(WIDER, -least_core.unwrap_or(0.0)));
+            // Only the sign bits mean anything.
+            let mut matters = i32x8::splat(simd, 0);
             for lane in set_bits(lanes.into()) {
                 let lane = lane % LANES;
-                let distance_squared = (position - [own_xs[lane], own_ys[lane]]).length_squared();
-                let limit = their_rim + limits[lane];
-                let mut passes = if is_to_centres {
-                    distance_squared.le(limits[lane])
-                } else {
-                    distance_squared.le(limit * limit)
+                let (dx, dy) = (x - own_xs[lane], y - own_ys[lane]);
+                let excess = match least_core {
+                    None => dx.mul_add(dx, dy.mul_add(dy, minus_squares[lane])),
+                    Some(_) => {
+                        let limit = rim + limits[lane];
+                        (-limit).mul_add(limit, dx.mul_add(dx, dy.mul_add(dy, -TINY)))
+                    }
                 };
+                let mut passes: i32x8<S> = excess.bitcast();
                 if larger_than.is_some() {
-                    passes &= radius.gt(lows[lane]);
+                    passes &= radius.simd_gt(splat(simd, lows[lane])).to_vector();
                 }
                 if smaller_than.is_some() {
-                    passes &= radius.lt(highs[lane]);
+                    passes &= radius.simd_lt(splat(simd, highs[lane])).to_vector();
                 }
                 matters |= passes;
             }
-            survivors |= u64::from(matters.to_bits()) << offset;
+            survivors |= matters.simd_lt(i32x8::splat(simd, 0)).to_bitmask() << offset;
         }
         survivors & u64::MAX >> (SCREENED - count)
     }
