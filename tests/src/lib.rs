@@ -48,6 +48,14 @@ mod manual {
     struct Determinism;
     #[doc = include_str!("../../docs/embedding.md")]
     struct Embedding;
+    #[doc = include_str!("../../docs/tables.md")]
+    struct Tables;
+    #[doc = include_str!("../../docs/kernels.md")]
+    struct Kernels;
+    #[doc = include_str!("../../docs/behaviours.md")]
+    struct Behaviours;
+    #[doc = include_str!("../../docs/ocean.md")]
+    struct Ocean;
     #[doc = include_str!("../../docs/spatial.md")]
     struct Spatial;
     #[doc = include_str!("../../docs/physics.md")]

@@ -101,7 +101,7 @@ fn sines_and_angles_are_close_and_have_one_hash() {
                 words.extend([hash::pack([x, y]), back.to_bits().into()]);
             }
         }
-        assert_eq!(hash::of_words(words), 0);
+        assert_eq!(hash::of_words(words), 0x6ef6_1abd_3073_ef6e);
     });
 }
 

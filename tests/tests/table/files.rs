@@ -23,7 +23,7 @@ fn a_table_opens_whole_and_its_bytes_ignore_the_order_of_rows() {
 fn the_kept_table_opens() {
     let kept = Table::<Unit>::from_bytes(include_bytes!("../../data/table-1.clawfin")).unwrap();
     assert!(kept.by_id().eq(army().by_id()));
-    assert_eq!(kept.hash(), 0);
+    assert_eq!(kept.hash(), 0xa7ce_36fb_1a37_642e);
 }
 
 #[test]

@@ -87,9 +87,3 @@ fn other_inputs_and_damage_are_refused() {
     );
     assert!((0..bytes.len()).all(|len| Recording::<Command>::from_bytes(&bytes[..len]).is_err()));
 }
-#[test]
-fn tmp_write() {
-    std::fs::write("data/table-1.clawfin", army().to_bytes()).unwrap();
-    std::fs::write("data/recording-1.clawfin", recorded(5).to_bytes()).unwrap();
-    panic!("{:#x}", army().hash());
-}

@@ -27,8 +27,7 @@ pub struct Reef {
 impl Reef {
     pub fn step(&mut self) -> Result<(), Error> {
         self.tick += 1;
-        self.index
-            .sort_table(&mut self.fish, |fish| Items::circles(&fish.x, &fish.y, &fish.radius))?;
+        self.index.sort_table(&mut self.fish, |all| Items::circles(&all.x, &all.y, &all.radius))?;
         self.swim()?;
         self.eat()?;
         self.refill();
@@ -36,35 +35,28 @@ impl Reef {
     }
 
     fn swim(&mut self) -> Result<(), Error> {
-        let (fish, dice, [width, height]) =
-            (self.fish.columns_mut(), Dice::new(self.seed, self.tick), self.size);
-        self.index.neighbours(SIGHT)?.map_lanes(
-            (&mut fish.x, &mut fish.y),
-            kernel!(|me| {
-                let radius = me.radius();
-                let mut fear = me.sum::<Vectors<_>>();
-                for threat in me.neighbours().nearer_than(FEAR).larger_than(radius * 1.05) {
-                    let distance = threat.distance();
-                    let push = threat.offset() * ((distance - FEAR) / (distance * FEAR));
-                    fear.add(threat.mask() & distance.gt(0.0), push);
-                }
-                let (mut way, mut best) = (fear.value(), me.best());
-                for prey in me
-                    .neighbours()
-                    .only(!way.has_direction())
-                    .within(SIGHT)
-                    .smaller_than(radius * 0.95)
-                {
-                    let appeal = (radius - prey.radius()) / (1.0 + prey.distance() * 0.02);
-                    way = best.offer(&prey, appeal).select(prey.offset(), way);
-                }
-                let has_aim = way.has_direction();
-                let way = has_aim.select(way, dice.directions(me.simd(), me.keys()));
-                let speed = (10.0 / (0.3 * radius + 1.0)).max(1.0);
-                let to = me.position() + way / way.length() * has_aim.select(1.0, 0.3) * speed;
-                (to.x.clamp(radius, width - radius), to.y.clamp(radius, height - radius))
-            }),
-        )
+        let (dice, [width, height]) = (Dice::new(self.seed, self.tick), self.size);
+        let swim = kernel!(|me| {
+            let (radius, near) = (me.radius(), me.neighbours());
+            let mut fear = me.sum::<Vectors<_>>();
+            for threat in near.nearer_than(FEAR).larger_than(radius * 1.05) {
+                let distance = threat.distance();
+                let push = threat.offset() * ((distance - FEAR) / (distance * FEAR));
+                fear.add(threat.mask() & distance.gt(0.0), push);
+            }
+            let (mut way, mut best) = (fear.value(), me.best());
+            for prey in near.only(!way.has_direction()).within(SIGHT).smaller_than(radius * 0.95) {
+                let appeal = (radius - prey.radius()) / (1.0 + prey.distance() * 0.02);
+                way = best.offer(&prey, appeal).select(prey.offset(), way);
+            }
+            let has_aim = way.has_direction();
+            let way = has_aim.select(way, dice.directions(me.simd(), me.keys()));
+            let speed = (10.0 / (0.3 * radius + 1.0)).max(1.0);
+            let to = me.position() + way / way.length() * has_aim.select(1.0, 0.3) * speed;
+            (to.x.clamp(radius, width - radius), to.y.clamp(radius, height - radius))
+        });
+        let fish = self.fish.columns_mut();
+        self.index.neighbours(SIGHT)?.map_lanes((&mut fish.x, &mut fish.y), swim)
     }
 
     fn eat(&mut self) -> Result<(), Error> {
