@@ -42,6 +42,15 @@ pub enum Error {
         /// The highest key.
         key: u64,
     },
+    /// An edit has moved the slots since [`sort_table`](crate::Index::sort_table), so they are no longer the table's rows.
+    #[error(
+        "the rows of `{column}` no longer match the index, which was edited since `sort_table`: sort it again, or call `use_keys_as_rows`"
+    )]
+    #[non_exhaustive]
+    StaleRows {
+        /// The argument's name.
+        column: &'static str,
+    },
     /// There would be more than [`MAX_ITEMS`] items.
     #[error("{0} items are too many: an index holds at most {MAX_ITEMS}")]
     TooMany(usize),

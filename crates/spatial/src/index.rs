@@ -1,6 +1,7 @@
 //! The index: columns in a backend's order, and the way to that backend.
 
-use crate::broadphase::{Boxes, Broadphase, Query, Run, Runs};
+use crate::backend::AnyBackend;
+use crate::broadphase::{Broadphase, Query, Run, Runs};
 use crate::columns::{Columns, Order};
 use crate::{Backend, Error, Item, Items, Rect};
 use clawfin_core::threads::Threads;
@@ -13,7 +14,7 @@ use std::ops::ControlFlow;
 /// Items live in *slots*, in an order that the backend picks. A slot names an item only until the
 /// next change to the index; its key names it for good.
 pub struct Index {
-    pub(crate) backend: Box<dyn Broadphase>,
+    pub(crate) backend: AnyBackend,
     pub(crate) columns: Columns,
     /// The backend knows the slots before this one, from its build or by insertion. The rest are an unsorted tail.
     pub(crate) known: usize,
@@ -24,8 +25,8 @@ pub struct Index {
     /// The row that each slot was last filled from.
     pub(crate) order: Vec<u32>,
     pub(crate) spare: Columns,
-    /// Whether the backend is from outside the crate, so that its order has to be checked.
-    foreign: bool,
+    /// Whether the caller's columns are a sorted table's. They must not be taken by key when an edit moves the slots.
+    pub(crate) has_table: bool,
 }
 
 impl Default for Index {
@@ -37,17 +38,17 @@ impl Default for Index {
 impl Index {
     /// An empty index on a built-in backend. [`Index::default`] uses the grid.
     pub fn new(backend: Backend) -> Self {
-        Self::on(backend.create())
+        Self::on(AnyBackend::built_in(backend))
     }
 
     /// An empty index on a backend of your own.
     pub fn with_broadphase(backend: impl Broadphase + 'static) -> Self {
-        let mut index = Self { foreign: true, ..Self::on(Box::new(backend)) };
+        let mut index = Self::on(AnyBackend::foreign(backend));
         index.clear();
         index
     }
 
-    fn on(backend: Box<dyn Broadphase>) -> Self {
+    fn on(backend: AnyBackend) -> Self {
         Self {
             backend,
             columns: Columns::default(),
@@ -57,7 +58,7 @@ impl Index {
             lookup: Lookup::default(),
             order: Vec::new(),
             spare: Columns::default(),
-            foreign: false,
+            has_table: false,
         }
     }
 
@@ -89,7 +90,7 @@ impl Index {
         self.spare.drop_needless_outlines();
         Threads::for_rows(self.order.len()).enter(|| {
             let source = self.spare.source();
-            self.known = build(&mut *self.backend, self.foreign, source.boxes, &mut self.order);
+            self.known = self.backend.sort(source.boxes, &mut self.order);
             self.columns.fill(&source, Order::Rows(&self.order));
         });
         self.forget_edits();
@@ -97,9 +98,10 @@ impl Index {
 
     /// Builds from checked `items`.
     fn sort_in(&mut self, items: Items<'_>) {
+        self.has_table = false;
         self.columns.compounds.clear();
         let source = self.spare.stage(items);
-        self.known = build(&mut *self.backend, self.foreign, source.boxes, &mut self.order);
+        self.known = self.backend.sort(source.boxes, &mut self.order);
         self.columns.fill(&source, Order::Rows(&self.order));
         self.forget_edits();
     }
@@ -108,7 +110,7 @@ impl Index {
     pub(crate) fn arrange(&mut self, items: Items<'_>) {
         self.columns.compounds.clear();
         let boxes = self.spare.stage(items).boxes;
-        self.known = build(&mut *self.backend, self.foreign, boxes, &mut self.order);
+        self.known = self.backend.sort(boxes, &mut self.order);
         self.forget_edits();
     }
 
@@ -223,32 +225,6 @@ impl Index {
             runs.push_tail(self.known as u32..self.columns.len() as u32);
         }
     }
-}
-
-/// Has `backend` write the `order` of `boxes`. Returns the number of slots that it knows.
-fn build(
-    backend: &mut dyn Broadphase,
-    is_foreign: bool,
-    boxes: Boxes<'_>,
-    order: &mut Vec<u32>,
-) -> usize {
-    let unsorted = 0..boxes.len() as u32;
-    order.clear();
-    order.extend(unsorted.clone());
-    backend.build(boxes, order);
-    // An order that would lose items is set aside, and everything is the unsorted tail.
-    if is_foreign && !is_permutation(order) {
-        order.splice(.., unsorted);
-        return 0;
-    }
-    order.len()
-}
-
-fn is_permutation(order: &[u32]) -> bool {
-    let mut seen = vec![false; order.len()];
-    order
-        .iter()
-        .all(|&row| seen.get_mut(row as usize).is_some_and(|seen| !std::mem::replace(seen, true)))
 }
 
 impl fmt::Debug for Index {

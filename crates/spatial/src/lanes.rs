@@ -8,14 +8,15 @@ use clawfin_simd::*;
 
 /// The padded columns, cut to one length so that one bounds check serves them all.
 #[derive(Clone, Copy)]
-pub(crate) struct Lanes<'a> {
+pub(crate) struct PaddedColumns<'a> {
     xs: &'a [f32],
     ys: &'a [f32],
     radii: &'a [f32],
     halves: [&'a [f32]; 2],
 }
 
-pub(crate) struct Eight<S: Simd> {
+/// The items in eight neighbouring slots, one a lane.
+pub(crate) struct ItemLanes<S: Simd> {
     pub(crate) slots: i32x8<S>,
     pub(crate) x: f32x8<S>,
     pub(crate) y: f32x8<S>,
@@ -24,7 +25,7 @@ pub(crate) struct Eight<S: Simd> {
     max: [f32x8<S>; 2],
 }
 
-impl<'a> Lanes<'a> {
+impl<'a> PaddedColumns<'a> {
     #[inline(always)]
     pub(crate) fn of(columns: &'a Columns) -> Self {
         let (len, [widths, heights]) = (columns.xs.len(), columns.halves());
@@ -34,21 +35,21 @@ impl<'a> Lanes<'a> {
 
     /// The items from slot `at` on. With `centres_only`, their boxes shrink to points.
     #[inline(always)]
-    pub(crate) fn load<S: Simd>(&self, simd: S, at: usize, centres_only: bool) -> Eight<S> {
+    pub(crate) fn load<S: Simd>(&self, simd: S, at: usize, centres_only: bool) -> ItemLanes<S> {
         let (x, y, radius) =
             (load(simd, self.xs, at), load(simd, self.ys, at), load(simd, self.radii, at));
         let slots = counting_from(simd, at);
         if centres_only {
-            return Eight { slots, x, y, radius, min: [x, y], max: [x, y] };
+            return ItemLanes { slots, x, y, radius, min: [x, y], max: [x, y] };
         }
         let half_width = load(simd, self.halves[0], at) * GROW;
         let half_height = load(simd, self.halves[1], at) * GROW;
         let (min, max) = ([x - half_width, y - half_height], [x + half_width, y + half_height]);
-        Eight { slots, x, y, radius, min, max }
+        ItemLanes { slots, x, y, radius, min, max }
     }
 }
 
-impl<S: Simd> Eight<S> {
+impl<S: Simd> ItemLanes<S> {
     /// The items in slots before `end`.
     #[inline(always)]
     pub(crate) fn before(&self, end: i32) -> mask32x8<S> {

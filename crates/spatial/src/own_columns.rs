@@ -34,6 +34,9 @@ impl Index {
         if self.columns.rows_are_slots {
             return check_length(column, len, self.columns.len());
         }
+        if self.has_table {
+            return Err(Error::StaleRows { column });
+        }
         let highest = if self.vacant == 0 {
             dispatch!(_ => self.keys().iter().copied().max())
         } else {

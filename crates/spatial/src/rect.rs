@@ -52,11 +52,11 @@ impl Rect {
     /// The least box that holds both.
     #[inline]
     pub fn union(&self, other: &Self) -> Self {
-        let least = |a: f32, b: f32| if b < a { b } else { a };
-        let most = |a: f32, b: f32| if b > a { b } else { a };
+        let min = |a: f32, b: f32| if b < a { b } else { a };
+        let max = |a: f32, b: f32| if b > a { b } else { a };
         Self {
-            min: [least(self.min[0], other.min[0]), least(self.min[1], other.min[1])],
-            max: [most(self.max[0], other.max[0]), most(self.max[1], other.max[1])],
+            min: [min(self.min[0], other.min[0]), min(self.min[1], other.min[1])],
+            max: [max(self.max[0], other.max[0]), max(self.max[1], other.max[1])],
         }
     }
 

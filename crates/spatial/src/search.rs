@@ -1,7 +1,7 @@
 //! The items in one place.
 
-use crate::broadphase::Run;
-use crate::lanes::Lanes;
+use crate::broadphase::{BATCH, Run};
+use crate::lanes::PaddedColumns;
 use crate::{Error, Index, Item, Rect, Shape};
 use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
@@ -96,12 +96,31 @@ impl<'a> Search<'a> {
     /// Reports the slots of the hits, in batches.
     fn run(&self, report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>) -> ControlFlow<()> {
         let area = self.shape.reach();
-        self.index.runs(
-            &area,
-            self.centres_only,
-            0,
-            &mut |runs| dispatch!(simd => self.filter(simd, runs, &area, report)),
-        )
+        self.index.runs(&area, self.centres_only, 0, &mut |runs| self.test(runs, &area, report))
+    }
+
+    /// Like [`run`](Self::run), but tests only the part of each run of candidates that `trim` leaves.
+    pub(crate) fn run_trimmed(&self, trim: impl Fn(Run) -> Run, mut report: impl FnMut(&[u32])) {
+        let area = self.shape.reach();
+        let mut report = |slots: &[u32]| {
+            report(slots);
+            ControlFlow::Continue(())
+        };
+        let _ = self.index.runs(&area, self.centres_only, 0, &mut |runs| {
+            let mut trimmed = [Run::default(); BATCH];
+            trimmed.iter_mut().zip(runs).for_each(|(part, &run)| *part = trim(run));
+            self.test(&trimmed[..runs.len()], &area, &mut report)
+        });
+    }
+
+    #[inline]
+    fn test(
+        &self,
+        runs: &[Run],
+        area: &Rect,
+        report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        dispatch!(simd => self.filter(simd, runs, area, report))
     }
 
     #[inline(always)]
@@ -113,7 +132,7 @@ impl<'a> Search<'a> {
         report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let columns = &self.index.columns;
-        let (lanes, allowance) = (Lanes::of(columns), columns.allowance());
+        let (padded, allowance) = (PaddedColumns::of(columns), columns.allowance());
         let (mut hits, mut len) = ([0; HITS + LANES], 0);
         for run in runs {
             let end = i32x8::splat(simd, run.end as i32);
@@ -124,7 +143,7 @@ impl<'a> Search<'a> {
                 let slots = counting_from(simd, at);
                 let mut keep = slots.simd_lt(end);
                 if let Shape::Circle { centre, radius } = self.shape {
-                    let items = lanes.load(simd, at, true);
+                    let items = padded.load(simd, at, true);
                     let (dx, dy) = (items.x - centre[0], items.y - centre[1]);
                     let reach = if self.centres_only {
                         splat(simd, radius)
@@ -133,7 +152,7 @@ impl<'a> Search<'a> {
                     };
                     keep &= (dx * dx + dy * dy).simd_le(reach * reach);
                 } else {
-                    keep &= lanes.load(simd, at, self.centres_only).touch(area);
+                    keep &= padded.load(simd, at, self.centres_only).touch(area);
                 }
                 if let Some(layers) = self.layers {
                     keep &= columns.in_layers(simd, at, layers);

@@ -14,6 +14,10 @@ impl Index {
     /// Row `n` is then slot `n`, and keys are the table's ids. Every pass reads and writes columns by row, so hand
     /// it the table's own. That holds until you add, remove or move a row in either, so sort once a tick, before the passes.
     ///
+    /// [`set_layers`](Self::set_layers) and [`nudge_slots`](Self::nudge_slots) keep the rows. After any other edit of
+    /// the index, or a [`tidy`](Self::tidy) that follows a nudge, passes refuse columns with [`Error::StaleRows`].
+    /// A column of another length is refused too. The index cannot see a change to the table that keeps its length.
+    ///
     /// ```
     /// # use clawfin_spatial::{Index, Items};
     /// # use clawfin_table::{Table, columns};
@@ -45,6 +49,7 @@ impl Index {
             let sorted = self.spare.stage(items(table).keys(table.ids()));
             self.columns.fill(&sorted, Order::AsGiven);
             self.columns.rows_are_slots = true;
+            self.has_table = true;
             Ok(())
         })
     }
@@ -53,12 +58,14 @@ impl Index {
     /// [`rebuild`](Self::rebuild).
     pub fn use_keys_as_rows(&mut self) {
         self.columns.rows_are_slots = false;
+        self.has_table = false;
     }
 
     /// Makes passes take columns by slot, as they do after [`sort_table`](Self::sort_table), until the next edit or
     /// rebuild. It is for columns of your own that you keep in the index's order.
     pub fn use_slots_as_rows(&mut self) {
         self.columns.rows_are_slots = true;
+        self.has_table = true;
     }
 
     /// Whether passes take columns by slot, as after [`sort_table`](Self::sort_table).

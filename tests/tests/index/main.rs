@@ -5,6 +5,7 @@ mod backends;
 mod distances;
 mod hard_cases;
 mod rays;
+mod sorted_tables;
 
 use clawfin::spatial::{Backend, Index, Items, Shape};
 

@@ -1,35 +1,32 @@
-//! A radix sort for ids, which differ in few of their bits.
+//! A radix sort for ids, which differ in few of their bits. It makes one counting sort for each digit, lowest first.
 
+use super::counting::CountingSort;
+use crate::threads::Threads;
+
+/// The bits in a digit.
 const DIGIT: u32 = 10;
 /// For fewer items or more digits than these, comparing is faster.
-const FEW: usize = 512;
-const MOST_DIGITS: u32 = 4;
+const MIN_ITEMS: usize = 512;
+const MAX_DIGITS: u32 = 4;
 
-/// Sorts `items` by `key`, through `spare`.
-pub fn sort_by_key<T: Copy + Default>(
+/// Sorts `items` by `key`, through `spare`. Items with equal keys may come in any order.
+pub fn sort_by_key<T: Copy + Default + Send + Sync>(
     items: &mut Vec<T>,
     spare: &mut Vec<T>,
-    key: impl Fn(&T) -> u64,
+    key: impl Fn(&T) -> u64 + Sync,
 ) {
-    let [least, most] = items
-        .iter()
-        .map(&key)
-        .fold([u64::MAX, 0], |[least, most], key| [least.min(key), most.max(key)]);
-    let bits = u64::BITS - most.saturating_sub(least).leading_zeros();
-    if items.len() < FEW || bits > MOST_DIGITS * DIGIT {
+    let [min, max] =
+        items.iter().map(&key).fold([u64::MAX, 0], |[min, max], key| [min.min(key), max.max(key)]);
+    let bits = u64::BITS - max.saturating_sub(min).leading_zeros();
+    if !(MIN_ITEMS..=u32::MAX as usize).contains(&items.len()) || bits > MAX_DIGITS * DIGIT {
         return items.sort_unstable_by_key(key);
     }
-    spare.resize(items.len(), T::default());
+    let mut counters = [0; 1 << DIGIT];
     for shift in (0..bits).step_by(DIGIT as usize) {
-        let digit = |item: &T| ((key(item) - least) >> shift) as usize % (1 << DIGIT);
-        let mut starts = [0_u32; 1 << DIGIT];
-        items.iter().for_each(|item| starts[digit(item)] += 1);
-        starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        for item in &*items {
-            let next = &mut starts[digit(item)];
-            spare[*next as usize] = *item;
-            *next += 1;
-        }
+        let digit = |item: &T| ((key(item) - min) >> shift) as u32 % (1 << DIGIT);
+        CountingSort::count(items, digit, &mut counters, Threads::ONE)
+            .write_items(spare)
+            .expect("every digit has a counter");
         std::mem::swap(items, spare);
     }
 }

@@ -85,8 +85,12 @@ fn check_columns(
     ys: &[f32],
 ) -> Result<(), Error> {
     let columns = [("xs", Some(xs)), ("ys", Some(ys)), ("weights", weights)];
-    // Keys are searched once, for the shortest column.
     let lengths = columns.into_iter().filter_map(|(name, column)| Some((name, column?.len())));
+    if crowd.rows_are_slots() {
+        // A table's columns can be too long as well.
+        lengths.clone().try_for_each(|(name, len)| crowd.check_column(name, len))?;
+    }
+    // Keys are searched once, for the shortest column.
     let (name, shortest) = lengths.min_by_key(|&(_, len)| len).unwrap_or(("xs", xs.len()));
     crowd.check_column(name, shortest)?;
     let (weights, is_place) = (weights.unwrap_or_default(), |at: f32| at.abs() <= MAX_COORDINATE);

@@ -3,8 +3,8 @@
 //! A swept circle is a thin ray against the shape grown by its radius: discs at the corners, and
 //! the sides pushed outward.
 
-use super::RayHit;
-use super::ray::Line;
+use super::hit::RayHit;
+use super::line::Line;
 use crate::distance::gap;
 use crate::limits::GROW;
 use crate::overlap::{Point, cross, dot, sub, wide};

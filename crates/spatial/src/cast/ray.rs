@@ -1,7 +1,9 @@
+use super::hit::RayHit;
+use super::line::Line;
 use crate::limits::FARTHEST;
-use crate::overlap::{Point, dot, sub, wide};
+use crate::overlap::{dot, sub, wide};
 use crate::shape::{check_point, check_radius, check_reach};
-use crate::{Error, Flaw, RayHit, Shape};
+use crate::{Error, Flaw, Shape};
 
 /// A ray, a line of sight, or the path of a moving circle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,26 +78,5 @@ impl Ray {
         };
         let offset = if span == 0.0 { direction } else { offset };
         Ok(Line { origin, offset, direction, span: length, max_distance, radius: self.radius })
-    }
-}
-
-/// A checked ray.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Line {
-    pub(super) origin: Point,
-    /// The direction as it was given. Unlike the unit one it is exact, so a ray that is aimed
-    /// straight at a point or a corner meets it.
-    pub(super) offset: Point,
-    pub(super) direction: Point,
-    /// How far away its end is. A hit there may report a distance that is rounded up past this.
-    pub(super) span: f32,
-    pub(super) max_distance: f32,
-    pub(super) radius: f32,
-}
-
-impl Line {
-    #[inline]
-    pub(super) fn length(&self) -> f32 {
-        self.span.min(self.max_distance)
     }
 }

@@ -3,10 +3,9 @@
 //! Among the items, the backend's guess of a radius that holds enough nearly always settles it in a
 //! query or two. Otherwise the backend closes in by itself, or else the search widens ring by ring.
 
-use super::Ball;
-use crate::broadphase::Run;
+use crate::broadphase::{Ball, Run};
 use crate::distance::{gaps, roots};
-use crate::lanes::Lanes;
+use crate::lanes::PaddedColumns;
 use crate::limits::FARTHEST;
 use crate::{Index, Shape};
 use clawfin_simd::*;
@@ -29,7 +28,7 @@ type Collect<'c> = &'c mut dyn FnMut(&[f32], &[u32], bool) -> (usize, f32);
 struct Ring<'c> {
     inner: f32,
     outer: f32,
-    held: usize,
+    collected: usize,
     shrinks: bool,
     collect: Collect<'c>,
 }
@@ -46,7 +45,7 @@ impl Probe<'_> {
         } else {
             guess.filter(|&guess| guess > 0.0)
         };
-        let mut ring = Ring { inner: -1.0, outer: 0.0, held: 0, shrinks: false, collect };
+        let mut ring = Ring { inner: -1.0, outer: 0.0, collected: 0, shrinks: false, collect };
         let mut tries = guess.into_iter().flat_map(|guess| [guess, 1.7 * guess, 3.0 * guess]);
         if tries.any(|radius| self.widen(&mut ring, radius, count)) || self.approach(&mut ring) {
             return;
@@ -71,7 +70,7 @@ impl Probe<'_> {
             ControlFlow::Continue(())
         });
         ring.inner = radius;
-        ring.held >= count || radius >= self.max_distance
+        ring.collected >= count || radius >= self.max_distance
     }
 
     /// Has the backend search all the rest, if it can.
@@ -94,8 +93,8 @@ impl Probe<'_> {
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, runs: &[Run], ring: &mut Ring<'_>) {
         let columns = &self.index.columns;
-        let (lanes, outlined) =
-            (Lanes::of(columns), columns.outlines.is_some() && !self.by_centres);
+        let (padded, outlined) =
+            (PaddedColumns::of(columns), columns.outlines.is_some() && !self.by_centres);
         let (mut distances, mut slots, mut len) = ([0.0; BATCH + LANES], [0; BATCH + LANES], 0);
         for run in runs {
             for at in run.slots().step_by(LANES) {
@@ -103,13 +102,13 @@ impl Probe<'_> {
                     ring.hand_over(&distances[..len], &slots[..len]);
                     len = 0;
                 }
-                let items = lanes.load(simd, at, true);
+                let items = padded.load(simd, at, true);
                 let mut keep = items.before(run.end as i32);
                 if let Some(layers) = self.layers {
                     keep &= columns.in_layers(simd, at, layers);
                 }
                 let distance = if outlined {
-                    keep &= lanes
+                    keep &= padded
                         .load(simd, at, false)
                         .touch(&Shape::circle(self.point, ring.outer).reach());
                     load(simd, &self.outline_distances(at, keep.to_bitmask()), 0)
@@ -146,7 +145,7 @@ impl Ring<'_> {
         if slots.is_empty() {
             return;
         }
-        let (held, farthest_wanted) = (self.collect)(distances, slots, self.shrinks);
-        (self.held, self.outer) = (held, self.outer.min(farthest_wanted));
+        let (collected, farthest_wanted) = (self.collect)(distances, slots, self.shrinks);
+        (self.collected, self.outer) = (collected, self.outer.min(farthest_wanted));
     }
 }

@@ -1,6 +1,6 @@
 //! Eight items in the lanes of a kernel.
 
-use super::ahead::Ahead;
+use super::prefetch::Prefetch;
 use super::packed::{Candidates, Overflow};
 use super::reach::Plan;
 use super::scan::{Buffer, scan};
@@ -26,7 +26,7 @@ impl Index {
 pub struct Block<'a> {
     pub(super) plan: Plan<'a>,
     nth: usize,
-    ahead: Ahead,
+    ahead: Prefetch,
     scanned: Buffer,
     /// For a block with more candidates than one batch holds.
     overflow: Overflow,
@@ -43,7 +43,7 @@ impl<'a> Block<'a> {
         let mut block = Self {
             plan,
             nth: 0,
-            ahead: Ahead::new(),
+            ahead: Prefetch::new(),
             scanned: Buffer::new(),
             overflow: Overflow::default(),
         };

@@ -5,10 +5,9 @@
 //! kernel then holds the eight items in its lanes and takes the candidates one by one, so it needs
 //! no lane masks, no scalar tail and no horizontal sums.
 //!
-//! `ahead` fetches the candidates of many blocks at once. `scan` serves the blocks that do not fit
+//! `prefetch` gathers the candidates of many blocks at once. `scan` serves the blocks that do not fit
 //! there, one at a time.
 
-mod ahead;
 mod block;
 mod contacts;
 mod lanes;
@@ -16,6 +15,7 @@ mod lists;
 mod neighbours;
 mod packed;
 mod pairs;
+mod prefetch;
 mod reach;
 mod scan;
 

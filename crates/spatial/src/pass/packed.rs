@@ -1,6 +1,6 @@
 //! Candidates, packed into contiguous columns.
 
-use crate::lanes::Eight;
+use crate::lanes::ItemLanes;
 use clawfin_simd::*;
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ impl<const N: usize> Packed<N> {
     pub(super) fn append<S: Simd>(
         &mut self,
         len: usize,
-        items: &Eight<S>,
+        items: &ItemLanes<S>,
         keep: mask32x8<S>,
     ) -> usize {
         let room = len..len + LANES;

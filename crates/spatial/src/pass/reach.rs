@@ -113,9 +113,9 @@ pub(super) struct LaneBoxes<S: Simd> {
 impl<S: Simd> LaneBoxes<S> {
     #[inline(always)]
     pub(super) fn union(self) -> Rect {
-        let least = least_of_each([self.min[0], self.min[1], -self.max[0], -self.max[1]]);
-        let signs = f32x4::from_slice(least.simd, &[1.0, 1.0, -1.0, -1.0]);
-        let [left, top, right, bottom] = (least * signs).to_array();
+        let mins = least_of_each([self.min[0], self.min[1], -self.max[0], -self.max[1]]);
+        let signs = f32x4::from_slice(mins.simd, &[1.0, 1.0, -1.0, -1.0]);
+        let [left, top, right, bottom] = (mins * signs).to_array();
         Rect { min: [left, top], max: [right, bottom] }
     }
 

@@ -4,7 +4,7 @@ use super::packed::{Candidates, Packed};
 use super::reach::Plan;
 use crate::Rect;
 use crate::broadphase::Run;
-use crate::lanes::Lanes;
+use crate::lanes::PaddedColumns;
 use clawfin_simd::*;
 use std::ops::ControlFlow;
 
@@ -86,13 +86,13 @@ impl Scan<'_> {
     fn filter<S: Simd>(&mut self, simd: S, runs: &[Run], area: Rect) -> ControlFlow<()> {
         let (columns, centres_only, layers) =
             (&self.plan.among.columns, self.plan.centres_only(), self.plan.layers);
-        let lanes = Lanes::of(columns);
+        let padded = PaddedColumns::of(columns);
         for run in runs {
             for at in run.slots().step_by(LANES) {
                 if self.len > Candidates::MAX - LANES {
                     self.hand_over()?;
                 }
-                let items = lanes.load(simd, at, centres_only);
+                let items = padded.load(simd, at, centres_only);
                 let mut keep = items.before(run.end as i32) & items.touch(&area);
                 if !keep.any_true() {
                     continue;

@@ -4,6 +4,8 @@ use super::crush::{CAP, Crush};
 use crate::world::contact::ContactCache;
 use crate::world::filter::{Filter, Response};
 use crate::world::state::State;
+use clawfin_core::sort::CountingSort;
+use clawfin_core::threads::Threads;
 use clawfin_spatial::Index;
 
 #[derive(Debug, Default)]
@@ -76,17 +78,11 @@ impl Pairs {
 
     /// Two counting sorts: by the higher row, and then by the lower.
     fn sort(&mut self, bodies: usize) {
-        self.spare.resize(self.rows.len(), [0; 2]);
+        self.starts.resize(bodies, 0);
         for side in [1, 0] {
-            self.starts.clear();
-            self.starts.resize(bodies, 0);
-            self.rows.iter().for_each(|pair| self.starts[pair[side] as usize] += 1);
-            self.starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-            for pair in &self.rows {
-                let next = &mut self.starts[pair[side] as usize];
-                self.spare[*next as usize] = *pair;
-                *next += 1;
-            }
+            CountingSort::count(&self.rows, move |pair| pair[side], &mut self.starts, Threads::ONE)
+                .write_items(&mut self.spare)
+                .expect("every pair is of two bodies");
             std::mem::swap(&mut self.rows, &mut self.spare);
         }
     }

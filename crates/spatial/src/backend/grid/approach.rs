@@ -1,15 +1,50 @@
 //! Closes in on the items nearest to a point, row by row outward from its own.
 
-use super::{Grid, Level, Piece};
+use super::hierarchy::{Hierarchy, Piece};
+use super::level::Level;
 use crate::broadphase::Ball;
-
 use std::ops::Range;
 
 /// A longer stretch of a row is halved, so that the ball can shrink before its far half.
 const STRETCH: usize = 24;
 
-impl Grid {
-    pub(super) fn approach_level(&self, level: &Level, ball: &mut Ball<'_>) {
+impl Hierarchy {
+    /// Guesses the radius around `point` that holds `count` items, from the cells near it.
+    pub(super) fn radius_holding(&self, point: [f32; 2], count: usize) -> Option<f32> {
+        let mut level = self.levels.first()?;
+        if !level.cells.is_near(point) {
+            return None;
+        }
+        let mut guess = None;
+        loop {
+            let Some(([column, row], [columns, rows])) = level.cells.patch_around(point) else {
+                return guess;
+            };
+            let items: usize =
+                rows.clone().map(|row| self.slots(level, row, columns.clone()).len()).sum();
+            if items == 0 {
+                return guess;
+            }
+            guess =
+                Some(level.cells.radius_holding(
+                    [columns.len(), rows.len()],
+                    count as f32 / (items as f32 + 0.5),
+                ));
+            match self.finer(level, self.slots(level, row, column..column + 1)) {
+                Some(finer) if finer.cells.is_near(point) => level = finer,
+                _ => return guess,
+            }
+        }
+    }
+
+    pub(super) fn approach(&self, ball: &mut Ball<'_>) {
+        self.chains.loose().for_each(|slot| ball.push(slot..slot + 1));
+        if let Some(outermost) = self.levels.first() {
+            self.approach_level(outermost, ball);
+        }
+    }
+
+    fn approach_level(&self, level: &Level, ball: &mut Ball<'_>) {
         if ball.gap_to(&level.cells.bounds().widened(level.margin)).is_some() {
             let [column, row] = level.cells.nearest_to(ball.centre());
             let mut sweep =

@@ -1,11 +1,12 @@
 //! Builds the grid's levels, each by one counting sort.
 
 use super::cells::{Cells, Grain};
-use super::counting::CountingSort;
+use super::hierarchy::Hierarchy;
+use super::level::{Level, OVERFULL};
 use super::sample::Sample;
-use super::{Grid, Level, OVERFULL};
 use crate::Rect;
 use crate::broadphase::{Boxes, HALF_GROW};
+use clawfin_core::sort::CountingSort;
 use clawfin_core::threads::{STREAM_GRAIN, Threads, gather};
 use clawfin_simd::*;
 use std::ops::Range;
@@ -21,16 +22,16 @@ const CROWDED: Range<u32> = 12..4 * OVERFULL;
 #[derive(Default)]
 pub(super) struct Scratch {
     /// For each item of a level: 0 if it is too large for the cells, or else its cell plus 1.
-    buckets: Vec<i32>,
+    buckets: Vec<u32>,
     /// The rows, centres and half sizes of an inner level's items.
     rows: Vec<u32>,
     columns: [Vec<f32>; 4],
 }
 
-impl Grid {
-    pub(super) fn sort(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        let Scratch { buckets, rows, columns } = &mut scratch;
+impl Hierarchy {
+    pub(super) fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32], scratch: &mut Scratch) {
+        let Scratch { buckets, rows, columns } = scratch;
+        self.chains.reset(order.len() as u32);
         // With room for some inner levels, the first giant or crowd does not allocate.
         let spare = order.len() / 16;
         empty_with_room(&mut self.levels, 4 + spare / OVERFULL as usize);
@@ -52,7 +53,6 @@ impl Grid {
             }
             next += 1;
         }
-        self.scratch = scratch;
     }
 
     fn add_level(&mut self, slots: Range<u32>, depth: u32) -> usize {
@@ -67,7 +67,7 @@ impl Grid {
         id: usize,
         boxes: Boxes<'_>,
         order: &mut [u32],
-        buckets: &mut Vec<i32>,
+        buckets: &mut Vec<u32>,
     ) -> bool {
         let mut level = self.levels[id].clone();
         let (bounds, largest) = measure(boxes);
@@ -82,29 +82,25 @@ impl Grid {
         level.starts = self.starts.len();
         buckets.resize(boxes.len(), 0);
         let mut fullest = 0;
-        for grain in [Grain::EVEN, Grain::CROWDED] {
+        for (grain, is_finest) in [(Grain::EVEN, false), (Grain::CROWDED, true)] {
             level.cells = Cells::fit(boxes.centres, bounds, grain);
             let limit = size_limit(boxes, &level.cells, largest);
             level.margin = assign_buckets(boxes, &level.cells, limit, buckets) * HALF_GROW;
-            self.starts.truncate(level.starts);
             self.starts.resize(level.starts + 1 + level.cells.len(), 0);
-            CountingSort::new(buckets).count(&mut self.starts[level.starts..]);
+            let counters = &mut self.starts[level.starts..];
+            let threads = Threads::for_rows(boxes.len());
+            let sort = CountingSort::count(buckets, |&bucket| bucket, counters, threads);
             let crowded;
-            (fullest, crowded) = dispatch!(_ => survey(&self.starts[level.starts + 1..]));
-            if (crowded as usize) < boxes.len() / 2 {
+            (fullest, crowded) = dispatch!(_ => survey(&sort.counts()[1..]));
+            if is_finest || (crowded as usize) < boxes.len() / 2 {
+                // Each counter finishes as the end of its bucket, which is where the next one starts.
+                // With the large items' bucket in front, those are the starts of the cells.
+                sort.write_order(level.slots.start, order).expect("every item has a cell");
                 break;
             }
         }
 
-        // Each bucket's cursor runs from its start to its end, which is where the next one starts.
-        // With the large items' bucket in front, the cursors finish as the starts of the cells.
-        let cursors = &mut self.starts[level.starts..];
-        cursors
-            .iter_mut()
-            .fold(level.slots.start, |start, count| start + std::mem::replace(count, start));
-        CountingSort::new(buckets).scatter(cursors, order);
-
-        let large = level.slots.start..cursors[0];
+        let large = level.slots.start..self.starts[level.starts];
         level.coarser = (!large.is_empty()).then(|| self.add_level(large, level.depth + 1));
         level.finer = (fullest > OVERFULL).then(|| self.add_finer_levels(&level));
         self.levels[id] = level;
@@ -189,8 +185,8 @@ fn measure_rows<S: Simd>(simd: S, boxes: Boxes<'_>, rows: Range<usize>) -> (Rect
 }
 
 /// Fills `buckets`, and returns the largest half size within `limit`.
-fn assign_buckets(boxes: Boxes<'_>, cells: &Cells, limit: f32, buckets: &mut [i32]) -> f32 {
-    let job = |(rows, buckets): (Range<usize>, &mut [i32])| dispatch!(simd => assign_rows(simd, boxes, *cells, limit, rows.start, buckets));
+fn assign_buckets(boxes: Boxes<'_>, cells: &Cells, limit: f32, buckets: &mut [u32]) -> f32 {
+    let job = |(rows, buckets): (Range<usize>, &mut [u32])| dispatch!(simd => assign_rows(simd, boxes, *cells, limit, rows.start, buckets));
     Threads::for_rows(boxes.len()).reduce(
         (0..boxes.len(), buckets),
         4 * STREAM_GRAIN,
@@ -206,7 +202,7 @@ fn assign_rows<S: Simd>(
     cells: Cells,
     limit: f32,
     first: usize,
-    buckets: &mut [i32],
+    buckets: &mut [u32],
 ) -> f32 {
     let mut largest = splat(simd, 0.0);
     for (nth, buckets) in buckets.chunks_mut(LANES).enumerate() {
@@ -215,7 +211,9 @@ fn assign_rows<S: Simd>(
         largest = fits.select(fast_max(largest, half), largest);
         store_up_to(
             buckets,
-            fits.select(cells.of(simd, x, y) + 1, i32x8::splat(simd, 0)).to_array(),
+            fits.select(cells.of(simd, x, y) + 1, i32x8::splat(simd, 0))
+                .bitcast::<u32x8<S>>()
+                .to_array(),
         );
     }
     largest.reduce_max()

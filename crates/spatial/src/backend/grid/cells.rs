@@ -67,13 +67,14 @@ impl Cells {
             [0, 1].map(|axis| trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]));
         let [width, height] = spans.map(|[low, high]| f64::from(high - low));
         let budget = (centres[0].len() as f64 / grain.items).max(1.0);
-        let most = budget.min(MAX_PER_SIDE);
+        let max_per_side = budget.min(MAX_PER_SIDE);
         let rows = if height > 0.0 {
-            (budget * height / (width * grain.aspect)).sqrt().clamp(1.0, most)
+            (budget * height / (width * grain.aspect)).sqrt().clamp(1.0, max_per_side)
         } else {
             1.0
         };
-        let columns = if width > 0.0 { (budget / rows.floor()).clamp(1.0, most) } else { 1.0 };
+        let columns =
+            if width > 0.0 { (budget / rows.floor()).clamp(1.0, max_per_side) } else { 1.0 };
         let counts = [columns as u32, rows as u32];
         // The cap keeps a span of next to nothing from making the scale infinite.
         let per_unit = |count: u32, span: f64| (f64::from(count) / span).min(1e20) as f32;

@@ -1,15 +1,22 @@
 //! Follows a ray through the grid, row by row in the order that it crosses them.
 
-use super::{Grid, Level, Piece};
+use super::hierarchy::{Hierarchy, Piece};
+use super::level::Level;
 use crate::broadphase::Path;
-
 use std::ops::Range;
 
 /// A row is taken this many cells at a time, so that a ray along it can stop early.
 const STRIDE: usize = 12;
 
-impl Grid {
-    pub(super) fn follow_level(&self, level: &Level, path: &mut Path<'_>) {
+impl Hierarchy {
+    pub(super) fn follow(&self, path: &mut Path<'_>) {
+        self.chains.loose().for_each(|slot| path.push(slot..slot + 1));
+        if let Some(outermost) = self.levels.first() {
+            self.follow_level(outermost, path);
+        }
+    }
+
+    fn follow_level(&self, level: &Level, path: &mut Path<'_>) {
         if let Some(coarser) = level.coarser {
             self.follow_level(&self.levels[coarser], path);
         }

@@ -1,7 +1,8 @@
 //! A short cut for passes, which ask about every block. It finds the cells under a box with vector code,
 //! apart from the loop over their rows, so that loop's length is known long before it runs.
 
-use super::{Grid, Level, OVERFULL};
+use super::hierarchy::Hierarchy;
+use super::level::{Level, OVERFULL};
 use crate::Rect;
 use crate::broadphase::Run;
 use clawfin_simd::*;
@@ -14,25 +15,24 @@ pub(crate) type Corners = [u32; 4];
 
 /// A grid with no edits, as its outermost level and the coarser ones.
 #[derive(Clone, Copy)]
-pub struct Lattice<'a> {
+pub(crate) struct Lattice<'a> {
     starts: &'a [u32],
     levels: [&'a Level; LEVELS],
     len: usize,
 }
 
-impl Grid {
-    pub(super) fn as_lattice(&self) -> Option<Lattice<'_>> {
-        let outermost = self.levels.first().filter(|_| self.chains.is_empty())?;
-        let mut lattice = Lattice { starts: &self.starts, levels: [outermost; LEVELS], len: 1 };
+impl<'a> Lattice<'a> {
+    /// `None` if the grid is empty, has had items inserted, or has too many levels.
+    pub(super) fn of(grid: &'a Hierarchy) -> Option<Self> {
+        let outermost = grid.levels.first().filter(|_| grid.chains.is_empty())?;
+        let mut lattice = Self { starts: &grid.starts, levels: [outermost; LEVELS], len: 1 };
         while let Some(coarser) = lattice.levels[lattice.len - 1].coarser {
-            *lattice.levels.get_mut(lattice.len)? = &self.levels[coarser];
+            *lattice.levels.get_mut(lattice.len)? = &grid.levels[coarser];
             lattice.len += 1;
         }
         Some(lattice)
     }
-}
 
-impl Lattice<'_> {
     /// Finds the cells under each of `areas`, once it is widened by `drift`.
     #[inline(always)]
     pub(crate) fn locate<S: Simd>(
@@ -75,11 +75,5 @@ impl Lattice<'_> {
             }
         }
         Some(())
-    }
-}
-
-impl std::fmt::Debug for Lattice<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Lattice").field("levels", &self.len).finish_non_exhaustive()
     }
 }

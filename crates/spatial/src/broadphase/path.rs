@@ -1,6 +1,5 @@
-use super::ray::Line;
+use super::runs::Run;
 use crate::Rect;
-use crate::broadphase::Run;
 use crate::limits::{GROW, TINY};
 use crate::overlap::Point;
 use std::fmt;
@@ -19,13 +18,16 @@ pub struct Path<'a> {
 }
 
 impl<'a> Path<'a> {
-    pub(super) fn new(
-        line: &Line,
+    /// `direction` is a unit vector.
+    #[inline]
+    pub(crate) fn new(
+        [origin, direction]: [Point; 2],
+        radius: f32,
+        length: f32,
         drift: f32,
         known_slots: u32,
         test: &'a mut dyn FnMut(Run) -> f32,
     ) -> Self {
-        let &Line { origin, direction, radius, .. } = line;
         let half_width =
             f64::from((radius + drift) * GROW + TINY) + (origin[0].abs() + origin[1].abs()) * 1e-13;
         // A huge but finite inverse keeps a path along an axis from making NaN.
@@ -35,7 +37,7 @@ impl<'a> Path<'a> {
             direction,
             inverse,
             half_width,
-            length: (line.length() * GROW).into(),
+            length: (length * GROW).into(),
             known_slots,
             test,
         }
@@ -61,7 +63,7 @@ impl<'a> Path<'a> {
     pub(crate) fn inside(&self, area: &Rect) -> Option<[f64; 2]> {
         let [x, y] =
             [0, 1].map(|axis| self.between(axis, [area.min[axis].into(), area.max[axis].into()]));
-        let (enter, leave) = (most(most(x[0], y[0]), 0.0), least(least(x[1], y[1]), self.length));
+        let (enter, leave) = (max(max(x[0], y[0]), 0.0), min(min(x[1], y[1]), self.length));
         (enter <= leave && area.min[0] <= area.max[0]).then_some([enter, leave])
     }
 
@@ -70,7 +72,7 @@ impl<'a> Path<'a> {
     pub(crate) fn between(&self, axis: usize, [low, high]: [f64; 2]) -> [f64; 2] {
         let a = (low - self.half_width - self.origin[axis]) * self.inverse[axis];
         let b = (high + self.half_width - self.origin[axis]) * self.inverse[axis];
-        [least(a, b), most(a, b)]
+        [min(a, b), max(a, b)]
     }
 
     /// The box around the part of the path between two distances, before rounding is allowed for.
@@ -79,12 +81,12 @@ impl<'a> Path<'a> {
         let [x, y] = [0, 1].map(|axis| {
             let [a, b] =
                 [from, to].map(|distance| self.origin[axis] + self.direction[axis] * distance);
-            [(least(a, b) - self.half_width) as f32, (most(a, b) + self.half_width) as f32]
+            [(min(a, b) - self.half_width) as f32, (max(a, b) + self.half_width) as f32]
         });
         Rect::new([x[0], y[0]], [x[1], y[1]])
     }
 
-    pub(super) fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         self.piece([0.0, self.length])
     }
 
@@ -102,12 +104,12 @@ impl<'a> Path<'a> {
 
 // One instruction each, unlike `f64::min` and `max`, which also handle NaN.
 #[inline(always)]
-fn least(a: f64, b: f64) -> f64 {
+fn min(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
 #[inline(always)]
-fn most(a: f64, b: f64) -> f64 {
+fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 

@@ -1,5 +1,5 @@
+use super::runs::Run;
 use crate::Rect;
-use crate::broadphase::Run;
 use crate::limits::{FARTHEST, GROW, TINY};
 use std::fmt;
 use std::ops::Range;
@@ -16,7 +16,7 @@ pub struct Ball<'a> {
 }
 
 impl<'a> Ball<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         centre: [f32; 2],
         radius: f32,
         drift: f32,

@@ -1,0 +1,86 @@
+//! The backend that an index holds.
+
+use super::brute::Brute;
+use super::grid::{Grid, Lattice};
+use super::kind::Backend;
+use super::rtree::RStarTree;
+use crate::broadphase::{Boxes, Broadphase};
+use std::ops::{Deref, DerefMut};
+
+/// Any backend. Queries use it as a [`Broadphase`], and passes can also tell whether it is the grid.
+pub(crate) enum AnyBackend {
+    Grid(Box<Grid>),
+    /// A backend with no short cut for passes.
+    Other {
+        backend: Box<dyn Broadphase>,
+        /// Whether it is from outside the crate, so that its order has to be checked.
+        is_foreign: bool,
+    },
+}
+
+impl AnyBackend {
+    pub(crate) fn built_in(kind: Backend) -> Self {
+        let backend: Box<dyn Broadphase> = match kind {
+            Backend::Grid => return Self::Grid(Box::default()),
+            Backend::RTree => Box::<RStarTree>::default(),
+            Backend::Brute => Box::new(Brute),
+        };
+        Self::Other { backend, is_foreign: false }
+    }
+
+    pub(crate) fn foreign(backend: impl Broadphase + 'static) -> Self {
+        Self::Other { backend: Box::new(backend), is_foreign: true }
+    }
+
+    /// The grid's cells, if this is the grid and a pass can read them directly.
+    #[inline]
+    pub(crate) fn lattice(&self) -> Option<Lattice<'_>> {
+        match self {
+            Self::Grid(grid) => grid.lattice(),
+            Self::Other { .. } => None,
+        }
+    }
+
+    /// Builds the backend from `boxes`, and writes their `order`. Returns the number of slots that it knows.
+    pub(crate) fn sort(&mut self, boxes: Boxes<'_>, order: &mut Vec<u32>) -> usize {
+        let unsorted = 0..boxes.len() as u32;
+        order.clear();
+        order.extend(unsorted.clone());
+        self.build(boxes, order);
+        // An order that would lose items is set aside, and everything is the unsorted tail.
+        if matches!(self, Self::Other { is_foreign: true, .. }) && !is_permutation(order) {
+            order.splice(.., unsorted);
+            return 0;
+        }
+        order.len()
+    }
+}
+
+impl Deref for AnyBackend {
+    type Target = dyn Broadphase;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Grid(grid) => &**grid,
+            Self::Other { backend, .. } => &**backend,
+        }
+    }
+}
+
+impl DerefMut for AnyBackend {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Grid(grid) => &mut **grid,
+            Self::Other { backend, .. } => &mut **backend,
+        }
+    }
+}
+
+fn is_permutation(order: &[u32]) -> bool {
+    let mut seen = vec![false; order.len()];
+    order
+        .iter()
+        .all(|&row| seen.get_mut(row as usize).is_some_and(|seen| !std::mem::replace(seen, true)))
+}

@@ -1,0 +1,249 @@
+//! Gathers the candidates of many blocks before any kernel runs on them.
+//!
+//! Finding a block's candidates takes three steps:
+//!
+//! 1. **Measure** the box that the block's eight items search.
+//! 2. **List** the slots that the backend offers for that box, as *loads* of up to eight neighbouring slots.
+//! 3. **Filter** each load against the box, and pack the items that pass into contiguous columns.
+//!
+//! For a single block, each step waits for the one before, and its loop ends after a few turns that
+//! the processor cannot predict. So each step is done for a whole batch of blocks before the next
+//! step starts. The loops are then long, and their turns do not depend on each other.
+//!
+//! A block with too many candidates is left out of the batch, and `scan` serves it alone.
+
+use super::packed::{Candidates, Packed};
+use super::reach::Plan;
+use crate::Rect;
+use crate::backend::grid::{Corners, LEVELS};
+use crate::broadphase::{Run, Runs};
+use crate::lanes::PaddedColumns;
+use clawfin_simd::*;
+use std::ops::{ControlFlow, Range};
+
+/// The most blocks in a batch.
+const MAX_BLOCKS: usize = 32;
+/// A block that needs more loads than this is left out.
+const MAX_BLOCK_LOADS: usize = Candidates::MAX / LANES;
+/// The most loads in a batch. Their candidates fit in the first-level cache.
+const MAX_LOADS: usize = 3 * MAX_BLOCK_LOADS;
+
+/// The candidates of one batch of blocks. Arrays with an entry for each block start at the batch's first.
+pub(super) struct Prefetch {
+    /// The blocks in the batch.
+    batch: Range<usize>,
+    /// The box that each block searches.
+    areas: [Rect; MAX_BLOCKS],
+    /// The grid cells under each of those boxes, if the backend is the grid.
+    cells: [[Corners; LEVELS]; MAX_BLOCKS],
+    /// The start and end of each block's part of `loads`, or `None` if the block is left out.
+    spans: [Option<[u16; 2]>; MAX_BLOCKS],
+    loads: Loads,
+    /// Where each load's candidates start in `packed`, and then where the last one's end.
+    offsets: [u16; MAX_LOADS + 1],
+    packed: Packed<{ (MAX_LOADS + 1) * LANES }>,
+}
+
+/// The loads of a batch, as columns. Each column has room for a vector store past the last load.
+struct Loads {
+    /// The first of the load's eight slots.
+    starts: [i32; MAX_LOADS + LANES],
+    /// The end of the run that the load is part of. Slots from there on are not candidates.
+    run_ends: [i32; MAX_LOADS + LANES],
+    /// The block whose box the load is tested against.
+    blocks: [i32; MAX_LOADS + LANES],
+}
+
+impl Prefetch {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self {
+            batch: 0..0,
+            areas: [Rect::EMPTY; _],
+            cells: [[[0; 4]; _]; _],
+            spans: [None; _],
+            loads: Loads { starts: [0; _], run_ends: [0; _], blocks: [0; _] },
+            offsets: [0; _],
+            packed: Packed::new(),
+        }
+    }
+
+    /// Starts a new batch at the first of the `remaining` blocks, unless the present batch has that block.
+    #[inline(always)]
+    pub(super) fn ensure(&mut self, plan: &Plan<'_>, remaining: Range<usize>) {
+        if !self.batch.contains(&remaining.start) {
+            self.fetch_batch(plan, remaining);
+        }
+    }
+
+    /// The candidates of a block of the batch, or `None` if the block was left out.
+    #[inline(always)]
+    pub(super) fn near(&self, block: usize) -> Option<Candidates<'_>> {
+        // The remainder changes nothing, and saves a bounds check.
+        let [first_load, end_load] = self.spans[(block - self.batch.start) % MAX_BLOCKS]?;
+        let start = self.offsets[first_load as usize];
+        let end = self.offsets[end_load as usize];
+        Some(self.packed.near(start as usize..end as usize))
+    }
+
+    #[inline(never)]
+    fn fetch_batch(&mut self, plan: &Plan<'_>, remaining: Range<usize>) {
+        // A block that is measured and then does not fit is wasted work, so try only a few more than fitted last time.
+        let count = if self.batch.is_empty() { MAX_BLOCKS } else { self.batch.len() + 2 };
+        self.batch = remaining.start..remaining.end.min(remaining.start + count.min(MAX_BLOCKS));
+        dispatch!(simd => {
+            self.measure(simd, plan);
+            let load_count = self.list_loads(simd, plan);
+            // The two usual cases each get a copy of the filter with no branches in it.
+            match (plan.layers, plan.centres_only()) {
+                (None, true) => self.filter(simd, plan, load_count, true, None),
+                (None, false) => self.filter(simd, plan, load_count, false, None),
+                (layers, centres_only) => self.filter(simd, plan, load_count, centres_only, layers),
+            }
+        });
+    }
+
+    /// Step 1: finds the box that each block searches.
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) {
+        for (block, area) in self.batch.clone().zip(&mut self.areas) {
+            let first = block * LANES;
+            *area = plan.boxes(simd, first, plan.reaches(simd, first)).union();
+        }
+    }
+
+    /// Step 2: lists each block's loads, and ends the batch early if they fill the list. Returns their number.
+    #[inline(always)]
+    fn list_loads<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) -> usize {
+        let index = plan.among;
+        let block_count = self.batch.len().min(MAX_BLOCKS);
+
+        // The grid's cells can be read directly, unless some items are in the index's unsorted tail.
+        let lattice = index.backend.lattice().filter(|_| index.known == index.columns.len());
+        if let Some(lattice) = &lattice {
+            let areas = &self.areas[..block_count];
+            lattice.locate(simd, areas, index.drift, plan.centres_only(), &mut self.cells);
+        }
+
+        // A block whose runs overflow this buffer is left out.
+        let mut stop_at_overflow = |_: &[Run]| ControlFlow::Break(());
+        let mut runs = Runs::new(&mut stop_at_overflow);
+        let mut load_count = 0;
+        for block in 0..block_count {
+            if load_count + MAX_BLOCK_LOADS > MAX_LOADS {
+                self.batch.end = self.batch.start + block;
+                break;
+            }
+            let first_slot = plan.first_wanted((self.batch.start + block) * LANES);
+            let mut list = BlockLoads {
+                simd,
+                loads: &mut self.loads,
+                block,
+                start: load_count,
+                end: load_count,
+            };
+            let mut listed = match &lattice {
+                Some(lattice) => lattice.runs(
+                    &self.cells[block],
+                    first_slot,
+                    #[inline(always)]
+                    |run| list.push(run),
+                ),
+                None => None,
+            };
+            // The backend's own query serves other backends, and a block over an overfull cell.
+            if listed.is_none() {
+                listed = list.refill_by_query(plan, &self.areas[block], first_slot, &mut runs);
+            }
+            self.spans[block] = listed.map(|()| [list.start as u16, list.end as u16]);
+            if listed.is_some() {
+                load_count = list.end;
+            }
+        }
+        load_count
+    }
+
+    /// Step 3: tests each load against its block's box, and packs the items that pass.
+    #[inline(always)]
+    fn filter<S: Simd>(
+        &mut self,
+        simd: S,
+        plan: &Plan<'_>,
+        load_count: usize,
+        centres_only: bool,
+        layers: Option<u32>,
+    ) {
+        let columns = &plan.among.columns;
+        let padded = PaddedColumns::of(columns);
+        let mut packed_count = 0;
+        for load in 0..load_count.min(MAX_LOADS) {
+            let first_slot = self.loads.starts[load] as u32 as usize;
+            let area = &self.areas[self.loads.blocks[load] as usize % MAX_BLOCKS];
+            let items = padded.load(simd, first_slot, centres_only);
+            let mut keep = items.before(self.loads.run_ends[load]) & items.touch(area);
+            if let Some(layers) = layers {
+                keep &= columns.in_layers(simd, first_slot, layers);
+            }
+            packed_count = self.packed.append(packed_count, &items, keep);
+            self.offsets[load + 1] = packed_count as u16;
+        }
+    }
+}
+
+/// One block's part of the [`Loads`], while it is being written. Its methods return `None` if the block
+/// has too many candidates.
+struct BlockLoads<'a, S> {
+    simd: S,
+    loads: &'a mut Loads,
+    block: usize,
+    start: usize,
+    end: usize,
+}
+
+impl<S: Simd> BlockLoads<'_, S> {
+    /// Adds the loads that cover `run`.
+    #[inline(always)]
+    fn push(&mut self, run: Run) -> Option<()> {
+        let new_end = self.end + ((run.end - run.start) as usize).div_ceil(LANES);
+        if new_end > self.start + MAX_BLOCK_LOADS {
+            return None;
+        }
+        // Eight loads are written at once, needed or not, so the loop nearly always runs once.
+        let mut starts = counting_from(self.simd, 0) * LANES as i32 + run.start as i32;
+        let mut at = std::mem::replace(&mut self.end, new_end);
+        loop {
+            starts.store_slice(&mut self.loads.starts[at..at + LANES]);
+            self.loads.run_ends[at..at + LANES].fill(run.end as i32);
+            self.loads.blocks[at..at + LANES].fill(self.block as i32);
+            at += LANES;
+            if at >= new_end {
+                return Some(());
+            }
+            starts += (LANES * LANES) as i32;
+        }
+    }
+
+    /// Replaces the block's loads with the backend's answer for `area`. `runs` is a buffer for that answer.
+    #[inline(always)]
+    fn refill_by_query(
+        &mut self,
+        plan: &Plan<'_>,
+        area: &Rect,
+        first_slot: u32,
+        runs: &mut Runs<'_>,
+    ) -> Option<()> {
+        self.end = self.start;
+        // The box is empty if none of the block's items searches.
+        if area.min[0] > area.max[0] {
+            return Some(());
+        }
+        plan.among.ask(&plan.among.query(area, plan.centres_only(), first_slot), runs);
+        if runs.is_done() {
+            return None;
+        }
+        for &run in runs.pending() {
+            self.push(run)?;
+        }
+        Some(())
+    }
+}
