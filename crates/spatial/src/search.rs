@@ -113,7 +113,7 @@ impl<'a> Search<'a> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn test(
         &self,
         runs: &[Run],

@@ -119,11 +119,8 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> CountingSort<'a, T, F> {
     #[inline(always)]
     fn find_starts(&mut self, offset: u32) -> Result<(), BadValue> {
         let len = check("items.len()", self.input.items.len(), 0..=(u32::MAX - offset) as usize)?;
-        let mut next = offset;
-        for counter in &mut *self.counters {
-            next += std::mem::replace(counter, next);
-        }
-        if (next - offset) as usize == len {
+        let end = prefix_sum(self.counters, offset);
+        if (end - offset) as usize == len {
             return Ok(());
         }
         let highest = self.input.items.iter().map(&self.input.bucket_of).max().unwrap_or(0);
@@ -240,10 +237,9 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
     fn for_each_item(&self, wanted: Range<usize>, mut visit: impl FnMut(u32, &T, usize)) {
         const CHUNK: usize = 1024;
         if self.shares == 1 {
-            for (position, item) in self.items.iter().enumerate() {
+            return self.items.iter().enumerate().for_each(|(position, item)| {
                 visit(position as u32, item, (self.bucket_of)(item) as usize);
-            }
-            return;
+            });
         }
         let mut picked = [0; CHUNK + LANES];
         for (first, items) in (0..).step_by(CHUNK).zip(self.items.chunks(CHUNK)) {
@@ -255,6 +251,12 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
             }
         }
     }
+}
+
+/// Replaces each count with `offset` plus the counts before it. Returns `offset` plus them all.
+#[inline(never)]
+fn prefix_sum(counts: &mut [u32], offset: u32) -> u32 {
+    counts.iter_mut().fold(offset, |start, count| start + std::mem::replace(count, start))
 }
 
 /// Lists the positions of the `items` whose buckets are in `wanted`, and returns how many they are.

@@ -4,7 +4,7 @@ use super::brute::Brute;
 use super::grid::{Grid, Lattice};
 use super::kind::Backend;
 use super::rtree::RStarTree;
-use crate::broadphase::{Boxes, Broadphase};
+use crate::broadphase::{Boxes, Broadphase, Query, Runs};
 use std::ops::{Deref, DerefMut};
 
 /// Any backend. Queries use it as a [`Broadphase`], and passes can also tell whether it is the grid.
@@ -38,6 +38,15 @@ impl AnyBackend {
         match self {
             Self::Grid(grid) => grid.lattice(),
             Self::Other { .. } => None,
+        }
+    }
+
+    /// [`Broadphase::candidates`], with no virtual call for the grid. Every search of one place comes here.
+    #[inline(always)]
+    pub(crate) fn candidates(&self, query: &Query, runs: &mut Runs<'_>) {
+        match self {
+            Self::Grid(grid) => grid.candidates(query, runs),
+            Self::Other { backend, .. } => backend.candidates(query, runs),
         }
     }
 

@@ -156,9 +156,7 @@ impl Prefetch {
                 listed = list.refill_by_query(plan, &self.areas[block], first_slot, &mut runs);
             }
             self.spans[block] = listed.map(|()| [list.start as u16, list.end as u16]);
-            if listed.is_some() {
-                load_count = list.end;
-            }
+            load_count = listed.map_or(load_count, |()| list.end);
         }
         load_count
     }
@@ -232,18 +230,16 @@ impl<S: Simd> BlockLoads<'_, S> {
         first_slot: u32,
         runs: &mut Runs<'_>,
     ) -> Option<()> {
-        self.end = self.start;
+        runs.begin(Run::default());
         // The box is empty if none of the block's items searches.
-        if area.min[0] > area.max[0] {
-            return Some(());
+        if area.min[0] <= area.max[0] {
+            plan.among.ask(&plan.among.query(area, plan.centres_only(), first_slot), runs);
         }
-        plan.among.ask(&plan.among.query(area, plan.centres_only(), first_slot), runs);
-        if runs.is_done() {
-            return None;
-        }
+        self.end = self.start;
+        let mut listed = (!runs.is_done()).then_some(());
         for &run in runs.pending() {
-            self.push(run)?;
+            listed = listed.and(self.push(run));
         }
-        Some(())
+        listed
     }
 }

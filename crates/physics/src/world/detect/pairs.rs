@@ -79,11 +79,14 @@ impl Pairs {
     /// Two counting sorts: by the higher row, and then by the lower.
     fn sort(&mut self, bodies: usize) {
         self.starts.resize(bodies, 0);
-        for side in [1, 0] {
-            CountingSort::count(&self.rows, move |pair| pair[side], &mut self.starts, Threads::ONE)
-                .write_items(&mut self.spare)
-                .expect("every pair is of two bodies");
-            std::mem::swap(&mut self.rows, &mut self.spare);
-        }
+        self.sort_by(|&[_, higher]| higher);
+        self.sort_by(|&[lower, _]| lower);
+    }
+
+    fn sort_by(&mut self, row_of: impl Fn(&[u32; 2]) -> u32 + Sync) {
+        CountingSort::count(&self.rows, row_of, &mut self.starts, Threads::ONE)
+            .write_items(&mut self.spare)
+            .expect("every pair is of two bodies");
+        std::mem::swap(&mut self.rows, &mut self.spare);
     }
 }

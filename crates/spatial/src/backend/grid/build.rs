@@ -35,7 +35,7 @@ impl Hierarchy {
         // With room for some inner levels, the first giant or crowd does not allocate.
         let spare = order.len() / 16;
         empty_with_room(&mut self.levels, 4 + spare / OVERFULL as usize);
-        empty_with_room(&mut self.starts, 3 * order.len());
+        self.starts.reserve((3 * order.len()).saturating_sub(self.starts.len()));
         empty_with_room(&mut self.finer, spare);
         empty_with_room(rows, spare);
         columns.iter_mut().for_each(|column| empty_with_room(column, spare));
@@ -70,16 +70,17 @@ impl Hierarchy {
         buckets: &mut Vec<u32>,
     ) -> bool {
         let mut level = self.levels[id].clone();
+        // The outermost level writes over the last build's starts, as the sort clears its counters itself.
+        level.starts = if id == 0 { 0 } else { self.starts.len() };
         let (bounds, largest) = measure(boxes);
         if boxes.len() <= FEW || level.depth == MAX_DEPTH || bounds.min == bounds.max {
             (level.cells, level.margin) = (Cells::single(bounds), largest * HALF_GROW);
-            level.starts = self.starts.len();
+            self.starts.truncate(level.starts);
             self.starts.extend([level.slots.start, level.slots.end]);
             self.levels[id] = level;
             return false;
         }
 
-        level.starts = self.starts.len();
         buckets.resize(boxes.len(), 0);
         let mut fullest = 0;
         for (grain, is_finest) in [(Grain::EVEN, false), (Grain::CROWDED, true)] {

@@ -64,14 +64,16 @@ impl<'a> Lattice<'a> {
         for (level, corners) in self.levels.iter().zip(corners).take(self.len) {
             let [left, top, right, bottom] = corners.map(|corner| corner as usize);
             let longest = if level.finer.is_some() { OVERFULL } else { u32::MAX };
-            for row in top..bottom {
-                let first = level.first_of(row);
+            let columns = level.cells.columns();
+            let mut first = level.first_of(top);
+            for _ in top..bottom {
                 let end = self.starts[first + right];
                 let start = self.starts[first + left].max(first_slot).min(end);
                 if end - start > longest {
                     return None;
                 }
                 visit(Run { start, end })?;
+                first += columns;
             }
         }
         Some(())
