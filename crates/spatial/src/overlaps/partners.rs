@@ -4,8 +4,9 @@ use super::adjacency::{AdjacencyLists, END};
 use crate::Index;
 use crate::broadphase::Run;
 
-/// A slot with its item's key, to sort by.
+/// A slot with its item's key, to sort by. Padding would make it a third larger.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(Rust, packed(4))]
 pub(super) struct KeyedSlot {
     pub(super) key: u64,
     pub(super) slot: u32,

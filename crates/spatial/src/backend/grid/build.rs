@@ -35,7 +35,9 @@ impl Hierarchy {
         // With room for some inner levels, the first giant or crowd does not allocate.
         let spare = order.len() / 16;
         empty_with_room(&mut self.levels, 4 + spare / OVERFULL as usize);
-        self.starts.reserve((3 * order.len()).saturating_sub(self.starts.len()));
+        // The finest grain has two cells an item.
+        let cells = 2 * order.len() + 4 * spare;
+        self.starts.reserve(cells.saturating_sub(self.starts.len()));
         empty_with_room(&mut self.finer, spare);
         empty_with_room(rows, spare);
         columns.iter_mut().for_each(|column| empty_with_room(column, spare));
