@@ -6,6 +6,7 @@ use clawfin_core::hash;
 use clawfin_core::threads::{self, STREAM_GRAIN, Threads};
 use clawfin_store::file::{BadFile, Reader, Writer};
 use std::any::{Any, type_name};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// A column of any type, as a [`Row`](crate::Row) shows it to its table.
 #[derive(Clone, Copy)]
@@ -116,6 +117,10 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
 /// Memory to reorder columns through: a `Vec` for each of their types.
 #[derive(Default)]
 pub(crate) struct Spares(Vec<Box<dyn Any + Send + Sync>>);
+
+// Nothing is read from them that the same call has not written.
+impl UnwindSafe for Spares {}
+impl RefUnwindSafe for Spares {}
 
 impl Spares {
     pub(crate) fn of<T: Plain>(&mut self) -> &mut Vec<T> {

@@ -64,6 +64,8 @@ impl Detour {
         goals: &[[f32; 2]],
         directions: &mut [[f32; 2]],
     ) -> Result<(), Error> {
+        crowd.check_column("goals", goals.len())?;
+        crowd.check_column("directions", directions.len())?;
         crowd.to_slots(goals, &mut self.goals)?;
         self.goals.iter().try_for_each(|&goal| Shape::point(goal).check())?;
         let split = walls.split_compounds();

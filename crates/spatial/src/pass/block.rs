@@ -1,7 +1,7 @@
 //! Eight items in the lanes of a kernel.
 
-use super::prefetch::Prefetch;
 use super::packed::{Candidates, Overflow};
+use super::prefetch::Prefetch;
 use super::reach::Plan;
 use super::scan::{Buffer, scan};
 use crate::Index;
