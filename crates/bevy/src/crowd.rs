@@ -1,7 +1,7 @@
 //! Entities that keep apart.
 
-use crate::collider::Colliders;
-use crate::{Collider, Refused};
+use crate::indexing::Colliders;
+use crate::{Collider, CrowdWall, Refused};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
@@ -34,10 +34,6 @@ impl Default for Crowd {
         Self::new(1.0)
     }
 }
-
-/// Makes an entity's [`Collider`] one that the [`Crowd`] slides along. That then turns with the entity.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CrowdWall;
 
 pub(crate) fn refuse_bare_walls(
     walls: Query<Entity, (With<CrowdWall>, Without<Collider>)>,

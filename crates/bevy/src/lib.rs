@@ -3,6 +3,7 @@
 mod clock;
 mod collider;
 mod crowd;
+mod indexing;
 mod ocean;
 mod physics;
 mod pieces;
@@ -12,8 +13,8 @@ mod refused;
 mod spatial;
 
 pub use clawfin;
-pub use collider::Collider;
-pub use crowd::{Crowd, CrowdWall};
+pub use collider::{Collider, CrowdWall};
+pub use crowd::Crowd;
 pub use ocean::{Ocean, OceanEvent};
 pub use physics::{Physics, PhysicsEvent, PhysicsSnapshot, RigidBody};
 pub use plugin::{ClawfinPlugin, ClawfinSystems};

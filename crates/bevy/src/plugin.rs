@@ -1,6 +1,6 @@
 use crate::clock::OnFixedClock;
 use crate::{Crowd, Ocean, OceanEvent, Physics, PhysicsEvent, Refused, Spatial};
-use crate::{crowd, ocean, physics, spatial};
+use crate::{crowd, indexing, ocean, physics, spatial};
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
@@ -69,9 +69,9 @@ impl Plugin for ClawfinPlugin {
                 (crowd::refuse_bare_walls, crowd::push_apart.run_if(any_with_component::<Crowd>))
                     .chain()
                     .in_set(PushApart),
-                spatial::rebuild.in_set(Index),
+                indexing::rebuild.in_set(Index),
             ),
         );
-        app.add_systems(PostStartup, spatial::rebuild.in_set(Index));
+        app.add_systems(PostStartup, indexing::rebuild.in_set(Index));
     }
 }

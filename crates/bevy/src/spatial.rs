@@ -1,7 +1,5 @@
 //! Queries that find entities.
 
-use crate::Refused;
-use crate::collider::Colliders;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use clawfin::ai::Choice;
@@ -16,7 +14,7 @@ use std::ops::Deref;
 /// results back. As they are large, a neighbour pass ends in `map_with_keys` or `fold`.
 #[derive(Resource, Debug, Default)]
 pub struct Spatial {
-    index: Index,
+    pub(crate) index: Index,
 }
 
 impl Spatial {
@@ -43,14 +41,6 @@ impl Deref for Spatial {
     fn deref(&self) -> &Index {
         &self.index
     }
-}
-
-pub(crate) fn rebuild(
-    mut spatial: ResMut<Spatial>,
-    mut colliders: Colliders<()>,
-    mut refused: MessageWriter<Refused>,
-) {
-    colliders.put_in(&mut spatial.index, &mut refused);
 }
 
 pub(crate) fn disable(event: On<Add<Disabled>>, mut spatial: ResMut<Spatial>) {

@@ -63,7 +63,7 @@ pub fn run() -> ExitCode {
         Err(error) => return refuse_flags(&error),
     };
     let mut failures = Failures::default();
-    output::drain(PATIENCE, &mut failures);
+    drain(PATIENCE, &mut failures);
     let status = match (outcome, failures.outcome()) {
         (Err(error), Ok(())) if error.is::<interrupt::Interrupted>() => {
             complain(&error.to_string());
@@ -79,8 +79,15 @@ pub fn run() -> ExitCode {
         (_, Err(_)) => ExitCode::FAILURE,
         (_, Ok(())) => ExitCode::SUCCESS,
     };
-    output::drain(LAST_PATIENCE, &mut Failures::default());
+    drain(LAST_PATIENCE, &mut Failures::default());
     status
+}
+
+/// Waits for the readers of pipes, and reports those that failed.
+fn drain(patience: Duration, failures: &mut Failures) {
+    for outcome in output::drain(patience) {
+        failures.note(outcome);
+    }
 }
 
 /// Prints help as it is, and a mistake as one line.

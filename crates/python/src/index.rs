@@ -1,7 +1,6 @@
 use crate::arrays;
 use crate::error::Result;
 use crate::lists::{self, room};
-use crate::ocean::Ocean;
 use crate::threads::work;
 use crate::values::{Given, index_on, mask, number, whole_or};
 use clawfin::spatial;
@@ -24,14 +23,20 @@ pub(crate) struct Index(pub(crate) Source);
 
 pub(crate) enum Source {
     Own(Box<spatial::Index>, Frame),
-    Ocean(Py<Ocean>),
+    Game(Box<dyn Game>),
+}
+
+/// A Python object that has an index of its own.
+pub(crate) trait Game: Send + Sync {
+    /// The index as it is now. The game cannot change until this is dropped.
+    fn index<'a>(&'a self, py: Python<'a>) -> Result<Box<dyn AsRef<spatial::Index> + 'a>>;
 }
 
 impl Index {
     fn read<T>(&self, py: Python<'_>, read: impl FnOnce(Scene<'_>) -> Result<T>) -> Result<T> {
         match &self.0 {
             Source::Own(index, frame) => read(Scene { index, frame: *frame }),
-            Source::Ocean(ocean) => read(Scene::of_game(ocean.try_borrow(py)?.0.index())),
+            Source::Game(game) => read(Scene::of_game((*game.index(py)?).as_ref())),
         }
     }
 

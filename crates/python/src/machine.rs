@@ -2,8 +2,10 @@ use crate::arrays;
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::threads::{repeat, work};
-use crate::values::{self, Given, index_on, keywords, number, pickled, whole, whole_or, write};
-use clawfin::claw::{self, MAX_CLAWS, Snapshot};
+use crate::values::{
+    self, Given, claw_number, index_on, keywords, number, pickled, whole, whole_or, write,
+};
+use clawfin::claw::{self, Snapshot};
 use clawfin::settings::Setting;
 use clawfin_host::{Events, record, settings};
 use pyo3::prelude::*;
@@ -177,8 +179,4 @@ impl Machine {
     fn size(&self) -> usize {
         self.0.dolls().len()
     }
-}
-
-pub(crate) fn claw_number(claw: &Given<'_>) -> Result<usize> {
-    Ok(whole("claw", claw, MAX_CLAWS as u64 - 1)? as usize)
 }

@@ -1,12 +1,13 @@
 use crate::arrays;
 use crate::error::Result;
-use crate::index::{Index, Source};
+use crate::index::{Game, Index, Source};
 use crate::threads::{repeat, work};
 use crate::values::{
     self, Given, index_on, keywords, named, number, pickled, vector, whole, whole_or, write,
 };
 use clawfin::fish::{self, PlayerId, Settings};
 use clawfin::settings::Setting;
+use clawfin::spatial;
 use clawfin_host::{Events, record, settings, table};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -107,7 +108,7 @@ impl Ocean {
     ///
     /// `ocean.ids.searchsorted(keys)` gives their rows.
     fn index(own: Py<Self>) -> Index {
-        Index(Source::Ocean(own))
+        Index(Source::Game(Box::new(own)))
     }
 
     /// What happened in the last `step`, tick by tick. A tick has meals, then deaths, then newcomers.
@@ -272,4 +273,18 @@ fn id(fish: &Given<'_>) -> Result<u64> {
 
 fn player_id(given: &Given<'_>) -> Result<PlayerId> {
     named("player", given, table::player_id)
+}
+
+impl Game for Py<Ocean> {
+    fn index<'a>(&'a self, py: Python<'a>) -> Result<Box<dyn AsRef<spatial::Index> + 'a>> {
+        Ok(Box::new(Borrowed(self.try_borrow(py)?)))
+    }
+}
+
+struct Borrowed<'py>(PyRef<'py, Ocean>);
+
+impl AsRef<spatial::Index> for Borrowed<'_> {
+    fn as_ref(&self) -> &spatial::Index {
+        self.0.0.index()
+    }
 }

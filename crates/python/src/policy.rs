@@ -1,7 +1,6 @@
 use crate::error::Result;
-use crate::machine::claw_number;
 use crate::threads::work;
-use crate::values::{self, Given, keywords, pickled};
+use crate::values::{self, Given, claw_number, keywords, pickled};
 use clawfin::claw::{self, Scoring, Settings, Snapshot};
 use clawfin::settings::Setting;
 use clawfin_host::{Error, Kind};

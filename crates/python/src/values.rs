@@ -2,6 +2,7 @@
 
 use crate::error::{Raised, Result};
 use clawfin::BadValue;
+use clawfin::claw::MAX_CLAWS;
 use clawfin::settings::{Field, Value};
 use clawfin::spatial::Index;
 use clawfin_host::{settings, table};
@@ -147,4 +148,8 @@ pub(crate) fn made<'py>(
     fields: impl PyCallArgs<'py>,
 ) -> Result<Given<'py>> {
     Ok(py.import("clawfin._types")?.getattr(class)?.call1(fields)?)
+}
+
+pub(crate) fn claw_number(claw: &Given<'_>) -> Result<usize> {
+    Ok(whole("claw", claw, MAX_CLAWS as u64 - 1)? as usize)
 }

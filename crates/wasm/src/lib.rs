@@ -7,6 +7,7 @@ mod arguments;
 mod columns;
 mod fixed_step;
 mod index;
+mod keys;
 mod ocean;
 mod push_apart;
 mod queries;

@@ -1,4 +1,4 @@
-use crate::values::{camel_case, set};
+use crate::keys::{camel_case, set};
 use clawfin_host::{Error, Kind};
 use wasm_bindgen::JsValue;
 

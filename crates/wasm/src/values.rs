@@ -1,5 +1,6 @@
-//! Between JavaScript's values and the engine's. Keys are `likeThis` there and `like_this` here.
+//! Between JavaScript's values and the engine's.
 
+use crate::keys::{camel_case, set, snake_case};
 use crate::thrown::{Result, Thrown};
 use clawfin::BadValue;
 use clawfin::settings::{Field, Value};
@@ -114,25 +115,4 @@ pub(crate) fn object<T: JsCast>(
     let made = Object::new();
     entries.into_iter().for_each(|(key, value)| set(&made, key.as_ref(), &value));
     made.unchecked_into()
-}
-
-pub(crate) fn set(own: &JsValue, key: &str, value: &JsValue) {
-    // An object of our own making cannot refuse.
-    let _ = Reflect::set(own, &key.into(), value);
-}
-
-fn snake_case(key: &str) -> String {
-    let letters = |letter: char| {
-        [letter.is_ascii_uppercase().then_some('_'), Some(letter.to_ascii_lowercase())]
-    };
-    key.chars().flat_map(letters).flatten().collect()
-}
-
-pub(crate) fn camel_case(name: &str) -> String {
-    let mut words = name.split('_').map(str::chars);
-    let mut key: String = words.next().into_iter().flatten().collect();
-    for mut word in words {
-        key.extend(word.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(word));
-    }
-    key
 }

@@ -1,6 +1,6 @@
 //! Steps the world, and tells the game what came of it.
 
-use super::Physics;
+use super::resource::{Fitted, Physics};
 use crate::clock::Clock;
 use crate::pose::{Hierarchy, Pose};
 use bevy_ecs::prelude::*;
@@ -12,13 +12,6 @@ use std::collections::hash_map::Entry;
 /// What a world allows.
 const STEP_SECONDS: [f32; 2] = [1e-5, 1.0];
 const MOST_SUBSTEPS: u32 = 64;
-
-/// The settings that the plugin chose for the last tick. Any other value but the default is the game's own.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Fitted {
-    step_seconds: Option<f32>,
-    substeps: Option<u32>,
-}
 
 /// Sent when two [`RigidBody`](crate::RigidBody) entities begin or cease to touch. A wall in pieces counts as one.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! The classic game, and why it chose as it did.
 
-use super::Outcome;
 use super::args::{Args, PolicyName};
 use super::frame::Frame;
+use super::outcome::Outcome;
 use super::scene::Scene;
 use super::start::{KEYS, scoring_field};
 use crate::config::{self, Config, Preset};

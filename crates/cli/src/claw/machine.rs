@@ -1,8 +1,8 @@
 //! The default game: tries on one continuing pile, or each on a fresh one.
 
-use super::Outcome;
 use super::args::Args;
 use super::frame::Film;
+use super::outcome::Outcome;
 use super::start::{FARTHEST, Start};
 use crate::config::Config;
 use crate::interrupt;

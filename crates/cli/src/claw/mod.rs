@@ -4,6 +4,7 @@ mod args;
 mod classic;
 mod frame;
 mod machine;
+mod outcome;
 mod picture;
 mod scene;
 mod start;
@@ -12,26 +13,8 @@ pub(crate) use args::Args;
 
 use crate::config::Preset;
 use crate::output::{Failures, outputs, report};
-use anyhow::{Error, Result, bail};
-use clawfin::claw::Snapshot;
-use frame::Frame;
+use anyhow::{Result, bail};
 use serde_json::json;
-
-/// How some tries went.
-#[derive(Default)]
-struct Outcome {
-    /// For each try, in the order that they ended.
-    targets: Vec<Option<u64>>,
-    wins: u64,
-    prizes: u64,
-    select_ms: f64,
-    ticks: u64,
-    hash: u64,
-    frames: Vec<Frame>,
-    snapshot: Option<Snapshot>,
-    /// Why there were fewer tries than there should have been.
-    failure: Option<Error>,
-}
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let ([save, png], stdout_taken) = outputs(

@@ -1,5 +1,6 @@
 //! Lets a run go on past an output that fails, so that the others are still written.
 
+use super::console::complain;
 use anyhow::{Error, Result};
 use std::{error, fmt, io};
 
@@ -13,7 +14,7 @@ impl Failures {
         let report = |error: &Error| {
             let line = format!("error: {error:#}");
             if !is_closed_pipe(error) && !self.0.contains(&line) {
-                super::complain(&line);
+                complain(&line);
                 self.0.push(line);
             }
         };

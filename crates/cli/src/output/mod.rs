@@ -1,15 +1,17 @@
 //! Files that appear whole or not at all, and files that grow.
 
+mod console;
 mod failures;
 mod pipe;
 mod place;
 
+pub(crate) use console::{complain, for_people, report};
 pub(crate) use failures::{Failures, Reported, is_closed_pipe};
 pub(crate) use pipe::drain;
 
-use crate::interrupt;
 use anyhow::{Context, Result, bail};
-use pipe::{Pipe, STDERR, STDOUT};
+use console::stdout;
+use pipe::Pipe;
 use place::{Identity, folder_of};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -56,30 +58,6 @@ pub(crate) fn outputs<'a, const N: usize>(
 
 fn or_if_dash<'a>(path: &'a Path, stream: &'static str) -> &'a Path {
     if path == Path::new("-") { Path::new(stream) } else { path }
-}
-
-/// Where text for people goes. It steps aside when standard output is for a program.
-pub(crate) fn for_people(stdout_taken: bool) -> Box<dyn Write + Send> {
-    if stdout_taken { stderr() } else { stdout() }
-}
-
-fn stdout() -> Box<dyn Write + Send> {
-    if interrupt::is_caught() { Box::new(&*STDOUT) } else { Box::new(io::stdout()) }
-}
-
-fn stderr() -> Box<dyn Write + Send> {
-    if interrupt::is_caught() { Box::new(&*STDERR) } else { Box::new(io::stderr()) }
-}
-
-/// Writes a line to standard error. If that fails, there is nowhere to say so.
-pub(crate) fn complain(line: &str) {
-    let _ = report(format!("{line}\n").as_bytes(), true);
-}
-
-/// Writes the report of a run, to standard error if standard output is taken.
-pub(crate) fn report(text: &[u8], stdout_taken: bool) -> Result<()> {
-    let mut out = for_people(stdout_taken);
-    out.write_all(text).and_then(|()| out.flush()).context("cannot write the report")
 }
 
 impl<'a> Output<'a> {

@@ -1,7 +1,6 @@
 //! Outputs that wait for a reader. Each has a thread to do the waiting, so that a run which is told to stop can
 //! write its files whatever the readers do.
 
-use super::Failures;
 use crate::interrupt::{self, POLL_EVERY};
 use anyhow::{Context, anyhow};
 use std::collections::VecDeque;
@@ -146,7 +145,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Lets the readers take what is left. After a signal, it gives up once none has taken any for `patience`.
-pub(crate) fn drain(patience: Duration, failures: &mut Failures) {
+/// Returns how each pipe fared.
+pub(crate) fn drain(patience: Duration) -> Vec<anyhow::Result<()>> {
     let pipes = lock(&PIPES).clone();
     let is_busy = |state: &State| !state.is_idle && state.error.is_none() && !state.is_reported;
     let (mut written, mut since) = (0, Instant::now());
@@ -175,7 +175,5 @@ pub(crate) fn drain(patience: Duration, failures: &mut Failures) {
         .with_context(|| format!("cannot write {}", pipe.name))
     };
     // All are judged before any is reported, as a report makes standard error busy.
-    for outcome in pipes.iter().map(outcome).collect::<Vec<_>>() {
-        failures.note(outcome);
-    }
+    pipes.iter().map(outcome).collect()
 }

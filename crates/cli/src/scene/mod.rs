@@ -4,7 +4,7 @@ mod origin;
 mod rounding;
 
 pub(crate) use origin::Origin;
-pub(crate) use rounding::{Purpose, Rounded, median, origin_for_walls, round};
+pub(crate) use rounding::{FARTHEST, Purpose, Rounded, median, origin_for_walls, round};
 
 use crate::input;
 use crate::table::{self, Column};
@@ -13,8 +13,6 @@ use clawfin::fish::MAX_FISH;
 use clawfin::spatial::{MAX_COORDINATE, Rect};
 use std::path::Path;
 
-/// Beyond this, `f32` has steps of an eighth, which a fish's stroke or a classic score would show.
-pub(crate) const FARTHEST: f64 = 1_048_576.0;
 const OCEAN: Purpose = Purpose::Game { farthest: FARTHEST };
 
 const COLUMNS: [Column; 3] = [

@@ -1,12 +1,13 @@
 //! Rounds a scene's coordinates to `f32`: from zero where that holds them well, else from an origin among the
 //! data. A scene that neither serves is refused.
 
-use super::FARTHEST;
 use super::origin::{self, Origin};
 use anyhow::{Result, bail};
 use clawfin::spatial::{Index, Item, Items, MAX_COORDINATE};
 use std::cell::LazyCell;
 
+/// Beyond this, `f32` has steps of an eighth, which a fish's stroke or a classic score would show.
+pub(crate) const FARTHEST: f64 = 1_048_576.0;
 /// Another origin helps only data that lie this many times their spread from zero.
 const FAR_OFF: f64 = 4.0;
 

@@ -1,11 +1,18 @@
 //! Finds the line that names the columns.
 
-use super::{Column, bare, close_up, quoted, reader};
+use super::fields::{bare, close_up, quoted, reader};
 use anyhow::{Result, bail};
 use csv::ByteRecord;
+use std::ops::RangeInclusive;
 
 /// Titles and notes may take up this many lines above the header.
 const MAX_LINES_ABOVE_HEADER: usize = 50;
+
+/// A column that the file must have.
+pub(crate) struct Column {
+    pub(crate) name: &'static str,
+    pub(crate) allowed: RangeInclusive<f32>,
+}
 
 pub(super) fn positions_of(name: &str, names: &ByteRecord) -> Vec<usize> {
     let named = |&at: &usize| bare(&String::from_utf8_lossy(&names[at])).eq_ignore_ascii_case(name);

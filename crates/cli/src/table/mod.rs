@@ -1,27 +1,22 @@
 //! Reads columns of numbers from a CSV file, as people and spreadsheets save them.
 
+mod fields;
 mod header;
 mod totals;
+
+pub(crate) use header::Column;
 
 use crate::input;
 use crate::text::span;
 use anyhow::{Context, Result, anyhow, bail};
 use clawfin_host::written::Written;
-use csv::{ByteRecord, Reader, ReaderBuilder};
+use csv::ByteRecord;
+use fields::{MAX_ROW_BYTES, bare, close_up, quoted, reader};
 use header::{Header, positions_of};
-use std::io::{Read, Take};
-use std::ops::RangeInclusive;
 use std::path::Path;
 use totals::{Label, Printed, Sums};
 
 const MAX_BYTES: u64 = 1 << 30;
-const MAX_ROW_BYTES: u64 = 1 << 20;
-
-/// A column that the file must have.
-pub(crate) struct Column {
-    pub(crate) name: &'static str,
-    pub(crate) allowed: RangeInclusive<f32>,
-}
 
 /// The columns of numbers, and the column of text if it was asked for and is there.
 type Table<const N: usize> = ([Vec<f64>; N], Vec<String>);
@@ -156,13 +151,6 @@ fn has_open_quote(raw: &[u8], row: &ByteRecord) -> bool {
     raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 && row.as_slice().contains(&b'\n')
 }
 
-/// Between spaces, an empty field is only padding.
-fn close_up(row: &mut ByteRecord, delimiter: u8) {
-    if delimiter == b' ' {
-        *row = row.iter().filter(|field| !field.is_empty()).collect();
-    }
-}
-
 /// A column as the engine holds it.
 pub(crate) fn narrowed(column: Vec<f64>) -> Vec<f32> {
     column.iter().map(|&value| value as f32).collect()
@@ -175,28 +163,6 @@ fn is_grouped(field: &str) -> bool {
     groups.clone().all(is_digits)
         && groups.skip(1).any(|group| group.len() == 3)
         && Written::of(field).plain.parse::<f32>().is_err()
-}
-
-fn reader(text: &[u8], delimiter: u8) -> Reader<Take<&[u8]>> {
-    ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text.take(MAX_ROW_BYTES))
-}
-
-/// A field without the spaces around it, nor quotation marks that came after spaces.
-fn bare(field: &str) -> &str {
-    let field = field.trim();
-    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(field, str::trim)
-}
-
-fn quoted(field: &str) -> String {
-    match field.char_indices().nth(40) {
-        _ if field.is_empty() => "nothing".to_owned(),
-        Some((cut, _)) => format!("{:?}…", &field[..cut]),
-        None => format!("{field:?}"),
-    }
 }
 
 /// Where a file first used each decimal mark. `1,234` alone could be either of two numbers, so the file as

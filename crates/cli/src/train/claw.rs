@@ -1,4 +1,4 @@
-use super::Shared;
+use super::shared::Shared;
 use crate::flags;
 use anyhow::Result;
 
@@ -29,7 +29,7 @@ pub(super) use with_framework::run;
 mod with_framework {
     use super::{Args, Result};
     use crate::text::grouped;
-    use crate::train::Trainer;
+    use crate::train::trainer::Trainer;
     use clawfin::settings::{Setting, Value};
     use clawfin_learn::{Error, Training, TrainingSettings};
 

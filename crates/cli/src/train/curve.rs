@@ -1,6 +1,6 @@
 //! The learning curve, as CSV and as a picture.
 
-use super::Trainer;
+use super::trainer::Trainer;
 use crate::output::{Failures, Output};
 use crate::plot;
 

@@ -1,4 +1,5 @@
-use super::{Shared, Trainer};
+use super::shared::Shared;
+use super::trainer::Trainer;
 use crate::text::counted;
 use crate::{flags, interrupt};
 use anyhow::{Context, Result};

@@ -5,16 +5,16 @@
 //! gets the bits that Rust would. A query is refused where rounding is still too coarse for it.
 
 mod precise;
+mod rounding;
 mod scene;
 
 pub use precise::Precise;
+pub use rounding::Point;
 pub use scene::Scene;
 
-use crate::{Error, Kind, Result};
+use crate::Result;
 use clawfin::spatial::{Index, Items, MAX_COORDINATE, Shape};
-
-/// x and y.
-pub type Point = [f64; 2];
+use rounding::{global, local_column, worst};
 
 /// A scene gets an origin if it is so many times its detail from zero. `f32` errs by a 2,000th of the detail there.
 const FAR: f64 = 8192.0;
@@ -22,11 +22,6 @@ const FAR: f64 = 8192.0;
 const FAR_ALONE: f64 = 32768.0;
 /// One point alone has no detail, and gets an origin if it is so far from zero.
 const FAR_POINT: f64 = 65536.0;
-/// Rounding by more than this share of a length is refused, as a search would misjudge about one pair in a thousand.
-const COARSE: f64 = 1.0 / 512.0;
-/// The same for a game, where it need only be too small to see.
-const COARSE_FOR_GAME: f64 = 1.0 / 64.0;
-
 /// How the coordinates in an index stand for the caller's. The default is for those that came as `f32`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -216,37 +211,4 @@ fn usual_size(sample: &[Precise]) -> f64 {
 /// Along the longer axis.
 fn length([x, y]: Point) -> f64 {
     x.abs().max(y.abs())
-}
-
-fn local(point: Point, origin: Point) -> [f32; 2] {
-    [0, 1].map(|axis| (point[axis] - origin[axis]) as f32)
-}
-
-fn local_column(column: &[f64], origin: f64) -> Vec<f32> {
-    column.iter().map(|at| (at - origin) as f32).collect()
-}
-
-fn global(point: [f32; 2], origin: Point) -> Point {
-    // Adding zero would turn -0 into 0.
-    [0, 1].map(|axis| f64::from(point[axis]) - (0.0 - origin[axis]))
-}
-
-fn rounding(value: f64) -> f64 {
-    (value - f64::from(value as f32)).abs()
-}
-
-/// The greatest rounding in a column. The bits of positive floats order as they do, and that loop is vectorised.
-fn worst(column: &[f64], origin: f64) -> f64 {
-    let bits = column.iter().map(|at| (rounding(at - origin) as f32).to_bits() as i32);
-    f32::from_bits(bits.fold(0, i32::max) as u32).into()
-}
-
-fn too_coarse([x, y]: Point, error: f64, length: f64, advice: &str) -> Error {
-    let [error, length] =
-        [error, length].map(|value| format!("{value:.1e}").parse().unwrap_or(value));
-    let message = format!(
-        "coordinates near ({x}, {y}) are rounded by up to {error} in 32-bit floats, which is too coarse for a \
-         length of {length}; {advice}"
-    );
-    Error::new(Kind::BadArgument, message)
 }

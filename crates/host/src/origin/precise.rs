@@ -1,6 +1,6 @@
 //! Shapes as a host's language gives them.
 
-use super::{COARSE_FOR_GAME, Point, local, rounding, too_coarse};
+use super::rounding::{COARSE_FOR_GAME, Point, global, local, rounding, too_coarse};
 use crate::Result;
 use clawfin::spatial::Shape;
 
@@ -36,7 +36,7 @@ impl Precise {
             Shape::Rect(rect) => [rect.min, rect.max],
             _ => [shape.centre(); 2],
         };
-        Self::new(shape, ends.map(|end| super::global(end, origin)))
+        Self::new(shape, ends.map(|end| global(end, origin)))
     }
 
     /// The shape for an ocean or a world, which have no origin of their own. It is refused if `f32` cannot hold it.

@@ -1,9 +1,7 @@
 //! Queries on an index that has a [`Frame`].
 
-use super::{
-    COARSE, COARSE_FOR_GAME, Frame, Geometry, Point, Precise, length, local, quantile, sample,
-    too_coarse, usual_size,
-};
+use super::rounding::{COARSE, COARSE_FOR_GAME, Point, local, too_coarse};
+use super::{Frame, Geometry, Precise, length, quantile, sample, usual_size};
 use crate::Result;
 use clawfin::spatial::{Index, Items, Ray, Shape};
 

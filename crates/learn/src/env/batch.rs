@@ -1,4 +1,4 @@
-use super::{Environment, Outcome};
+use super::environment::{Environment, Outcome};
 use crate::Error;
 use clawfin::threads::Threads;
 use clawfin::{check, hash};

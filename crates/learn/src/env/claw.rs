@@ -1,4 +1,4 @@
-use super::{Environment, Outcome, check_step, fill};
+use super::environment::{Environment, Outcome, check_step, fill, sealed};
 use crate::Error;
 use crate::attempt::{Attempt, LAST, Pose, Progress, Sight, Stage, pose_of};
 use clawfin::claw::{Machine, Settings};
@@ -32,6 +32,8 @@ impl ClawEnv {
         pose_of(&self.machine, 0, self.attempt.dials())
     }
 }
+
+impl sealed::Sealed for ClawEnv {}
 
 impl Environment for ClawEnv {
     const ACTIONS: u32 = LAST as u32 + 1;

@@ -1,4 +1,4 @@
-use super::{Environment, Outcome, check_step, fill};
+use super::environment::{Environment, Outcome, check_step, fill, sealed};
 use crate::Error;
 use clawfin::fish::{Ocean, Player, PlayerId, Settings};
 use clawfin::math;
@@ -36,6 +36,8 @@ impl FishEnv {
         self.ocean.player(self.player).expect("the player never leaves")
     }
 }
+
+impl sealed::Sealed for FishEnv {}
 
 impl Environment for FishEnv {
     const ACTIONS: u32 = DIRECTIONS + 1;

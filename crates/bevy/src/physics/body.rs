@@ -3,7 +3,7 @@
 //! Hooks and observers act at once, so that the next system can add a joint or a kick. A system before each step
 //! catches what they cannot see.
 
-use super::{Member, Physics, RigidBody};
+use super::resource::{Member, Physics};
 use crate::pose::{Hierarchy, NOWHERE, Pose};
 use crate::{Refused, pieces};
 use bevy_ecs::entity_disabling::Disabled;
@@ -17,7 +17,17 @@ use std::error::Error;
 
 type Outcome = std::result::Result<(), Box<dyn Error>>;
 
-pub(super) fn spawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+/// Gives an entity a disc, an arm or a wall in [`Physics`], for as long as it has this component.
+///
+/// The blueprint's shapes are measured from the entity, through any parents, and never scale. A wall follows its
+/// entity's place and rotation. A disc or an arm starts from those, and from its first step on it sets them: move it
+/// through `Physics`, or insert a new `Transform`.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[require(Transform)]
+#[component(immutable, on_insert = spawn, on_discard = despawn)]
+pub struct RigidBody(pub Blueprint);
+
+fn spawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let Some(RigidBody(blueprint)) = world.get::<RigidBody>(entity).cloned() else { return };
     let is_enabled = world.get::<Disabled>(entity).is_none();
     let pose = Pose::of(entity, |entity| Some((world.get(entity)?, world.get(entity))));
@@ -33,7 +43,7 @@ pub(super) fn spawn(mut world: DeferredWorld, HookContext { entity, .. }: HookCo
     }
 }
 
-pub(super) fn despawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+fn despawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(mut physics) = world.get_resource_mut::<Physics>() {
         physics.dismiss(entity);
     }
