@@ -4,6 +4,7 @@ mod clock;
 mod collider;
 mod crowd;
 mod indexing;
+#[cfg(feature = "fish")]
 mod ocean;
 mod physics;
 mod pieces;
@@ -15,6 +16,7 @@ mod spatial;
 pub use clawfin;
 pub use collider::{Collider, CrowdWall};
 pub use crowd::Crowd;
+#[cfg(feature = "fish")]
 pub use ocean::{Ocean, OceanEvent};
 pub use physics::{Physics, PhysicsEvent, PhysicsSnapshot, RigidBody};
 pub use plugin::{ClawfinPlugin, ClawfinSystems};

@@ -1,13 +1,15 @@
 use crate::clock::OnFixedClock;
-use crate::{Crowd, Ocean, OceanEvent, Physics, PhysicsEvent, Refused, Spatial};
-use crate::{crowd, indexing, ocean, physics, spatial};
+use crate::{Crowd, Physics, PhysicsEvent, Refused, Spatial};
+#[cfg(feature = "fish")]
+use crate::{Ocean, OceanEvent, ocean};
+use crate::{crowd, indexing, physics, spatial};
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 /// Runs the [`ClawfinSystems`], in `FixedPostUpdate` unless you pick another schedule.
 ///
-/// In one of Bevy's fixed schedules, [`Physics`] and an [`Ocean`] keep to `Time<Fixed>` at any rate. In any other,
+/// In one of Bevy's fixed schedules, [`Physics`] and an `Ocean` keep to `Time<Fixed>` at any rate. In any other,
 /// each run is one step of each. `Physics` with a `step_seconds` of your own always takes one such step a run.
 #[derive(Clone, Debug)]
 pub struct ClawfinPlugin {
@@ -18,7 +20,7 @@ pub struct ClawfinPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClawfinSystems {
-    /// Steps the [`Ocean`] if there is one, and the [`Physics`], whose bodies then move their entities.
+    /// Steps the `Ocean` if there is one, and the [`Physics`], whose bodies then move their entities.
     Step,
     /// Pushes the [`Crowd`] apart. Move it before this.
     PushApart,
@@ -43,7 +45,7 @@ impl Plugin for ClawfinPlugin {
     fn build(&self, app: &mut App) {
         use ClawfinSystems::{Index, PushApart, Step};
         app.init_resource::<Spatial>().init_resource::<Physics>().add_message::<Refused>();
-        app.add_message::<PhysicsEvent>().add_message::<OceanEvent>();
+        app.add_message::<PhysicsEvent>();
         let fixed = [
             FixedFirst.intern(),
             FixedPreUpdate.intern(),
@@ -59,10 +61,12 @@ impl Plugin for ClawfinPlugin {
             .add_observer(physics::enable)
             .add_observer(spatial::disable)
             .add_observer(crowd::enable);
+        #[cfg(feature = "fish")]
+        app.add_message::<OceanEvent>()
+            .add_systems(self.schedule, ocean::step.run_if(resource_exists::<Ocean>).in_set(Step));
         app.configure_sets(self.schedule, (Step, PushApart, Index).chain()).add_systems(
             self.schedule,
             (
-                ocean::step.run_if(resource_exists::<Ocean>).in_set(Step),
                 (physics::follow_transforms, physics::step, physics::move_entities)
                     .chain()
                     .in_set(Step),

@@ -3,8 +3,10 @@
 mod fixed_step;
 
 pub use clawfin_ai as ai;
+#[cfg(feature = "claw")]
 pub use clawfin_claw as claw;
 pub use clawfin_core::{BadValue, Dice, Random, check, check_vector, hash, math, sort, threads};
+#[cfg(feature = "fish")]
 pub use clawfin_fish as fish;
 pub use clawfin_physics as physics;
 pub use clawfin_spatial as spatial;
