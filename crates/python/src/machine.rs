@@ -3,7 +3,7 @@ use crate::error::Result;
 use crate::policy::Policy;
 use crate::threads::{repeat, work};
 use crate::values::{
-    self, Given, claw_number, index_on, keywords, number, pickled, whole, whole_or, write,
+    self, Given, claw_number, index_on, keywords, number, pickled, whole_or, write,
 };
 use clawfin::claw::{self, Snapshot};
 use clawfin::settings::Setting;
