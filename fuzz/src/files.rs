@@ -120,15 +120,15 @@ fn sealed(bytes: &[u8]) -> Vec<u8> {
 
 /// The file with the right checksums in its envelope and in each whole part after that.
 fn sealed_stream(bytes: &[u8]) -> Vec<u8> {
-    let (envelope, mut parts) = split_parts(bytes);
+    let (envelope, parts) = split_parts(bytes);
+    let mut rest = parts.rest();
     let mut file = Writer::from(sealed(envelope));
-    while let Ok(length) = Reader::count(&mut parts.clone())
-        && let Some((part, rest)) = parts.rest().split_at_checked(length + 16)
+    while let Ok(length) = Reader::new(rest).count()
+        && let Some(part) = rest.split_off(..length + 16)
     {
         file.part(|body| _ = body.raw(&part[12..][..length]));
-        parts = Reader::new(rest);
     }
-    [file.as_bytes(), parts.rest()].concat()
+    [file.as_bytes(), rest].concat()
 }
 
 fn seal(file: &mut [u8]) {
