@@ -2,6 +2,7 @@
 
 use crate::Shell;
 use std::fs;
+use tiny_skia::Pixmap;
 
 const OCEAN: &str = "--count 2500 --crowding 4 --player";
 
@@ -86,7 +87,9 @@ fn stats_have_a_row_for_each_tick_and_are_plotted() {
         (40, report["meals"].as_f64().unwrap())
     );
     assert!(rows[39][4] == report["max_radius"] && (8.0..12.0).contains(&rows[39][3]));
-    assert!(shell.read("plot.png").starts_with(b"\x89PNG"));
+    let plot = Pixmap::decode_png(&shell.read("plot.png")).unwrap();
+    let has_pen = |pen: [u8; 3]| plot.data().chunks(4).any(|pixel| pixel[..3] == pen);
+    assert!(has_pen([0, 114, 178]) && has_pen([213, 94, 0]));
     shell.stdout("--count 0 --ticks 0 --plot empty.png");
 }
 
