@@ -9,7 +9,7 @@ use clawfin_host::toml::Document;
 
 /// Reads a scene file, and plays it.
 pub fn scene(bytes: &[u8]) -> bool {
-    let scene = match Scene::from_bytes(bytes.into()) {
+    let scene = match Scene::from_bytes(bytes) {
         Ok(scene) => scene,
         Err(error) => return refused(error),
     };

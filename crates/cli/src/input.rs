@@ -4,7 +4,6 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 use clawfin::file::{BadFile, HEADER, declared_size};
 use clawfin::fish::{self, Replay};
 use clawfin::{claw, physics};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
@@ -20,9 +19,13 @@ pub(crate) fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-/// A text file of at most `most` bytes, however it was encoded.
-pub(crate) fn text(path: &Path, most: u64) -> Result<String> {
-    limited(path, most).map(decoded)
+/// A text file of at most `most` bytes, through `parse`.
+pub(crate) fn text<T, E: Display>(
+    path: &Path,
+    most: u64,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T> {
+    parse(&decoded(&limited(path, most)?)).map_err(|error| anyhow!("{}: {error}", name(path)))
 }
 
 /// A binary file of at most `most` bytes, through `parse`.
@@ -121,27 +124,8 @@ fn read(
     filled.with_context(|| format!("cannot read {}", name(path))).map(|()| bytes)
 }
 
-/// The text, with no byte-order mark and with `\n` line ends.
-pub(crate) fn decoded(mut bytes: Vec<u8>) -> String {
-    // A byte-order mark overrules this guess.
-    let encoding = match bytes[..] {
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(&bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    match encoding.decode(&bytes).0 {
-        Cow::Borrowed(text) => drop(bytes.drain(..bytes.len() - text.len())),
-        Cow::Owned(text) => bytes = text.into_bytes(),
-    }
-    let mut after_return = false;
-    bytes.retain_mut(|byte| {
-        let keep = !(after_return && *byte == b'\n');
-        after_return = *byte == b'\r';
-        if after_return {
-            *byte = b'\n';
-        }
-        keep
-    });
-    String::from_utf8(bytes).expect("only line ends have changed")
+/// UTF-8, or UTF-16 after a byte-order mark. Any other byte becomes U+FFFD, which does no harm in a comment or a
+/// column that is ignored. The parsers refuse it in whatever they use.
+pub(crate) fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }

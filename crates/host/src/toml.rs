@@ -1,6 +1,6 @@
 //! The text of a settings file: TOML, and the slips that leave no doubt of what was meant.
 
-use crate::written::Written;
+use crate::written::{Written, encoding_advice};
 use clawfin::settings::{Field, Value};
 use std::collections::HashMap;
 use std::str::FromStr;
@@ -29,6 +29,8 @@ impl FromStr for Document {
         if given.len() > MAX_BYTES {
             return Err(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20));
         }
+        // TOML has no lines that end in a lone `\r`.
+        let given = given.replace("\r\n", "\n").replace('\r', "\n");
         let text = given.lines().map(mended).collect::<Vec<_>>().join("\n");
         let mut source = Source {
             breaks: text.match_indices('\n').map(|(at, _)| at).collect(),
@@ -39,8 +41,10 @@ impl FromStr for Document {
             let line = source.line_at(error.span().map_or(0, |span| span.start));
             let found = given.lines().nth(line - 1).unwrap_or("").trim();
             let shown = found.chars().take(60).collect::<String>().replace(char::is_control, " ");
-            let hint =
-                if found.contains(['=', '[', ']', '}']) { "" } else { "; start a title with #" };
+            let hint = match encoding_advice(found) {
+                "" if !found.contains(['=', '[', ']', '}']) => "; start a title with #",
+                advice => advice,
+            };
             format!("line {line} is not TOML: {}, in `{shown}`{hint}", error.message())
         })?;
         let fields = source.fields(table.get_ref(), "")?;
@@ -93,6 +97,10 @@ impl Source {
                 return Err(format!("line {line}: `{path}` is already given on line {first}"));
             }
             let value = match value.get_ref() {
+                DeValue::String(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                    let advice = encoding_advice(text);
+                    return Err(format!("line {line}: cannot read the text of `{path}`{advice}"));
+                }
                 DeValue::String(text) if name == NAME => Value::Text(text.to_string()),
                 value => self.value(value, &path, line)?,
             };

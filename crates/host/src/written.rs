@@ -1,4 +1,4 @@
-//! Numbers as people write them in files.
+//! Numbers and text as people write them in files.
 
 /// A number's text, as Rust parses it.
 #[derive(Debug)]
@@ -27,5 +27,13 @@ impl<'a> Written<'a> {
             text.into()
         };
         Self { plain, mark, could_group }
+    }
+}
+
+/// The end of a message about `text`, if that shows the marks of a file in another encoding.
+pub fn encoding_advice(text: &str) -> &'static str {
+    match text.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        true => "; the file is not in UTF-8, so save it as that",
+        false => "",
     }
 }

@@ -96,7 +96,7 @@ pub(super) fn play(args: &Args, config: &Config, text: &mut (dyn Write + Send)) 
     let mut origin = Origin::default();
     let (game, names) = match (&args.scene, dolls) {
         (Some(path), _) => {
-            let scene = Scene::read(path, MAX_DOLLS, FARTHEST)?;
+            let scene = Scene::read(path, MAX_DOLLS, FARTHEST, !args.json)?;
             origin = scene.origin;
             let rules = on_map(rules, pivot, origin);
             check_pivot(&rules, origin, scene.dolls().map(|doll| doll.0))?;

@@ -11,17 +11,18 @@ use std::path::Path;
 pub(super) struct Scene {
     pub(super) origin: Origin,
     columns: [Vec<f32>; 4],
-    /// Empty if the file has none.
+    /// Empty if the file has none, or the game shows none.
     pub(super) names: Vec<String>,
 }
 
 impl Scene {
-    /// For a game that `f32` serves up to the coordinate `farthest`.
-    pub(super) fn read(path: &Path, most: usize, farthest: f64) -> Result<Self> {
+    /// For a game that `f32` serves up to the coordinate `farthest`, and shows the dolls' names if it `is_named`.
+    pub(super) fn read(path: &Path, most: usize, farthest: f64, is_named: bool) -> Result<Self> {
         let place = |name| Column { name, allowed: -1e8..=1e8 };
         let size = |name| Column { name, allowed: 0.0..=1e6 };
         let wanted = [place("x"), place("y"), size("radius"), size("weight")];
-        let ([xs, ys, radii, weights], names) = table::read(path, &wanted, Some("name"), most)?;
+        let ([xs, ys, radii, weights], names) =
+            table::read(path, &wanted, is_named.then_some("name"), most)?;
         let [radii, weights] = [radii, weights].map(narrowed);
         let Rounded { origin, xs, ys, .. } = round([&xs, &ys], &radii, Purpose::Game { farthest })
             .with_context(|| input::name(path))?;

@@ -65,8 +65,11 @@ impl Start {
                 dolls: Source::Saved(saved.into()),
             });
         }
-        let scene =
-            args.scene.as_deref().map(|path| Scene::read(path, MAX_DOLLS, FARTHEST)).transpose()?;
+        let scene = args
+            .scene
+            .as_deref()
+            .map(|path| Scene::read(path, MAX_DOLLS, FARTHEST, false))
+            .transpose()?;
         let mut settings = settings(args, config, scene.as_ref())?;
         let origin = match &scene {
             Some(scene) => scene.origin,

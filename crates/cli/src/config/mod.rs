@@ -76,10 +76,8 @@ impl Files {
 
     pub(crate) fn config(&self) -> Result<Config> {
         let Some(path) = &self.config else { return Ok(Config::default()) };
-        let (text, name) = (input::text(path, MAX_BYTES as u64)?, input::name(path));
-        let Document { fields, lines, numbers } =
-            text.parse().map_err(|error| anyhow!("{name}: {error}"))?;
-        Ok(Config { name, fields, is_overruled: false, lines, numbers })
+        let Document { fields, lines, numbers } = input::text(path, MAX_BYTES as u64, str::parse)?;
+        Ok(Config { name: input::name(path), fields, is_overruled: false, lines, numbers })
     }
 }
 

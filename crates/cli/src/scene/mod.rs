@@ -43,7 +43,7 @@ impl Scene {
     }
 
     /// Reads the contents of a file for an ocean.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let text = input::decoded(bytes);
         Self::of(table::parse(text.as_bytes(), &COLUMNS, None, MAX_FISH)?.0, OCEAN)
     }

@@ -5,6 +5,15 @@ use std::io::{Read, Take};
 
 pub(super) const MAX_ROW_BYTES: u64 = 1 << 20;
 
+/// The lines as the CSV reader sees them, each with its end: `\n`, `\r\n` or `\r`.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    text.chunk_by(|byte, next| !is_line_end(byte) || [*byte, *next] == *b"\r\n")
+}
+
+pub(super) fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
+
 pub(super) fn reader(text: &[u8], delimiter: u8) -> Reader<Take<&[u8]>> {
     ReaderBuilder::new()
         .has_headers(false)

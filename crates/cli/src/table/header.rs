@@ -1,7 +1,8 @@
 //! Finds the line that names the columns.
 
-use super::fields::{bare, close_up, quoted, reader};
+use super::fields::{bare, close_up, is_line_end, lines, quoted, reader};
 use anyhow::{Result, bail};
+use clawfin_host::written::encoding_advice;
 use csv::ByteRecord;
 use std::ops::RangeInclusive;
 
@@ -33,7 +34,7 @@ pub(super) struct Header<const N: usize> {
 impl<const N: usize> Header<N> {
     /// The first line that names every column, or failing that, the first comment that does.
     pub(super) fn find(text: &[u8], columns: &[Column; N]) -> Result<Self> {
-        let lines = text.split_inclusive(|&byte| byte == b'\n').take(MAX_LINES_ABOVE_HEADER + 1);
+        let lines = lines(text).take(MAX_LINES_ABOVE_HEADER + 1);
         let lines = (1..).zip(lines).scan(0, |end, (line, content)| {
             *end += content.len();
             Some((line, *end, content, false))
@@ -78,22 +79,28 @@ impl<const N: usize> Header<N> {
                 if missing.len() < nearest_miss.0 {
                     nearest_miss = (
                         missing.len(),
-                        format!("line {line}: the header has no column {}; ", missing.join(" or ")),
+                        format!(
+                            "line {line}: the header has no column {}{}; ",
+                            missing.join(" or "),
+                            encoding_advice(&String::from_utf8_lossy(content))
+                        ),
                     );
                 }
             }
         }
         let names = columns.each_ref().map(|column| column.name).join(", ");
         let expected = format!("expected a header that names the columns {names}");
-        let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let first_line =
+            String::from_utf8_lossy(text.split(is_line_end).next().unwrap_or_default());
         match nearest_miss.1 {
             _ if text.trim_ascii().is_empty() => bail!("the file is empty; {expected}"),
             _ if text.starts_with(b"PK\x03\x04") => {
                 bail!("this is a workbook or a zip archive; save the sheet as CSV")
             }
             miss if miss.is_empty() => bail!(
-                "line 1: {expected}, between commas, semicolons or tabs, but found {}",
-                quoted(&String::from_utf8_lossy(first_line))
+                "line 1: {expected}, between commas, semicolons or tabs, but found {}{}",
+                quoted(&first_line),
+                encoding_advice(&first_line)
             ),
             miss => bail!("{miss}{expected}"),
         }

@@ -9,9 +9,9 @@ pub(crate) use header::Column;
 use crate::input;
 use crate::text::span;
 use anyhow::{Context, Result, anyhow, bail};
-use clawfin_host::written::Written;
+use clawfin_host::written::{Written, encoding_advice};
 use csv::ByteRecord;
-use fields::{MAX_ROW_BYTES, bare, close_up, quoted, reader};
+use fields::{MAX_ROW_BYTES, bare, close_up, is_line_end, lines, quoted, reader};
 use header::{Header, positions_of};
 use std::path::Path;
 use totals::{Label, Printed, Sums};
@@ -29,9 +29,7 @@ pub(crate) fn read<const N: usize>(
     label: Option<&str>,
     max_rows: usize,
 ) -> Result<Table<N>> {
-    let text = input::text(path, MAX_BYTES)?;
-    parse(text.as_bytes(), columns, label, max_rows)
-        .map_err(|error| anyhow!("{}: {error}", input::name(path)))
+    input::text(path, MAX_BYTES, |text| parse(text.as_bytes(), columns, label, max_rows))
 }
 
 pub(crate) fn parse<const N: usize>(
@@ -47,8 +45,8 @@ pub(crate) fn parse<const N: usize>(
     let (mut rows, mut row) = (reader(body, header.delimiter), ByteRecord::new());
     let line_at = |offset: usize| {
         // A record's position is where the last one ended, before any blank lines.
-        let start = offset + body[offset..].iter().take_while(|&&byte| byte == b'\n').count();
-        header.line + 1 + body[..start].iter().filter(|&&byte| byte == b'\n').count()
+        let start = offset + body[offset..].iter().take_while(|byte| is_line_end(byte)).count();
+        header.line + 1 + lines(&body[..start]).count()
     };
     let label_at = label.and_then(|label| positions_of(label, &header.names).first().copied());
     let (mut offset, mut labels) = (0, Vec::new());
@@ -87,11 +85,14 @@ pub(crate) fn parse<const N: usize>(
         if values[0].len() == max_rows {
             bail!("line {}: expected at most {max_rows} rows", line_at(start));
         }
-        labels.extend(
-            label_at.map(|at| {
-                bare(&String::from_utf8_lossy(row.get(at).unwrap_or_default())).to_owned()
-            }),
-        );
+        if let Some(at) = label_at {
+            let field = String::from_utf8_lossy(row.get(at).unwrap_or_default());
+            if field.contains(char::REPLACEMENT_CHARACTER) {
+                let (found, advice) = (quoted(bare(&field)), encoding_advice(&field));
+                bail!("line {}, column {}: cannot read {found}{advice}", line_at(start), at + 1);
+            }
+            labels.push(bare(&field).replace("\r\n", "\n"));
+        }
         let mut numbers = [Printed::default(); N];
         for ((column, &at), number) in columns.iter().zip(&header.positions).zip(&mut numbers) {
             let field = String::from_utf8_lossy(row.get(at).unwrap_or_default());
@@ -102,7 +103,10 @@ pub(crate) fn parse<const N: usize>(
                 let place = format!("line {}, column {} ({})", line_at(start), at + 1, column.name);
                 let (span, found) = (span(&column.allowed), quoted(field));
                 let hint = if is_grouped(field) { " with no thousands separators" } else { "" };
-                format!("{place}: expected a number {span}{hint}, but found {found}")
+                format!(
+                    "{place}: expected a number {span}{hint}, but found {found}{}",
+                    encoding_advice(field)
+                )
             })?;
             *number = Printed::new(value, field);
         }
@@ -121,7 +125,7 @@ pub(crate) fn parse<const N: usize>(
         values.iter_mut().zip(numbers).for_each(|(column, number)| column.push(number.value));
     }
     if rows.get_ref().limit() == 0 {
-        bail!("line {}: over a million empty lines come before it", line_at(offset));
+        bail!("line {}: over 1 MiB of empty lines come before it", line_at(offset));
     }
     if let Some((start, circle, row)) = first
         && below_first.are_in(circle, || label_of(&row, &header, &used))
@@ -148,7 +152,8 @@ fn totals_on(line: usize, side: &str) -> anyhow::Error {
 
 /// Whether the last record swallowed later lines because a quoted field has no end.
 fn has_open_quote(raw: &[u8], row: &ByteRecord) -> bool {
-    raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1 && row.as_slice().contains(&b'\n')
+    raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
+        && row.as_slice().iter().any(is_line_end)
 }
 
 /// A column as the engine holds it.

@@ -76,10 +76,10 @@ fn slips_that_leave_no_doubt_give_the_same_settings() {
     ] {
         assert_eq!(printed(clean.replace(right, slip).as_bytes()), expected, "{slip}");
     }
-    let western: Vec<u8> = clean.chars().map(|letter| letter as u8).collect();
     let wide: Vec<u8> =
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-    assert_eq!([printed(&western), printed(&wide)], [expected.as_str(); 2]);
+    let western_comment = [b"# Gr\xf6\xdfe\r\n", clean.as_bytes()].concat();
+    assert_eq!([printed(&western_comment), printed(&wide)], [expected.as_str(); 2]);
 }
 
 #[test]

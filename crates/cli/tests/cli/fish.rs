@@ -83,7 +83,7 @@ fn a_bad_row_is_named_by_file_line_and_column() {
         ("x,y,radius,name\n1,2,3,\"open\n4,5,6,next\n", "line 2: a quotation mark is never closed"),
         ("x;y;radius\n7;2;3\n1.200;2;3\n", "line 3: between semicolons, a point could be"),
         (&format!("x,y,radius\n1,2,3{}\n", ",".repeat(2 << 20)), "line 2: the row is over 1 MiB"),
-        (&format!("x,y,radius\n1,2,3{}4,5,6", "\n".repeat(2 << 20)), "over a million empty lines"),
+        (&format!("x,y,radius\n1,2,3{}4,5,6", "\n".repeat(2 << 20)), "over 1 MiB of empty lines"),
         ("id,x,y,radius\nSumo,1,2,3\nTotal: ,1,2,3\n", "line 3: this looks like a row of totals"),
         ("x,y,radius\n\"1,200.75\",2,3\n", "no thousands separators, but found \"1,200.75\""),
         ("x,y,radius\n1,2,-3.125\n", "from 0 to 1e15, but found \"-3.125\""),

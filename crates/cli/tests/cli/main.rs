@@ -3,6 +3,7 @@
 mod claw;
 mod compare;
 mod config;
+mod encodings;
 mod fish;
 mod maps;
 #[cfg(unix)]
