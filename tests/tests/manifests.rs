@@ -1,4 +1,4 @@
-//! The crates that a game can depend on, as Cargo sees them.
+//! The crates that a game can depend on, as Cargo sees them, and the profile that tests them.
 
 use serde_json::Value;
 use std::fs;
@@ -53,4 +53,17 @@ fn they_agree_with_the_workspace_that_they_do_not_inherit_from() {
             assert!(package[key] == heir[key] || is_bevys_own, "{key} of {}", package["name"]);
         }
     }
+}
+
+#[test]
+fn tests_run_with_debug_assertions_in_every_crate() {
+    let mut is_on = false;
+    debug_assert!({
+        is_on = true;
+        is_on
+    });
+    assert!(is_on, "debug assertions are off");
+    // A profile could also turn them off for single packages, which this crate would not notice.
+    let workspace = fs::read_to_string(Path::new(CHECKOUT).join("Cargo.toml")).unwrap();
+    assert!(!workspace.contains("debug-assertions"), "a profile sets debug-assertions");
 }
