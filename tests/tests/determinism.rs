@@ -96,7 +96,14 @@ fn every_way_of_running_gives_the_pinned_hashes() {
         level.select();
         assert_eq!(Level::current().name(), level.name());
         for &backend in Backend::ALL {
-            for &threads in if rank == 0 { &[1, 2, 7][..] } else { &[2] } {
+            // Brute force has no vector code or threads of its own, and takes minutes on the slower levels.
+            let thread_counts: &[usize] = match (rank, backend) {
+                (0, Backend::Brute) => &[2],
+                (_, Backend::Brute) => &[],
+                (0, _) => &[1, 2, 7],
+                _ => &[2],
+            };
+            for &threads in thread_counts {
                 let found =
                     PINNED.map(|(name, play, _)| (name, on_threads(threads, || play(backend))));
                 let expected = PINNED.map(|(name, _, hash)| (name, hash));
