@@ -156,7 +156,7 @@ fn weights_in_lanes_agree_with_single_agents() {
     let kernel = kernel!(|me| {
         let (senses, risk) = (Senses::new(me), risk.in_lanes(&me));
         let chase = Hunt::of_each(&me, |row| &hunts[row % 2]).choose(&senses);
-        (chase.best().keys(), risk.penalty(risk.here(&senses), me.radius()))
+        (chase.keys(), risk.penalty(risk.at(&senses, me.position()), me.radius()))
     });
     index.neighbours(200.0).unwrap().map_lanes((&mut targets, &mut penalties), kernel).unwrap();
     for item in index.iter() {

@@ -109,7 +109,7 @@ impl<S: Simd> Flight<Floats<S>> {
         let length = threat.distance_squared().sqrt();
         // Taking the rims off may round a threat to just beyond the range.
         let distance =
-            if senses.has_rim_sight() { threat.distance().min(self.range) } else { length };
+            if senses.has_rim_sight() { threat.distance().at_most(self.range) } else { length };
         let vector = threat.offset() * ((distance - self.range) / (length * self.range));
         Push { lanes: threat.mask(), distance, vector }
     }
@@ -150,7 +150,7 @@ impl<S: Simd> Pushes<S> {
     pub fn sidestep(&self, last_heading: Vectors<S>) -> Vectors<S> {
         let Self { sum, squeeze } = *self;
         let strength = squeeze.length();
-        let cancelled = (strength - sum.length()).max(0.0);
+        let cancelled = (strength - sum.length()).at_least(0.0);
         // Both are across half the angle of `squeeze`. Each vanishes where the other is longest.
         let across = squeeze.x.gt(0.0).select(
             Vectors::new(-squeeze.y, strength + squeeze.x),

@@ -6,7 +6,7 @@ use crate::risk::{Guards, Risk};
 use crate::senses::{FoodWeb, Senses};
 use crate::weights::weights_in_lanes;
 use clawfin_core::check;
-use clawfin_core::lanes::{Floats, LANES, Mask, Simd, Vectors, dispatch};
+use clawfin_core::lanes::{Floats, Ints, LANES, Mask, Simd, Vectors, dispatch};
 use clawfin_spatial::{Agents, Best, Block, Index, LaneBest, Near, Neighbour};
 
 /// Greedy choice among smaller neighbours.
@@ -99,7 +99,7 @@ impl Hunt {
             let senses = Senses::new(agents).only(Mask::from_bits(simd, hunters));
             let chase = self.in_lanes(&agents).choose(&senses);
             Targets {
-                appeals: chase.best.score().to_array(),
+                appeals: chase.appeal.to_array(),
                 slots: chase.best.slot().to_array(),
                 offsets: chase.offset().to_parts(),
             }
@@ -113,17 +113,23 @@ impl<S: Simd> Hunt<Floats<S>> {
     pub fn choose<'a>(&self, senses: &Senses<'a, S, impl FoodWeb>) -> Chase<'a, S> {
         let own = senses.agents.position();
         let best = senses.agents.best();
-        let mut chase = Chase { best, own, position: own, runner_up: best.score() };
+        let mut chase = Chase {
+            best,
+            own,
+            position: own,
+            appeal: senses.agents.splat(0.0),
+            runner_up: best.score(),
+        };
         for other in self.prey(senses) {
             let Appeal { prey, appeal, .. } = self.appeal(senses, other);
-            chase.offer(&prey, appeal);
+            chase.offer(&prey, appeal, appeal);
         }
         chase
     }
 
     /// Corrects a `chase` from [`choose`](Self::choose) for risk. Each hunter's prey becomes that with the best appeal
     /// less the [penalty](Risk::penalty) for the risk *where that prey is*, so a guarded meal loses to a safe one. A
-    /// hunter with more than [`Guards::MAX`] guards keeps its choice.
+    /// hunter with more than [`Risk::MAX_GUARDS`] guards keeps its choice.
     ///
     /// Risk is dear to work out, and seldom changes a choice. So a hunter looks at the risk of other prey only if its
     /// choice, less its own penalty, no longer beats the runner-up.
@@ -134,7 +140,7 @@ impl<S: Simd> Hunt<Floats<S>> {
         risk: &Risk<Floats<S>>,
         chase: &mut Chase<'a, S>,
     ) {
-        let mut undecided = chase.runner_up.gt(f32::NEG_INFINITY).to_bits();
+        let mut undecided = chase.runner_up.gt(f32::MIN).to_bits();
         // All hunters share one list of guards. If that overflows they go one by one, so the limit is each one's own.
         let mut group = undecided;
         while undecided != 0 {
@@ -172,6 +178,7 @@ impl<S: Simd> Hunt<Floats<S>> {
                 let place = Vectors::splat(radius.simd(), rival.position());
                 chase.offer(
                     &rival,
+                    appeal,
                     appeal - risk.penalty(risk.among(senses, guards, place), radius),
                 );
             }
@@ -182,7 +189,7 @@ impl<S: Simd> Hunt<Floats<S>> {
     #[inline(always)]
     pub fn prey<'a>(&self, senses: &Senses<'a, S, impl FoodWeb>) -> Near<'a, S> {
         let radius = senses.agents.radius();
-        let largest = (radius * self.prey_ratio).min(radius / self.eat_ratio);
+        let largest = (radius * self.prey_ratio).at_most(radius / self.eat_ratio);
         senses.near.within(self.sight).smaller_than(largest)
     }
 
@@ -220,15 +227,40 @@ pub struct Chase<'a, S: Simd> {
     own: Vectors<S>,
     /// The prey's centres.
     position: Vectors<S>,
+    appeal: Floats<S>,
     /// The second best score.
     runner_up: Floats<S>,
 }
 
 impl<'a, S: Simd> Chase<'a, S> {
-    /// Which lanes have prey, and which items those are.
+    /// The hunters that have prey.
     #[inline(always)]
-    pub fn best(&self) -> &LaneBest<'a, S> {
-        &self.best
+    pub fn is_some(&self) -> Mask<S> {
+        self.best.is_some()
+    }
+
+    /// The key of each hunter's prey.
+    #[inline(always)]
+    pub fn keys(&self) -> [Option<u64>; LANES] {
+        self.best.keys()
+    }
+
+    /// The slot of each hunter's prey, or −1 where there is none.
+    #[inline(always)]
+    pub fn slot(&self) -> Ints<S> {
+        self.best.slot()
+    }
+
+    /// The appeal of each hunter's prey, risk aside, or 0 where there is none.
+    #[inline(always)]
+    pub fn appeal(&self) -> Floats<S> {
+        self.appeal
+    }
+
+    /// The centre of each hunter's prey, or its own if it has none.
+    #[inline(always)]
+    pub fn position(&self) -> Vectors<S> {
+        self.position
     }
 
     /// From each hunter to its prey, or zero if it has none.
@@ -238,10 +270,12 @@ impl<'a, S: Simd> Chase<'a, S> {
     }
 
     #[inline(always)]
-    fn offer(&mut self, prey: &Neighbour<'a, S>, score: Floats<S>) {
-        let loser = prey.mask().select(score, f32::NEG_INFINITY).min(self.best.score());
-        self.runner_up = self.runner_up.max(loser);
-        self.position = self.best.offer(prey, score).select(prey.position(), self.position);
+    fn offer(&mut self, prey: &Neighbour<'a, S>, appeal: Floats<S>, score: Floats<S>) {
+        let loser = prey.mask().select(score, f32::MIN).at_most(self.best.score());
+        self.runner_up = self.runner_up.at_least(loser);
+        let wins = self.best.offer(prey, score);
+        self.position = wins.select(prey.position(), self.position);
+        self.appeal = wins.select(appeal, self.appeal);
     }
 }
 

@@ -41,5 +41,5 @@ pub use flight::{Flight, Push, Pushes};
 pub use greedy::{Choice, Greedy};
 pub use hunt::{Appeal, Chase, Hunt, Target, Targets};
 pub use pid::Pid;
-pub use risk::{Guards, Risk};
+pub use risk::Risk;
 pub use senses::{BySize, FoodWeb, Senses};

@@ -6,13 +6,12 @@ use crate::senses::{FoodWeb, Senses};
 use crate::weights::weights_in_lanes;
 use clawfin_core::check;
 use clawfin_core::lanes::{Floats, Ints, Mask, Simd, Vectors};
-use clawfin_spatial::{Agents, Index, Sum};
+use clawfin_spatial::{Agents, Index, Near, Sum};
 
 /// In lanes, risks are added as whole numbers of this, so that their order cannot matter.
 const STEP: f32 = 1.0 / (1 << 16) as f32;
 /// They stop at about 16,000, so that two never overflow.
 const MAX_STEPS: i32 = (1 << 30) - 64;
-const MAX_GUARDS: usize = 32;
 
 /// The danger from larger neighbours, and what it takes off a score.
 ///
@@ -33,6 +32,10 @@ pub struct Risk<T = f32> {
 weights_in_lanes!(Risk { range, falloff, weight, panic_ratio, panic_weight, caution });
 
 impl Risk {
+    /// To a hunter with more guards than this, all prey is alike in risk. Without a limit, a crowd on one spot would take
+    /// cubic time.
+    pub const MAX_GUARDS: usize = 32;
+
     /// Classic fish use a range of 200, a falloff of 30 and a weight of 0.5.
     pub fn new(range: f32, falloff: f32, risk_weight: f32) -> Result<Self, Error> {
         Ok(Self {
@@ -86,22 +89,37 @@ impl Risk {
 }
 
 impl<S: Simd> Risk<Floats<S>> {
-    /// The risk to each agent where it is.
+    /// The risk to each agent from its *guards*, the larger neighbours that it sees, if it were at `place`.
     #[inline(always)]
-    pub fn here(&self, senses: &Senses<'_, S, impl FoodWeb>) -> Floats<S> {
-        self.find_guards(senses, senses.agents.position(), &mut Guards::default())
+    pub fn at(&self, senses: &Senses<'_, S, impl FoodWeb>, place: Vectors<S>) -> Floats<S> {
+        self.find_guards(senses, place, &mut Guards::default())
+    }
+
+    /// How many guards each agent has.
+    #[inline(always)]
+    pub fn guard_count(&self, senses: &Senses<'_, S, impl FoodWeb>) -> Ints<S> {
+        let mut count = senses.agents.splat(0_i32);
+        for other in self.larger(senses) {
+            count = senses.feared(other).mask().select(count + 1, count);
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn larger<'a>(&self, senses: &Senses<'a, S, impl FoodWeb>) -> Near<'a, S> {
+        senses.near.nearer_than(self.range).larger_than(senses.agents.radius())
     }
 
     /// Lists in `guards` the larger neighbours that each agent sees, and returns their risk to it if it were at `place`.
     #[inline(always)]
-    pub fn find_guards(
+    pub(crate) fn find_guards(
         &self,
         senses: &Senses<'_, S, impl FoodWeb>,
         place: Vectors<S>,
         guards: &mut Guards,
     ) -> Floats<S> {
         let (mut steps, mut count) = (Ints::splat(place.simd(), 0), 0);
-        for other in senses.near.nearer_than(self.range).larger_than(senses.agents.radius()) {
+        for other in self.larger(senses) {
             let lanes = senses.feared(other).mask();
             let guard = Guard {
                 position: other.position(),
@@ -120,7 +138,7 @@ impl<S: Simd> Risk<Floats<S>> {
 
     /// The risk to each agent if it were at `place`, from those `guards` that are listed.
     #[inline(always)]
-    pub fn among(
+    pub(crate) fn among(
         &self,
         senses: &Senses<'_, S, impl FoodWeb>,
         guards: &Guards,
@@ -146,7 +164,7 @@ impl<S: Simd> Risk<Floats<S>> {
         let distance = senses.less_rim((place - guard.position).length(), guard.radius);
         let excess = guard.radius - senses.agents.radius();
         let term =
-            (excess * (self.falloff / STEP) / (distance + self.falloff)).min(MAX_STEPS as f32);
+            (excess * (self.falloff / STEP) / (distance + self.falloff)).at_most(MAX_STEPS as f32);
         (steps + lanes.select(term, 0.0).to_ints()).min(MAX_STEPS)
     }
 
@@ -160,8 +178,8 @@ impl<S: Simd> Risk<Floats<S>> {
 
 /// The larger neighbours that eight agents see, kept to work out the risk at several places.
 #[derive(Clone, Debug, Default)]
-pub struct Guards {
-    list: [Guard; MAX_GUARDS],
+pub(crate) struct Guards {
+    list: [Guard; Risk::MAX_GUARDS],
     /// Those that did not fit count too.
     count: usize,
 }
@@ -175,12 +193,9 @@ struct Guard {
 }
 
 impl Guards {
-    /// The most that it lists. Without a limit, a crowd on one spot would take cubic time.
-    pub const MAX: usize = MAX_GUARDS;
-
     /// Whether there was room for all.
     #[inline(always)]
-    pub fn are_listed(&self) -> bool {
-        self.count <= MAX_GUARDS
+    pub(crate) fn are_listed(&self) -> bool {
+        self.count <= Risk::MAX_GUARDS
     }
 }

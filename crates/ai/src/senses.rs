@@ -92,7 +92,7 @@ impl<'a, S: Simd, W: FoodWeb> Senses<'a, S, W> {
     #[must_use]
     pub fn rim_sight(self, core: impl Operand<S, Lanes = Floats<S>>) -> Self {
         let core = core.to_lanes(self.agents.simd());
-        Self { near: self.near.between_rims(core), core: Some(core.max(0.0)), ..self }
+        Self { near: self.near.between_rims(core), core: Some(core.at_least(0.0)), ..self }
     }
 
     /// Lets `web` say who eats whom.
@@ -110,7 +110,7 @@ impl<'a, S: Simd, W: FoodWeb> Senses<'a, S, W> {
     #[inline(always)]
     pub(crate) fn less_rim(&self, length: Floats<S>, radius: f32) -> Floats<S> {
         match self.core {
-            Some(core) => (length - (radius - core).max(0.0)).max(0.0),
+            Some(core) => (length - (radius - core).at_least(0.0)).at_least(0.0),
             None => length,
         }
     }

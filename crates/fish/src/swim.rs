@@ -54,7 +54,7 @@ impl Rows<'_> {
 
     #[inline(always)]
     fn speeds<S: Simd>(&self, row: usize, radius: Floats<S>, rules: &Rules) -> Floats<S> {
-        let by_size = (rules.top_speed / (radius * rules.drag + 1.0)).max(rules.min_speed);
+        let by_size = (rules.top_speed / (radius * rules.drag + 1.0)).at_least(rules.min_speed);
         if let [only] = &rules.species[..] {
             return by_size * only.speed;
         }

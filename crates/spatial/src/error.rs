@@ -42,9 +42,9 @@ pub enum Error {
         /// The highest key.
         key: u64,
     },
-    /// An edit has moved the slots since [`sort_table`](crate::Index::sort_table), so they are no longer the table's rows.
+    /// The index or the table has changed its rows since [`sort_table`](crate::Index::sort_table).
     #[error(
-        "the rows of `{column}` no longer match the index, which was edited since `sort_table`: sort it again, or call `use_keys_as_rows`"
+        "the rows of `{column}` no longer match the index, as one of them has changed since `sort_table`: sort again"
     )]
     #[non_exhaustive]
     StaleRows {

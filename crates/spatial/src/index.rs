@@ -5,7 +5,7 @@ use crate::broadphase::{Broadphase, Query, Run, Runs};
 use crate::columns::{Columns, Order};
 use crate::{Backend, Error, Item, Items, Rect};
 use clawfin_core::threads::Threads;
-use clawfin_table::Lookup;
+use clawfin_table::{Lookup, RowOrder};
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -27,6 +27,8 @@ pub struct Index {
     pub(crate) spare: Columns,
     /// Whether the caller's columns are a sorted table's. They must not be taken by key when an edit moves the slots.
     pub(crate) has_table: bool,
+    /// That table's order when it was sorted.
+    pub(crate) table_order: Option<RowOrder>,
 }
 
 impl Default for Index {
@@ -59,6 +61,7 @@ impl Index {
             order: Vec::new(),
             spare: Columns::default(),
             has_table: false,
+            table_order: None,
         }
     }
 
@@ -98,7 +101,7 @@ impl Index {
 
     /// Builds from checked `items`.
     fn sort_in(&mut self, items: Items<'_>) {
-        self.has_table = false;
+        (self.has_table, self.table_order) = (false, None);
         self.columns.compounds.clear();
         let source = self.spare.stage(items);
         self.known = self.backend.sort(source.boxes, &mut self.order);

@@ -16,7 +16,9 @@ impl Index {
     ///
     /// [`set_layers`](Self::set_layers) and [`nudge_slots`](Self::nudge_slots) keep the rows. After any other edit of
     /// the index, or a [`tidy`](Self::tidy) that follows a nudge, passes refuse columns with [`Error::StaleRows`].
-    /// A column of another length is refused too. The index cannot see a change to the table that keeps its length.
+    /// A column of another length is refused too. [`map_lanes`](crate::Neighbours::map_lanes) also
+    /// refuses the columns of a table that has since changed its rows. Other passes take slices, and cannot tell: ask
+    /// [`is_sorted_with`](Self::is_sorted_with).
     ///
     /// ```
     /// # use clawfin_spatial::{Index, Items};
@@ -36,12 +38,13 @@ impl Index {
     pub fn sort_table<R: Row>(
         &mut self,
         table: &mut Table<R>,
-        items: fn(&Table<R>) -> Items<'_>,
+        items: impl Fn(&Table<R>) -> Items<'_> + Sync,
     ) -> Result<(), Error> {
         Threads::for_rows(table.len()).enter(|| {
             let unsorted = items(table).keys(table.ids());
             check_length("items", unsorted.len(), table.len())?;
             unsorted.check()?;
+            table.check_columns()?;
             self.arrange(unsorted);
             let moved = table.reorder_through(&self.order, &mut self.columns.keys);
             moved.expect("the index has checked its backend's order");
@@ -50,8 +53,14 @@ impl Index {
             self.columns.fill(&sorted, Order::AsGiven);
             self.columns.rows_are_slots = true;
             self.has_table = true;
+            self.table_order = table.order();
             Ok(())
         })
+    }
+
+    /// Whether the index was last sorted with this table, and neither has changed its rows since.
+    pub fn is_sorted_with<R: Row>(&self, table: &Table<R>) -> bool {
+        self.rows_are_slots() && self.table_order.is_some() && self.table_order == table.order()
     }
 
     /// Makes passes take columns by key again, after [`sort_table`](Self::sort_table), as they do after a

@@ -3,13 +3,37 @@
 use crate::plain::Plain;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// One field of every row of a [`Table`](crate::Table). It works as a slice, and only the table changes its length.
-#[derive(Default)]
 pub struct Column<T> {
     pub(crate) values: Vec<T>,
     /// Unless its values may differ, a sort need not move them.
     pub(crate) is_varied: bool,
+    pub(crate) order: Option<RowOrder>,
+}
+
+/// Names the order that one sort gave a table's rows, so that an index can tell whether they are still in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowOrder(u64);
+
+impl RowOrder {
+    pub(crate) fn new() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self(COUNT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl<T> Column<T> {
+    /// A column for a new table. It is not `Default`, so that `mem::take` cannot leave a table without one.
+    pub const fn empty() -> Self {
+        Self { values: Vec::new(), is_varied: false, order: None }
+    }
+
+    /// The order from the last sort, unless a row has since been added, removed or restored.
+    pub fn order(&self) -> Option<RowOrder> {
+        self.order
+    }
 }
 
 impl<T: Plain + Default> Column<T> {
@@ -19,11 +43,12 @@ impl<T: Plain + Default> Column<T> {
         self.values.get(row).copied().unwrap_or_default()
     }
 
-    /// Does `self[row] = value`, and notes whether the column is still one value throughout.
+    /// Sets the value in this row, if there is one, and notes whether the column is still one value throughout.
     #[inline]
     pub fn set(&mut self, row: usize, value: T) {
         let is_alone = self.values.len() == 1;
-        let old = std::mem::replace(&mut self.values[row], value);
+        let Some(place) = self.values.get_mut(row) else { return };
+        let old = std::mem::replace(place, value);
         self.is_varied = self.is_varied || !(is_alone || old.is_same(value));
     }
 }

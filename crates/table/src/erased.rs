@@ -1,6 +1,6 @@
 //! What a table does to each of its columns, whatever their types.
 
-use crate::column::Column;
+use crate::column::{Column, RowOrder};
 use crate::plain::Plain;
 use clawfin_core::hash;
 use clawfin_core::threads::{self, STREAM_GRAIN, Threads};
@@ -32,12 +32,14 @@ impl<'a, T: Plain + Default> From<&'a mut Column<T>> for ColumnMut<'a> {
 pub(crate) trait AnyColumn: Any + Send + Sync {
     fn type_name(&self) -> &'static str;
     fn type_code(&self) -> u32;
+    fn len(&self) -> usize;
+    fn order(&self) -> Option<RowOrder>;
     fn reserve(&mut self, more: usize);
     fn free(&mut self);
     /// New rows repeat the first, so a column of one value stays so.
     fn resize(&mut self, len: usize);
     fn swap_remove(&mut self, row: usize);
-    fn reorder(&mut self, order: &[u32], spares: &mut Spares);
+    fn reorder(&mut self, order: &[u32], name: RowOrder, spares: &mut Spares);
     /// `source` has the same type.
     fn copy_from(&mut self, source: &dyn AnyColumn);
     /// The sum of a hash for each row, so that their order cannot matter.
@@ -56,27 +58,40 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
         T::CODE
     }
 
+    fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    fn order(&self) -> Option<RowOrder> {
+        self.order
+    }
+
     fn reserve(&mut self, more: usize) {
         // Without the room, it goes on by doubling.
         let _ = self.values.try_reserve(more);
     }
 
     fn free(&mut self) {
-        *self = Self::default();
+        *self = Self::empty();
     }
 
     #[inline]
     fn resize(&mut self, len: usize) {
         self.values.resize(len, self.get_or_default(0));
         self.is_varied &= len > 0;
+        self.order = None;
     }
 
     #[inline]
     fn swap_remove(&mut self, row: usize) {
-        self.values.swap_remove(row);
+        if row < self.values.len() {
+            self.values.swap_remove(row);
+        }
+        self.order = None;
     }
 
-    fn reorder(&mut self, order: &[u32], spares: &mut Spares) {
+    fn reorder(&mut self, order: &[u32], name: RowOrder, spares: &mut Spares) {
+        self.order = Some(name);
         if self.is_varied {
             let spare = spares.of();
             spare.resize(order.len(), T::default());
@@ -89,6 +104,7 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
         let source: &Self = (source as &dyn Any).downcast_ref().expect("the rows are of one type");
         self.values.clone_from(&source.values);
         self.is_varied = source.is_varied;
+        self.order = None;
     }
 
     fn hash(&self, ids: &[u64], salt: u64) -> u64 {
@@ -100,13 +116,14 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
         let of_rows = |(ids, values): (&[u64], &[T])| {
             ids.iter().zip(values).map(of_row).fold(0, u64::wrapping_add)
         };
-        let rows = (ids, &self.values[..]);
+        let len = ids.len().min(self.values.len());
+        let rows = (&ids[..len], &self.values[..len]);
         Threads::for_rows(ids.len()).reduce(rows, STREAM_GRAIN, &of_rows, &u64::wrapping_add)
     }
 
     fn write(&self, rows: &[u32], file: &mut Writer) {
         file.reserve(size_of_val(&self.values[..]));
-        rows.iter().for_each(|&row| self.values[row as usize].write(file));
+        rows.iter().for_each(|&row| self.get_or_default(row as usize).write(file));
     }
 
     fn read(&mut self, file: &mut Reader<'_>) -> Result<(), BadFile> {

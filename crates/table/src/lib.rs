@@ -34,7 +34,7 @@ mod snapshot;
 mod table;
 
 pub use clawfin_store::file::{BadFile, Reader, Stored, Writer};
-pub use column::Column;
+pub use column::{Column, RowOrder};
 pub use erased::{ColumnMut, ColumnRef};
 pub use lookup::Lookup;
 pub use plain::{Plain, type_code};

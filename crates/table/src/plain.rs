@@ -108,8 +108,8 @@ pub const fn type_code(name: &str, mut parts: &[u32]) -> u32 {
     code
 }
 
-/// Declares structs and enums that are [`Plain`], for columns and recorded inputs. Fields have names, and are
-/// plain themselves. Saved values stay readable when you add variants or move them.
+/// Declares structs and enums that are [`Plain`], for columns and recorded inputs. Fields are plain
+/// themselves, and have names, except that a variant may have just one without. Saved values stay readable when you add variants or move them.
 ///
 /// ```
 /// clawfin_table::plain! {
@@ -118,7 +118,7 @@ pub const fn type_code(name: &str, mut parts: &[u32]) -> u32 {
 ///         #[default]
 ///         Hold,
 ///         Move { to: [f32; 2] },
-///         Attack { target: u64 },
+///         Attack(u64),
 ///     }
 ///
 ///     #[derive(Clone, Copy)]
@@ -169,33 +169,35 @@ macro_rules! plain {
         $visibility:vis enum $name:ident {
             $(
                 $(#[$variant_meta:meta])*
-                $variant:ident $({ $($(#[$field_meta:meta])* $field:ident: $type:ty),* $(,)? })?
+                $variant:ident $({ $($(#[$field_meta:meta])* $field:ident: $type:ty),* $(,)? })? $(($only:ty))?
+                $(= $discriminant:expr)?
             ),+ $(,)?
         }
         $($rest:tt)*
     ) => {
         $(#[$meta])*
         $visibility enum $name {
-            $($(#[$variant_meta])* $variant $({ $($(#[$field_meta])* $field: $type),* })?),+
+            $($(#[$variant_meta])* $variant $({ $($(#[$field_meta])* $field: $type),* })? $(($only))? $(= $discriminant)?),+
         }
 
         impl $crate::Stored for $name {
             fn write(self, file: &mut $crate::Writer) {
                 match self {
-                    $(Self::$variant $({ $($field),* })? => {
-                        file.put($crate::plain!(@code $variant $($($field: $type,)*)?));
+                    $(Self::$variant $({ $($field),* })? $(($crate::plain!(@name value $only)))? => {
+                        file.put($crate::plain!(@code $variant $($($field: $type,)*)? $(value: $only,)?));
                         $($(file.put($field);)*)?
+                        $(file.put::<$only>(value);)?
                     })+
                 }
             }
 
             fn read(file: &mut $crate::Reader<'_>) -> ::std::result::Result<Self, $crate::BadFile> {
                 let code: u32 = file.get()?;
-                $(if code == $crate::plain!(@code $variant $($($field: $type,)*)?) {
-                    return Ok(Self::$variant $({ $($field: file.get()?),* })?);
+                $(if code == $crate::plain!(@code $variant $($($field: $type,)*)? $(value: $only,)?) {
+                    return Ok(Self::$variant $({ $($field: file.get()?),* })? $((file.get::<$only>()?))?);
                 })+
                 Err($crate::BadFile::new(concat!(
-                    "from another version of the game: it has a variant that `", stringify!($name), "` lacks"
+                    "from another version of the game: it has a variant that `", stringify!($name), "` lacks, or has with other fields"
                 )))
             }
         }
@@ -206,9 +208,10 @@ macro_rules! plain {
             #[inline]
             fn words(self, take: &mut impl FnMut(u64)) {
                 match self {
-                    $(Self::$variant $({ $($field),* })? => {
-                        take($crate::plain!(@code $variant $($($field: $type,)*)?).into());
+                    $(Self::$variant $({ $($field),* })? $(($crate::plain!(@name value $only)))? => {
+                        take($crate::plain!(@code $variant $($($field: $type,)*)? $(value: $only,)?).into());
                         $($($crate::Plain::words($field, take);)*)?
+                        $(<$only as $crate::Plain>::words(value, take);)?
                     })+
                 }
             }
@@ -223,5 +226,11 @@ macro_rules! plain {
                 &[$($crate::type_code(stringify!($field), &[<$type as $crate::Plain>::CODE])),*],
             )
         }
+    };
+    (@name $name:ident $type:ty) => {
+        $name
+    };
+    ($($other:tt)*) => {
+        compile_error!("`plain!` takes structs with named fields, and enums whose variants have named fields or at most one other, with no generics");
     };
 }

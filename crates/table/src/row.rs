@@ -7,10 +7,13 @@ use crate::erased::{ColumnMut, ColumnRef};
 /// Its `Default` fills the columns that an older file lacks.
 pub trait Row: Copy + Default + 'static {
     /// A struct with a [`Column`](crate::Column) for each field, of the same name.
-    type Columns: Default + Send + Sync;
+    type Columns: Send + Sync;
 
     /// The fields, in order.
     const FIELDS: &'static [Field];
+
+    /// The columns of a new table.
+    fn empty_columns() -> Self::Columns;
 
     /// Each column, in the order of the fields.
     fn list(columns: &Self::Columns) -> impl Iterator<Item = ColumnRef<'_>>;
@@ -74,19 +77,18 @@ macro_rules! columns {
         $visibility:vis struct $name:ident {
             $(
                 $(#[doc = $doc:literal])*
-                $(#[column($option:ident)])?
+                $(#[column($option:ident)] $(#[doc = $more_doc:literal])*)?
                 $field_visibility:vis $field:ident: $type:ty
             ),+ $(,)?
         }
     )+) => {$(
         $(#[$meta])*
         $visibility struct $name {
-            $($(#[doc = $doc])* $field_visibility $field: $type),+
+            $($(#[doc = $doc])* $($(#[doc = $more_doc])*)? $field_visibility $field: $type),+
         }
 
         const _: () = {
             /// A column for each field.
-            #[derive(Default)]
             $visibility struct ColumnsOfRow {
                 $($(#[doc = $doc])* $field_visibility $field: $crate::Column<$type>),+
             }
@@ -96,6 +98,10 @@ macro_rules! columns {
 
                 const FIELDS: &'static [$crate::Field] =
                     &[$($crate::Field::new(stringify!($field))$(.$option())?),+];
+
+                fn empty_columns() -> ColumnsOfRow {
+                    ColumnsOfRow { $($field: $crate::Column::empty()),+ }
+                }
 
                 #[inline(always)]
                 fn list(columns: &ColumnsOfRow) -> impl Iterator<Item = $crate::ColumnRef<'_>> {
@@ -119,4 +125,7 @@ macro_rules! columns {
             }
         };
     )+};
+    ($($other:tt)*) => {
+        compile_error!("`columns!` takes structs with named fields and no generics. A field may have only docs and `#[column(transient)]`");
+    };
 }

@@ -1,5 +1,6 @@
 //! Rows with ids, stored as columns.
 
+use crate::column::RowOrder;
 use crate::erased::{AnyColumn, Spares};
 use crate::lookup::Lookup;
 use crate::row::{Field, Row};
@@ -7,7 +8,7 @@ use clawfin_core::{BadValue, check, hash, sort};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-/// Ids stay below this, so that counting on from a saved one never overflows.
+/// No call skips past this id, so that counting on never overflows.
 const LAST_ID: u64 = (1 << 62) - 1;
 
 /// A game's things, as a column for each field of `R`. See the [crate's example](crate).
@@ -30,7 +31,7 @@ impl<R: Row> Table<R> {
     pub fn new() -> Self {
         Self {
             ids: Vec::new(),
-            columns: R::Columns::default(),
+            columns: R::empty_columns(),
             next_id: 1,
             lookup: Lookup::default(),
             spares: Spares::default(),
@@ -233,6 +234,7 @@ impl<R: Row> Table<R> {
     /// its ids through that memory, and needs none of its own for them.
     pub fn reorder_through(&mut self, order: &[u32], moved: &mut Vec<u64>) -> Result<(), BadValue> {
         check("order.len()", order.len(), self.len()..=self.len())?;
+        self.check_columns()?;
         moved.resize(order.len(), 0);
         let ids = &mut self.ids[..];
         // No id is 0, so a row that is named twice gives a 0 the second time.
@@ -253,9 +255,27 @@ impl<R: Row> Table<R> {
             ));
         }
         std::mem::swap(&mut self.ids, moved);
-        R::list_mut(&mut self.columns).for_each(|column| column.0.reorder(order, &mut self.spares));
+        let name = RowOrder::new();
+        R::list_mut(&mut self.columns)
+            .for_each(|column| column.0.reorder(order, name, &mut self.spares));
         self.lookup.reset();
         Ok(())
+    }
+
+    /// Refuses a table with a column of another length, as after a swap with one of another table.
+    pub fn check_columns(&self) -> Result<(), BadValue> {
+        for (field, column) in R::FIELDS.iter().zip(R::list(&self.columns)) {
+            if column.0.len() != self.len() {
+                let found = format_args!("{} long, as if from another table", column.0.len());
+                return Err(BadValue::new(field.name, found, format!("{} long", self.len())));
+            }
+        }
+        Ok(())
+    }
+
+    /// The order from the last sort, unless a row has since been added, removed or restored.
+    pub fn order(&self) -> Option<RowOrder> {
+        R::list(&self.columns).next()?.0.order()
     }
 
     /// A table of what `convert` makes of each thing, with the same ids. Use it to open a file whose columns you have

@@ -22,14 +22,14 @@ proptest! {
         on_every_level(|| {
             let (floats, masks, ints) = dispatch!(simd => {
                 let (a, b) = (Floats::new(simd, a), Floats::new(simd, b));
-                let floats = [a * b + a, 1.0 - a / b, (-a).sqrt(), a.abs(), a.max(b), a.min(b), a.floor(), a.ceil(), a.round_ties_even(), a.lt(b).select(a, 7.0)];
+                let floats = [a * b + a, 1.0 - a / b, (-a).sqrt(), a.abs(), a.max(b), a.min(b), a.at_least(b), a.at_most(b), a.floor(), a.ceil(), a.round_ties_even(), a.lt(b).select(a, 7.0)];
                 let masks = [a.le(b), a.gt(b) | a.eq(b), a.ge(b) ^ a.ne(b), !a.is_nan() & true];
                 let ints = [a.to_ints(), a.to_ints() * b.to_ints() + 1, (a.to_ints() ^ 5).max(b.to_ints())];
                 (floats.map(Floats::to_array), masks.map(Mask::to_array), ints.map(|ints| ints.to_array()))
             });
             for (lane, (a, b)) in a.into_iter().zip(b).enumerate() {
                 let (max, min) = (if b > a { b } else { a }, if b < a { b } else { a });
-                let plain = [a * b + a, 1.0 - a / b, (-a).sqrt(), a.abs(), max, min, a.floor(), a.ceil(), a.round_ties_even(), if a < b { a } else { 7.0 }];
+                let plain = [a * b + a, 1.0 - a / b, (-a).sqrt(), a.abs(), max + 0.0, min + 0.0, max, min, a.floor(), a.ceil(), a.round_ties_even(), if a < b { a } else { 7.0 }];
                 assert_eq!(floats.map(|lanes| bits(lanes[lane])), plain.map(bits), "{a}, {b}");
                 assert_eq!(masks.map(|lanes| lanes[lane]), [a <= b, a >= b, (a >= b) ^ (a != b), !a.is_nan()]);
                 let (a, b) = (a as i32, b as i32);

@@ -34,6 +34,16 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn one_contact_and_eight_have_the_same_bits(points in prop::array::uniform3(prop::array::uniform2(prop_oneof![-9.0_f32..9.0, (-2..3).prop_map(|step| step as f32)]))) {
+        let [a, b, [x, y]] = points;
+        for shape in [Shape::segment(a, b), Shape::segment(a, b).bounds().into(), Shape::circle(a, 2.0), Shape::capsule(a, b, 1.0)] {
+            let mut found = Vec::new();
+            Circles::new(&[x], &[y], &[40.0])?.contacts(0..1, &shape, |_, contact| found.push(contact));
+            prop_assert_eq!(format!("{found:?}"), format!("{:?}", [Contact::between(&shape, [x, y], 40.0)]));
+        }
+    }
+
+    #[test]
     fn moving_by_the_depth_along_the_normal_only_touches(points in [[-9.0_f32..9.0, -9.0_f32..9.0], [-9.0_f32..9.0, -9.0_f32..9.0], [-9.0_f32..9.0, -9.0_f32..9.0]], radius in 0.1_f32..4.0) {
         let [a, b, centre] = points;
         for shape in [Shape::segment(a, b), Shape::segment(a, b).bounds().into(), Shape::circle(a, 2.0), Shape::capsule(a, b, 1.0)] {

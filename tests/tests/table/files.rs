@@ -1,6 +1,7 @@
 //! Tables as bytes: whole, older, of another game, and damaged.
 
 use crate::{Order, Unit, army, unit};
+use clawfin::file::Format;
 use clawfin::{Table, columns, plain};
 
 fn refusal<R: clawfin::table::Row>(bytes: &[u8]) -> String {
@@ -89,10 +90,9 @@ fn a_file_of_other_rows_names_the_column() {
         format!("{start} `x` has another type than the table's u32")
     );
     assert_eq!(refusal::<Forgets>(&bytes), format!("{start} `x` is transient in the table"));
-    assert!(
-        refusal::<Orders>(&bytes)
-            .ends_with("a variant that `Retyped` lacks, in the column `order`")
-    );
+    assert!(refusal::<Orders>(&bytes).ends_with(
+        "a variant that `Retyped` lacks, or has with other fields, in the column `order`"
+    ));
 
     let old = Table::<Unit>::from_bytes(&bytes).unwrap();
     let new = old.map(|unit| Lacks { x: unit.x, is_elite: unit.order == Order::Hold });
@@ -112,6 +112,8 @@ fn owners(bytes: &[u8]) -> Vec<Option<String>> {
         );
     }
     owners.resize(bytes.len(), None);
+    // The first length and its checksum are what tell a table from other bytes.
+    owners[37..49].fill(None);
     owners
 }
 
@@ -135,6 +137,46 @@ fn damage_anywhere_is_refused_and_within_a_column_names_it() {
             }
         }
     }
+}
+
+#[test]
+fn damage_to_a_table_inside_a_games_own_file_names_the_column() {
+    const SAVE: Format = Format::new(*b"MYGM", "a saved game", 1);
+    let table = army().to_bytes();
+    let mut save = SAVE.write(|file| _ = file.put(600_u64).bytes(&table).bytes(&table));
+    let in_health =
+        owners(&table).iter().rposition(|owner| owner.as_deref() == Some("health")).unwrap();
+    let second = save.len() - 4 - table.len();
+    let refusal = |bytes: &[u8]| SAVE.read(bytes, |_| Ok(())).unwrap_err().to_string();
+    assert!(refusal(&save[..second + in_health]).ends_with("bytes, in the column `health`"));
+    save[second + in_health] ^= 1;
+    assert_eq!(
+        refusal(&save),
+        "the file is damaged: its checksum does not match, in the column `health`"
+    );
+}
+
+#[test]
+fn unnamed_fields_discriminants_and_the_highest_ids_are_saved() {
+    plain! {
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        enum Kind { #[default] Foot = 1, Horse = 7 }
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        enum Task { #[default] Idle, Follow(u64), Become(Kind) }
+    }
+    columns! {
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        struct Worker { task: Task }
+    }
+    let mut table = Table::<Worker>::new();
+    table.skip_to((1 << 62) - 1).unwrap();
+    table.extend(
+        [Task::Idle, Task::Follow(3), Task::Become(Kind::Horse)].map(|task| Worker { task }),
+    );
+    assert!(Table::<Worker>::from_bytes(&table.to_bytes()).unwrap().iter().eq(table.iter()));
+    let hash = table.hash();
+    table.task[1] = Task::Follow(4);
+    assert_ne!(table.hash(), hash);
 }
 
 #[test]

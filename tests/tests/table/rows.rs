@@ -1,6 +1,7 @@
 //! Spawning, removing, sorting, hashing and rolling back.
 
 use crate::{Order, Unit, army, unit};
+use clawfin::spatial::{Index, Items};
 use clawfin::table::Snapshot;
 use clawfin::{Random, Table, columns};
 use clawfin_tests::{on_threads, seeded};
@@ -143,4 +144,19 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
     }
     assert_eq!((table.despawn(0), table.despawn_row(3)), (None, None));
     assert!(table.iter().eq([1, 2, 3].map(|id| (id, unit(id)))) && table.next_id() == 4);
+}
+
+#[test]
+fn a_column_from_another_table_is_refused_by_name() {
+    let (mut table, mut other) = (army(), Table::from_iter([unit(1)]));
+    std::mem::swap(&mut table.health, &mut other.health);
+    let refusal =
+        Index::default().sort_table(&mut table, |all| Items::points(&all.x, &all.x)).unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "`health` is 1 long, as if from another table, but must be 37 long"
+    );
+    assert!(
+        table.despawn(9).is_some() && table.hash() != other.hash() && !table.to_bytes().is_empty()
+    );
 }

@@ -63,16 +63,29 @@ impl<S: Simd> Floats<S> {
         self.ne(self)
     }
 
-    /// The greater. Of equals, or if either is NaN, it is `self`.
+    /// The greater, where a zero is always +0. So the greatest of some terms does not depend on their order. If either is
+    /// NaN, it is `self`.
     #[inline(always)]
     pub fn max(self, other: impl Operand<S, Lanes = Self>) -> Self {
-        Self(at_least(self.0, other.to_lanes(self.simd()).0))
+        self.at_least(other) + 0.0
     }
 
-    /// The lesser. Of equals, or if either is NaN, it is `self`.
+    /// The lesser, like [`max`](Self::max).
     #[inline(always)]
     pub fn min(self, other: impl Operand<S, Lanes = Self>) -> Self {
-        Self(at_most(self.0, other.to_lanes(self.simd()).0))
+        self.at_most(other) + 0.0
+    }
+
+    /// `low` where this is less. It is a little faster than [`max`](Self::max), as of two zeros it keeps `self`.
+    #[inline(always)]
+    pub fn at_least(self, low: impl Operand<S, Lanes = Self>) -> Self {
+        Self(at_least(self.0, low.to_lanes(self.simd()).0))
+    }
+
+    /// `high` where this is greater, like [`at_least`](Self::at_least).
+    #[inline(always)]
+    pub fn at_most(self, high: impl Operand<S, Lanes = Self>) -> Self {
+        Self(at_most(self.0, high.to_lanes(self.simd()).0))
     }
 
     /// Kept between `low` and `high`. If those cross, it is `low`.
@@ -82,7 +95,7 @@ impl<S: Simd> Floats<S> {
         low: impl Operand<S, Lanes = Self>,
         high: impl Operand<S, Lanes = Self>,
     ) -> Self {
-        self.min(high).max(low)
+        self.at_most(high).at_least(low)
     }
 
     /// Without its sign.
@@ -144,8 +157,36 @@ operators! {
     Floats, Floats:
     Add add AddAssign add_assign |a, b| Self(a.0 + b.0);
     Sub sub SubAssign sub_assign |a, b| Self(a.0 - b.0);
-    Mul mul MulAssign mul_assign |a, b| Self(a.0 * b.0);
     Div div DivAssign div_assign |a, b| Self(a.0 / b.0);
+}
+
+/// What [`Floats`] can multiply: other floats, and vectors.
+pub trait Scale<S: Simd> {
+    /// `factor × self`.
+    fn scaled(self, factor: Floats<S>) -> Self;
+}
+
+impl<S: Simd> Scale<S> for Floats<S> {
+    #[inline(always)]
+    fn scaled(self, factor: Self) -> Self {
+        Self(factor.0 * self.0)
+    }
+}
+
+impl<S: Simd, T: Operand<S, Lanes: Scale<S>>> std::ops::Mul<T> for Floats<S> {
+    type Output = T::Lanes;
+
+    #[inline(always)]
+    fn mul(self, other: T) -> T::Lanes {
+        other.to_lanes(self.simd()).scaled(self)
+    }
+}
+
+impl<S: Simd, T: Operand<S, Lanes = Self>> std::ops::MulAssign<T> for Floats<S> {
+    #[inline(always)]
+    fn mul_assign(&mut self, other: T) {
+        *self = *self * other;
+    }
 }
 
 macro_rules! number_on_the_left {

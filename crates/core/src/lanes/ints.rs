@@ -30,6 +30,12 @@ impl<S: Simd> Ints<S> {
         self.0.to_array()
     }
 
+    /// Each lane `as u32`, for a column of those.
+    #[inline(always)]
+    pub fn to_unsigned(self) -> [u32; LANES] {
+        self.to_array().map(i32::cast_unsigned)
+    }
+
     /// Each lane `as f32`.
     #[inline(always)]
     pub fn to_floats(self) -> Floats<S> {

@@ -30,7 +30,7 @@ mod vectors;
 
 pub use crate::dispatch;
 pub use convert::{Output, Scalar};
-pub use floats::Floats;
+pub use floats::{Floats, Scale};
 pub use ints::Ints;
 pub use level::{Dispatch, Level, Simd, choose, portable};
 pub use mask::{Mask, Select};

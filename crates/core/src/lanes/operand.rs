@@ -12,6 +12,15 @@ pub trait Operand<S: Simd>: Copy {
     fn to_lanes(self, simd: S) -> Self::Lanes;
 }
 
+impl<S: Simd, A: Operand<S>, B: Operand<S>> Operand<S> for (A, B) {
+    type Lanes = (A::Lanes, B::Lanes);
+
+    #[inline(always)]
+    fn to_lanes(self, simd: S) -> Self::Lanes {
+        (self.0.to_lanes(simd), self.1.to_lanes(simd))
+    }
+}
+
 /// Implements operators, and their assigning forms, with any operand of the same kind on the right.
 macro_rules! operators {
     ($type:ident, $operand:ident: $($Trait:ident $method:ident $Assign:ident $assign:ident |$a:ident, $b:ident| $result:expr;)*) => {$(

@@ -8,6 +8,7 @@ use super::floats::Floats;
 use super::ints::Ints;
 use super::level::Simd;
 use super::mask::Mask;
+use super::operand::Operand;
 use super::vectors::Vectors;
 use crate::fold::Sum;
 use clawfin_simd::{Bytes, LANES, SimdFloat, SimdMask, unlikely};
@@ -31,7 +32,7 @@ const MAX_WHOLE: f32 = (1 << 22) as f32;
 ///     let limits = Floats::load(simd, &[0.0, 1e10]);
 ///     let mut sum = LaneSum::new(simd);
 ///     for term in [1e9, 0.25, -1e9] {
-///         sum.add(limits.gt(term), Floats::splat(simd, term));
+///         sum.add(limits.gt(term), term);
 ///     }
 ///     sum.value().to_array()
 /// });
@@ -67,7 +68,8 @@ impl<S: Simd, T: Term<S>> LaneSum<S, T> {
 
     /// Adds `term` in these `lanes`. In the others it may be anything.
     #[inline(always)]
-    pub fn add(&mut self, lanes: Mask<S>, term: T) {
+    pub fn add(&mut self, lanes: Mask<S>, term: impl Operand<S, Lanes = T>) {
+        let term = term.to_lanes(lanes.simd());
         let mut terms = [Floats::splat(lanes.simd(), 0.0); MAX_PARTS];
         let mut all_bits = Ints::splat(lanes.simd(), 0);
         for (nth, part) in terms.iter_mut().enumerate().take(T::PARTS) {

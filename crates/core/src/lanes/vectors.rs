@@ -1,6 +1,6 @@
 //! Eight vectors.
 
-use super::floats::Floats;
+use super::floats::{Floats, Scale};
 use super::level::Simd;
 use super::mask::{Mask, Select};
 use super::operand::{Operand, lane_type, operators};
@@ -158,6 +158,13 @@ operators! {
     Vectors, Floats:
     Mul mul MulAssign mul_assign |a, b| Self::new(a.x * b, a.y * b);
     Div div DivAssign div_assign |a, b| Self::new(a.x / b, a.y / b);
+}
+
+impl<S: Simd> Scale<S> for Vectors<S> {
+    #[inline(always)]
+    fn scaled(self, factor: Floats<S>) -> Self {
+        self * factor
+    }
 }
 
 impl<S: Simd> std::ops::Mul<Vectors<S>> for f32 {

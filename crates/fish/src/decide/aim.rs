@@ -116,7 +116,7 @@ impl<'a> Aimer<'a> {
         Aims {
             toward: flees.select(pushes.sum, chase.offset()).to_parts(),
             squeeze: pushes.squeeze.to_parts(),
-            targets: chase.best().slot().to_array(),
+            targets: chase.slot().to_array(),
             flees: flees.to_bits(),
         }
     }

@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::fish::Fish;
 use crate::ocean::Ocean;
 use crate::shoal::Shoal;
-use clawfin_ai::{Appeal, Guards};
+use clawfin_ai::{Appeal, Risk};
 use clawfin_core::lanes::{Floats, Simd, Vectors, portable};
 use clawfin_core::{math, threads};
 use clawfin_spatial::{Agents, Backend, Block, Index, Shape};
@@ -156,16 +156,15 @@ fn threats<'a, S: Simd>(aimer: &'a Aimer<'a>, fish: Agents<'a, S>) -> Vec<Threat
 /// That of the fish in the first lane, best first.
 fn prey<'a, S: Simd>(aimer: &'a Aimer<'a>, fish: Agents<'a, S>) -> Vec<Prey> {
     let Instincts { senses, hunt, risk: caution, .. } = aimer.instincts(fish, aimer);
-    let mut guards = Guards::default();
-    let risk_at_hunter = caution.find_guards(&senses, fish.position(), &mut guards);
-    let risk_differs = aimer.rules.risk_at_prey && guards.are_listed();
+    let has_few_guards = caution.guard_count(&senses).to_array()[0] as usize <= Risk::MAX_GUARDS;
+    let risk_differs = aimer.rules.risk_at_prey && has_few_guards;
+    let risk_at_hunter = caution.at(&senses, fish.position());
 
     let mut all = Vec::new();
     for other in hunt.prey(&senses) {
         let Appeal { prey, gain, appeal, .. } = hunt.appeal(&senses, other);
         let place = Vectors::splat(fish.simd(), prey.position());
-        let risk =
-            if risk_differs { caution.among(&senses, &guards, place) } else { risk_at_hunter };
+        let risk = if risk_differs { caution.at(&senses, place) } else { risk_at_hunter };
         let terms = [gain, prey.distance(), appeal, risk, caution.penalty(risk, fish.radius())];
         let [gain, distance, appeal, risk, penalty] = terms.map(|term| term.to_array()[0]);
         if prey.mask().to_array()[0] {

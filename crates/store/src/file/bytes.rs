@@ -75,6 +75,12 @@ impl Writer {
         }
         self
     }
+
+    /// Appends a name, and then a [part](Self::part). If the body of a file is a row of these, damage in one is
+    /// reported with its name, even when that file is inside another.
+    pub fn column(&mut self, name: &str, fill: impl FnOnce(&mut Self)) -> &mut Self {
+        self.bytes(name.as_bytes()).part(fill)
+    }
 }
 
 /// The bytes of a file that are still to be read.
@@ -145,6 +151,26 @@ impl<'a> Reader<'a> {
         // After a power cut, what never reached the disk may read as zeros.
         let written = self.0.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         require(written < size, "its checksum does not match").map(|()| None)
+    }
+
+    /// Reads the name and the contents of a [column](Writer::column).
+    pub fn column(&mut self) -> Result<(String, Self), BadFile> {
+        let name = self.text()?;
+        let part = self.part()?.ok_or_else(|| BadFile::damaged("it ends within a column"))?;
+        Ok((name, part))
+    }
+
+    /// If a row of columns starts here, the name of the first that is cut short or fails its checksum.
+    pub(super) fn broken_column(mut self) -> Option<String> {
+        // Other bytes do not pass for a name, a length and that length's checksum.
+        let mut first = self.clone();
+        first.bytes().ok().and_then(|_| first.checked(8))?;
+        loop {
+            let name = self.text().ok()?;
+            if !self.part().is_ok_and(|part| part.is_some()) {
+                return Some(name);
+            }
+        }
     }
 
     /// Reads so many bytes, if their checksum follows them.

@@ -59,12 +59,6 @@ impl Format {
         require(body.is_empty(), "there is more in it than it declares").map(|()| parsed)
     }
 
-    /// Whether a file starts as one of this kind does, in a version that this reads. The rest may be damaged.
-    pub fn is_kind_of(self, file: &[u8]) -> bool {
-        file.strip_prefix(MAGIC).is_some_and(|rest| rest.starts_with(&self.code))
-            && version(file) <= self.version
-    }
-
     fn open(self, file: &[u8]) -> Result<&[u8], BadFile> {
         let size = file.len();
         if !file.iter().zip(MAGIC).all(|(found, expected)| found == expected) {
@@ -87,12 +81,26 @@ impl Format {
             )));
         }
         if (size as u64) < expected {
-            return Err(BadFile::new(format!("truncated: it has {size} of its {expected} bytes")));
+            let error = BadFile::new(format!("truncated: it has {size} of its {expected} bytes"));
+            return Err(located(error, file));
         }
         require(size as u64 == expected, "there are bytes after its end")?;
-        require(is_intact, "its checksum does not match")?;
+        require(is_intact, "its checksum does not match").map_err(|error| located(error, file))?;
         require(version > 0, "its format version is 0")?;
         Ok(&covered[HEADER..])
+    }
+}
+
+/// Adds the column that is broken, in this file or in one inside it.
+fn located(error: BadFile, file: &[u8]) -> BadFile {
+    let starts = (0..file.len()).filter(|&at| file[at..].starts_with(MAGIC));
+    let mut bodies = starts.filter_map(|at| {
+        let end = usize::try_from(declared_size(&file[at..])?).ok()?.saturating_add(at) - CHECKSUM;
+        file.get(at + HEADER..end.min(file.len()))
+    });
+    match bodies.find_map(|body| Reader::new(body).broken_column()) {
+        Some(name) => error.in_column(&name),
+        None => error,
     }
 }
 

@@ -23,6 +23,14 @@ impl BadFile {
         Self::new(format!("damaged: {cause}"))
     }
 
+    /// Says that the cause is in this [column](super::Writer::column).
+    #[must_use]
+    pub fn in_column(self, name: &str) -> Self {
+        // A name from a damaged file may hold anything.
+        let name: String = name.escape_debug().take(64).collect();
+        Self::new(format!("{}, in the column `{name}`", self.reason))
+    }
+
     /// The end of the sentence "the file is …".
     pub fn reason(&self) -> &str {
         &self.reason

@@ -10,7 +10,7 @@ use std::fmt;
 const NONE: i32 = -1;
 
 /// For each of eight [`Agents`](crate::Agents), the neighbour with the highest score, and among equals the lowest key.
-/// Like [`Best`](crate::Best), it never chooses a NaN.
+/// It never chooses one that scores NaN or minus infinity.
 #[derive(Clone, Copy)]
 pub struct LaneBest<'a, S: Simd> {
     score: Floats<S>,
@@ -21,11 +21,7 @@ pub struct LaneBest<'a, S: Simd> {
 impl<'a, S: Simd> LaneBest<'a, S> {
     #[inline(always)]
     pub(super) fn new(simd: S, among: &'a Columns) -> Self {
-        Self {
-            score: Floats::splat(simd, f32::NEG_INFINITY),
-            slots: Ints::splat(simd, NONE),
-            among,
-        }
+        Self { score: Floats::splat(simd, f32::MIN), slots: Ints::splat(simd, NONE), among }
     }
 
     /// Considers a neighbour, in the lanes of its mask. Returns those in which it now leads, so that you can keep
@@ -71,7 +67,7 @@ impl<'a, S: Simd> LaneBest<'a, S> {
         self.slots.eq(neighbour.slot)
     }
 
-    /// The score of each choice, or minus infinity where there is none.
+    /// The score of each choice, or `f32::MIN` where there is none.
     #[inline(always)]
     pub fn score(&self) -> Floats<S> {
         self.score

@@ -56,7 +56,11 @@ impl<'a> Neighbours<'a> {
         results: R,
         kernel: impl Fn(&mut Block<'a>) -> R::Arrays + Sync,
     ) -> Result<(), Error> {
-        let (seekers, mut results) = (self.plan.seekers, results.into_slices());
+        let seekers = self.plan.seekers;
+        if seekers.has_table && seekers.table_order.is_some_and(|order| !results.is_in(order)) {
+            return Err(Error::StaleRows { column: "results" });
+        }
+        let mut results = results.into_slices();
         let has_only_circles = seekers.has_only_circles() && self.plan.among.has_only_circles();
         if !self.plan.centres_only() && !has_only_circles {
             let expected = "of points and circles alone, for a pass in lanes that looks for edges";

@@ -77,14 +77,22 @@ impl<'a, S: Simd> Near<'a, S> {
     /// Those whose radius is above this.
     #[inline(always)]
     pub fn larger_than(mut self, radius: impl Operand<S, Lanes = Floats<S>>) -> Self {
-        self.conditions.larger_than = Some(radius.to_lanes(self.simd()));
+        let radius = radius.to_lanes(self.simd());
+        self.conditions.larger_than = Some(match self.conditions.larger_than {
+            Some(before) => radius.at_least(before),
+            None => radius,
+        });
         self
     }
 
     /// Those whose radius is below this.
     #[inline(always)]
     pub fn smaller_than(mut self, radius: impl Operand<S, Lanes = Floats<S>>) -> Self {
-        self.conditions.smaller_than = Some(radius.to_lanes(self.simd()));
+        let radius = radius.to_lanes(self.simd());
+        self.conditions.smaller_than = Some(match self.conditions.smaller_than {
+            Some(before) => radius.at_most(before),
+            None => radius,
+        });
         self
     }
 

@@ -49,7 +49,7 @@ impl<S: Simd> Neighbour<'_, S> {
     #[inline(always)]
     pub fn distance(&self) -> Floats<S> {
         match self.rims {
-            Some(rims) => (self.distance_squared.sqrt() - rims).max(0.0),
+            Some(rims) => (self.distance_squared.sqrt() - rims).at_least(0.0),
             None => self.distance_squared.sqrt(),
         }
     }

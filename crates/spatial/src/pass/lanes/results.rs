@@ -2,7 +2,7 @@
 
 use clawfin_core::lanes::LANES;
 use clawfin_simd::store_up_to;
-use clawfin_table::Column;
+use clawfin_table::{Column, RowOrder};
 
 /// Where [`map_lanes`](crate::Neighbours::map_lanes) puts what its kernel returns: a mutable slice, `Vec`, array or
 /// column of a table, or a tuple of up to six of those.
@@ -14,6 +14,9 @@ pub trait Results: Send + Sized {
 
     /// The columns as slices.
     fn into_slices(self) -> Self::Slices;
+
+    /// Whether each of them that is a table's column is in this `order`.
+    fn is_in(&self, order: RowOrder) -> bool;
 
     /// The length of the shortest column, and of the longest.
     fn lengths(slices: &Self::Slices) -> [usize; 2];
@@ -29,13 +32,18 @@ pub trait Results: Send + Sized {
 }
 
 macro_rules! columns {
-    ($([$($generics:tt)*] $column:ty),*) => {$(
+    ($([$($generics:tt)*] $column:ty: $is_in:expr),*) => {$(
         impl<'a, T: Copy + Send, $($generics)*> Results for &'a mut $column {
             type Arrays = [T; LANES];
             type Slices = &'a mut [T];
 
             fn into_slices(self) -> &'a mut [T] {
                 self
+            }
+
+            fn is_in(&self, order: RowOrder) -> bool {
+                let is_in: fn(&$column, RowOrder) -> bool = $is_in;
+                is_in(self, order)
             }
 
             fn lengths(column: &&mut [T]) -> [usize; 2] {
@@ -60,7 +68,12 @@ macro_rules! columns {
         }
     )*};
 }
-columns!([] [T], [] Vec<T>, [] Column<T>, [const N: usize] [T; N]);
+columns! {
+    [] [T]: |_, _| true,
+    [] Vec<T>: |_, _| true,
+    [const N: usize] [T; N]: |_, _| true,
+    [] Column<T>: |column, order| column.order() == Some(order)
+}
 
 macro_rules! tuples {
     ($(($($type:ident $nth:tt),*))*) => {$(
@@ -70,6 +83,10 @@ macro_rules! tuples {
 
             fn into_slices(self) -> Self::Slices {
                 ($(self.$nth.into_slices(),)*)
+            }
+
+            fn is_in(&self, order: RowOrder) -> bool {
+                $(self.$nth.is_in(order))&&*
             }
 
             fn lengths(slices: &Self::Slices) -> [usize; 2] {

@@ -181,5 +181,5 @@ impl<'a, S: Simd> Screen<'a, S> {
 /// The part of a radius that is beyond the core.
 #[inline(always)]
 fn rim<S: Simd>(radius: Floats<S>, core: Floats<S>) -> Floats<S> {
-    (radius - core).max(0.0)
+    (radius - core).at_least(0.0)
 }

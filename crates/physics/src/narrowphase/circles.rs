@@ -1,5 +1,6 @@
 //! Exact tests of one shape against columns of circles, eight at a time.
 
+use super::contact::{Contact, ON_CORE_SQUARED, direction_and_length};
 use crate::Error;
 use clawfin_core::check;
 use clawfin_simd::*;
@@ -8,30 +9,6 @@ use std::ops::Range;
 
 /// The circle test cannot tell a distance below this from zero, so the box test must not either.
 const SQUARES_TO_ZERO: f32 = 1e-18;
-
-/// Nearer to a shape's core than the root of this, a centre is on it, and shows no direction.
-const ON_CORE_SQUARED: f32 = 1e-30;
-
-/// How a circle meets a shape.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Contact {
-    /// The unit vector from the shape toward the circle. For a centre on a segment it is the side to
-    /// the +y of one that runs along +x, and for two circles on one spot it is +y.
-    pub normal: [f32; 2],
-    /// How far the circle must move along the normal to only touch. It is negative if they are apart.
-    pub depth: f32,
-}
-
-impl Contact {
-    /// How one circle stands to `shape`, whether or not they touch.
-    #[inline]
-    pub fn between(shape: &Shape, centre: impl Into<[f32; 2]>, radius: f32) -> Self {
-        let ([x, y], simd) = (centre.into(), Fallback::new());
-        let [x, y, depth] = collide(shape, splat(simd, x), splat(simd, y), splat(simd, radius));
-        Self { normal: [x[0], y[0]], depth: depth[0] }
-    }
-}
 
 /// Borrowed columns of circles to test against.
 #[derive(Clone, Copy, Debug)]
@@ -157,11 +134,7 @@ fn collide_segment<S: Simd>(
     y: f32x8<S>,
     reach: f32x8<S>,
 ) -> [f32x8<S>; 3] {
-    let [run, rise] = [to[0] - from[0], to[1] - from[1]];
-    let squared = run * run + rise * rise;
-    let length = squared.sqrt();
-    let [along_x, along_y] =
-        if squared > ON_CORE_SQUARED { [run / length, rise / length] } else { [1.0, 0.0] };
+    let ([along_x, along_y], length) = direction_and_length(from, to);
     // Measured along and across the segment, so that beside it the normal is exactly square to it.
     let (dx, dy) = (x - from[0], y - from[1]);
     let (ahead, aside) = (dx * along_x + dy * along_y, dy * along_x - dx * along_y);
