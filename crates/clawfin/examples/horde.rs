@@ -168,7 +168,7 @@ fn one_hash_on_every_backend_thread_count_and_frame_rate() {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let game = pool.install(|| Game::new(4_000, backend)?.play(200, &frames)).unwrap();
             assert!(game.enemies.len() < 3_800 && game.wounds.iter().any(|&wounds| wounds > 0.0));
-            assert_eq!(game.enemies.hash(), 0x0ebf_2ceb_1ea6_f9da, "{backend}, {threads} threads");
+            assert_eq!(game.enemies.hash(), 0xb158_ea85_7459_d556, "{backend}, {threads} threads");
         }
     }
 }

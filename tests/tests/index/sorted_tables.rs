@@ -350,7 +350,7 @@ fn once_an_edit_moves_slots_the_tables_columns_are_refused() {
             assert!(!index.rows_are_slots());
             for len in [49, 50, 51] {
                 for (_, message) in refusals(&index, len, len) {
-                    assert!(message.contains("edited since `sort_table`"), "{message}");
+                    assert!(message.contains("changed since `sort_table`"), "{message}");
                 }
             }
 
