@@ -145,7 +145,7 @@ impl<S: Simd> Hunt<Floats<S>> {
         let mut group = undecided;
         while undecided != 0 {
             let senses = senses.only(Mask::from_bits(senses.agents.simd(), group));
-            let mut guards = Guards::default();
+            let mut guards = Guards::NONE;
             let risk_of_choice = risk.find_guards(&senses, chase.position, &mut guards);
             if guards.are_listed() {
                 self.reconsider(&senses, (risk, &guards), risk_of_choice, chase);

@@ -92,7 +92,7 @@ impl<S: Simd> Risk<Floats<S>> {
     /// The risk to each agent from its *guards*, the larger neighbours that it sees, if it were at `place`.
     #[inline(always)]
     pub fn at(&self, senses: &Senses<'_, S, impl FoodWeb>, place: Vectors<S>) -> Floats<S> {
-        self.find_guards(senses, place, &mut Guards::default())
+        self.find_guards(senses, place, &mut { Guards::NONE })
     }
 
     /// How many guards each agent has.
@@ -124,7 +124,7 @@ impl<S: Simd> Risk<Floats<S>> {
             let guard = Guard {
                 position: other.position(),
                 radius: other.radius(),
-                lanes: lanes.to_bits(),
+                lanes: lanes.to_bits().into(),
             };
             steps = self.add(senses, steps, (&guard, lanes), place);
             if let Some(entry) = guards.list.get_mut(count) {
@@ -146,8 +146,12 @@ impl<S: Simd> Risk<Floats<S>> {
     ) -> Floats<S> {
         let mut steps = Ints::splat(place.simd(), 0);
         for guard in guards.list.iter().take(guards.count) {
-            steps =
-                self.add(senses, steps, (guard, Mask::from_bits(place.simd(), guard.lanes)), place);
+            steps = self.add(
+                senses,
+                steps,
+                (guard, Mask::from_bits(place.simd(), guard.lanes as u8)),
+                place,
+            );
         }
         steps.to_floats() * STEP
     }
@@ -177,22 +181,25 @@ impl<S: Simd> Risk<Floats<S>> {
 }
 
 /// The larger neighbours that eight agents see, kept to work out the risk at several places.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Guards {
     list: [Guard; Risk::MAX_GUARDS],
     /// Those that did not fit count too.
     count: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Guard {
     position: [f32; 2],
     radius: f32,
     /// A bit for each agent that it is a risk to.
-    lanes: u8,
+    lanes: u32,
 }
 
 impl Guards {
+    pub(crate) const NONE: Self =
+        Self { list: [Guard { position: [0.0; 2], radius: 0.0, lanes: 0 }; _], count: 0 };
+
     /// Whether there was room for all.
     #[inline(always)]
     pub(crate) fn are_listed(&self) -> bool {

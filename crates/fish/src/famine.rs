@@ -3,6 +3,7 @@
 use crate::state::State;
 use clawfin_core::lanes::{Floats, LANES, Simd, dispatch};
 use clawfin_core::math;
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
 use std::f64::consts::PI;
 
 /// Areas are counted in this many parts of the room that each fish has.
@@ -16,13 +17,14 @@ pub(crate) fn starve(State { settings, shoal, players, .. }: &mut State, player_
     let all_parts = PARTS * shoal.len() as f64;
     let radii = &mut shoal.table.radius[..];
     player_rows.iter().for_each(|&row| radii[row] = 0.0);
-    let parts =
-        dispatch!(simd => count_parts(simd, radii, (PI * all_parts / (width * height)) as f32));
+    let (threads, scale) = (Threads::for_rows(radii.len()), PI * all_parts / (width * height));
+    let count = |radii: &[f32]| dispatch!(simd => count_parts(simd, radii, scale as f32));
+    let parts = threads.reduce(&*radii, 2 * STREAM_GRAIN, &count, &|a, b| a + b);
     let loss = rules.rate * math::clamp((parts as f64 / all_parts) as f32 - rules.cover, 0.0, 1.0);
     if loss > 0.0 {
         let shrink =
             |radius: &mut f32| *radius -= math::max(*radius - rules.lean_radius, 0.0) * loss;
-        dispatch!(_ => radii.iter_mut().for_each(shrink));
+        threads.for_each(&mut *radii, 2 * STREAM_GRAIN, |radii| radii.iter_mut().for_each(shrink));
     }
     player_rows
         .iter()

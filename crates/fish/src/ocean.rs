@@ -7,12 +7,11 @@ use crate::memory::check_memory;
 use crate::players::Players;
 use crate::recorder::Recorder;
 use crate::refill::Spawner;
+use crate::scratch::Scratch;
 use crate::state::{State, check_origin};
 use crate::waters::Waters;
 use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Settings, Shoal, Zone};
-use bumpalo::Bump;
 use clawfin_spatial::{Index, Overlaps};
-use std::sync::Mutex;
 
 /// An ocean of fish. Ids count up from 1, and are never reused unless a snapshot is restored.
 #[derive(Debug)]
@@ -31,8 +30,7 @@ pub struct Ocean {
     /// Whether the rows may be out of step with the index's slots.
     pub(crate) edited: bool,
     pub(crate) overlaps: Overlaps,
-    /// Never locked: the mutex only makes the ocean `Sync`, which a bare `Bump` is not.
-    pub(crate) scratch: Mutex<Bump>,
+    pub(crate) scratch: Scratch,
 }
 
 impl Ocean {
@@ -87,7 +85,7 @@ impl Ocean {
             index: Index::default(),
             edited: false,
             overlaps: Overlaps::default(),
-            scratch: Mutex::default(),
+            scratch: Scratch::default(),
             state,
         };
         ocean.reindex();

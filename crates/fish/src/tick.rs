@@ -6,20 +6,12 @@
 use crate::decide::Headings;
 use crate::eat::EatingPhase;
 use crate::famine::starve;
+use crate::room::{resized, spare};
+use crate::scratch::Scratch;
 use crate::state::State;
 use crate::swim::swim;
 use crate::{Event, Ocean};
-use bumpalo::Bump;
 use clawfin_core::threads::Threads;
-use std::sync::PoisonError;
-
-/// In bytes, the most that a tick takes from its arena.
-const SCRATCH_A_FISH: usize = 40;
-
-/// How many more fish than now there is room for, without allocating.
-fn spare(fish: usize) -> usize {
-    fish.min(1 << 20) / 8
-}
 
 /// A part of a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,43 +54,34 @@ impl Ocean {
     /// Like [`step`](Self::step), and calls `finished` after each phase: the place to read a clock.
     /// It may be called on one of the pool's threads.
     pub fn step_observed(&mut self, mut finished: impl FnMut(Phase) + Send) {
-        let mut scratch =
-            std::mem::take(self.scratch.get_mut().unwrap_or_else(PoisonError::into_inner));
-        scratch.reset();
-        // In one piece, as an arena that grows by doubling would take up to three times as much.
-        if scratch.chunk_capacity() < SCRATCH_A_FISH * self.fish().len() {
-            scratch = Bump::with_capacity(
-                SCRATCH_A_FISH * (self.fish().len() + spare(self.fish().len())),
-            );
-        }
-        let bump = &mut scratch;
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let Scratch { deliberation, player_rows, eaten } = &mut scratch;
         Threads::for_rows(self.fish().len()).enter(|| {
-            let bump = &mut *bump;
-            let player_rows = self.begin_tick(bump);
+            let player_rows = self.begin_tick(player_rows);
             let headings = self.decider.decide(
                 &mut self.state,
                 &self.index,
                 &self.behaviour,
                 player_rows,
-                bump,
+                deliberation,
             );
             self.state.ticks += 1;
             finished(Phase::Decide);
             self.swim(headings, player_rows);
             finished(Phase::Move);
-            self.eat(player_rows, bump);
+            self.eat(player_rows, eaten);
             finished(Phase::Eat);
             self.replace_eaten();
             finished(Phase::Refill);
             self.reindex();
             finished(Phase::Index);
         });
-        self.scratch = scratch.into();
+        self.scratch = scratch;
         self.record_step();
     }
 
     /// Returns the row of each living player.
-    fn begin_tick<'a>(&mut self, scratch: &'a Bump) -> &'a mut [usize] {
+    fn begin_tick<'a>(&mut self, rows: &'a mut Vec<usize>) -> &'a mut [usize] {
         self.events.clear();
         // Room for a busier tick than any but a giant makes, so that a steady game never allocates.
         self.events.reserve(64 + 2 * spare(self.fish().len()));
@@ -108,7 +91,7 @@ impl Ocean {
         self.index.use_slots_as_rows();
         // Until the last phase, in case an observer panics.
         self.edited = true;
-        let player_rows = scratch.alloc_slice_fill_copy(self.state.players.living().count(), 0);
+        let player_rows = resized(rows, self.state.players.living().count());
         self.state.players.find_rows(&self.index, player_rows);
         player_rows
     }
@@ -119,7 +102,7 @@ impl Ocean {
         players.follow(shoal, player_rows);
     }
 
-    fn eat(&mut self, player_rows: &mut [usize], scratch: &Bump) {
+    fn eat(&mut self, player_rows: &mut [usize], eaten: &mut Vec<bool>) {
         let (dice, State { settings, shoal, players, meals, .. }) =
             (self.state.dice(), &mut self.state);
         let rules = &settings.rules;
@@ -134,7 +117,8 @@ impl Ocean {
             shoal.sort_into(&mut self.index);
             players.find_rows(&self.index, player_rows);
         }
-        let eaten = scratch.alloc_slice_fill_copy(shoal.len(), false);
+        let eaten = resized(eaten, shoal.len());
+        eaten.fill(false);
         let (waters, behaviour, events) = (&self.waters, &self.behaviour, &mut self.events);
         EatingPhase { rules, waters, behaviour, players, dice, shoal, eaten, events }
             .run(&self.index, &mut self.overlaps);

@@ -12,6 +12,8 @@ pub enum Level {
     Sse4(fearless_simd::Sse4_2),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Avx2(fearless_simd::Avx2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx512(fearless_simd::Avx2, fearless_simd::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -21,6 +23,8 @@ pub enum Level {
 static AVAILABLE: LazyLock<Vec<Level>> = LazyLock::new(|| {
     let _detected = fearless_simd::Level::new();
     let levels = [
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        _detected.as_avx2().zip(_detected.as_avx512()).map(|both| Level::Avx512(both.0, both.1)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         _detected.as_avx2().map(Level::Avx2),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -61,6 +65,8 @@ impl Level {
             Self::Sse4(_) => "sse4.2",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Self::Avx2(_) => "avx2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx512(..) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -70,15 +76,35 @@ impl Level {
 }
 
 /// Evaluates `dispatch!(simd => kernel(simd, …))` at the current [`Level`].
+///
+/// Most kernels gain too little from AVX-512 for one more copy of their code, and use AVX2 at that level. One that
+/// gains says `dispatch!(widest simd => …)`.
 #[macro_export]
 macro_rules! dispatch {
-    ($simd:pat => $kernel:expr) => {
+    (widest $simd:pat => $kernel:expr) => {
         match $crate::Level::current() {
             $crate::Level::Portable(token) => $crate::dispatch!(@ token, $simd => $kernel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::Level::Sse4(token) => $crate::dispatch!(@ token, $simd => $kernel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::Level::Avx2(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Level::Avx512(_, token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(target_arch = "aarch64")]
+            $crate::Level::Neon(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::Level::Wasm(token) => $crate::dispatch!(@ token, $simd => $kernel),
+        }
+    };
+    ($simd:pat => $kernel:expr) => {
+        match $crate::Level::current() {
+            $crate::Level::Portable(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Level::Sse4(token) => $crate::dispatch!(@ token, $simd => $kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::Level::Avx2(token) | $crate::Level::Avx512(token, _) => {
+                $crate::dispatch!(@ token, $simd => $kernel)
+            }
             #[cfg(target_arch = "aarch64")]
             $crate::Level::Neon(token) => $crate::dispatch!(@ token, $simd => $kernel),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

@@ -9,6 +9,7 @@ mod basics;
 mod columns;
 mod extremes;
 mod level;
+pub mod native;
 mod pack;
 pub mod records;
 

@@ -13,6 +13,9 @@ macro_rules! packs {
         impl<S: Simd> Pack<S> for $vector<S> {
             #[inline(always)]
             fn pack(self, keep: mask32x8<S>, room: &mut [Self::Element]) {
+                if const { crate::native::width::<S>() > LANES } {
+                    return self.compress(keep).store_slice(room);
+                }
                 #[cfg(target_arch = "x86_64")]
                 if let Some(avx2) = self.simd.level().as_avx2() {
                     let packed = avx2::pack(avx2, self.bitcast::<u32x8<S>>().as_slice(), keep.to_bitmask() as u8);
@@ -31,7 +34,7 @@ packs!(f32x8, i32x8, u32x8);
 
 /// Unlike `compress`, this spends nothing on clearing the lanes that are left over.
 #[cfg(target_arch = "x86_64")]
-mod avx2 {
+pub(crate) mod avx2 {
     use super::*;
     use fearless_simd::Avx2;
     use std::arch::x86_64::{__m256i, _mm256_permutevar8x32_epi32};
@@ -51,7 +54,7 @@ mod avx2 {
     };
 
     #[inline(always)]
-    pub(super) fn pack(avx2: Avx2, lanes: &[u32], keep: u8) -> u32x8<Avx2> {
+    pub(crate) fn pack(avx2: Avx2, lanes: &[u32], keep: u8) -> u32x8<Avx2> {
         fearless_simd::kernel!(
             #[inline(always)]
             fn permute(avx2: Avx2, lanes: __m256i, order: __m256i) -> __m256i {

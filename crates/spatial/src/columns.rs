@@ -8,13 +8,13 @@ use crate::items::{DEFAULT_LAYER, Geometry};
 use crate::limits::GROW;
 use crate::{Items, Shape};
 use clawfin_core::threads;
-use clawfin_simd::LANES;
+use clawfin_simd::native::MAX_WIDTH;
 use std::collections::BTreeMap;
 
 /// The x of a removed item, and of the padding. Every comparison with it fails.
 const VACANT: f32 = f32::NAN;
 
-/// Columns that kernels read run [`LANES`] past the last item, so that no loop has a scalar tail.
+/// Columns that kernels read run [`MAX_WIDTH`] past the last item, so that no loop has a scalar tail.
 #[derive(Clone, Debug)]
 pub(crate) struct Columns {
     pub(crate) xs: Vec<f32>,
@@ -64,7 +64,7 @@ impl Order<'_> {
 
 impl Default for Columns {
     fn default() -> Self {
-        let padding = vec![VACANT; LANES];
+        let padding = vec![VACANT; MAX_WIDTH];
         let (xs, ys, radii) = (padding.clone(), padding.clone(), padding);
         Self {
             xs,
@@ -267,13 +267,13 @@ fn are_circles(shapes: &[Shape]) -> bool {
 
 /// Resizes a padded column to `len` items, and returns them to be overwritten.
 fn sized<T: Copy>(column: &mut Vec<T>, len: usize, padding: T) -> &mut [T] {
-    column.resize(len + LANES, padding);
+    column.resize(len + MAX_WIDTH, padding);
     column[len..].fill(padding);
     &mut column[..len]
 }
 
 fn push_padded<T: Copy>(column: &mut Vec<T>, value: T, padding: T) {
-    let slot = column.len() - LANES;
+    let slot = column.len() - MAX_WIDTH;
     column[slot] = value;
     column.push(padding);
 }

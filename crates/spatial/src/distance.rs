@@ -58,22 +58,23 @@ pub(crate) fn gap(distance: f32, radius: f32) -> f32 {
     }
 }
 
-/// [`Shape::distance_to`] for eight points, from their squared distances.
+/// [`Shape::distance_to`] for a vector of points, from their squared distances.
 #[inline(always)]
-pub(crate) fn roots<S: Simd>(squared: f32x8<S>) -> f32x8<S> {
+pub(crate) fn roots<S: Simd>(squared: S::f32s) -> S::f32s {
     let root = squared.sqrt();
-    next_up_where((root * root).simd_lt(squared), root)
+    next_up_where::<S>((root * root).simd_lt(squared), root)
 }
 
-/// [`gap`] for eight circles.
+/// [`gap`] for a vector of circles.
 #[inline(always)]
-pub(crate) fn gaps<S: Simd>(distance: f32x8<S>, radius: f32x8<S>) -> f32x8<S> {
+pub(crate) fn gaps<S: Simd>(distance: S::f32s, radius: S::f32s) -> S::f32s {
     let gap = distance - radius;
-    at_least(next_up_where((radius + gap).simd_lt(distance), gap), splat(gap.simd, 0.0))
+    let gap = next_up_where::<S>((radius + gap).simd_lt(distance), gap);
+    gap.simd_lt(0.0).select(S::f32s::splat(gap.token(), 0.0), gap)
 }
 
 /// A set lane of a mask is −1, and the next float after a positive one has the next bits.
 #[inline(always)]
-fn next_up_where<S: Simd>(short: mask32x8<S>, value: f32x8<S>) -> f32x8<S> {
-    (value.bitcast::<i32x8<S>>() - short.to_vector()).bitcast()
+fn next_up_where<S: Simd>(short: S::mask32s, value: S::f32s) -> S::f32s {
+    (value.bitcast::<S::i32s>() - short.to_vector()).bitcast()
 }

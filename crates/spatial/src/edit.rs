@@ -113,12 +113,10 @@ impl Index {
 #[inline(always)]
 fn replace<S: Simd>(simd: S, old: &mut [f32], new: &[f32]) -> f32 {
     let mut longest = splat(simd, 0.0);
-    for at in (0..new.len()).step_by(LANES) {
-        longest = fast_max(
-            longest,
-            (load_repeating(simd, new, at) - load_repeating(simd, old, at)).abs(),
-        );
+    for (old, new) in old.chunks_mut(LANES).zip(new.chunks(LANES)) {
+        let new = load_repeating(simd, new, 0);
+        longest = fast_max(longest, (new - load_repeating(simd, old, 0)).abs());
+        store_up_to(old, new.to_array());
     }
-    old.copy_from_slice(new);
     longest.reduce_max()
 }

@@ -1,4 +1,4 @@
-//! Eight items at a time, for the vector filters.
+//! A register's width of items at a time, for the vector filters.
 
 use crate::Rect;
 use crate::columns::Columns;
@@ -15,14 +15,14 @@ pub(crate) struct PaddedColumns<'a> {
     halves: [&'a [f32]; 2],
 }
 
-/// The items in eight neighbouring slots, one a lane.
+/// The items in neighbouring slots, one a lane.
 pub(crate) struct ItemLanes<S: Simd> {
-    pub(crate) slots: i32x8<S>,
-    pub(crate) x: f32x8<S>,
-    pub(crate) y: f32x8<S>,
-    pub(crate) radius: f32x8<S>,
-    min: [f32x8<S>; 2],
-    max: [f32x8<S>; 2],
+    pub(crate) slots: S::i32s,
+    pub(crate) x: S::f32s,
+    pub(crate) y: S::f32s,
+    pub(crate) radius: S::f32s,
+    min: [S::f32s; 2],
+    max: [S::f32s; 2],
 }
 
 impl<'a> PaddedColumns<'a> {
@@ -36,14 +36,17 @@ impl<'a> PaddedColumns<'a> {
     /// The items from slot `at` on. With `centres_only`, their boxes shrink to points.
     #[inline(always)]
     pub(crate) fn load<S: Simd>(&self, simd: S, at: usize, centres_only: bool) -> ItemLanes<S> {
-        let (x, y, radius) =
-            (load(simd, self.xs, at), load(simd, self.ys, at), load(simd, self.radii, at));
-        let slots = counting_from(simd, at);
+        let (x, y, radius) = (
+            native::load(simd, self.xs, at),
+            native::load(simd, self.ys, at),
+            native::load(simd, self.radii, at),
+        );
+        let slots = native::counting_from(simd, at);
         if centres_only {
             return ItemLanes { slots, x, y, radius, min: [x, y], max: [x, y] };
         }
-        let half_width = load(simd, self.halves[0], at) * GROW;
-        let half_height = load(simd, self.halves[1], at) * GROW;
+        let half_width = native::load(simd, self.halves[0], at) * GROW;
+        let half_height = native::load(simd, self.halves[1], at) * GROW;
         let (min, max) = ([x - half_width, y - half_height], [x + half_width, y + half_height]);
         ItemLanes { slots, x, y, radius, min, max }
     }
@@ -52,29 +55,33 @@ impl<'a> PaddedColumns<'a> {
 impl<S: Simd> ItemLanes<S> {
     /// The items in slots before `end`.
     #[inline(always)]
-    pub(crate) fn before(&self, end: i32) -> mask32x8<S> {
-        self.slots.simd_lt(i32x8::splat(self.x.simd, end))
+    pub(crate) fn before(&self, end: i32) -> S::mask32s {
+        self.slots.simd_lt(end)
     }
 
     /// The items whose box touches `area`. Vacant slots never do.
     #[inline(always)]
-    pub(crate) fn touch(&self, area: &Rect) -> mask32x8<S> {
-        let simd = self.x.simd;
-        self.max[0].simd_ge(splat(simd, area.min[0]))
-            & self.min[0].simd_le(splat(simd, area.max[0]))
-            & self.max[1].simd_ge(splat(simd, area.min[1]))
-            & self.min[1].simd_le(splat(simd, area.max[1]))
+    pub(crate) fn touch(&self, area: &Rect) -> S::mask32s {
+        self.max[0].simd_ge(area.min[0])
+            & self.min[0].simd_le(area.max[0])
+            & self.max[1].simd_ge(area.min[1])
+            & self.min[1].simd_le(area.max[1])
     }
 }
 
 impl Columns {
-    /// Which of the eight items from slot `at` on are in any of `layers`.
+    /// Which of the items from slot `at` on, one for each lane of `V`, are in any of `layers`.
     #[inline(always)]
-    pub(crate) fn in_layers<S: Simd>(&self, simd: S, at: usize, layers: u32) -> mask32x8<S> {
+    pub(crate) fn in_layers<S: Simd, V: SimdInt<S, Element = u32>>(
+        &self,
+        simd: S,
+        at: usize,
+        layers: u32,
+    ) -> V::Mask {
         let own = match &self.layers {
-            Some(column) => u32x8::from_slice(simd, &column[at..at + LANES]),
-            None => u32x8::splat(simd, DEFAULT_LAYER),
+            Some(column) => V::from_slice(simd, &column[at..at + V::LEN]),
+            None => V::splat(simd, DEFAULT_LAYER),
         };
-        !(own & layers).simd_eq(u32x8::splat(simd, 0))
+        (own & layers).simd_ne(0)
     }
 }

@@ -133,20 +133,20 @@ impl<'a> Search<'a> {
     ) -> ControlFlow<()> {
         let columns = &self.index.columns;
         let (padded, allowance) = (PaddedColumns::of(columns), columns.allowance());
-        let (mut hits, mut len) = ([0; HITS + LANES], 0);
+        let (mut hits, mut len) = ([0; HITS + native::MAX_WIDTH], 0);
         for run in runs {
-            let end = i32x8::splat(simd, run.end as i32);
-            for at in run.slots().step_by(LANES) {
+            let end = S::i32s::splat(simd, run.end as i32);
+            for at in run.slots().step_by(native::width::<S>()) {
                 if len >= HITS {
                     self.confirm(&mut hits[..std::mem::take(&mut len)], report)?;
                 }
-                let slots = counting_from(simd, at);
+                let slots = native::counting_from(simd, at);
                 let mut keep = slots.simd_lt(end);
                 if let Shape::Circle { centre, radius } = self.shape {
                     let items = padded.load(simd, at, true);
                     let (dx, dy) = (items.x - centre[0], items.y - centre[1]);
                     let reach = if self.centres_only {
-                        splat(simd, radius)
+                        S::f32s::splat(simd, radius)
                     } else {
                         (items.radius + radius) * allowance
                     };
@@ -155,10 +155,10 @@ impl<'a> Search<'a> {
                     keep &= padded.load(simd, at, self.centres_only).touch(area);
                 }
                 if let Some(layers) = self.layers {
-                    keep &= columns.in_layers(simd, at, layers);
+                    keep &= columns.in_layers::<S, S::u32s>(simd, at, layers);
                 }
-                slots.bitcast::<u32x8<S>>().pack(keep, &mut hits[len..len + LANES]);
-                len += keep.to_bitmask().count_ones() as usize;
+                native::pack(slots.cast_unsigned(), keep, &mut hits, len);
+                len += native::count::<S>(keep);
             }
         }
         self.confirm(&mut hits[..len], report)

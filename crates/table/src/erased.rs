@@ -7,6 +7,7 @@ use clawfin_core::threads::{self, STREAM_GRAIN, Threads};
 use clawfin_store::file::{BadFile, Reader, Writer};
 use std::any::{Any, type_name};
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::atomic::AtomicU8;
 
 /// A column of any type, as a [`Row`](crate::Row) shows it to its table.
 #[derive(Clone, Copy)]
@@ -131,7 +132,7 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
     }
 }
 
-/// Memory to reorder columns through: a `Vec` for each of their types.
+/// Memory to reorder columns through: a `Vec` for each of their types, and one to check the order.
 #[derive(Default)]
 pub(crate) struct Spares(Vec<Box<dyn Any + Send + Sync>>);
 
@@ -140,7 +141,15 @@ impl UnwindSafe for Spares {}
 impl RefUnwindSafe for Spares {}
 
 impl Spares {
-    pub(crate) fn of<T: Plain>(&mut self) -> &mut Vec<T> {
+    /// So many zeros, which all threads can set.
+    pub(crate) fn flags(&mut self, len: usize) -> &mut [AtomicU8] {
+        let flags = self.of();
+        flags.clear();
+        flags.resize_with(len, AtomicU8::default);
+        flags
+    }
+
+    pub(crate) fn of<T: Any + Send + Sync>(&mut self) -> &mut Vec<T> {
         let nth = self.0.iter().take_while(|spare| !spare.is::<Vec<T>>()).count();
         if nth == self.0.len() {
             self.0.push(Box::new(Vec::<T>::new()));

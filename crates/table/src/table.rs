@@ -4,9 +4,10 @@ use crate::column::RowOrder;
 use crate::erased::{AnyColumn, Spares};
 use crate::lookup::Lookup;
 use crate::row::{Field, Row};
-use clawfin_core::{BadValue, check, hash, sort};
+use clawfin_core::{BadValue, check, hash, sort, threads};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::Ordering;
 
 /// No call skips past this id, so that counting on never overflows.
 const LAST_ID: u64 = (1 << 62) - 1;
@@ -236,23 +237,21 @@ impl<R: Row> Table<R> {
         check("order.len()", order.len(), self.len()..=self.len())?;
         self.check_columns()?;
         moved.resize(order.len(), 0);
-        let ids = &mut self.ids[..];
-        // No id is 0, so a row that is named twice gives a 0 the second time.
-        let mut is_whole = true;
-        for (place, &row) in moved.iter_mut().zip(order) {
-            *place = ids.get_mut(row as usize).map_or(0, std::mem::take);
-            is_whole &= *place != 0;
-        }
-        if !is_whole {
-            let missing = self.ids.iter().take_while(|&&id| id == 0).count();
-            for (&row, &id) in order.iter().zip(&*moved).filter(|&(_, &id)| id != 0) {
-                self.ids[row as usize] = id;
-            }
-            return Err(BadValue::new(
-                "order",
-                format_args!("without row {missing}"),
-                "each row once",
-            ));
+        let is_named = self.spares.flags(order.len());
+        let (ids, flags) = (&self.ids[..order.len()], &is_named[..order.len()]);
+        threads::map_rows(moved, order, move |row| {
+            let Some((&id, flag)) = ids.get(row as usize).zip(flags.get(row as usize)) else {
+                return 0;
+            };
+            flag.store(1, Ordering::Relaxed);
+            id
+        });
+        // There are as many names as rows, so if each row is named, it is named once.
+        if is_named.iter_mut().fold(1, |all, flag| all & *flag.get_mut()) == 0 {
+            let missing =
+                is_named.iter().take_while(|flag| flag.load(Ordering::Relaxed) == 1).count();
+            let found = format_args!("without row {missing}");
+            return Err(BadValue::new("order", found, "each row once"));
         }
         std::mem::swap(&mut self.ids, moved);
         let name = RowOrder::new();

@@ -21,13 +21,15 @@ impl<S: sealed::Sealed> Simd for S {}
 
 /// What [`dispatch!`](crate::dispatch) matches on.
 #[derive(Clone, Copy, Debug)]
-pub enum Dispatch<P, N, W> {
+pub enum Dispatch<P, N, W, X> {
     /// No vector instructions.
     Portable(P),
     /// Registers of 128 bits: SSE4.2, NEON or WebAssembly's.
     Narrow(N),
     /// Registers of 256 bits: AVX2.
     Wide(W),
+    /// Registers of 512 bits, twice as many of them, and masks apart: AVX-512.
+    Widest(X),
 }
 
 /// Lanes without vector instructions, which every processor has: for the odd call that is not worth a dispatch.
@@ -38,16 +40,19 @@ pub fn portable() -> impl Simd {
 
 /// The instructions of the current [`Level`].
 #[inline(always)]
-pub fn choose() -> Dispatch<impl Simd, impl Simd, impl Simd> {
+pub fn choose() -> Dispatch<impl Simd, impl Simd, impl Simd, impl Simd> {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     return match raw::Level::current() {
         raw::Level::Portable(simd) => Dispatch::Portable(simd),
         raw::Level::Sse4(simd) => Dispatch::Narrow(simd),
         raw::Level::Avx2(simd) => Dispatch::Wide(simd),
+        raw::Level::Avx512(_, simd) => Dispatch::Widest(simd),
     };
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     return match raw::Level::current() {
-        raw::Level::Portable(simd) => Dispatch::<_, _, raw::Fallback>::Portable(simd),
+        raw::Level::Portable(simd) => {
+            Dispatch::<_, _, raw::Fallback, raw::Fallback>::Portable(simd)
+        }
         #[cfg(target_arch = "aarch64")]
         raw::Level::Neon(simd) => Dispatch::Narrow(simd),
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -67,6 +72,7 @@ macro_rules! dispatch {
             $crate::lanes::Dispatch::Portable(simd) => $crate::dispatch!(@ simd, $simd => $body),
             $crate::lanes::Dispatch::Narrow(simd) => $crate::dispatch!(@ simd, $simd => $body),
             $crate::lanes::Dispatch::Wide(simd) => $crate::dispatch!(@ simd, $simd => $body),
+            $crate::lanes::Dispatch::Widest(simd) => $crate::dispatch!(@ simd, $simd => $body),
         }
     };
     (@ $token:ident, $simd:pat => $body:expr) => {
@@ -101,7 +107,7 @@ impl Level {
         self.0.select();
     }
 
-    /// `avx2`, `sse4.2`, `neon`, `simd128` or `portable`.
+    /// `avx512`, `avx2`, `sse4.2`, `neon`, `simd128` or `portable`.
     pub fn name(self) -> &'static str {
         self.0.name()
     }

@@ -11,10 +11,8 @@ use super::mask::Mask;
 use super::operand::Operand;
 use super::vectors::Vectors;
 use crate::fold::Sum;
-use clawfin_simd::{Bytes, LANES, SimdFloat, SimdMask, unlikely};
-use std::marker::PhantomData;
+use clawfin_simd::{Bytes, LANES, SimdFloat, unlikely};
 
-const MAX_PARTS: usize = 8;
 /// The integers wrap at this, which is 2³² steps.
 const WRAP: f32 = 4.0;
 /// After more terms than this, the rough sum could be out by half a wrap.
@@ -39,13 +37,16 @@ const MAX_WHOLE: f32 = (1 << 22) as f32;
 /// assert_eq!(totals[..2], [-1e9, 0.25]);
 /// ```
 pub struct LaneSum<S: Simd, T> {
-    parts: [Part<S>; MAX_PARTS],
+    simd: S,
+    /// The fields of a [`Part`] for each number of a term. In an array they would not stay in registers.
+    steps: T,
+    rough: T,
+    whole: T,
     /// How many more terms the rough sums have room for.
     room: u32,
     /// Whether a term has been outside ±2. It stays set, so that the processor can predict it.
     has_whole_parts: bool,
-    overflow: Option<Box<Overflow>>,
-    term: PhantomData<T>,
+    overflow: Option<Overflow>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,89 +56,97 @@ struct Part<S: Simd> {
     whole: Floats<S>,
 }
 
-type Overflow = [[Sum; LANES]; MAX_PARTS];
+/// Plain sums for each number of a term.
+type Overflow = Box<[[Sum; LANES]]>;
+
+/// The term whose `nth` number is this.
+macro_rules! each {
+    (|$nth:pat_param| $number:expr) => {
+        T::from_fn(0, &mut {
+            #[inline(always)]
+            |$nth| $number
+        })
+    };
+}
 
 impl<S: Simd, T: Term<S>> LaneSum<S, T> {
     /// Zero.
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        const { assert!(T::PARTS <= MAX_PARTS, "a term has at most eight numbers") };
-        let parts = [Part::zero(simd); MAX_PARTS];
-        Self { parts, room: MAX_TERMS, has_whole_parts: false, overflow: None, term: PhantomData }
+        let zero = each!(|_| Floats::splat(simd, 0.0));
+        let (steps, rough, whole) = (zero, zero, zero);
+        Self { simd, steps, rough, whole, room: MAX_TERMS, has_whole_parts: false, overflow: None }
     }
 
     /// Adds `term` in these `lanes`. In the others it may be anything.
     #[inline(always)]
     pub fn add(&mut self, lanes: Mask<S>, term: impl Operand<S, Lanes = T>) {
-        let term = term.to_lanes(lanes.simd());
-        let mut terms = [Floats::splat(lanes.simd(), 0.0); MAX_PARTS];
-        let mut all_bits = Ints::splat(lanes.simd(), 0);
-        for (nth, part) in terms.iter_mut().enumerate().take(T::PARTS) {
-            let bits = Ints(term.part(nth).0.bitcast()) & Ints(lanes.0.to_vector());
-            *part = Floats(bits.0.bitcast());
-            all_bits |= bits;
-        }
+        let term = term.to_lanes(self.simd);
+        let mut all_bits = Ints::splat(self.simd, 0);
+        let mut term = each!(|nth| {
+            let number = lanes.select(term.part(nth), 0.0);
+            all_bits |= Ints(number.0.bitcast());
+            number
+        });
         if self.room == 0 {
-            return self.add_slowly(terms);
+            return self.add_slowly(term);
         }
         self.room -= 1;
         // The second highest bit of a float is set unless it is within ±2.
         if self.has_whole_parts || (all_bits + all_bits).lt(0).any() {
             unlikely();
             self.has_whole_parts = true;
-            let mut fits = Mask::splat(lanes.simd(), true);
-            for (part, term) in self.parts.iter().zip(terms).take(T::PARTS) {
-                fits &= (part.whole + term).abs().lt(MAX_WHOLE);
-            }
+            let mut fits = Mask::splat(self.simd, true);
+            let whole = each!(|nth| {
+                fits &= (self.whole.part(nth) + term.part(nth)).abs().lt(MAX_WHOLE);
+                Floats(term.part(nth).0.trunc())
+            });
             if !fits.all() {
-                return self.add_slowly(terms);
+                return self.add_slowly(term);
             }
-            for (part, term) in self.parts.iter_mut().zip(&mut terms).take(T::PARTS) {
-                let whole = Floats(term.0.trunc());
-                part.whole += whole;
-                *term -= whole;
-            }
+            self.whole = each!(|nth| self.whole.part(nth) + whole.part(nth));
+            term = each!(|nth| term.part(nth) - whole.part(nth));
         }
-        for (part, term) in self.parts.iter_mut().zip(terms).take(T::PARTS) {
-            part.steps += Ints((term * (1.0 / Sum::STEP)).0.to_int());
-            part.rough += term;
-        }
+        self.steps = each!(|nth| {
+            let steps = Ints((term.part(nth) * (1.0 / Sum::STEP)).0.to_int());
+            Floats((self.part(nth).steps + steps).0.bitcast())
+        });
+        self.rough = each!(|nth| self.rough.part(nth) + term.part(nth));
     }
 
     /// Moves all so far to the plain sums, with one more term.
     #[inline(always)]
-    fn add_slowly(&mut self, terms: [Floats<S>; MAX_PARTS]) {
-        for (nth, (part, term)) in self.parts.iter_mut().zip(terms).enumerate().take(T::PARTS) {
-            let overflow = self.overflow.take();
-            self.overflow = Some(spill(overflow, nth, part.exact(), term.to_array()));
-            *part = Part::zero(term.simd());
-        }
-        self.room = MAX_TERMS;
+    fn add_slowly(&mut self, term: T) {
+        let mut overflow = self.overflow.take();
+        let zero = each!(|nth| {
+            let (part, term) = (self.part(nth).exact(), term.part(nth).to_array());
+            overflow = Some(spill(overflow.take(), [nth, T::PARTS], part, term));
+            Floats::splat(self.simd, 0.0)
+        });
+        (self.steps, self.rough, self.whole) = (zero, zero, zero);
+        (self.room, self.overflow) = (MAX_TERMS, overflow);
     }
 
     /// The total.
     #[inline(always)]
     pub fn value(&self) -> T {
-        let simd = self.parts[0].rough.simd();
-        let mut totals = [Floats::splat(simd, 0.0); MAX_PARTS];
-        for (nth, (total, part)) in totals.iter_mut().zip(&self.parts).enumerate().take(T::PARTS) {
-            *total = match &self.overflow {
-                None if !self.has_whole_parts => part.small_value(),
-                None => Floats::new(simd, part.exact().values()),
-                Some(overflow) => Floats::new(simd, part.exact().values_with(&overflow[nth])),
-            };
+        match &self.overflow {
+            None if !self.has_whole_parts => each!(|nth| self.part(nth).small_value()),
+            None => each!(|nth| Floats::new(self.simd, self.part(nth).exact().values())),
+            Some(sums) => {
+                each!(|nth| Floats::new(self.simd, self.part(nth).exact().values_with(&sums[nth])))
+            }
         }
-        T::from_parts(&totals)
+    }
+
+    #[inline(always)]
+    fn part(&self, nth: usize) -> Part<S> {
+        let steps = Ints(self.steps.part(nth).0.bitcast());
+        Part { steps, rough: self.rough.part(nth), whole: self.whole.part(nth) }
     }
 }
 
 impl<S: Simd> Part<S> {
-    #[inline(always)]
-    fn zero(simd: S) -> Self {
-        let zero = Floats::splat(simd, 0.0);
-        Self { steps: Ints::splat(simd, 0), rough: zero, whole: zero }
-    }
-
     /// What the steps have lost by wrapping.
     #[inline(always)]
     fn wrapped(self) -> Floats<S> {
@@ -193,12 +202,12 @@ impl Exact {
 #[cold]
 #[inline(never)]
 fn spill(
-    overflow: Option<Box<Overflow>>,
-    nth: usize,
+    overflow: Option<Overflow>,
+    [nth, parts]: [usize; 2],
     part: Exact,
     terms: [f32; LANES],
-) -> Box<Overflow> {
-    let mut overflow = overflow.unwrap_or_default();
+) -> Overflow {
+    let mut overflow = overflow.unwrap_or_else(|| vec![Default::default(); parts].into());
     for (lane, sum) in overflow[nth].iter_mut().enumerate() {
         *sum = *sum + part.sum(lane);
         *sum += terms[lane];
@@ -212,7 +221,7 @@ impl<S: Simd, T: Term<S> + std::fmt::Debug> std::fmt::Debug for LaneSum<S, T> {
     }
 }
 
-/// What a [`LaneSum`] adds: [`Floats`], [`Vectors`], or a pair of terms, with up to eight numbers in all.
+/// What a [`LaneSum`] adds: [`Floats`], [`Vectors`], or a pair of terms.
 pub trait Term<S: Simd>: Copy {
     /// How many numbers it has.
     const PARTS: usize;
@@ -220,8 +229,8 @@ pub trait Term<S: Simd>: Copy {
     /// One of them.
     fn part(self, nth: usize) -> Floats<S>;
 
-    /// From its numbers, which come first in `parts`.
-    fn from_parts(parts: &[Floats<S>]) -> Self;
+    /// The term whose numbers are `number(first)`, `number(first + 1)`, and so on.
+    fn from_fn(first: usize, number: &mut impl FnMut(usize) -> Floats<S>) -> Self;
 }
 
 impl<S: Simd> Term<S> for Floats<S> {
@@ -233,8 +242,8 @@ impl<S: Simd> Term<S> for Floats<S> {
     }
 
     #[inline(always)]
-    fn from_parts(parts: &[Self]) -> Self {
-        parts[0]
+    fn from_fn(first: usize, number: &mut impl FnMut(usize) -> Floats<S>) -> Self {
+        number(first)
     }
 }
 
@@ -247,8 +256,8 @@ impl<S: Simd> Term<S> for Vectors<S> {
     }
 
     #[inline(always)]
-    fn from_parts(parts: &[Floats<S>]) -> Self {
-        Self::new(parts[0], parts[1])
+    fn from_fn(first: usize, number: &mut impl FnMut(usize) -> Floats<S>) -> Self {
+        Self::new(number(first), number(first + 1))
     }
 }
 
@@ -261,7 +270,7 @@ impl<S: Simd, A: Term<S>, B: Term<S>> Term<S> for (A, B) {
     }
 
     #[inline(always)]
-    fn from_parts(parts: &[Floats<S>]) -> Self {
-        (A::from_parts(parts), B::from_parts(&parts[A::PARTS..]))
+    fn from_fn(first: usize, number: &mut impl FnMut(usize) -> Floats<S>) -> Self {
+        (A::from_fn(first, number), B::from_fn(first + A::PARTS, number))
     }
 }

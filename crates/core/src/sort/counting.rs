@@ -9,6 +9,7 @@ use crate::threads::Threads;
 use clawfin_simd::*;
 use std::fmt;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// With more shares than this, reading every bucket number outweighs the sorting.
 const MAX_SHARES: usize = 8;
@@ -50,7 +51,7 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> CountingSort<'a, T, F> {
         input.for_each_share(
             whole,
             #[inline(always)]
-            |share| {
+            |share, nth| {
                 share.counters.fill(0);
                 input.for_each_item(share.buckets(), |_, _, bucket| {
                     // An item with no counter is refused later, when the counts do not add up.
@@ -58,6 +59,8 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> CountingSort<'a, T, F> {
                         *count = count.wrapping_add(1);
                     }
                 });
+                let total = share.counters.iter().copied().fold(0, u32::wrapping_add);
+                input.totals[nth].store(total as usize, Relaxed);
             },
         );
         Self { input, counters }
@@ -72,18 +75,18 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> CountingSort<'a, T, F> {
     /// Replaces the contents of `sorted` with the items, by rising bucket. It is refused if an item's bucket has no
     /// counter.
     #[inline(always)]
-    pub fn write_items(mut self, sorted: &mut Vec<T>) -> Result<(), BadValue>
+    pub fn write_items(self, sorted: &mut Vec<T>) -> Result<(), BadValue>
     where
         T: Copy + Default + Send,
     {
-        self.find_starts(0)?;
+        self.check_totals(0)?;
         let Self { input, counters } = self;
         sorted.resize(input.items.len(), T::default());
         let whole = Share { first_bucket: 0, counters, first_place: 0, places: sorted };
         input.for_each_share(
             whole,
             #[inline(always)]
-            |share| {
+            |share, _| {
                 input.scatter(share, |place, _, &item| *place = item);
             },
         );
@@ -95,15 +98,15 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> CountingSort<'a, T, F> {
     ///
     /// The ends that are left in the counters count from `offset`, for an order that is part of a longer one.
     #[inline(always)]
-    pub fn write_order(mut self, offset: u32, order: &mut [u32]) -> Result<(), BadValue> {
+    pub fn write_order(self, offset: u32, order: &mut [u32]) -> Result<(), BadValue> {
         check("order.len()", order.len(), self.input.items.len()..=self.input.items.len())?;
-        self.find_starts(offset)?;
+        self.check_totals(offset)?;
         let Self { input, counters } = self;
         let whole = Share { first_bucket: 0, counters, first_place: offset, places: order };
         input.for_each_share(
             whole,
             #[inline(always)]
-            |share| {
+            |share, _| {
                 // Loads overlap where stores wait their turn, so reading each place first fetches it sooner.
                 let mut read = 0;
                 input.scatter(share, |place, position, _| {
@@ -115,12 +118,10 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> CountingSort<'a, T, F> {
         Ok(())
     }
 
-    /// Turns each count into the first place of its bucket.
     #[inline(always)]
-    fn find_starts(&mut self, offset: u32) -> Result<(), BadValue> {
+    fn check_totals(&self, offset: u32) -> Result<(), BadValue> {
         let len = check("items.len()", self.input.items.len(), 0..=(u32::MAX - offset) as usize)?;
-        let end = prefix_sum(self.counters, offset);
-        if (end - offset) as usize == len {
+        if self.input.total_of(0..self.input.shares) == len {
             return Ok(());
         }
         let highest = self.input.items.iter().map(&self.input.bucket_of).max().unwrap_or(0);
@@ -145,6 +146,8 @@ struct Input<'a, T, F> {
     shares: usize,
     /// The first bucket of each share.
     cuts: [usize; MAX_SHARES],
+    /// The number of items in each share, once they are counted.
+    totals: [AtomicUsize; MAX_SHARES],
     threads: Threads,
 }
 
@@ -163,11 +166,11 @@ impl<P> Share<'_, P> {
         self.first_bucket..self.first_bucket + self.counters.len()
     }
 
-    /// The buckets before `bucket`, and the rest. There must be some.
-    fn split(self, bucket: usize) -> (Self, Self) {
+    /// The buckets before `bucket`, and the rest. There must be some. The first have `items`.
+    fn split(self, bucket: usize, items: usize) -> (Self, Self) {
         let Self { first_bucket, counters, first_place, places } = self;
         let cut = bucket.saturating_sub(first_bucket).min(counters.len() - 1);
-        let places_before = if places.is_empty() { 0 } else { counters[cut] - first_place };
+        let places_before = if places.is_empty() { 0 } else { items as u32 };
         let counters = counters.split_at_mut(cut);
         let places = places.split_at_mut(places_before as usize);
         let low = Self { first_bucket, counters: counters.0, first_place, places: places.0 };
@@ -197,25 +200,34 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
             sample.sort_unstable();
             (1..shares).for_each(|nth| cuts[nth] = sample[nth * SAMPLE / shares] as usize);
         }
-        Self { items, bucket_of, shares, cuts, threads }
+        Self { items, bucket_of, shares, cuts, totals: Default::default(), threads }
     }
 
+    fn total_of(&self, shares: Range<usize>) -> usize {
+        self.totals[shares].iter().map(|total| total.load(Relaxed)).sum()
+    }
+
+    /// Runs `job` on each share, with its number.
     #[inline(always)]
-    fn for_each_share<P: Send>(&self, whole: Share<'_, P>, job: impl Fn(Share<'_, P>) + Sync) {
-        if self.shares == 1 { job(whole) } else { self.fork(0..self.shares, whole, &job) }
+    fn for_each_share<P: Send>(
+        &self,
+        whole: Share<'_, P>,
+        job: impl Fn(Share<'_, P>, usize) + Sync,
+    ) {
+        if self.shares == 1 { job(whole, 0) } else { self.fork(0..self.shares, whole, &job) }
     }
 
     fn fork<P: Send>(
         &self,
         shares: Range<usize>,
         whole: Share<'_, P>,
-        job: &(impl Fn(Share<'_, P>) + Sync),
+        job: &(impl Fn(Share<'_, P>, usize) + Sync),
     ) {
         if shares.len() < 2 || whole.counters.is_empty() {
-            return job(whole);
+            return job(whole, shares.start);
         }
         let middle = shares.start.midpoint(shares.end);
-        let (low, high) = whole.split(self.cuts[middle]);
+        let (low, high) = whole.split(self.cuts[middle], self.total_of(shares.start..middle));
         self.threads.join(
             || self.fork(shares.start..middle, low, job),
             || self.fork(middle..shares.end, high, job),
@@ -225,6 +237,7 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
     /// Shows `put` the next free place of each item's bucket, with the item's position and the item.
     #[inline(always)]
     fn scatter<P>(&self, share: Share<'_, P>, mut put: impl FnMut(&mut P, u32, &T)) {
+        prefix_sum(share.counters, share.first_place);
         self.for_each_item(share.buckets(), |position, item, bucket| {
             let place = share.counters[bucket];
             share.counters[bucket] = place + 1;
@@ -241,9 +254,10 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
                 visit(position as u32, item, (self.bucket_of)(item) as usize);
             });
         }
-        let mut picked = [0; CHUNK + LANES];
+        let mut picked = [0; CHUNK + native::MAX_WIDTH];
         for (first, items) in (0..).step_by(CHUNK).zip(self.items.chunks(CHUNK)) {
-            let len = dispatch!(simd => pick(simd, items, &self.bucket_of, &wanted, &mut picked));
+            let len =
+                dispatch!(widest simd => pick(simd, items, &self.bucket_of, &wanted, &mut picked));
             for &nth in &picked[..len] {
                 let item = &items[nth as usize];
                 let position = (first + nth as usize) as u32;
@@ -253,10 +267,10 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
     }
 }
 
-/// Replaces each count with `offset` plus the counts before it. Returns `offset` plus them all.
+/// Replaces each count with `offset` plus the counts before it.
 #[inline(never)]
-fn prefix_sum(counts: &mut [u32], offset: u32) -> u32 {
-    counts.iter_mut().fold(offset, |start, count| start + std::mem::replace(count, start))
+fn prefix_sum(counts: &mut [u32], offset: u32) {
+    counts.iter_mut().fold(offset, |start, count| start + std::mem::replace(count, start));
 }
 
 /// Lists the positions of the `items` whose buckets are in `wanted`, and returns how many they are.
@@ -268,21 +282,16 @@ fn pick<S: Simd, T>(
     wanted: &Range<usize>,
     picked: &mut [i32],
 ) -> usize {
-    let start = i32x8::splat(simd, wanted.start as i32);
-    let end = i32x8::splat(simd, wanted.end as i32);
-    let (blocks, rest) = items.as_chunks::<LANES>();
-    let mut positions = counting_from(simd, 0);
+    let blocks = items.chunks_exact(native::width::<S>());
+    let rest = blocks.remainder();
+    let mut positions = native::counting_from(simd, 0);
     let mut len = 0;
     for block in blocks {
-        let mut buckets = [0; LANES];
-        for (bucket, item) in buckets.iter_mut().zip(block) {
-            *bucket = bucket_of(item) as i32;
-        }
-        let buckets = i32x8::from_slice(simd, &buckets);
-        let keep = buckets.simd_ge(start) & buckets.simd_lt(end);
-        positions.pack(keep, &mut picked[len..len + LANES]);
-        len += keep.to_bitmask().count_ones() as usize;
-        positions += LANES as i32;
+        let buckets = S::i32s::from_fn(simd, |lane| bucket_of(&block[lane]) as i32);
+        let keep = buckets.simd_ge(wanted.start as i32) & buckets.simd_lt(wanted.end as i32);
+        native::pack(positions, keep, picked, len);
+        len += native::count::<S>(keep);
+        positions += block.len() as i32;
     }
     for (position, item) in (positions[0]..).zip(rest) {
         picked[len] = position;

@@ -11,7 +11,7 @@ use clawfin_core::lanes::{Floats, LANES, Simd, Vectors, portable};
 use clawfin_spatial::Agents;
 
 /// Where the fish of one block want to go.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Aims {
     /// The sum of the pushes on a fish that flees, or else the way to its prey, or else zero.
     pub(super) toward: Headings,

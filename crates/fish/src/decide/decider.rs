@@ -6,12 +6,13 @@ use super::headings::{Headings, set_heading};
 use super::species::SpeciesParameters;
 use super::steering::{Steering, tire};
 use crate::behaviour::Behaviour;
+use crate::room::resized;
 use crate::rules::Rules;
 use crate::state::State;
-use bumpalo::Bump;
 use clawfin_ai::{BySize, FoodWeb};
 use clawfin_core::lanes::{Floats, LANES, dispatch};
 use clawfin_core::math;
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
 use clawfin_spatial::{Block, Index};
 
 pub(super) const CHECKED: &str =
@@ -22,6 +23,15 @@ pub(super) const CHECKED: &str =
 pub(crate) struct Decider {
     pub(super) species: Vec<SpeciesParameters>,
     is_classic: bool,
+}
+
+/// The columns that deciding works in.
+#[derive(Debug, Default)]
+pub(crate) struct Deliberation {
+    reaches: Vec<f32>,
+    aims: Vec<Aims>,
+    aggressions: Vec<f32>,
+    headings: Vec<Headings>,
 }
 
 impl Decider {
@@ -41,22 +51,28 @@ impl Decider {
         index: &Index,
         behaviour: &Behaviour,
         player_rows: &[usize],
-        scratch: &'a Bump,
+        scratch: &'a mut Deliberation,
     ) -> &'a [Headings] {
         let (rules, dice) = (&state.settings.rules, state.next_dice());
-        let headings = scratch.alloc_slice_fill_default(index.block_count());
+        let headings = resized(&mut scratch.headings, index.block_count());
         if self.is_classic && behaviour.is_built_in() {
             classic::decide(index, (rules, &self.species[0]), dice, headings).expect(CHECKED);
         } else {
             let aimer = Aimer::new(rules, &self.species, &state.shoal, behaviour);
-            let reaches = reaches(&aimer, player_rows, scratch);
+            let reaches = reaches(&aimer, player_rows, &mut scratch.reaches);
+            let aims = resized(&mut scratch.aims, index.block_count());
             // The usual case gets a kernel of its own, with no calls in its loops.
-            let aims = match aimer.is_by_size {
-                true => aim_all(&aimer, BySize, index, reaches, scratch),
-                false => aim_all(&aimer, &aimer, index, reaches, scratch),
-            };
+            match aimer.is_by_size {
+                true => aim_all(&aimer, BySize, index, reaches, aims),
+                false => aim_all(&aimer, &aimer, index, reaches, aims),
+            }
             let steering = Steering::new(&state.settings, &state.shoal, dice);
-            steering.steer_all(aims, reaches, aggressions(state, index, scratch), headings);
+            steering.steer_all(
+                aims,
+                reaches,
+                aggressions(state, index, &mut scratch.aggressions),
+                headings,
+            );
             if behaviour.steers_any() {
                 let_the_game_steer(&aimer, index, aims, reaches, headings);
             }
@@ -72,27 +88,30 @@ impl Decider {
 }
 
 /// How far each fish looks for the edges of others, or NaN if it does not decide.
-fn reaches<'a>(aimer: &Aimer<'_>, player_rows: &[usize], scratch: &'a Bump) -> &'a mut [f32] {
-    let reaches = scratch.alloc_slice_copy(aimer.shoal.radii());
-    match aimer.species {
-        [only] => {
-            dispatch!(_ => reaches.iter_mut().for_each(|radius| *radius = only.reach(*radius)))
+fn reaches<'a>(aimer: &Aimer<'_>, player_rows: &[usize], list: &'a mut Vec<f32>) -> &'a mut [f32] {
+    let radii = aimer.shoal.radii();
+    let reaches = resized(list, radii.len());
+    let columns = (0..radii.len(), &mut *reaches);
+    Threads::for_rows(radii.len()).for_each(columns, 2 * STREAM_GRAIN, |(rows, reaches)| {
+        let fish = reaches.iter_mut().zip(&radii[rows.clone()]);
+        match aimer.species {
+            &[only] => fish.for_each(|(reach, &radius)| *reach = only.reach(radius)),
+            _ => fish
+                .zip(rows)
+                .for_each(|((reach, &radius), row)| *reach = aimer.species_of(row).reach(radius)),
         }
-        _ => (0..reaches.len())
-            .for_each(|row| reaches[row] = aimer.species_of(row).reach(reaches[row])),
-    }
+    });
     player_rows.iter().for_each(|&row| reaches[row] = f32::NAN);
     reaches
 }
 
-fn aim_all<'a>(
+fn aim_all(
     aimer: &Aimer<'_>,
     web: impl FoodWeb + Sync,
     index: &Index,
     reaches: &[f32],
-    scratch: &'a Bump,
-) -> &'a [Aims] {
-    let aims = scratch.alloc_slice_fill_default(index.block_count());
+    aims: &mut [Aims],
+) {
     let aim = |block: &mut Block<'_>| {
         dispatch!(simd => {
             let none_decides = Floats::load(simd, &reaches[block.slots().start..]).is_nan().all();
@@ -101,7 +120,6 @@ fn aim_all<'a>(
     };
     let pass = index.neighbours_touching_by_slot(reaches);
     pass.and_then(|pass| pass.map_blocks(aims, aim)).expect(CHECKED);
-    aims
 }
 
 /// Replaces the headings of the species that the game steers.
@@ -141,11 +159,12 @@ fn let_the_game_steer(
 
 /// For each fish, the share of its speed that the players around it add to a chase. `None` if that is 0
 /// for all.
-fn aggressions<'a>(state: &State, index: &Index, scratch: &'a Bump) -> Option<&'a [f32]> {
+fn aggressions<'a>(state: &State, index: &Index, list: &'a mut Vec<f32>) -> Option<&'a [f32]> {
     let rules = &state.settings.rules;
     let mut grown = state.players.living().filter(|player| player.level(rules) > 0.0).peekable();
     grown.peek().filter(|_| rules.difficulty.enabled)?;
-    let aggressions = scratch.alloc_slice_fill_copy(index.len(), 0.0);
+    let aggressions = resized(list, index.len());
+    aggressions.fill(0.0);
     for player in grown {
         let aggression = player.aggression(rules);
         index.centred_in(player.surroundings(rules)).expect(CHECKED).for_each(|fish| {

@@ -14,7 +14,7 @@ mod headings;
 mod species;
 mod steering;
 
-pub(crate) use decider::Decider;
+pub(crate) use decider::{Decider, Deliberation};
 pub use decision::{Decision, Intent};
 pub use explain::{Explanation, Prey, Threat};
 pub(crate) use headings::Headings;

@@ -7,6 +7,7 @@ use crate::settings::Settings;
 use crate::shoal::Shoal;
 use clawfin_ai::Pushes;
 use clawfin_core::lanes::{Floats, LANES, Mask, Simd, Vectors, dispatch};
+use clawfin_core::threads::{STREAM_GRAIN, Threads};
 use clawfin_core::{Dice, math};
 use clawfin_spatial::Rect;
 use glam::Vec2;
@@ -176,8 +177,12 @@ fn run_along(walls: [Wall; 2], flight: Vec2, last: Vec2) -> Option<Vec2> {
 pub(super) fn tire(staminas: &mut [f32], aims: &[Aims], rules: &Stamina) {
     let drain = -1.0 / rules.flee_ticks as f32;
     let rest = 1.0 / rules.rest_ticks as f32;
-    dispatch!(simd => for (eight, aims) in staminas.chunks_mut(LANES).zip(aims) {
-        let change = Mask::from_bits(simd, aims.flees).select(drain, rest);
-        (Floats::load(simd, eight) + change).clamp(0.0, 1.0).store(eight);
+    let columns = (0..staminas.len(), staminas);
+    Threads::for_rows(columns.0.len()).for_each(columns, 2 * STREAM_GRAIN, |(rows, staminas)| {
+        let blocks = staminas.chunks_mut(LANES).zip(&aims[rows.start / LANES..]);
+        dispatch!(simd => for (eight, aims) in blocks {
+            let change = Mask::from_bits(simd, aims.flees).select(drain, rest);
+            (Floats::load(simd, eight) + change).clamp(0.0, 1.0).store(eight);
+        });
     });
 }

@@ -53,8 +53,13 @@ impl AnyBackend {
     /// Builds the backend from `boxes`, and writes their `order`. Returns the number of slots that it knows.
     pub(crate) fn sort(&mut self, boxes: Boxes<'_>, order: &mut Vec<u32>) -> usize {
         let unsorted = 0..boxes.len() as u32;
-        order.clear();
-        order.extend(unsorted.clone());
+        if let Self::Grid(_) = self {
+            // The grid writes every row, so one thread need not do that first.
+            order.resize(boxes.len(), 0);
+        } else {
+            order.clear();
+            order.extend(unsorted.clone());
+        }
         self.build(boxes, order);
         // An order that would lose items is set aside, and everything is the unsorted tail.
         if matches!(self, Self::Other { is_foreign: true, .. }) && !is_permutation(order) {

@@ -121,7 +121,7 @@ impl Tracer<'_, '_> {
         let padded = PaddedColumns::of(columns);
         let ([x, y], [along_x, along_y]) =
             (self.line.origin.map(|v| v as f32), self.line.direction.map(|v| v as f32));
-        for at in run.slots().step_by(LANES) {
+        for at in run.slots().step_by(native::width::<S>()) {
             let items = padded.load(simd, at, true);
             let (dx, dy) = (items.x - x, items.y - y);
             let reach = (items.radius + (self.line.radius + TINY)) * GROW
@@ -132,7 +132,7 @@ impl Tracer<'_, '_> {
                 & ahead.simd_ge(-reach)
                 & ahead.simd_le(reach + self.wanted);
             if let Some(layers) = self.layers {
-                near &= columns.in_layers(simd, at, layers);
+                near &= columns.in_layers::<S, S::u32s>(simd, at, layers);
             }
             for lane in set_bits(near.to_bitmask()) {
                 self.test_exactly(at + lane);

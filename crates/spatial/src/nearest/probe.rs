@@ -8,6 +8,7 @@ use crate::distance::{gaps, roots};
 use crate::lanes::PaddedColumns;
 use crate::limits::FARTHEST;
 use crate::{Index, Shape};
+use clawfin_simd::native::MAX_WIDTH;
 use clawfin_simd::*;
 use std::ops::ControlFlow;
 
@@ -95,9 +96,10 @@ impl Probe<'_> {
         let columns = &self.index.columns;
         let (padded, outlined) =
             (PaddedColumns::of(columns), columns.outlines.is_some() && !self.by_centres);
-        let (mut distances, mut slots, mut len) = ([0.0; BATCH + LANES], [0; BATCH + LANES], 0);
+        let (mut distances, mut slots, mut len) =
+            ([0.0; BATCH + MAX_WIDTH], [0; BATCH + MAX_WIDTH], 0);
         for run in runs {
-            for at in run.slots().step_by(LANES) {
+            for at in run.slots().step_by(native::width::<S>()) {
                 if len >= BATCH {
                     ring.hand_over(&distances[..len], &slots[..len]);
                     len = 0;
@@ -105,31 +107,30 @@ impl Probe<'_> {
                 let items = padded.load(simd, at, true);
                 let mut keep = items.before(run.end as i32);
                 if let Some(layers) = self.layers {
-                    keep &= columns.in_layers(simd, at, layers);
+                    keep &= columns.in_layers::<S, S::u32s>(simd, at, layers);
                 }
                 let distance = if outlined {
                     keep &= padded
                         .load(simd, at, false)
                         .touch(&Shape::circle(self.point, ring.outer).reach());
-                    load(simd, &self.outline_distances(at, keep.to_bitmask()), 0)
+                    native::load(simd, &self.outline_distances(at, keep.to_bitmask()), 0)
                 } else {
                     let (dx, dy) = (items.x - self.point[0], items.y - self.point[1]);
-                    let to_centre = roots(dx * dx + dy * dy);
-                    if self.by_centres { to_centre } else { gaps(to_centre, items.radius) }
+                    let to_centre = roots::<S>(dx * dx + dy * dy);
+                    if self.by_centres { to_centre } else { gaps::<S>(to_centre, items.radius) }
                 };
-                keep &= distance.simd_gt(splat(simd, ring.inner))
-                    & distance.simd_le(splat(simd, ring.outer));
-                distance.pack(keep, &mut distances[len..len + LANES]);
-                items.slots.bitcast::<u32x8<S>>().pack(keep, &mut slots[len..len + LANES]);
-                len += keep.to_bitmask().count_ones() as usize;
+                keep &= distance.simd_gt(ring.inner) & distance.simd_le(ring.outer);
+                native::pack(distance, keep, &mut distances, len);
+                native::pack(items.slots.cast_unsigned(), keep, &mut slots, len);
+                len += native::count::<S>(keep);
             }
         }
         ring.hand_over(&distances[..len], &slots[..len]);
     }
 
     #[inline(never)]
-    fn outline_distances(&self, at: usize, lanes: u64) -> [f32; LANES] {
-        let mut distances = [0.0; LANES];
+    fn outline_distances(&self, at: usize, lanes: u64) -> [f32; MAX_WIDTH] {
+        let mut distances = [0.0; MAX_WIDTH];
         for lane in set_bits(lanes) {
             let parts = self.index.item(at + lane).parts();
             distances[lane] =

@@ -1,7 +1,7 @@
 //! Visits the items that have partners, by rising key.
 
-use super::adjacency::AdjacencyLists;
-use super::partners::{KeyedSlot, Partners};
+use super::list::{Pair, PairList};
+use super::partners::Partners;
 use crate::Index;
 use clawfin_core::sort::sort_by_key;
 
@@ -9,37 +9,27 @@ use clawfin_core::sort::sort_by_key;
 /// order matters. Keep one between ticks: it reuses its memory.
 #[derive(Debug, Default)]
 pub struct Overlaps {
-    lists: AdjacencyLists,
-    /// The items to visit, by rising key.
-    owners: Vec<KeyedSlot>,
-    /// Memory to sort `owners` through.
-    spare: Vec<KeyedSlot>,
-    /// The partners of the item that is being visited.
-    partners: Vec<KeyedSlot>,
+    list: PairList,
+    /// Memory to sort the list through, and then for an owner's search.
+    spare: Vec<Pair>,
 }
 
 impl Overlaps {
     /// Visits, by rising key, the slot of each circle that overlaps one with a higher key, along
     /// with those partners. In a crush of hundreds on each spot, it also visits those that have none.
     pub fn for_each(&mut self, index: &Index, mut visit: impl FnMut(usize, Partners<'_>)) {
-        self.lists.build(index);
-        self.sort_owners(index.keys());
-        for &owner in &self.owners {
-            visit(
-                owner.slot as usize,
-                Partners::new(index, &self.lists, owner, &mut self.partners),
-            );
+        self.sort_pairs(index);
+        for pairs in self.list.pairs.chunk_by_mut(|a, b| a.owner == b.owner) {
+            visit(pairs[0].owner as usize, Partners::new(index, pairs, &mut self.spare));
         }
     }
 
-    fn sort_owners(&mut self, keys: &[u64]) {
+    fn sort_pairs(&mut self, index: &Index) {
         // Each buffer has room to spare, so that a somewhat busier tick does not allocate.
-        for buffer in [&mut self.owners, &mut self.spare] {
-            buffer.clear();
-            buffer.reserve(64 + keys.len().min(1 << 20) / 2);
+        for buffer in [&mut self.list.pairs, &mut self.spare] {
+            buffer.reserve((1024 + index.len().min(1 << 20) / 2).saturating_sub(buffer.len()));
         }
-        self.partners.reserve(1024);
-        self.lists.for_each_owner(|slot| self.owners.push(KeyedSlot::new(keys, slot as u32)));
-        sort_by_key(&mut self.owners, &mut self.spare, |owner| owner.key);
+        self.list.build(index);
+        sort_by_key(&mut self.list.pairs, &mut self.spare, |pair| pair.key);
     }
 }

@@ -6,6 +6,7 @@ use super::reach::Plan;
 use super::scan::{Buffer, scan};
 use crate::Index;
 use clawfin_simd::dispatch;
+use clawfin_simd::native::MAX_WIDTH;
 use std::fmt;
 use std::ops::{ControlFlow, Range};
 
@@ -170,7 +171,7 @@ fn scan_all<'b>(
     overflow.clear();
     let _ = scan(&plan, plan.first_wanted(first), &boxes, scanned, &mut |near| {
         // Every batch but the last is nearly full.
-        if overflow.is_empty() && near.slots().len() <= Candidates::MAX - LANES {
+        if overflow.is_empty() && near.slots().len() <= Candidates::MAX - MAX_WIDTH {
             only_batch = Some(near.slots().len());
         } else {
             overflow.extend(near);

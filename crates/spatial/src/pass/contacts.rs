@@ -18,7 +18,7 @@ pub(super) type Report<'r> = &'r mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()
 pub(super) fn find(plan: Plan<'_>, blocks: Range<usize>, report: Report<'_>) -> ControlFlow<()> {
     let allowance = plan.seekers.columns.allowance().max(plan.among.columns.allowance());
     let mut found = Found { seekers: [0; _], others: [0; _], len: 0, allowance, report };
-    dispatch!(simd => Block::each(plan, blocks, #[inline(always)] |block| {
+    dispatch!(widest simd => Block::each(plan, blocks, #[inline(always)] |block| {
         let own = Circles {
             x: load(simd, block.xs(), 0),
             y: load(simd, block.ys(), 0),

@@ -231,7 +231,7 @@ impl<'a> Neighbours<'a> {
                     .zip(&mut results)
                     .for_each(|(new, old)| *old = new);
             };
-            let _ = dispatch!(_ => Block::each(self.plan, blocks, #[inline(always)] |block| {
+            let _ = dispatch!(widest _ => Block::each(self.plan, blocks, #[inline(always)] |block| {
                 held[len % HELD] = Some(kernel(block));
                 len += 1;
                 if len % HELD == 0 {

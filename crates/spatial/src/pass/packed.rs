@@ -4,7 +4,10 @@ use crate::lanes::ItemLanes;
 use clawfin_simd::*;
 use std::ops::Range;
 
-/// Room for `N` candidates, less the [`LANES`] that a vector store may spill into.
+/// Vector code may read or write this far past the last candidate.
+pub(super) const PADDING: usize = 3 * native::MAX_WIDTH;
+
+/// Room for `N` candidates, less the [`PADDING`].
 pub(super) struct Packed<const N: usize> {
     xs: [f32; N],
     ys: [f32; N],
@@ -24,19 +27,18 @@ impl<const N: usize> Packed<N> {
         &mut self,
         len: usize,
         items: &ItemLanes<S>,
-        keep: mask32x8<S>,
+        keep: S::mask32s,
     ) -> usize {
-        let room = len..len + LANES;
-        items.x.pack(keep, &mut self.xs[room.clone()]);
-        items.y.pack(keep, &mut self.ys[room.clone()]);
-        items.radius.pack(keep, &mut self.radii[room.clone()]);
-        items.slots.bitcast::<u32x8<S>>().pack(keep, &mut self.slots[room]);
-        len + keep.to_bitmask().count_ones() as usize
+        native::pack(items.x, keep, &mut self.xs, len);
+        native::pack(items.y, keep, &mut self.ys, len);
+        native::pack(items.radius, keep, &mut self.radii, len);
+        native::pack(items.slots.cast_unsigned(), keep, &mut self.slots, len);
+        len + native::count::<S>(keep)
     }
 
     #[inline(always)]
     pub(super) fn near(&self, span: Range<usize>) -> Candidates<'_> {
-        let padded = span.start..span.end + LANES;
+        let padded = span.start..span.end + PADDING;
         let (xs, ys, radii) =
             (&self.xs[padded.clone()], &self.ys[padded.clone()], &self.radii[padded.clone()]);
         Candidates { xs, ys, radii, slots: &self.slots[padded] }
@@ -69,8 +71,8 @@ impl Overflow {
 
     /// Pads the columns, and lends them out.
     pub(super) fn finish(&mut self) -> Candidates<'_> {
-        self.columns.iter_mut().for_each(|column| column.extend([0.0; LANES]));
-        self.slots.extend([0; LANES]);
+        self.columns.iter_mut().for_each(|column| column.extend([0.0; PADDING]));
+        self.slots.extend([0; PADDING]);
         let [xs, ys, radii] = &self.columns;
         Candidates { xs, ys, radii, slots: &self.slots }
     }
@@ -117,6 +119,12 @@ impl<'a> Candidates<'a> {
     /// candidate, for a kernel that loads candidates eight at a time and masks off the excess.
     #[inline(always)]
     pub fn padded(self) -> [&'a [f32]; 3] {
+        self.fully_padded().map(|column| &column[..self.len() + LANES])
+    }
+
+    /// The same with all their [`PADDING`].
+    #[inline(always)]
+    pub(super) fn fully_padded(self) -> [&'a [f32]; 3] {
         [self.xs, self.ys, self.radii]
     }
 
@@ -145,6 +153,6 @@ impl<'a> Candidates<'a> {
 
     #[inline(always)]
     fn len(self) -> usize {
-        self.slots.len() - LANES
+        self.slots.len() - PADDING
     }
 }

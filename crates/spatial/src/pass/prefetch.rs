@@ -3,7 +3,7 @@
 //! Finding a block's candidates takes three steps:
 //!
 //! 1. **Measure** the box that the block's eight items search.
-//! 2. **List** the slots that the backend offers for that box, as *loads* of up to eight neighbouring slots.
+//! 2. **List** the slots that the backend offers for that box, as *loads*: neighbouring slots that fit a register.
 //! 3. **Filter** each load against the box, and pack the items that pass into contiguous columns.
 //!
 //! For a single block, each step waits for the one before, and its loop ends after a few turns that
@@ -12,7 +12,7 @@
 //!
 //! A block with too many candidates is left out of the batch, and `scan` serves it alone.
 
-use super::packed::{Candidates, Packed};
+use super::packed::{Candidates, PADDING, Packed};
 use super::reach::Plan;
 use crate::Rect;
 use crate::backend::grid::{Corners, LEVELS};
@@ -23,10 +23,10 @@ use std::ops::{ControlFlow, Range};
 
 /// The most blocks in a batch.
 const MAX_BLOCKS: usize = 32;
-/// A block that needs more loads than this is left out.
-const MAX_BLOCK_LOADS: usize = Candidates::MAX / LANES;
-/// The most loads in a batch. Their candidates fit in the first-level cache.
-const MAX_LOADS: usize = 3 * MAX_BLOCK_LOADS;
+/// The most slots in the loads of a batch. Its candidates fit in the first-level cache.
+const MAX_SLOTS: usize = 4 * Candidates::MAX;
+/// The narrowest registers have four lanes.
+const MAX_LOADS: usize = MAX_SLOTS / 4;
 
 /// The candidates of one batch of blocks. Arrays with an entry for each block start at the batch's first.
 pub(super) struct Prefetch {
@@ -41,12 +41,12 @@ pub(super) struct Prefetch {
     loads: Loads,
     /// Where each load's candidates start in `packed`, and then where the last one's end.
     offsets: [u16; MAX_LOADS + 1],
-    packed: Packed<{ (MAX_LOADS + 1) * LANES }>,
+    packed: Packed<{ MAX_SLOTS + PADDING }>,
 }
 
 /// The loads of a batch, as columns. Each column has room for a vector store past the last load.
 struct Loads {
-    /// The first of the load's eight slots.
+    /// The load's first slot.
     starts: [i32; MAX_LOADS + LANES],
     /// The end of the run that the load is part of. Slots from there on are not candidates.
     run_ends: [i32; MAX_LOADS + LANES],
@@ -91,7 +91,7 @@ impl Prefetch {
         // A block that is measured and then does not fit is wasted work, so try only a few more than fitted last time.
         let count = if self.batch.is_empty() { MAX_BLOCKS } else { self.batch.len() + 2 };
         self.batch = remaining.start..remaining.end.min(remaining.start + count.min(MAX_BLOCKS));
-        dispatch!(simd => {
+        dispatch!(widest simd => {
             self.measure(simd, plan);
             let load_count = self.list_loads(simd, plan);
             // The two usual cases each get a copy of the filter with no branches in it.
@@ -130,7 +130,7 @@ impl Prefetch {
         let mut runs = Runs::new(&mut stop_at_overflow);
         let mut load_count = 0;
         for block in 0..block_count {
-            if load_count + MAX_BLOCK_LOADS > MAX_LOADS {
+            if load_count * native::width::<S>() + Candidates::MAX > MAX_SLOTS {
                 self.batch.end = self.batch.start + block;
                 break;
             }
@@ -180,7 +180,7 @@ impl Prefetch {
             let items = padded.load(simd, first_slot, centres_only);
             let mut keep = items.before(self.loads.run_ends[load]) & items.touch(area);
             if let Some(layers) = layers {
-                keep &= columns.in_layers(simd, first_slot, layers);
+                keep &= columns.in_layers::<S, S::u32s>(simd, first_slot, layers);
             }
             packed_count = self.packed.append(packed_count, &items, keep);
             self.offsets[load + 1] = packed_count as u16;
@@ -202,12 +202,13 @@ impl<S: Simd> BlockLoads<'_, S> {
     /// Adds the loads that cover `run`.
     #[inline(always)]
     fn push(&mut self, run: Run) -> Option<()> {
-        let new_end = self.end + ((run.end - run.start) as usize).div_ceil(LANES);
-        if new_end > self.start + MAX_BLOCK_LOADS {
+        let width = native::width::<S>();
+        let new_end = self.end + ((run.end - run.start) as usize).div_ceil(width);
+        if new_end > self.start + Candidates::MAX / width {
             return None;
         }
         // Eight loads are written at once, needed or not, so the loop nearly always runs once.
-        let mut starts = counting_from(self.simd, 0) * LANES as i32 + run.start as i32;
+        let mut starts = counting_from(self.simd, 0) * width as i32 + run.start as i32;
         let mut at = std::mem::replace(&mut self.end, new_end);
         loop {
             starts.store_slice(&mut self.loads.starts[at..at + LANES]);
@@ -217,7 +218,7 @@ impl<S: Simd> BlockLoads<'_, S> {
             if at >= new_end {
                 return Some(());
             }
-            starts += (LANES * LANES) as i32;
+            starts += (LANES * width) as i32;
         }
     }
 

@@ -76,7 +76,8 @@ impl Plan<'_> {
         };
         match self.seeker_layers {
             Some(layers) => {
-                [columns.in_layers(simd, first, layers).select(x, splat(simd, f32::NAN)), y]
+                let seeks = columns.in_layers::<S, u32x8<S>>(simd, first, layers);
+                [seeks.select(x, splat(simd, f32::NAN)), y]
             }
             None => [x, y],
         }

@@ -1,6 +1,6 @@
 //! Gathers the candidates of one block, however many they are and however its lanes are scattered.
 
-use super::packed::{Candidates, Packed};
+use super::packed::{Candidates, PADDING, Packed};
 use super::reach::Plan;
 use crate::Rect;
 use crate::broadphase::Run;
@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 /// With more loads than this, a box much larger than its lanes need is cut in two.
 const WORTH_SPLITTING: usize = 24;
 
-pub(super) type Buffer = Packed<{ Candidates::MAX + LANES }>;
+pub(super) type Buffer = Packed<{ Candidates::MAX + PADDING }>;
 
 /// Calls `visit` with batches that hold, once each, every wanted item in any of `boxes`.
 pub(super) fn scan(
@@ -88,8 +88,8 @@ impl Scan<'_> {
             (&self.plan.among.columns, self.plan.centres_only(), self.plan.layers);
         let padded = PaddedColumns::of(columns);
         for run in runs {
-            for at in run.slots().step_by(LANES) {
-                if self.len > Candidates::MAX - LANES {
+            for at in run.slots().step_by(native::width::<S>()) {
+                if self.len > Candidates::MAX - native::MAX_WIDTH {
                     self.hand_over()?;
                 }
                 let items = padded.load(simd, at, centres_only);
@@ -98,7 +98,7 @@ impl Scan<'_> {
                     continue;
                 }
                 if let Some(layers) = layers {
-                    keep &= columns.in_layers(simd, at, layers);
+                    keep &= columns.in_layers::<S, S::u32s>(simd, at, layers);
                 }
                 for covered in &self.covered[..self.covered_len] {
                     keep &= !items.touch(covered);

@@ -43,7 +43,9 @@ impl Hierarchy {
         columns.iter_mut().for_each(|column| empty_with_room(column, spare));
 
         self.add_level(0..order.len() as u32, 0);
-        self.sort_level(0, boxes, order, buckets);
+        if !self.sort_level(0, boxes, order, buckets) {
+            order.iter_mut().zip(0..).for_each(|(row, nth)| *row = nth);
+        }
         // Sorting a level adds its inner levels to the list.
         let mut next = 1;
         while let Some(Level { slots, .. }) = self.levels.get(next) {
@@ -94,7 +96,7 @@ impl Hierarchy {
             let threads = Threads::for_rows(boxes.len());
             let sort = CountingSort::count(buckets, |&bucket| bucket, counters, threads);
             let crowded;
-            (fullest, crowded) = dispatch!(_ => survey(&sort.counts()[1..]));
+            (fullest, crowded) = survey(&sort.counts()[1..]);
             if is_finest || (crowded as usize) < boxes.len() / 2 {
                 // Each counter finishes as the end of its bucket, which is where the next one starts.
                 // With the large items' bucket in front, those are the starts of the cells.
@@ -134,11 +136,11 @@ fn empty_with_room<T>(list: &mut Vec<T>, room: usize) {
 }
 
 /// The count of the fullest cell, and the number of items in [`CROWDED`] ones.
-#[inline(always)]
 fn survey(counts: &[u32]) -> (u32, u32) {
-    counts.iter().fold((0, 0), |(fullest, crowded), &count| {
-        (fullest.max(count), crowded + if CROWDED.contains(&count) { count } else { 0 })
-    })
+    let merge = |a: (u32, u32), b: (u32, u32)| (a.0.max(b.0), a.1 + b.1);
+    let of_cell = |&count: &u32| (count, if CROWDED.contains(&count) { count } else { 0 });
+    let job = |counts: &[u32]| dispatch!(_ => counts.iter().map(of_cell).fold((0, 0), merge));
+    Threads::for_rows(counts.len()).reduce(counts, 4 * STREAM_GRAIN, &job, &merge)
 }
 
 /// Copies the boxes in `rows` to `columns`.

@@ -1,16 +1,19 @@
 //! Finds the candidates that matter to any lane, and then tests those exactly.
 //!
 //! A root and a division cost four times the rest of a kernel, and most candidates are too far or the wrong size
-//! for every lane. So the screen comes first. It turns the block on its side: eight candidates are in the lanes, and
+//! for every lane. So the screen comes first. It turns the block on its side: the candidates are in the lanes, and
 //! the agents go by one at a time. An agent that sits out then costs nothing.
 
 use super::neighbour::Neighbour;
 use super::seekers::Seekers;
+use crate::pass::packed::PADDING;
 use clawfin_core::lanes::{Floats, Mask, Simd, Vectors};
 use clawfin_simd::*;
 
-/// The screen takes this many candidates at a time, one for each bit of its answer.
-pub(super) const SCREENED: usize = u64::BITS as usize;
+/// The screen takes this many candidates at a time. Most blocks of a sparse scene have fewer.
+pub(super) const SCREENED: usize = PADDING;
+/// It holds this many registers of them while the agents go by.
+const GROUP: usize = SCREENED / native::MAX_WIDTH;
 /// The screen rounds in another way than the exact test, so it scales its limits by this, and adds `TINY` to their squares.
 const WIDER: f32 = 1.0001;
 const TINY: f32 = 1e-30;
@@ -101,44 +104,52 @@ impl<'a, S: Simd> Screen<'a, S> {
             (None, _) => Some((1.0 - self.seekers.edge_share) * f32::MAX),
         };
         let limits = limit.to_array();
-        let minus_squares = self.lanes.select(-TINY - limit * limit, f32::INFINITY).to_array();
+        let minus_squares = (-TINY - limit * limit).to_array();
         let [own_xs, own_ys] = self.seekers.position.to_parts();
-        // No size suits a lane that sits out.
-        let lows = self.lanes.select(larger_than.unwrap_or(limit), f32::INFINITY).to_array();
-        let highs = self.lanes.select(smaller_than.unwrap_or(limit), 0.0).to_array();
-        // A fixed eight are unrolled, which is faster unless many sit out.
-        let lanes = if self.conditions.lanes.is_some() { self.lanes.to_bits() } else { u8::MAX };
+        let lows = larger_than.unwrap_or(limit).to_array();
+        let highs = smaller_than.unwrap_or(limit).to_array();
 
-        let [xs, ys, radii] = self.seekers.candidates.padded();
+        let width = native::width::<S>();
+        let [xs, ys, radii] = self.seekers.candidates.fully_padded();
+        let window = first..first + SCREENED;
+        let (xs, ys, radii) = (&xs[window.clone()], &ys[window.clone()], &radii[window]);
         let mut survivors = 0;
-        for offset in (0..count).step_by(LANES) {
-            let at = first + offset;
-            let (x, y, radius) = (load(simd, xs, at), load(simd, ys, at), load(simd, radii, at));
-            let rim = positive_part(radius.mul_add(WIDER, -least_core.unwrap_or(0.0)));
+        for offset in (0..SCREENED).step_by(GROUP * width) {
             // Only the sign bits mean anything.
-            let mut matters = i32x8::splat(simd, 0);
-            for lane in set_bits(lanes.into()) {
+            let mut matters = [S::i32s::splat(simd, 0); GROUP];
+            for lane in self.lanes.lanes() {
                 let lane = lane % LANES;
-                let (dx, dy) = (x - own_xs[lane], y - own_ys[lane]);
-                let excess = match least_core {
-                    None => dx.mul_add(dx, dy.mul_add(dy, minus_squares[lane])),
-                    Some(_) => {
-                        let limit = rim + limits[lane];
-                        (-limit).mul_add(limit, dx.mul_add(dx, dy.mul_add(dy, -TINY)))
+                for (nth, matters) in matters.iter_mut().enumerate() {
+                    let at = offset + nth * width;
+                    let dx = native::load(simd, xs, at) - own_xs[lane];
+                    let dy = native::load(simd, ys, at) - own_ys[lane];
+                    let radius = native::load(simd, radii, at);
+                    let excess = match least_core {
+                        None => dx.mul_add(dx, dy.mul_add(dy, minus_squares[lane])),
+                        Some(core) => {
+                            let rim = native::positive_part::<S>(radius.mul_add(WIDER, -core));
+                            let limit = rim + limits[lane];
+                            (-limit).mul_add(limit, dx.mul_add(dx, dy.mul_add(dy, -TINY)))
+                        }
+                    };
+                    let mut passes: S::i32s = excess.bitcast();
+                    if larger_than.is_some() {
+                        passes &= (S::f32s::splat(simd, lows[lane]) - radius).bitcast::<S::i32s>();
                     }
-                };
-                let mut passes: i32x8<S> = excess.bitcast();
-                if larger_than.is_some() {
-                    passes &= radius.simd_gt(splat(simd, lows[lane])).to_vector();
+                    if smaller_than.is_some() {
+                        passes &= (radius - highs[lane]).bitcast::<S::i32s>();
+                    }
+                    *matters |= passes;
                 }
-                if smaller_than.is_some() {
-                    passes &= radius.simd_lt(splat(simd, highs[lane])).to_vector();
-                }
-                matters |= passes;
             }
-            survivors |= matters.simd_lt(i32x8::splat(simd, 0)).to_bitmask() << offset;
+            for (nth, matters) in matters.into_iter().enumerate() {
+                survivors |= matters.simd_lt(0).to_bitmask() << (offset + nth * width);
+            }
+            if offset + GROUP * width >= count {
+                break;
+            }
         }
-        survivors & u64::MAX >> (SCREENED - count)
+        survivors & !(u64::MAX << count)
     }
 
     /// One candidate, with the lanes whose neighbour it really is.
