@@ -1,6 +1,6 @@
 //! The functions that a game hands in.
 
-use crate::{Decision, Fish, Shoal};
+use crate::{Decision, Fish};
 use clawfin_core::math;
 use glam::Vec2;
 use std::fmt;
@@ -34,8 +34,8 @@ impl Behaviour {
 
     /// Whether the fish in one row may eat the one in another.
     #[inline]
-    pub(crate) fn allows(&self, shoal: &Shoal, eater: usize, prey: usize) -> bool {
-        self.eating_rule.as_ref().is_none_or(|rule| rule(&shoal.fish(eater), &shoal.fish(prey)))
+    pub(crate) fn allows(&self, fish: impl Fn(usize) -> Fish, eater: usize, prey: usize) -> bool {
+        self.eating_rule.as_ref().is_none_or(|rule| rule(&fish(eater), &fish(prey)))
     }
 
     /// The heading that a fish ends up with. It sorts `neighbours`.

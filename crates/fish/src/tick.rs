@@ -120,8 +120,8 @@ impl Ocean {
         let eaten = resized(eaten, shoal.len());
         eaten.fill(false);
         let (waters, behaviour, events) = (&self.waters, &self.behaviour, &mut self.events);
-        EatingPhase { rules, waters, behaviour, players, dice, shoal, eaten, events }
-            .run(&self.index, &mut self.overlaps);
+        let phase = EatingPhase { rules, waters, behaviour, players, dice };
+        phase.run((&self.index, &mut self.overlaps), shoal, eaten, events);
         *meals += events.len() as u64;
         players.follow(shoal, player_rows);
         starve(&mut self.state, player_rows);

@@ -4,8 +4,8 @@ use crate::basics::*;
 
 /// Moves some lanes to the front.
 pub trait Pack<S: Simd>: SimdBase<S> {
-    /// Writes the lanes to `keep` at the start of `room`, which is [`LANES`] long. The rest is arbitrary.
-    fn pack(self, keep: mask32x8<S>, room: &mut [Self::Element]);
+    /// Writes the lanes to `keep` at the start of `room`, which is as long as the vector. The rest is arbitrary.
+    fn pack(self, keep: Self::Mask, room: &mut [Self::Element]);
 }
 
 macro_rules! packs {
@@ -31,6 +31,13 @@ macro_rules! packs {
     )*};
 }
 packs!(f32x8, i32x8, u32x8);
+
+impl<S: Simd> Pack<S> for u32x16<S> {
+    #[inline(always)]
+    fn pack(self, keep: Self::Mask, room: &mut [u32]) {
+        self.compress(keep).store_slice(room);
+    }
+}
 
 /// Unlike `compress`, this spends nothing on clearing the lanes that are left over.
 #[cfg(target_arch = "x86_64")]

@@ -2,6 +2,7 @@
 
 use clawfin::lanes::{Vectors, kernel};
 use clawfin::spatial::{Error, Index, Items, Overlaps};
+use clawfin::threads::Rows;
 use clawfin::{Dice, Random, Table, columns};
 
 const SIGHT: f32 = 200.0;
@@ -62,9 +63,10 @@ impl Reef {
     fn eat(&mut self) -> Result<(), Error> {
         // The fish have moved only a little, so the index can follow them without a sort.
         self.index.nudge_slots(&self.fish.x, &self.fish.y)?;
-        let (mut eaten, radius) = (vec![false; self.fish.len()], &mut self.fish.radius);
+        let mut eaten = vec![false; self.fish.len()];
+        let columns = (Rows::of(&mut self.fish.radius), Rows::of(&mut eaten));
         // Who eats first matters, so pairs come in order of id.
-        self.overlaps.for_each(&self.index, |a, partners| {
+        self.overlaps.resolve(&self.index, columns, |(radius, eaten), a, partners| {
             for [eater, prey] in partners.by_key().flat_map(|b| [[a, b], [b, a]]) {
                 let [big, small] = [radius[eater], radius[prey]];
                 if big > 1.1 * small && !eaten[eater] && !eaten[prey] {
@@ -72,7 +74,7 @@ impl Reef {
                     eaten[prey] = true;
                 }
             }
-        });
+        })?;
         Ok(self.fish.despawn_marked(&eaten)?)
     }
 

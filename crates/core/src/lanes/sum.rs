@@ -117,14 +117,10 @@ impl<S: Simd, T: Term<S>> LaneSum<S, T> {
     /// Moves all so far to the plain sums, with one more term.
     #[inline(always)]
     fn add_slowly(&mut self, term: T) {
-        let mut overflow = self.overflow.take();
-        let zero = each!(|nth| {
-            let (part, term) = (self.part(nth).exact(), term.part(nth).to_array());
-            overflow = Some(spill(overflow.take(), [nth, T::PARTS], part, term));
-            Floats::splat(self.simd, 0.0)
-        });
+        let overflow = spill(self.overflow.take(), [self.steps, self.rough, self.whole], term);
+        let zero = each!(|_| Floats::splat(self.simd, 0.0));
         (self.steps, self.rough, self.whole) = (zero, zero, zero);
-        (self.room, self.overflow) = (MAX_TERMS, overflow);
+        (self.room, self.overflow) = (MAX_TERMS, Some(overflow));
     }
 
     /// The total.
@@ -141,12 +137,20 @@ impl<S: Simd, T: Term<S>> LaneSum<S, T> {
 
     #[inline(always)]
     fn part(&self, nth: usize) -> Part<S> {
-        let steps = Ints(self.steps.part(nth).0.bitcast());
-        Part { steps, rough: self.rough.part(nth), whole: self.whole.part(nth) }
+        Part::of([self.steps, self.rough, self.whole], nth)
     }
 }
 
 impl<S: Simd> Part<S> {
+    #[inline(always)]
+    fn of<T: Term<S>>([steps, rough, whole]: [T; 3], nth: usize) -> Self {
+        Self {
+            steps: Ints(steps.part(nth).0.bitcast()),
+            rough: rough.part(nth),
+            whole: whole.part(nth),
+        }
+    }
+
     /// What the steps have lost by wrapping.
     #[inline(always)]
     fn wrapped(self) -> Floats<S> {
@@ -198,19 +202,21 @@ impl Exact {
     }
 }
 
-/// It takes and returns the box, as a reference would keep the whole sum out of registers.
+/// It takes all by value, in one call, as anything that outlived a call would be kept out of registers.
 #[cold]
 #[inline(never)]
-fn spill(
-    overflow: Option<Overflow>,
-    [nth, parts]: [usize; 2],
-    part: Exact,
-    terms: [f32; LANES],
-) -> Overflow {
-    let mut overflow = overflow.unwrap_or_else(|| vec![Default::default(); parts].into());
-    for (lane, sum) in overflow[nth].iter_mut().enumerate() {
-        *sum = *sum + part.sum(lane);
-        *sum += terms[lane];
+fn spill<S: Simd, T: Term<S>>(overflow: Option<Overflow>, parts: [T; 3], term: T) -> Overflow {
+    let mut overflow = overflow.unwrap_or_else(|| vec![Default::default(); T::PARTS].into());
+    for (nth, sums) in overflow.iter_mut().enumerate() {
+        let (part, terms) = (Part::of(parts, nth), term.part(nth));
+        let exact = terms.simd().enter(
+            #[inline(always)]
+            || part.exact(),
+        );
+        for (lane, (sum, term)) in sums.iter_mut().zip(terms.to_array()).enumerate() {
+            *sum = *sum + exact.sum(lane);
+            *sum += term;
+        }
     }
     overflow
 }

@@ -6,7 +6,7 @@ use crate::threads::Threads;
 /// The bits in a digit.
 const DIGIT: u32 = 10;
 /// For fewer items or more digits than these, comparing is faster.
-const MIN_ITEMS: usize = 512;
+const MIN_ITEMS: usize = 128;
 const MAX_DIGITS: u32 = 4;
 
 /// Sorts `items` by `key`, through `spare`. Items with equal keys may come in any order.

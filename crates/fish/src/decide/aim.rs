@@ -126,7 +126,7 @@ impl FoodWeb for &Aimer<'_> {
     #[inline]
     fn eats(&self, eater: usize, prey: usize) -> bool {
         self.rules.species[usize::from(self.shoal.species()[eater])].eats
-            && self.behaviour.allows(self.shoal, eater, prey)
+            && self.behaviour.allows(|row| self.shoal.fish(row), eater, prey)
     }
 
     #[inline]

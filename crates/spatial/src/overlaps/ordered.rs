@@ -1,35 +1,164 @@
 //! Visits the items that have partners, by rising key.
 
-use super::list::{Pair, PairList};
+use super::band::Band;
+use super::common::Common;
+use super::pair::{Pair, by_owner};
 use super::partners::Partners;
-use crate::Index;
-use clawfin_core::sort::sort_by_key;
+use crate::error::{Error, check_length};
+use crate::{Index, Item};
+use clawfin_core::threads::{Split, Threads};
+use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 /// Finds overlapping circles in an order that is the same on every backend, for rules where the
 /// order matters. Keep one between ticks: it reuses its memory.
 #[derive(Debug, Default)]
 pub struct Overlaps {
-    list: PairList,
-    /// Memory to sort the list through, and then for an owner's search.
-    spare: Vec<Pair>,
+    bands: Vec<Band>,
+    common: Common,
 }
 
 impl Overlaps {
     /// Visits, by rising key, the slot of each circle that overlaps one with a higher key, along
     /// with those partners. In a crush of hundreds on each spot, it also visits those that have none.
-    pub fn for_each(&mut self, index: &Index, mut visit: impl FnMut(usize, Partners<'_>)) {
-        self.sort_pairs(index);
-        for pairs in self.list.pairs.chunk_by_mut(|a, b| a.owner == b.owner) {
-            visit(pairs[0].owner as usize, Partners::new(index, pairs, &mut self.spare));
-        }
+    pub fn for_each(&mut self, index: &Index, visit: impl FnMut(usize, Partners<'_>)) {
+        self.list(index);
+        self.merge_bands();
+        self.common.sort(index);
+        visit_all(index, &mut self.common.pairs, &mut self.common.spare, visit);
     }
 
-    fn sort_pairs(&mut self, index: &Index) {
-        // Each buffer has room to spare, so that a somewhat busier tick does not allocate.
-        for buffer in [&mut self.list.pairs, &mut self.spare] {
-            buffer.reserve((1024 + index.len().min(1 << 20) / 2).saturating_sub(buffer.len()));
+    /// Like [`for_each`](Self::for_each), on all threads, for a rule that changes only the circles that meet.
+    ///
+    /// Any two visits that share a circle still come by rising key, so the result is the same. `state` has a row for each
+    /// slot, and is usually some [`Rows`](clawfin_core::threads::Rows). A visit gets a part of it that has the rows of
+    /// the circle and its partners, and must use no others.
+    ///
+    /// ```
+    /// # use clawfin_core::threads::Rows;
+    /// # use clawfin_spatial::{Index, Items, Overlaps};
+    /// let mut index = Index::default();
+    /// index.rebuild(Items::circles(&[0.0, 1.0, 2.0], &[0.0; 3], &[0.6; 3]))?;
+    ///
+    /// // Each passes all its coins to the next.
+    /// let mut coins = [1; 3];
+    /// Overlaps::default().resolve(&index, Rows::of(&mut coins), |coins, giver, partners| {
+    ///     partners.by_key().for_each(|taker| coins[taker] += std::mem::take(&mut coins[giver]));
+    /// })?;
+    /// assert_eq!(coins[index.get(2).unwrap().slot()], 3);
+    /// # Ok::<(), clawfin_spatial::Error>(())
+    /// ```
+    pub fn resolve<W: Split>(
+        &mut self,
+        index: &Index,
+        mut state: W,
+        visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
+    ) -> Result<(), Error> {
+        let slots = index.keys().len();
+        check_length("state", state.rows(), slots)?;
+        self.list(index);
+        // An owner that has to search could meet anything.
+        if self.common.is_whole() {
+            self.separate(slots)
+        } else {
+            self.merge_bands()
         }
-        self.list.build(index);
-        sort_by_key(&mut self.list.pairs, &mut self.spare, |pair| pair.key);
+        self.common.sort(index);
+        let Common { pairs, spare, .. } = &mut self.common;
+        visit_all(index, pairs, spare, |owner, partners| visit(&mut state, owner, partners));
+
+        let work = Work { bands: &mut self.bands, size: Band::size(slots), state };
+        Threads::for_rows(slots).for_each(work, 1, |Work { bands, mut state, .. }| {
+            for Band { pairs, spare, .. } in bands {
+                visit_all(index, pairs, spare, |owner, partners| {
+                    visit(&mut state, owner, partners)
+                });
+            }
+        });
+        Ok(())
     }
+
+    fn list(&mut self, index: &Index) {
+        let (slots, size) = (index.keys().len(), Band::size(index.keys().len()));
+        self.common.reset(slots);
+        if is_crush(index) {
+            // Hardly any would fit, so the pass over all pairs would be wasted.
+            self.bands.clear();
+            return self.common.cut_all(slots);
+        }
+        self.bands.resize_with(slots.div_ceil(size), Band::default);
+        let (bands, common) =
+            ((0..self.bands.len(), &mut self.bands[..]), Mutex::new(&mut self.common));
+        Threads::for_rows(slots).for_each(bands, 1, |(nths, bands)| {
+            for (nth, band) in nths.zip(bands) {
+                band.list(index, nth * size..slots.min((nth + 1) * size), &common);
+            }
+        });
+    }
+
+    fn merge_bands(&mut self) {
+        self.bands.iter_mut().for_each(|band| self.common.pairs.append(&mut band.pairs));
+    }
+
+    /// Leaves in the bands only what can come after the whole of the common list.
+    fn separate(&mut self, slots: usize) {
+        let shift = Band::size(slots).ilog2();
+        for slot in self.common.pairs.iter().flat_map(|pair| [pair.owner, pair.partner]) {
+            self.bands[(slot >> shift) as usize].share(slot);
+        }
+        let common = Mutex::new(&mut self.common);
+        Threads::for_rows(slots).for_each(&mut self.bands[..], 1, |bands| {
+            bands.iter_mut().for_each(|band| band.give_up_shared(&common));
+        });
+    }
+}
+
+#[inline(always)]
+fn visit_all(
+    index: &Index,
+    pairs: &mut [Pair],
+    spare: &mut Vec<Pair>,
+    mut visit: impl FnMut(usize, Partners<'_>),
+) {
+    for pairs in by_owner(pairs).filter(|pairs| pairs[0].partner != Pair::MOVED) {
+        visit(pairs[0].owner as usize, Partners::new(index, pairs, spare));
+    }
+}
+
+/// Some bands, and their rows of the caller's state.
+struct Work<'a, W> {
+    bands: &'a mut [Band],
+    size: usize,
+    state: W,
+}
+
+impl<W: Split> Split for Work<'_, W> {
+    fn rows(&self) -> usize {
+        self.bands.len()
+    }
+
+    fn split(self, at: usize) -> (Self, Self) {
+        let (size, bands, state) =
+            (self.size, self.bands.split_at_mut(at), self.state.split(at * self.size));
+        (
+            Self { bands: bands.0, size, state: state.0 },
+            Self { bands: bands.1, size, state: state.1 },
+        )
+    }
+}
+
+/// Whether most items of a small sample each touch hundreds of others.
+fn is_crush(index: &Index) -> bool {
+    const SAMPLE: usize = 8;
+    const MANY: usize = 256;
+    let touches_many = |item: &Item<'_>| {
+        let mut count = 0;
+        let count_to_many = |_| {
+            count += 1;
+            if count > MANY { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        index.touching(item.shape()).is_ok_and(|found| found.try_for_each(count_to_many).is_break())
+    };
+    let sample = (0..SAMPLE).filter_map(|nth| index.at(nth * index.len() / SAMPLE));
+    index.len() > MANY && sample.filter(touches_many).count() > SAMPLE / 2
 }

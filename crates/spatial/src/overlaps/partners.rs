@@ -1,6 +1,6 @@
 //! One item's partners, from the list or else from a search of the index.
 
-use super::list::Pair;
+use super::pair::Pair;
 use crate::Index;
 use crate::broadphase::Run;
 

@@ -26,7 +26,8 @@ impl Index {
 /// every test of distance.
 pub struct Block<'a> {
     pub(super) plan: Plan<'a>,
-    nth: usize,
+    /// Its first slot, in units of the plan's width.
+    pub(super) nth: usize,
     ahead: Prefetch,
     scanned: Buffer,
     /// For a block with more candidates than one batch holds.
@@ -135,14 +136,19 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Every candidate of `plan` in one batch, which may be of any length. `is_fetched` tells whether the pass's own
-    /// candidates include them.
+    /// How far along x each lane looks.
     #[inline(always)]
-    pub(super) fn all_candidates(&mut self, plan: &Plan<'_>, is_fetched: bool) -> Candidates<'_> {
-        let Self { ahead, scanned, overflow, nth, .. } = self;
-        match ahead.near(*nth).filter(|_| is_fetched) {
+    pub(super) fn reaches(&self) -> [f32; LANES] {
+        self.ahead.reaches(self.nth)
+    }
+
+    /// Every candidate in one batch, which may be of any length. With a `radius`, that replaces the pass's reach.
+    #[inline(always)]
+    pub(super) fn all_candidates(&mut self, radius: Option<f32>) -> Candidates<'_> {
+        let Self { plan, ahead, scanned, overflow, nth } = self;
+        match ahead.near(*nth).filter(|_| radius.is_none_or(|radius| plan.covers(radius))) {
             Some(near) => near,
-            None => scan_all(*plan, *nth * LANES, scanned, overflow),
+            None => scan_all(plan, radius, *nth * LANES, scanned, overflow),
         }
     }
 
@@ -152,24 +158,23 @@ impl<'a> Block<'a> {
         radius: Option<f32>,
         visit: &mut dyn FnMut(Candidates<'_>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (plan, first) =
-            (radius.map_or(self.plan, |radius| self.plan.within(radius)), self.nth * LANES);
-        let boxes = dispatch!(simd => plan.boxes(simd, first, plan.reaches(simd, first)).each());
-        scan(&plan, plan.first_wanted(first), &boxes, &mut self.scanned, visit)
+        let plan = radius.map_or(self.plan, |radius| self.plan.within(radius));
+        scan(&plan, self.nth * plan.width, &mut self.scanned, visit)
     }
 }
 
 #[inline(never)]
 fn scan_all<'b>(
-    plan: Plan<'_>,
+    plan: &Plan<'_>,
+    radius: Option<f32>,
     first: usize,
     scanned: &'b mut Buffer,
     overflow: &'b mut Overflow,
 ) -> Candidates<'b> {
-    let boxes = dispatch!(simd => plan.boxes(simd, first, plan.reaches(simd, first)).each());
+    let plan = radius.map_or(*plan, |radius| plan.within(radius));
     let mut only_batch = None;
     overflow.clear();
-    let _ = scan(&plan, plan.first_wanted(first), &boxes, scanned, &mut |near| {
+    let _ = scan(&plan, first, scanned, &mut |near| {
         // Every batch but the last is nearly full.
         if overflow.is_empty() && near.slots().len() <= Candidates::MAX - MAX_WIDTH {
             only_batch = Some(near.slots().len());

@@ -1,59 +1,58 @@
 //! The kernel that finds which bounding circles touch.
+//!
+//! A block has few contacts, so most of the cost is its search. Where registers have room, two blocks share one.
 
 use super::reach::Plan;
 use super::{Block, Candidates};
+use clawfin_simd::native::MAX_WIDTH;
 use clawfin_simd::*;
+use std::marker::PhantomData;
 use std::ops::{ControlFlow, Range};
 
 /// Pairs are collected without branches, and reported once there are this many.
 const REPORT_AT: usize = 256;
 /// Room is checked once for this many candidates.
 const STRIDE: usize = 32;
-const ROOM: usize = REPORT_AT + STRIDE * LANES;
+const ROOM: usize = REPORT_AT + STRIDE * MAX_WIDTH;
 
 /// Takes the slots of some pairs: the seekers', then those that they touch.
 pub(super) type Report<'r> = &'r mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()>;
 
-/// Reports the pairs of `blocks` whose bounding circles touch.
+/// Reports the pairs of `blocks` whose bounding circles touch. Those start at an even one, and end at one or at the last.
 pub(super) fn find(plan: Plan<'_>, blocks: Range<usize>, report: Report<'_>) -> ControlFlow<()> {
     let allowance = plan.seekers.columns.allowance().max(plan.among.columns.allowance());
     let mut found = Found { seekers: [0; _], others: [0; _], len: 0, allowance, report };
-    dispatch!(widest simd => Block::each(plan, blocks, #[inline(always)] |block| {
-        let own = Circles {
-            x: load(simd, block.xs(), 0),
-            y: load(simd, block.ys(), 0),
-            radius: load(simd, block.radii(), 0),
-            slots: counting_from(simd, block.slots().start).bitcast(),
-        };
-        if plan.later_only {
-            found.add_within(own)?;
-        }
-        block.try_scan(#[inline(always)] |near| found.add_near(own, near))
-    }))?;
+    dispatch!(widest simd => found.add_at_best_width(simd, plan, blocks))?;
     found.flush()
 }
 
+/// Eight floats or sixteen.
+trait Vector<S: Simd>: SimdFloat<S, Element = f32, Bits: Pack<S, Element = u32>> {}
+impl<S: Simd, V: SimdFloat<S, Element = f32, Bits: Pack<S, Element = u32>>> Vector<S> for V {}
+
 #[derive(Clone, Copy)]
-struct Circles<S: Simd> {
-    x: f32x8<S>,
-    y: f32x8<S>,
-    radius: f32x8<S>,
-    slots: u32x8<S>,
+struct Circles<S: Simd, V: Vector<S>> {
+    x: V,
+    y: V,
+    radius: V,
+    slots: V::Bits,
+    simd: PhantomData<S>,
 }
 
-impl<S: Simd> Circles<S> {
+impl<S: Simd, V: Vector<S>> Circles<S, V> {
     #[inline(always)]
-    fn rotated<const BY: usize>(self) -> Self {
+    fn rotated(self) -> Self {
         Self {
-            x: self.x.rotate_elements_left::<BY>(),
-            y: self.y.rotate_elements_left::<BY>(),
-            radius: self.radius.rotate_elements_left::<BY>(),
-            slots: self.slots.rotate_elements_left::<BY>(),
+            x: self.x.rotate_elements_left::<1>(),
+            y: self.y.rotate_elements_left::<1>(),
+            radius: self.radius.rotate_elements_left::<1>(),
+            slots: self.slots.rotate_elements_left::<1>(),
+            ..self
         }
     }
 
     #[inline(always)]
-    fn touch(self, others: Self, allowance: f32) -> mask32x8<S> {
+    fn touch(self, others: Self, allowance: f32) -> V::Mask {
         let (dx, dy) = (self.x - others.x, self.y - others.y);
         let reach = (self.radius + others.radius) * allowance;
         (dx * dx + dy * dy).simd_le(reach * reach)
@@ -69,42 +68,93 @@ struct Found<'r> {
 }
 
 impl Found<'_> {
-    /// The 28 pairs inside a block are its lanes against three and a half turns of themselves.
     #[inline(always)]
-    fn add_within<S: Simd>(&mut self, own: Circles<S>) -> ControlFlow<()> {
+    fn add_at_best_width<S: Simd>(
+        &mut self,
+        simd: S,
+        plan: Plan<'_>,
+        blocks: Range<usize>,
+    ) -> ControlFlow<()> {
+        if const { native::width::<S>() > LANES } {
+            self.add::<S, f32x16<S>>(simd, plan, blocks.start / 2..blocks.end.div_ceil(2))
+        } else {
+            self.add::<S, f32x8<S>>(simd, plan, blocks)
+        }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd, V: Vector<S>>(
+        &mut self,
+        simd: S,
+        plan: Plan<'_>,
+        blocks: Range<usize>,
+    ) -> ControlFlow<()> {
+        let columns = &plan.seekers.columns;
+        Block::each(
+            Plan { width: V::LEN, ..plan },
+            blocks,
+            #[inline(always)]
+            |block| {
+                let slots = block.nth * V::LEN..(block.nth + 1) * V::LEN;
+                let own = Circles {
+                    x: V::from_slice(simd, &columns.xs[slots.clone()]),
+                    y: V::from_slice(simd, &columns.ys[slots.clone()]),
+                    radius: V::from_slice(simd, &columns.radii[slots.clone()]),
+                    slots: V::Bits::from_fn(simd, |lane| lane as u32) + slots.start as u32,
+                    simd: PhantomData,
+                };
+                if plan.later_only {
+                    self.add_within(own)?;
+                }
+                block.try_scan(
+                    #[inline(always)]
+                    |near| self.add_near(own, near),
+                )
+            },
+        )
+    }
+
+    /// The pairs inside a block are its lanes against themselves, rotated by up to half a turn.
+    #[inline(always)]
+    fn add_within<S: Simd, V: Vector<S>>(&mut self, own: Circles<S, V>) -> ControlFlow<()> {
         self.make_room()?;
-        let turns =
-            [own.rotated::<1>(), own.rotated::<2>(), own.rotated::<3>(), own.rotated::<4>()];
-        let mut len = self.len;
-        for (nth, others) in turns.into_iter().enumerate() {
+        // The minimum changes nothing, and saves the bounds checks.
+        let (mut len, mut others) = (self.len.min(REPORT_AT), own);
+        for turn in 1..V::LEN / 2 + 1 {
+            others = others.rotated();
             let mut touch = own.touch(others, self.allowance);
-            if nth == 3 {
+            if turn == V::LEN / 2 {
                 touch &= own.slots.simd_lt(others.slots);
             }
-            others.slots.pack(touch, &mut self.others[len..len + LANES]);
-            len = self.append(len, own.slots, touch);
+            others.slots.pack(touch, &mut self.others[len..len + V::LEN]);
+            len = self.append(len, own, touch);
         }
         self.len = len;
         ControlFlow::Continue(())
     }
 
     #[inline(always)]
-    fn add_near<S: Simd>(&mut self, own: Circles<S>, near: Candidates<'_>) -> ControlFlow<()> {
-        let (simd, count) = (own.x.simd, near.slots().len());
+    fn add_near<S: Simd, V: Vector<S>>(
+        &mut self,
+        own: Circles<S, V>,
+        near: Candidates<'_>,
+    ) -> ControlFlow<()> {
+        let (simd, count) = (own.x.token(), near.slots().len());
         let (xs, ys, radii, slots) = (near.xs(), near.ys(), near.radii(), near.slots());
         let mut first = 0;
         loop {
             self.make_room()?;
             let mut len = self.len;
             for nth in first..count.min(first + STRIDE) {
-                let other = Circles {
-                    x: splat(simd, xs[nth]),
-                    y: splat(simd, ys[nth]),
-                    radius: splat(simd, radii[nth]),
-                    slots: u32x8::splat(simd, slots[nth]),
+                let other = Circles::<S, V> {
+                    x: V::splat(simd, xs[nth]),
+                    y: V::splat(simd, ys[nth]),
+                    radius: V::splat(simd, radii[nth]),
+                    slots: V::Bits::splat(simd, slots[nth]),
+                    ..own
                 };
-                other.slots.store_slice(&mut self.others[len..len + LANES]);
-                len = self.append(len, own.slots, own.touch(other, self.allowance));
+                other.slots.store_slice(&mut self.others[len..len + V::LEN]);
+                len = self.append(len, own, own.touch(other, self.allowance));
             }
             (self.len, first) = (len, first + STRIDE);
             if first >= count {
@@ -115,8 +165,13 @@ impl Found<'_> {
 
     /// Their others are already written.
     #[inline(always)]
-    fn append<S: Simd>(&mut self, len: usize, seekers: u32x8<S>, touch: mask32x8<S>) -> usize {
-        seekers.pack(touch, &mut self.seekers[len..len + LANES]);
+    fn append<S: Simd, V: Vector<S>>(
+        &mut self,
+        len: usize,
+        own: Circles<S, V>,
+        touch: V::Mask,
+    ) -> usize {
+        own.slots.pack(touch, &mut self.seekers[len..len + V::LEN]);
         len + touch.to_bitmask().count_ones() as usize
     }
 

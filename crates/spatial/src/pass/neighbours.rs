@@ -68,6 +68,7 @@ impl<'a> Neighbours<'a> {
             seeker_layers: None,
             layers: None,
             later_only: false,
+            width: LANES,
         };
         Self { plan }
     }
@@ -231,7 +232,7 @@ impl<'a> Neighbours<'a> {
                     .zip(&mut results)
                     .for_each(|(new, old)| *old = new);
             };
-            let _ = dispatch!(widest _ => Block::each(self.plan, blocks, #[inline(always)] |block| {
+            let _ = dispatch!(_ => Block::each(self.plan, blocks, #[inline(always)] |block| {
                 held[len % HELD] = Some(kernel(block));
                 len += 1;
                 if len % HELD == 0 {

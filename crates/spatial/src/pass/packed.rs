@@ -5,7 +5,7 @@ use clawfin_simd::*;
 use std::ops::Range;
 
 /// Vector code may read or write this far past the last candidate.
-pub(super) const PADDING: usize = 3 * native::MAX_WIDTH;
+pub(super) const PADDING: usize = u64::BITS as usize;
 
 /// Room for `N` candidates, less the [`PADDING`].
 pub(super) struct Packed<const N: usize> {
@@ -119,19 +119,19 @@ impl<'a> Candidates<'a> {
     /// candidate, for a kernel that loads candidates eight at a time and masks off the excess.
     #[inline(always)]
     pub fn padded(self) -> [&'a [f32]; 3] {
-        self.fully_padded().map(|column| &column[..self.len() + LANES])
+        [self.xs, self.ys, self.radii].map(|column| &column[..self.len() + LANES])
     }
 
-    /// The same with all their [`PADDING`].
+    /// The candidates from `first` on.
     #[inline(always)]
-    pub(super) fn fully_padded(self) -> [&'a [f32]; 3] {
-        [self.xs, self.ys, self.radii]
-    }
-
-    /// The centre, radius and slot of one candidate.
-    #[inline(always)]
-    pub(super) fn get(self, nth: usize) -> ([f32; 2], f32, u32) {
-        ([self.xs[nth], self.ys[nth]], self.radii[nth], self.slots[nth])
+    pub(super) fn window(self, first: usize) -> Window<'a> {
+        #[inline(always)]
+        fn cut<T>(column: &[T], first: usize) -> &[T; PADDING] {
+            column[first..].first_chunk().expect("the columns are padded")
+        }
+        let Self { xs, ys, radii, slots } = self;
+        let (xs, ys, radii) = (cut(xs, first), cut(ys, first), cut(radii, first));
+        Window { xs, ys, radii, slots: cut(slots, first) }
     }
 
     /// The same, where the compiler can see that the columns have one length, and so checks bounds once.
@@ -155,4 +155,13 @@ impl<'a> Candidates<'a> {
     fn len(self) -> usize {
         self.slots.len() - PADDING
     }
+}
+
+/// Some candidates and what follows them, one for each bit of a `u64`, so that no bounds need checking.
+#[derive(Clone, Copy)]
+pub(super) struct Window<'a> {
+    pub(super) xs: &'a [f32; PADDING],
+    pub(super) ys: &'a [f32; PADDING],
+    pub(super) radii: &'a [f32; PADDING],
+    pub(super) slots: &'a [u32; PADDING],
 }

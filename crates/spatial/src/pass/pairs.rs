@@ -1,7 +1,7 @@
 //! All the pairs of items that overlap.
 
 use super::reach::{Plan, Reach};
-use super::{GRAIN, contacts};
+use super::{GRAIN, LANES, contacts};
 use crate::{Error, Index, Item};
 use clawfin_core::threads::Threads;
 use std::ops::{ControlFlow, Range};
@@ -38,11 +38,8 @@ impl<'a> Pairs<'a> {
     }
 
     /// Visits each pair, on this thread. Nothing is allocated.
-    pub fn for_each(self, mut visit: impl FnMut(Item<'a>, Item<'a>)) {
-        let _ = self.try_for_each(|a, b| {
-            visit(a, b);
-            ControlFlow::<()>::Continue(())
-        });
+    pub fn for_each(self, visit: impl FnMut(Item<'a>, Item<'a>)) {
+        self.for_each_from(0..self.outer().block_count(), visit);
     }
 
     /// Like [`for_each`](Self::for_each), until the visitor breaks.
@@ -55,6 +52,19 @@ impl<'a> Pairs<'a> {
             visit(a, b).map_break(|value| outcome = ControlFlow::Break(value))
         });
         outcome
+    }
+
+    /// Visits the pairs whose first slot is in `blocks`. Those start at an even one.
+    #[inline]
+    pub(crate) fn for_each_from(
+        self,
+        blocks: Range<usize>,
+        mut visit: impl FnMut(Item<'a>, Item<'a>),
+    ) {
+        let _ = self.run(blocks, &mut visit, |visit, a, b| {
+            visit(a, b);
+            ControlFlow::Continue(())
+        });
     }
 
     /// Folds the pairs in parallel. Each share of them is folded into its own `start()`, and the
@@ -147,6 +157,7 @@ impl<'a> Pairs<'a> {
             seeker_layers,
             layers,
             later_only: alone,
+            width: LANES,
         };
         contacts::find(plan, blocks, &mut |seekers, others| {
             let pairs = seekers.iter().zip(others);

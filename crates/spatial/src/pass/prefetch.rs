@@ -10,6 +10,8 @@
 //! the processor cannot predict. So each step is done for a whole batch of blocks before the next
 //! step starts. The loops are then long, and their turns do not depend on each other.
 //!
+//! Where the plan has two blocks share a search, they count as one here.
+//!
 //! A block with too many candidates is left out of the batch, and `scan` serves it alone.
 
 use super::packed::{Candidates, PADDING, Packed};
@@ -32,6 +34,8 @@ const MAX_LOADS: usize = MAX_SLOTS / 4;
 pub(super) struct Prefetch {
     /// The blocks in the batch.
     batch: Range<usize>,
+    /// How far along x each lane looks.
+    reaches: [[f32; LANES]; MAX_BLOCKS],
     /// The box that each block searches.
     areas: [Rect; MAX_BLOCKS],
     /// The grid cells under each of those boxes, if the backend is the grid.
@@ -59,6 +63,7 @@ impl Prefetch {
     pub(super) fn new() -> Self {
         Self {
             batch: 0..0,
+            reaches: [[0.0; _]; _],
             areas: [Rect::EMPTY; _],
             cells: [[[0; 4]; _]; _],
             spans: [None; _],
@@ -86,6 +91,11 @@ impl Prefetch {
         Some(self.packed.near(start as usize..end as usize))
     }
 
+    #[inline(always)]
+    pub(super) fn reaches(&self, block: usize) -> [f32; LANES] {
+        self.reaches[(block - self.batch.start) % MAX_BLOCKS]
+    }
+
     #[inline(never)]
     fn fetch_batch(&mut self, plan: &Plan<'_>, remaining: Range<usize>) {
         // A block that is measured and then does not fit is wasted work, so try only a few more than fitted last time.
@@ -106,9 +116,19 @@ impl Prefetch {
     /// Step 1: finds the box that each block searches.
     #[inline(always)]
     fn measure<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) {
-        for (block, area) in self.batch.clone().zip(&mut self.areas) {
-            let first = block * LANES;
-            *area = plan.boxes(simd, first, plan.reaches(simd, first)).union();
+        let blocks = self.batch.clone().zip(&mut self.areas).zip(&mut self.reaches);
+        for ((block, area), lane_reaches) in blocks {
+            let first = block * plan.width;
+            let reaches = plan.reaches(simd, first);
+            let mut boxes = plan.boxes(simd, first, reaches);
+            if plan.width > LANES {
+                boxes = boxes.joined(plan.boxes(
+                    simd,
+                    first + LANES,
+                    plan.reaches(simd, first + LANES),
+                ));
+            }
+            (*area, *lane_reaches) = (boxes.union(), reaches[0].to_array());
         }
     }
 
@@ -134,7 +154,7 @@ impl Prefetch {
                 self.batch.end = self.batch.start + block;
                 break;
             }
-            let first_slot = plan.first_wanted((self.batch.start + block) * LANES);
+            let first_slot = plan.first_wanted((self.batch.start + block) * plan.width);
             let mut list = BlockLoads {
                 simd,
                 loads: &mut self.loads,

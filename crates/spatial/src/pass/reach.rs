@@ -17,6 +17,8 @@ pub(super) struct Plan<'a> {
     pub(super) layers: Option<u32>,
     /// Whether a block looks only at the slots after its own.
     pub(super) later_only: bool,
+    /// How many slots share one search: a block, or two.
+    pub(super) width: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +54,7 @@ impl Plan<'_> {
     /// The first slot that the block starting at `first` can want.
     #[inline(always)]
     pub(super) fn first_wanted(&self, first: usize) -> u32 {
-        if self.later_only { (first + LANES) as u32 } else { 0 }
+        if self.later_only { (first + self.width) as u32 } else { 0 }
     }
 
     /// How far along x and along y each lane of the block starting at `first` looks.
@@ -112,6 +114,15 @@ pub(super) struct LaneBoxes<S: Simd> {
 }
 
 impl<S: Simd> LaneBoxes<S> {
+    /// In each lane, the box around both.
+    #[inline(always)]
+    pub(super) fn joined(self, other: Self) -> Self {
+        Self {
+            min: [fast_min(self.min[0], other.min[0]), fast_min(self.min[1], other.min[1])],
+            max: [fast_max(self.max[0], other.max[0]), fast_max(self.max[1], other.max[1])],
+        }
+    }
+
     #[inline(always)]
     pub(super) fn union(self) -> Rect {
         let mins = least_of_each([self.min[0], self.min[1], -self.max[0], -self.max[1]]);

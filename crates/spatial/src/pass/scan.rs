@@ -5,6 +5,7 @@ use super::reach::Plan;
 use crate::Rect;
 use crate::broadphase::Run;
 use crate::lanes::PaddedColumns;
+use clawfin_simd::native::MAX_WIDTH;
 use clawfin_simd::*;
 use std::ops::ControlFlow;
 
@@ -13,24 +14,28 @@ const WORTH_SPLITTING: usize = 24;
 
 pub(super) type Buffer = Packed<{ Candidates::MAX + PADDING }>;
 
-/// Calls `visit` with batches that hold, once each, every wanted item in any of `boxes`.
+/// Calls `visit` with batches that hold, once each, every item that the block starting at `first` could want.
 pub(super) fn scan(
     plan: &Plan<'_>,
-    first_slot: u32,
-    boxes: &[Rect; LANES],
+    first: usize,
     packed: &mut Buffer,
     visit: &mut dyn FnMut(Candidates<'_>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let mut boxes = [Rect::EMPTY; MAX_WIDTH];
+    let blocks = (first..).step_by(LANES).zip(boxes[..plan.width].as_chunks_mut().0);
+    dispatch!(simd => for (first, boxes) in blocks {
+        *boxes = plan.boxes(simd, first, plan.reaches(simd, first)).each();
+    });
     let mut scan = Scan {
         plan,
-        first_slot,
+        first_slot: plan.first_wanted(first),
         packed,
         len: 0,
         visit,
-        covered: [Rect::EMPTY; LANES],
+        covered: [Rect::EMPTY; _],
         covered_len: 0,
     };
-    scan.cover(boxes)?;
+    scan.cover(&boxes[..plan.width])?;
     scan.hand_over()
 }
 
@@ -41,7 +46,7 @@ struct Scan<'a> {
     len: usize,
     visit: &'a mut dyn FnMut(Candidates<'_>) -> ControlFlow<()>,
     /// The areas already searched, whose items must not be gathered again.
-    covered: [Rect; LANES],
+    covered: [Rect; MAX_WIDTH],
     covered_len: usize,
 }
 
@@ -52,7 +57,7 @@ impl Scan<'_> {
             return ControlFlow::Continue(());
         }
         // Once a block has been cut, asking again only to cut again would cost more than the search.
-        if boxes.len() < LANES && are_scattered(boxes, &area) {
+        if boxes.len() < self.plan.width && are_scattered(boxes, &area) {
             return self.cover_in_two(boxes);
         }
         let (mut first_batch, mut split) = (true, false);
@@ -65,7 +70,7 @@ impl Scan<'_> {
                 if split {
                     ControlFlow::Break(())
                 } else {
-                    dispatch!(simd => self.filter(simd, runs, area))
+                    dispatch!(widest simd => self.filter(simd, runs, area))
                 }
             });
         if split {
@@ -89,7 +94,7 @@ impl Scan<'_> {
         let padded = PaddedColumns::of(columns);
         for run in runs {
             for at in run.slots().step_by(native::width::<S>()) {
-                if self.len > Candidates::MAX - native::MAX_WIDTH {
+                if self.len > Candidates::MAX - MAX_WIDTH {
                     self.hand_over()?;
                 }
                 let items = padded.load(simd, at, centres_only);

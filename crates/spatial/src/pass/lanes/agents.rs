@@ -9,7 +9,6 @@ use crate::pass::reach::{Plan, Reach};
 use clawfin_core::lanes::{
     Floats, Ints, LANES, LaneSum, Mask, Output, Scalar, Simd, Term, Vectors,
 };
-use clawfin_simd::SimdBase;
 use std::fmt;
 
 /// Eight items that are near each other, one in each lane, as a [`kernel!`](crate::kernel) gets them.
@@ -26,38 +25,39 @@ impl<'a> Block<'a> {
     /// The block's items in lanes, with all their candidates. [`kernel!`](crate::kernel) calls this for you.
     #[inline(always)]
     pub fn agents<S: Simd>(&mut self, simd: S) -> Agents<'_, S> {
-        self.agents_of(simd, self.plan, true)
+        self.agents_of(simd, None)
     }
 
     /// Like [`agents`](Self::agents), in a pass over the centres within `radius`. It is slower if that is larger than
     /// this pass's.
     #[inline(always)]
     pub fn agents_within<S: Simd>(&mut self, simd: S, radius: f32) -> Agents<'_, S> {
-        self.agents_of(simd, self.plan.within(radius), self.plan.covers(radius))
+        self.agents_of(simd, Some(radius))
     }
 
     #[inline(always)]
-    fn agents_of<S: Simd>(&mut self, simd: S, plan: Plan<'a>, is_fetched: bool) -> Agents<'_, S> {
+    fn agents_of<S: Simd>(&mut self, simd: S, within: Option<f32>) -> Agents<'_, S> {
+        let Plan { seekers: own, among, .. } = self.plan;
         let first_slot = self.slots().start;
         let position = Vectors::from_parts(simd, [*self.xs(), *self.ys()]);
         let radius = Floats::new(simd, *self.radii());
-        let reach = match plan.reach {
-            Reach::Touching => radius,
-            _ => Floats::new(simd, plan.reaches(simd, first_slot)[0].to_array()),
+        let (reach, is_to_edges) = match within {
+            Some(radius) => (Floats::splat(simd, radius), false),
+            None if matches!(self.plan.reach, Reach::Touching) => (radius, true),
+            None => (Floats::new(simd, self.reaches()), !self.plan.centres_only()),
         };
         // In another index, a lane's own slot means nothing.
-        let own_first =
-            if std::ptr::eq(plan.seekers, plan.among) { first_slot as i32 } else { i32::MIN };
+        let own_first = if std::ptr::eq(own, among) { first_slot as i32 } else { i32::MIN };
         let seekers = Seekers {
             position,
             radius,
             reach: position.x.is_nan().select(f32::NAN, reach),
-            edge_share: if plan.centres_only() { 0.0 } else { 1.0 },
+            edge_share: if is_to_edges { 1.0 } else { 0.0 },
             own_slots: Ints::new(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + own_first,
-            candidates: self.all_candidates(&plan, is_fetched).of_one_length(),
-            among: &plan.among.columns,
+            candidates: self.all_candidates(within).of_one_length(),
+            among: &among.columns,
         };
-        Agents { seekers, own: &plan.seekers.columns, first_slot }
+        Agents { seekers, own: &own.columns, first_slot }
     }
 }
 

@@ -32,14 +32,16 @@ impl<'a, S: Simd> LaneBest<'a, S> {
         neighbour: &Neighbour<'a, S>,
         score: impl Operand<S, Lanes = Floats<S>>,
     ) -> Mask<S> {
-        let score = score.to_lanes(self.score.simd());
-        let mut wins = neighbour.mask & score.gt(self.score);
-        let ties = neighbour.mask & score.eq(self.score);
+        let score = neighbour.mask.select(score, f32::NAN);
+        let (mut wins, ties) = (score.gt(self.score), score.eq(self.score));
+        // The next offer waits only for this one instruction, and not for the masks.
+        self.score = self.score.at_least(score);
         if ties.any() {
             unlikely();
             wins |= self.tie_winners(ties, neighbour.slot());
+            // Zeros tie, whatever their signs.
+            self.score = wins.select(score, self.score);
         }
-        self.score = wins.select(score, self.score);
         self.slots = wins.select(neighbour.slot, self.slots);
         wins
     }

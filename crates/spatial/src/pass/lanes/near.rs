@@ -3,6 +3,7 @@
 use super::neighbour::Neighbour;
 use super::screen::{Conditions, SCREENED, Screen};
 use super::seekers::Seekers;
+use crate::pass::packed::Window;
 use clawfin_core::lanes::{Floats, Ints, Mask, Operand, Simd};
 use clawfin_simd::{SimdBase, load, set_bits, unlikely};
 use std::fmt;
@@ -100,7 +101,7 @@ impl<'a, S: Simd> Near<'a, S> {
     /// without branches, so it is faster than a `continue` that the processor cannot predict.
     #[inline(always)]
     pub fn screen<F: FnMut(&Neighbour<'a, S>) -> Mask<S>>(self, test: F) -> Screened<'a, S, F> {
-        Screened { near: self.into_iter(), test, masks: [0; SCREENED] }
+        Screened { near: self.into_iter(), test, masks: [0; _] }
     }
 
     /// How many each lane has.
@@ -126,7 +127,7 @@ impl<'a, S: Simd> IntoIterator for Near<'a, S> {
     #[inline(always)]
     fn into_iter(self) -> NearIter<'a, S> {
         let screen = Screen::new(self.seekers, self.conditions);
-        NearIter { screen, len: screen.len(), first: 0, next: 0, survivors: 0 }
+        NearIter { screen, len: screen.len(), window: screen.window(0), next: 0, survivors: 0 }
     }
 }
 
@@ -135,8 +136,9 @@ impl<'a, S: Simd> IntoIterator for Near<'a, S> {
 pub struct NearIter<'a, S: Simd> {
     screen: Screen<'a, S>,
     len: usize,
-    /// The first candidate of those last screened, and of those to screen next.
-    first: usize,
+    /// The candidates that were last screened.
+    window: Window<'a>,
+    /// The first of those to screen next.
     next: usize,
     /// A bit for each of those last screened that is still to come.
     survivors: u64,
@@ -151,8 +153,9 @@ impl<S: Simd> NearIter<'_, S> {
         if self.next >= self.len {
             return None;
         }
-        (self.first, self.next) = (self.next, self.next + SCREENED);
-        self.survivors = self.screen.survivors(self.first, SCREENED.min(self.len - self.first));
+        self.window = self.screen.window(self.next);
+        self.survivors = self.screen.survivors(self.window, SCREENED.min(self.len - self.next));
+        self.next += SCREENED;
         Some(())
     }
 
@@ -174,7 +177,7 @@ impl<'a, S: Simd> Iterator for NearIter<'a, S> {
             self.screen_more()?;
         }
         let offset = self.take_survivor();
-        Some(self.screen.neighbour(self.first + offset))
+        Some(self.screen.neighbour(self.window, offset))
     }
 }
 
@@ -184,7 +187,7 @@ pub struct Screened<'a, S: Simd, F> {
     near: NearIter<'a, S>,
     test: F,
     /// For each of the candidates last screened, the lanes in which it passed.
-    masks: [u8; SCREENED],
+    masks: [u8; u64::BITS as usize],
 }
 
 impl<'a, S: Simd, F: FnMut(&Neighbour<'a, S>) -> Mask<S>> Iterator for Screened<'a, S, F> {
@@ -196,15 +199,15 @@ impl<'a, S: Simd, F: FnMut(&Neighbour<'a, S>) -> Mask<S>> Iterator for Screened<
         while near.survivors == 0 {
             near.screen_more()?;
             for offset in set_bits(std::mem::take(&mut near.survivors)) {
-                let neighbour = near.screen.neighbour(near.first + offset);
+                let neighbour = near.screen.neighbour(near.window, offset);
                 let passed = (neighbour.mask & (self.test)(&neighbour)).to_bits();
-                self.masks[offset % SCREENED] = passed;
+                self.masks[offset] = passed;
                 near.survivors |= u64::from(passed != 0) << offset;
             }
         }
         let offset = near.take_survivor();
-        let neighbour = near.screen.neighbour(near.first + offset);
-        let mask = Mask::from_bits(neighbour.mask.simd(), self.masks[offset % SCREENED]);
+        let neighbour = near.screen.neighbour(near.window, offset);
+        let mask = Mask::from_bits(neighbour.mask.simd(), self.masks[offset]);
         Some(Neighbour { mask, ..neighbour })
     }
 }

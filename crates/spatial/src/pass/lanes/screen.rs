@@ -6,14 +6,14 @@
 
 use super::neighbour::Neighbour;
 use super::seekers::Seekers;
-use crate::pass::packed::PADDING;
+use crate::pass::packed::Window;
 use clawfin_core::lanes::{Floats, Mask, Simd, Vectors};
 use clawfin_simd::*;
 
 /// The screen takes this many candidates at a time. Most blocks of a sparse scene have fewer.
-pub(super) const SCREENED: usize = PADDING;
+pub(super) const SCREENED: usize = GROUP * native::MAX_WIDTH;
 /// It holds this many registers of them while the agents go by.
-const GROUP: usize = SCREENED / native::MAX_WIDTH;
+const GROUP: usize = 3;
 /// The screen rounds in another way than the exact test, so it scales its limits by this, and adds `TINY` to their squares.
 const WIDER: f32 = 1.0001;
 const TINY: f32 = 1e-30;
@@ -88,12 +88,18 @@ impl<'a, S: Simd> Screen<'a, S> {
         if self.lanes.any() { self.seekers.candidates.slots().len() } else { 0 }
     }
 
-    /// A bit for each of `count` candidates from `first` on, which is set if it may matter to some lane.
+    /// The candidates from `first` on.
+    #[inline(always)]
+    pub(super) fn window(&self, first: usize) -> Window<'a> {
+        self.seekers.candidates.window(first)
+    }
+
+    /// A bit for each of the first `count` candidates of a window, which is set if it may matter to some lane.
     ///
     /// It goes by the sign of `distance² − limit²`. No result depends on the bits of that, so it may use fused
     /// multiply-adds.
     #[inline(always)]
-    pub(super) fn survivors(&self, first: usize, count: usize) -> u64 {
+    pub(super) fn survivors(&self, window: Window<'_>, count: usize) -> u64 {
         let Conditions { within, core, larger_than, smaller_than, .. } = self.conditions;
         let simd = self.range.simd();
         let limit = (self.range + self.own_rim) * WIDER;
@@ -110,9 +116,7 @@ impl<'a, S: Simd> Screen<'a, S> {
         let highs = smaller_than.unwrap_or(limit).to_array();
 
         let width = native::width::<S>();
-        let [xs, ys, radii] = self.seekers.candidates.fully_padded();
-        let window = first..first + SCREENED;
-        let (xs, ys, radii) = (&xs[window.clone()], &ys[window.clone()], &radii[window]);
+        let Window { xs, ys, radii, .. } = window;
         let mut survivors = 0;
         for offset in (0..SCREENED).step_by(GROUP * width) {
             // Only the sign bits mean anything.
@@ -154,9 +158,10 @@ impl<'a, S: Simd> Screen<'a, S> {
 
     /// One candidate, with the lanes whose neighbour it really is.
     #[inline(always)]
-    pub(super) fn neighbour(&self, nth: usize) -> Neighbour<'a, S> {
+    pub(super) fn neighbour(&self, window: Window<'_>, nth: usize) -> Neighbour<'a, S> {
         let Self { seekers, conditions, .. } = self;
-        let (position, radius, slot) = seekers.candidates.get(nth);
+        let position = [window.xs[nth], window.ys[nth]];
+        let (radius, slot) = (window.radii[nth], window.slots[nth]);
         let offset = Vectors::splat(self.range.simd(), position) - seekers.position;
         let distance_squared = offset.length_squared();
         let their_radius = Floats::splat(self.range.simd(), radius);

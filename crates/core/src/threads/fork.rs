@@ -1,8 +1,7 @@
-//! Fork and join over columns, in the caller's rayon pool. Without the `parallel` feature, and
-//! for small jobs, everything runs on the calling thread.
+//! Fork and join.
 
+use super::split::Split;
 use std::cell::Cell;
-use std::ops::Range;
 
 /// For fewer rows than this, waking a thread costs more than it saves.
 pub const WORTH_SHARING: usize = 2048;
@@ -114,78 +113,4 @@ impl Threads {
 #[inline(never)]
 fn out_of_line<W, R>(job: &impl Fn(W) -> R, rows: W) -> R {
     job(rows)
-}
-
-/// Columns of one length that can be cut in two.
-pub trait Split: Send + Sized {
-    /// The length.
-    fn rows(&self) -> usize;
-    /// The rows before `at`, and the rest.
-    fn split(self, at: usize) -> (Self, Self);
-}
-
-impl Split for Range<usize> {
-    fn rows(&self) -> usize {
-        self.len()
-    }
-    fn split(self, at: usize) -> (Self, Self) {
-        (self.start..self.start + at, self.start + at..self.end)
-    }
-}
-
-impl<T: Sync> Split for &[T] {
-    fn rows(&self) -> usize {
-        self.len()
-    }
-    fn split(self, at: usize) -> (Self, Self) {
-        self.split_at(at)
-    }
-}
-
-impl<T: Send> Split for &mut [T] {
-    fn rows(&self) -> usize {
-        self.len()
-    }
-    fn split(self, at: usize) -> (Self, Self) {
-        self.split_at_mut(at)
-    }
-}
-
-impl<A: Split, B: Split> Split for (A, B) {
-    fn rows(&self) -> usize {
-        self.0.rows()
-    }
-    fn split(self, at: usize) -> (Self, Self) {
-        let (a, b) = (self.0.split(at), self.1.split(at));
-        ((a.0, b.0), (a.1, b.1))
-    }
-}
-
-/// Rows in one piece of a job that only streams through memory.
-pub const STREAM_GRAIN: usize = 8192;
-
-/// Copies a column to another of its length.
-pub fn copy<T: Copy + Send + Sync>(target: &mut [T], source: &[T]) {
-    let job = |(target, source): (&mut [T], &[T])| target.copy_from_slice(source);
-    Threads::for_rows(source.len()).for_each((target, source), 2 * STREAM_GRAIN, job);
-}
-
-/// Sets `target[i] = source[order[i]]`.
-pub fn gather<T: Copy + Send + Sync>(target: &mut [T], source: &[T], order: &[u32]) {
-    map_rows(target, order, move |row| source[row as usize]);
-}
-
-/// Sets `target[i] = value(order[i])`.
-pub fn map_rows<T: Send>(target: &mut [T], order: &[u32], value: impl Fn(u32) -> T + Sync + Copy) {
-    Threads::for_rows(order.len()).for_each(
-        (target, order),
-        STREAM_GRAIN,
-        move |(target, order)| {
-            // Four at a time, as the loop's own instructions outnumber a copy's.
-            let ((targets, last_targets), (rows, last_rows)) =
-                (target.as_chunks_mut::<4>(), order.as_chunks::<4>());
-            targets.iter_mut().zip(rows).for_each(|(four, rows)| *four = rows.map(value));
-            last_targets.iter_mut().zip(last_rows).for_each(|(one, &row)| *one = value(row));
-        },
-    );
 }

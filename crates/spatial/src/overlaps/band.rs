@@ -1,0 +1,78 @@
+//! The pairs within one range of slots. On the grid, that is a band across the world.
+
+use super::common::Common;
+use super::pair::{Pair, by_owner};
+use crate::{Index, LANES};
+use clawfin_core::sort::sort_by_key;
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+/// A band hands this many pairs to the common list at a time.
+const BATCH: usize = 256;
+
+#[derive(Debug, Default)]
+pub(super) struct Band {
+    slots: Range<usize>,
+    /// In order of their owners' keys.
+    pub(super) pairs: Vec<Pair>,
+    pub(super) spare: Vec<Pair>,
+    /// For each slot, whether it has a pair in the common list.
+    is_shared: Vec<bool>,
+}
+
+impl Band {
+    /// The slots in each band of an index of so many. Few pairs cross between such bands, and each fits in a cache.
+    pub(super) fn size(slots: usize) -> usize {
+        (16 * slots.isqrt()).next_power_of_two().max(4096)
+    }
+
+    /// Lists the pairs whose first slot is in `slots`. One that leaves the band, or does not fit, goes to `common`.
+    pub(super) fn list(&mut self, index: &Index, slots: Range<usize>, common: &Mutex<&mut Common>) {
+        let room = Self::size(index.keys().len()) / 2;
+        self.pairs.clear();
+        for list in [&mut self.pairs, &mut self.spare] {
+            list.reserve(room.saturating_sub(list.len()));
+        }
+        let hand_over = |pairs: &[Pair]| {
+            common.lock().unwrap_or_else(PoisonError::into_inner).add(pairs, index.keys().len());
+        };
+        let (mut leaving, mut len) = ([Pair::default(); BATCH], 0);
+        index.pairs().for_each_from(slots.start / LANES..slots.end.div_ceil(LANES), |a, b| {
+            if a.slot().max(b.slot()) < slots.end && self.pairs.len() < room {
+                return self.pairs.push(Pair::of(a, b));
+            }
+            leaving[len % BATCH] = Pair::of(a, b);
+            len += 1;
+            if len == BATCH {
+                hand_over(&leaving[..std::mem::take(&mut len)]);
+            }
+        });
+        hand_over(&leaving[..len]);
+        sort_by_key(&mut self.pairs, &mut self.spare, |pair| pair.key);
+        self.is_shared.clear();
+        self.is_shared.resize(slots.len(), false);
+        self.slots = slots;
+    }
+
+    /// Notes that the item in `slot` has a pair in the common list.
+    pub(super) fn share(&mut self, slot: u32) {
+        self.is_shared[slot as usize - self.slots.start] = true;
+    }
+
+    /// Moves to `common` each owner that must come before a pair there. The rest can come after all of those.
+    pub(super) fn give_up_shared(&mut self, common: &Mutex<&mut Common>) {
+        let (first, is_shared) = (self.slots.start as u32, &mut self.is_shared[..]);
+        self.spare.clear();
+        // From the last, as an owner that moves takes along the earlier ones that have any of its items.
+        for pairs in by_owner(&mut self.pairs).rev() {
+            let slots = pairs.iter().map(|pair| pair.partner).chain([pairs[0].owner]);
+            let rows = slots.map(|slot| (slot - first) as usize);
+            if rows.clone().fold(false, |any, row| any | is_shared[row]) {
+                rows.for_each(|row| is_shared[row] = true);
+                self.spare.extend_from_slice(pairs);
+                pairs.iter_mut().for_each(|pair| pair.partner = Pair::MOVED);
+            }
+        }
+        common.lock().unwrap_or_else(PoisonError::into_inner).pairs.extend_from_slice(&self.spare);
+    }
+}
