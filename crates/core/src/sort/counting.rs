@@ -237,12 +237,17 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
     /// Shows `put` the next free place of each item's bucket, with the item's position and the item.
     #[inline(always)]
     fn scatter<P>(&self, share: Share<'_, P>, mut put: impl FnMut(&mut P, u32, &T)) {
-        prefix_sum(share.counters, share.first_place);
-        self.for_each_item(share.buckets(), |position, item, bucket| {
-            let place = share.counters[bucket];
-            share.counters[bucket] = place + 1;
-            put(&mut share.places[(place - share.first_place) as usize], position, item);
-        });
+        let (buckets, Share { counters, first_place, places, .. }) = (share.buckets(), share);
+        prefix_sum(counters, first_place);
+        self.for_each_item(
+            buckets,
+            #[inline(always)]
+            |position, item, bucket| {
+                let place = counters[bucket];
+                counters[bucket] = place + 1;
+                put(&mut places[(place - first_place) as usize], position, item);
+            },
+        );
     }
 
     /// Visits each item of a share, with its position and with its bucket counted from the share's first.
@@ -250,9 +255,10 @@ impl<'a, T: Sync, F: Fn(&T) -> u32 + Sync> Input<'a, T, F> {
     fn for_each_item(&self, wanted: Range<usize>, mut visit: impl FnMut(u32, &T, usize)) {
         const CHUNK: usize = 1024;
         if self.shares == 1 {
-            return self.items.iter().enumerate().for_each(|(position, item)| {
+            for (position, item) in self.items.iter().enumerate() {
                 visit(position as u32, item, (self.bucket_of)(item) as usize);
-            });
+            }
+            return;
         }
         let mut picked = [0; CHUNK + native::MAX_WIDTH];
         for (first, items) in (0..).step_by(CHUNK).zip(self.items.chunks(CHUNK)) {

@@ -32,11 +32,11 @@ impl AnyBackend {
         Self::Other { backend: Box::new(backend), is_foreign: true }
     }
 
-    /// The grid's cells, if this is the grid and a pass can read them directly.
+    /// The grid's cells around `place`, if this is the grid and a pass can read them directly.
     #[inline]
-    pub(crate) fn lattice(&self) -> Option<Lattice<'_>> {
+    pub(crate) fn lattice(&self, place: [f32; 2]) -> Option<Lattice<'_>> {
         match self {
-            Self::Grid(grid) => grid.lattice(),
+            Self::Grid(grid) => grid.lattice(place),
             Self::Other { .. } => None,
         }
     }

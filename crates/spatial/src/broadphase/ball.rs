@@ -1,4 +1,5 @@
 use super::runs::Run;
+use super::strip::Strip;
 use crate::Rect;
 use crate::limits::{FARTHEST, GROW, TINY};
 use std::fmt;
@@ -55,6 +56,20 @@ impl<'a> Ball<'a> {
         let gap = self.gap_along(1, span);
         let half = ((self.radius - gap) * (self.radius + gap)).sqrt() as f32 * GROW;
         (gap <= self.radius).then(|| Rect::around([self.centre[0], 0.0], [half, FARTHEST]))
+    }
+
+    /// A box around all of the ball that is in `strip`, if there is any. Its middle is the foot of the ball's centre.
+    #[inline]
+    pub(crate) fn part_in(&self, strip: Strip) -> Option<Rect> {
+        let centre = self.centre.map(f64::from);
+        let strip = strip.widened((centre[0].abs() + centre[1].abs()) * 1e-13);
+        let (gap, foot) = (strip.gap_to(centre), strip.foot_of(centre));
+        let along = ((self.radius - gap) * (self.radius + gap)).sqrt();
+        let (across, [a, b]) = ((strip.span[1] - strip.span[0]) / 2.0, strip.normal.map(f64::abs));
+        let half = [a * across + b * along, b * across + a * along];
+        let [min, max] =
+            [-1.0, 1.0].map(|sign| [0, 1].map(|axis| (foot[axis] + sign * half[axis]) as f32));
+        (gap <= self.radius).then_some(Rect { min, max })
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod boxes;
 mod contract;
 mod path;
 mod runs;
+mod strip;
 
 pub use ball::Ball;
 pub use boxes::Boxes;
@@ -17,3 +18,4 @@ pub use runs::{Query, Runs};
 
 pub(crate) use boxes::HALF_GROW;
 pub(crate) use runs::{BATCH, Run};
+pub(crate) use strip::Strip;

@@ -1,4 +1,5 @@
 use super::runs::Run;
+use super::strip::Strip;
 use crate::Rect;
 use crate::limits::{GROW, TINY};
 use crate::overlap::Point;
@@ -30,12 +31,10 @@ impl<'a> Path<'a> {
     ) -> Self {
         let half_width =
             f64::from((radius + drift) * GROW + TINY) + (origin[0].abs() + origin[1].abs()) * 1e-13;
-        // A huge but finite inverse keeps a path along an axis from making NaN.
-        let inverse = direction.map(|part| if part == 0.0 { 1e200 } else { 1.0 / part });
         Self {
             origin,
             direction,
-            inverse,
+            inverse: direction.map(inverse),
             half_width,
             length: (length * GROW).into(),
             known_slots,
@@ -75,6 +74,15 @@ impl<'a> Path<'a> {
         [min(a, b), max(a, b)]
     }
 
+    /// The distances between which the endless line is in `strip`.
+    #[inline(always)]
+    pub(crate) fn across(&self, strip: Strip) -> [f64; 2] {
+        let Strip { normal, span, .. } = strip.widened(self.half_width);
+        let rate = self.direction[0] * normal[0] + self.direction[1] * normal[1];
+        let [a, b] = span.map(|side| (side - strip.offset(self.origin)) * inverse(rate));
+        [min(a, b), max(a, b)]
+    }
+
     /// The box around the part of the path between two distances, before rounding is allowed for.
     #[inline(always)]
     pub(crate) fn piece(&self, [from, to]: [f64; 2]) -> Rect {
@@ -100,6 +108,12 @@ impl<'a> Path<'a> {
     pub(crate) fn descends(&self, axis: usize) -> bool {
         self.direction[axis] < 0.0
     }
+}
+
+/// It is huge but finite for 0, which keeps a path along an axis from making NaN.
+#[inline(always)]
+fn inverse(rate: f64) -> f64 {
+    if rate == 0.0 { 1e200 } else { 1.0 / rate }
 }
 
 // One instruction each, unlike `f64::min` and `max`, which also handle NaN.

@@ -13,6 +13,8 @@ use std::ops::{ControlFlow, Range};
 const REPORT_AT: usize = 256;
 /// Room is checked once for this many candidates.
 const STRIDE: usize = 32;
+/// Items that are more slots apart than this seldom touch.
+const NEAR_TURNS: usize = 3;
 const ROOM: usize = REPORT_AT + STRIDE * MAX_WIDTH;
 
 /// Takes the slots of some pairs: the seekers', then those that they touch.
@@ -118,15 +120,26 @@ impl Found<'_> {
     #[inline(always)]
     fn add_within<S: Simd, V: Vector<S>>(&mut self, own: Circles<S, V>) -> ControlFlow<()> {
         self.make_room()?;
-        // The minimum changes nothing, and saves the bounds checks.
-        let (mut len, mut others) = (self.len.min(REPORT_AT), own);
-        for turn in 1..V::LEN / 2 + 1 {
+        let (mut others, mut touches) = (own, [own.slots.simd_ne(own.slots); MAX_WIDTH / 2]);
+        let mut far_touches = touches[0];
+        for (turn, touch) in (1..).zip(&mut touches[..V::LEN / 2]) {
             others = others.rotated();
-            let mut touch = own.touch(others, self.allowance);
+            *touch = own.touch(others, self.allowance);
             if turn == V::LEN / 2 {
-                touch &= own.slots.simd_lt(others.slots);
+                *touch &= own.slots.simd_lt(others.slots);
             }
-            others.slots.pack(touch, &mut self.others[len..len + V::LEN]);
+            if turn > NEAR_TURNS {
+                far_touches |= *touch;
+            }
+        }
+        // The minimum changes nothing, and saves the bounds checks.
+        let (mut len, mut others) = (self.len.min(REPORT_AT), own.slots);
+        for (turn, &touch) in touches[..V::LEN / 2].iter().enumerate() {
+            if turn == NEAR_TURNS && !far_touches.any_true() {
+                break;
+            }
+            others = others.rotate_elements_left::<1>();
+            others.pack(touch, &mut self.others[len..len + V::LEN]);
             len = self.append(len, own, touch);
         }
         self.len = len;

@@ -17,7 +17,7 @@
 use super::packed::{Candidates, PADDING, Packed};
 use super::reach::Plan;
 use crate::Rect;
-use crate::backend::grid::{Corners, LEVELS};
+use crate::backend::grid::{Corners, LEVELS, Lattice};
 use crate::broadphase::{Run, Runs};
 use crate::lanes::PaddedColumns;
 use clawfin_simd::*;
@@ -34,6 +34,8 @@ const MAX_LOADS: usize = MAX_SLOTS / 4;
 pub(super) struct Prefetch {
     /// The blocks in the batch.
     batch: Range<usize>,
+    /// How many blocks a batch starts with. One that is measured and then does not fit is wasted work.
+    tried: usize,
     /// How far along x each lane looks.
     reaches: [[f32; LANES]; MAX_BLOCKS],
     /// The box that each block searches.
@@ -63,6 +65,7 @@ impl Prefetch {
     pub(super) fn new() -> Self {
         Self {
             batch: 0..0,
+            tried: MAX_BLOCKS,
             reaches: [[0.0; _]; _],
             areas: [Rect::EMPTY; _],
             cells: [[[0; 4]; _]; _],
@@ -98,12 +101,11 @@ impl Prefetch {
 
     #[inline(never)]
     fn fetch_batch(&mut self, plan: &Plan<'_>, remaining: Range<usize>) {
-        // A block that is measured and then does not fit is wasted work, so try only a few more than fitted last time.
-        let count = if self.batch.is_empty() { MAX_BLOCKS } else { self.batch.len() + 2 };
-        self.batch = remaining.start..remaining.end.min(remaining.start + count.min(MAX_BLOCKS));
+        self.batch = remaining.start..remaining.end.min(remaining.start + self.tried);
+        let lattice = self.find_lattice(plan);
         dispatch!(widest simd => {
             self.measure(simd, plan);
-            let load_count = self.list_loads(simd, plan);
+            let load_count = self.list_loads(simd, plan, lattice.as_ref());
             // The two usual cases each get a copy of the filter with no branches in it.
             match (plan.layers, plan.centres_only()) {
                 (None, true) => self.filter(simd, plan, load_count, true, None),
@@ -111,6 +113,21 @@ impl Prefetch {
                 (layers, centres_only) => self.filter(simd, plan, load_count, centres_only, layers),
             }
         });
+    }
+
+    /// The grid's cells around the first block, unless some items are in the index's unsorted tail. The batch ends where they do.
+    #[inline(always)]
+    fn find_lattice<'a>(&mut self, plan: &Plan<'a>) -> Option<Lattice<'a>> {
+        let (index, own, first) =
+            (plan.among, &plan.seekers.columns, self.batch.start * plan.width);
+        let lattice = index
+            .backend
+            .lattice([own.xs[first], own.ys[first]])
+            .filter(|_| index.known == index.columns.len())?;
+        if std::ptr::eq(index, plan.seekers) && first < lattice.end() {
+            self.batch.end = self.batch.end.min(lattice.end().div_ceil(plan.width));
+        }
+        Some(lattice)
     }
 
     /// Step 1: finds the box that each block searches.
@@ -134,16 +151,18 @@ impl Prefetch {
 
     /// Step 2: lists each block's loads, and ends the batch early if they fill the list. Returns their number.
     #[inline(always)]
-    fn list_loads<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) -> usize {
-        let index = plan.among;
+    fn list_loads<S: Simd>(
+        &mut self,
+        simd: S,
+        plan: &Plan<'_>,
+        lattice: Option<&Lattice<'_>>,
+    ) -> usize {
         let block_count = self.batch.len().min(MAX_BLOCKS);
-
-        // The grid's cells can be read directly, unless some items are in the index's unsorted tail.
-        let lattice = index.backend.lattice().filter(|_| index.known == index.columns.len());
-        if let Some(lattice) = &lattice {
+        if let Some(lattice) = lattice {
             let areas = &self.areas[..block_count];
-            lattice.locate(simd, areas, index.drift, plan.centres_only(), &mut self.cells);
+            lattice.locate(simd, areas, plan.among.drift, plan.centres_only(), &mut self.cells);
         }
+        self.tried = MAX_BLOCKS.min(self.tried + 1);
 
         // A block whose runs overflow this buffer is left out.
         let mut stop_at_overflow = |_: &[Run]| ControlFlow::Break(());
@@ -151,7 +170,7 @@ impl Prefetch {
         let mut load_count = 0;
         for block in 0..block_count {
             if load_count * native::width::<S>() + Candidates::MAX > MAX_SLOTS {
-                self.batch.end = self.batch.start + block;
+                (self.batch.end, self.tried) = (self.batch.start + block, block + 1);
                 break;
             }
             let first_slot = plan.first_wanted((self.batch.start + block) * plan.width);
@@ -162,12 +181,17 @@ impl Prefetch {
                 start: load_count,
                 end: load_count,
             };
-            let mut listed = match &lattice {
+            let mut listed = match lattice {
                 Some(lattice) => lattice.runs(
                     &self.cells[block],
-                    first_slot,
+                    BlockLoads::<S>::SHORT_RUN,
                     #[inline(always)]
-                    |run| list.push(run),
+                    |run| {
+                        list.push_short(Run {
+                            start: run.start.max(first_slot).min(run.end),
+                            ..run
+                        })
+                    },
                 ),
                 None => None,
             };
@@ -219,27 +243,30 @@ struct BlockLoads<'a, S> {
 }
 
 impl<S: Simd> BlockLoads<'_, S> {
-    /// Adds the loads that cover `run`.
+    /// The slots in eight loads.
+    const SHORT_RUN: u32 = (LANES * native::width::<S>()) as u32;
+
+    /// Adds the loads that cover a run of up to [`SHORT_RUN`](Self::SHORT_RUN).
+    #[inline(always)]
+    fn push_short(&mut self, run: Run) -> Option<()> {
+        let width = native::width::<S>();
+        // Eight loads are written at once, needed or not. The remainder changes nothing, and saves the bounds checks.
+        let room = self.end % MAX_LOADS..self.end % MAX_LOADS + LANES;
+        let starts = counting_from(self.simd, 0) * width as i32 + run.start as i32;
+        starts.store_slice(&mut self.loads.starts[room.clone()]);
+        self.loads.run_ends[room.clone()].fill(run.end as i32);
+        self.loads.blocks[room].fill(self.block as i32);
+        self.end += (run.end - run.start + width as u32 - 1) as usize / width;
+        (self.end <= self.start + Candidates::MAX / width).then_some(())
+    }
+
+    /// Adds the loads that cover any run.
     #[inline(always)]
     fn push(&mut self, run: Run) -> Option<()> {
-        let width = native::width::<S>();
-        let new_end = self.end + ((run.end - run.start) as usize).div_ceil(width);
-        if new_end > self.start + Candidates::MAX / width {
-            return None;
+        for start in (run.start..run.end).step_by(Self::SHORT_RUN as usize) {
+            self.push_short(Run { start, end: run.end.min(start + Self::SHORT_RUN) })?;
         }
-        // Eight loads are written at once, needed or not, so the loop nearly always runs once.
-        let mut starts = counting_from(self.simd, 0) * width as i32 + run.start as i32;
-        let mut at = std::mem::replace(&mut self.end, new_end);
-        loop {
-            starts.store_slice(&mut self.loads.starts[at..at + LANES]);
-            self.loads.run_ends[at..at + LANES].fill(run.end as i32);
-            self.loads.blocks[at..at + LANES].fill(self.block as i32);
-            at += LANES;
-            if at >= new_end {
-                return Some(());
-            }
-            starts += (LANES * width) as i32;
-        }
+        Some(())
     }
 
     /// Replaces the block's loads with the backend's answer for `area`. `runs` is a buffer for that answer.
@@ -257,10 +284,9 @@ impl<S: Simd> BlockLoads<'_, S> {
             plan.among.ask(&plan.among.query(area, plan.centres_only(), first_slot), runs);
         }
         self.end = self.start;
-        let mut listed = (!runs.is_done()).then_some(());
         for &run in runs.pending() {
-            listed = listed.and(self.push(run));
+            self.push(run)?;
         }
-        listed
+        (!runs.is_done()).then_some(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::hierarchy::{Hierarchy, Piece};
 use super::level::Level;
-use crate::broadphase::Ball;
+use crate::broadphase::{Ball, Strip};
 use std::ops::Range;
 
 /// A longer stretch of a row is halved, so that the ball can shrink before its far half.
@@ -46,7 +46,10 @@ impl Hierarchy {
 
     fn approach_level(&self, level: &Level, ball: &mut Ball<'_>) {
         if ball.gap_to(&level.cells.bounds().widened(level.margin)).is_some() {
-            let [column, row] = level.cells.nearest_to(ball.centre());
+            let foot =
+                |strip: Strip| strip.foot_of(ball.centre().map(f64::from)).map(|at| at as f32);
+            let [column, row] =
+                level.cells.nearest_to(level.cells.strip().map_or(ball.centre(), foot));
             let mut sweep =
                 |row| self.approach_row(level, [column, row], 0..level.cells.columns(), ball);
             let (mut above, mut below) = (Some((0..row).rev()), Some(row..level.cells.rows()));
@@ -68,10 +71,7 @@ impl Hierarchy {
         columns: Range<usize>,
         ball: &mut Ball<'_>,
     ) -> bool {
-        let Some(chord) = ball.chord(level.cells.row_span(row, level.margin)) else { return false };
-        let Some([reached, _]) = level.cells.under(&chord.widened(level.margin)) else {
-            return true;
-        };
+        let Some(reached) = columns_reached(level, row, ball) else { return false };
         let columns = columns.start.max(reached.start)..columns.end.min(reached.end);
         if columns.len() > 1 && self.slots(level, row, columns.clone()).len() > STRETCH {
             let middle = columns.start.midpoint(columns.end);
@@ -87,4 +87,16 @@ impl Hierarchy {
         }
         true
     }
+}
+
+/// The columns of `row` that the ball may reach, or `None` if it ends before that row.
+#[inline(always)]
+fn columns_reached(level: &Level, row: usize, ball: &Ball<'_>) -> Option<Range<usize>> {
+    if let Some(strip) = level.cells.strip() {
+        let part = ball.part_in(strip.widened(level.margin.into()))?;
+        let [columns, rows] = level.cells.under(&part.widened(level.margin))?;
+        return rows.contains(&row).then_some(columns);
+    }
+    let chord = ball.chord(level.cells.row_span(row, level.margin))?;
+    Some(level.cells.under(&chord.widened(level.margin)).map_or(0..0, |[columns, _]| columns))
 }

@@ -13,8 +13,9 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub(crate) fn lattice(&self) -> Option<Lattice<'_>> {
-        Lattice::of(&self.hierarchy)
+    #[inline]
+    pub(crate) fn lattice(&self, place: [f32; 2]) -> Option<Lattice<'_>> {
+        Lattice::around(&self.hierarchy, place)
     }
 }
 

@@ -4,6 +4,7 @@ use super::cells::{Cells, Grain};
 use super::hierarchy::Hierarchy;
 use super::level::{Level, OVERFULL};
 use super::sample::Sample;
+use super::slant::thin_strip;
 use crate::Rect;
 use crate::broadphase::{Boxes, HALF_GROW};
 use clawfin_core::sort::CountingSort;
@@ -86,9 +87,9 @@ impl Hierarchy {
         }
 
         buckets.resize(boxes.len(), 0);
-        let mut fullest = 0;
+        let (strip, mut fullest) = (thin_strip(boxes.centres, bounds), 0);
         for (grain, is_finest) in [(Grain::EVEN, false), (Grain::CROWDED, true)] {
-            level.cells = Cells::fit(boxes.centres, bounds, grain);
+            level.cells = Cells::fit(boxes.centres, bounds, strip, grain);
             let limit = size_limit(boxes, &level.cells, largest);
             level.margin = assign_buckets(boxes, &level.cells, limit, buckets) * HALF_GROW;
             self.starts.resize(level.starts + 1 + level.cells.len(), 0);

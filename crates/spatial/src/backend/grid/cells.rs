@@ -2,6 +2,7 @@
 
 use super::sample::Sample;
 use crate::Rect;
+use crate::broadphase::Strip;
 use crate::limits::GROW;
 use clawfin_simd::*;
 use std::ops::Range;
@@ -33,6 +34,8 @@ const ROUNDER: f32 = (1 << 23) as f32;
 pub(super) struct Cells {
     /// Around every centre.
     bounds: Rect,
+    /// Around every centre too, if they lie along a slanted line.
+    strip: Option<Strip>,
     /// The middle of the first cell.
     origin: [f32; 2],
     per_unit: [f32; 2],
@@ -53,6 +56,7 @@ impl Cells {
     pub(super) fn single(bounds: Rect) -> Self {
         Self {
             bounds,
+            strip: None,
             origin: [0.0; 2],
             per_unit: [0.0; 2],
             size: [0.0; 2],
@@ -61,10 +65,18 @@ impl Cells {
         }
     }
 
-    /// Cells for items with these centres, which `bounds` holds.
-    pub(super) fn fit(centres: [&[f32]; 2], bounds: Rect, grain: Grain) -> Self {
-        let spans =
-            [0, 1].map(|axis| trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]));
+    /// Cells for items with these centres, which `bounds` and `strip` hold.
+    pub(super) fn fit(
+        centres: [&[f32]; 2],
+        bounds: Rect,
+        strip: Option<Strip>,
+        grain: Grain,
+    ) -> Self {
+        let shorter = usize::from(bounds.size()[1] <= bounds.size()[0]);
+        let spans = [0, 1].map(|axis| match strip {
+            Some(_) if axis == shorter => [bounds.min[axis]; 2],
+            _ => trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]),
+        });
         let [width, height] = spans.map(|[low, high]| f64::from(high - low));
         let budget = (centres[0].len() as f64 / grain.items).max(1.0);
         let max_per_side = budget.min(MAX_PER_SIDE);
@@ -81,6 +93,7 @@ impl Cells {
         let per_unit = [per_unit(counts[0], width), per_unit(counts[1], height)];
         Self {
             bounds,
+            strip,
             origin: [0, 1].map(|axis| {
                 spans[axis][0] + (spans[axis][1] - spans[axis][0]) / (2 * counts[axis]) as f32
             }),
@@ -165,10 +178,18 @@ impl Cells {
         self.bounds
     }
 
-    /// Stretches the bounds to a new centre, and returns its column and row.
-    pub(super) fn admit(&mut self, centre: [f32; 2]) -> [usize; 2] {
+    #[inline(always)]
+    pub(super) fn strip(&self) -> Option<Strip> {
+        self.strip
+    }
+
+    /// Stretches the bounds to a new centre, and returns its column and row. A strip is not stretched.
+    pub(super) fn admit(&mut self, centre: [f32; 2]) -> Option<[usize; 2]> {
+        if self.strip.is_some_and(|strip| strip.gap_to(centre.map(f64::from)) > 0.0) {
+            return None;
+        }
         self.bounds = self.bounds.union(&Rect::new(centre, centre));
-        self.nearest_to(centre)
+        Some(self.nearest_to(centre))
     }
 
     /// The least and greatest y within `margin` of a centre in `row`, with room for rounding.
@@ -199,9 +220,11 @@ impl Cells {
     pub(super) fn radius_holding(&self, patch: [usize; 2], share: f32) -> f32 {
         let [width, height] = [0, 1].map(|axis| patch[axis] as f32 * self.size[axis] as f32);
         let in_plane = (width * height * share * std::f32::consts::FRAC_1_PI).sqrt();
+        let slant =
+            self.strip.map_or(1.0, |Strip { normal: [a, b], .. }| a.abs().max(b.abs()) as f32);
         match self.counts {
-            [1, _] => in_plane.max(height * share * 0.5),
-            [_, 1] => in_plane.max(width * share * 0.5),
+            [1, _] => in_plane.max(height * share * 0.5 / slant),
+            [_, 1] => in_plane.max(width * share * 0.5 / slant),
             _ => in_plane,
         }
     }
@@ -214,7 +237,13 @@ impl Cells {
                 (point[axis] - self.origin[axis], self.last[axis] * self.size[axis] as f32);
             (-2.0 * self.side()..=span + 2.0 * self.side()).contains(&offset)
         };
-        self.len() == 1 || (within(0) && within(1))
+        match self.strip {
+            Some(strip) => {
+                let gap = strip.gap_to(point.map(f64::from)) as f32;
+                within(usize::from(self.counts[0] == 1)) && gap <= 2.0 * self.side()
+            }
+            None => self.len() == 1 || (within(0) && within(1)),
+        }
     }
 
     /// The column and row nearest to `point`.
@@ -231,7 +260,10 @@ impl Cells {
     /// The cells of eight centres, by the same arithmetic as [`under`](Self::under).
     #[inline(always)]
     pub(super) fn of<S: Simd>(&self, simd: S, x: f32x8<S>, y: f32x8<S>) -> i32x8<S> {
-        self.along(simd, 1, y) * self.counts[0] as i32 + self.along(simd, 0, x)
+        let (column, row) = (self.along(simd, 0, x), self.along(simd, 1, y));
+        // A backward row counts down from the start of the next.
+        let is_backward = row & 1;
+        (row + is_backward) * self.counts[0] as i32 + (column ^ -is_backward)
     }
 
     #[inline(always)]

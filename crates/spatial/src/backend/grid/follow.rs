@@ -20,9 +20,7 @@ impl Hierarchy {
         if let Some(coarser) = level.coarser {
             self.follow_level(&self.levels[coarser], path);
         }
-        let Some([enter, leave]) = path.inside(&level.cells.bounds().widened(level.margin)) else {
-            return;
-        };
+        let Some([enter, leave]) = crossing(level, path) else { return };
         let Some([_, rows]) = level.cells.under(&path.piece([enter, leave]).widened(level.margin))
         else {
             return;
@@ -66,4 +64,13 @@ impl Hierarchy {
             Piece::Finer(finer) => self.follow_level(finer, path),
         });
     }
+}
+
+/// The distances between which `path` could meet an item of `level`.
+#[inline(always)]
+fn crossing(level: &Level, path: &Path<'_>) -> Option<[f64; 2]> {
+    let [enter, leave] = path.inside(&level.cells.bounds().widened(level.margin))?;
+    let Some(strip) = level.cells.strip() else { return Some([enter, leave]) };
+    let [from, to] = path.across(strip.widened(level.margin.into()));
+    Some([enter.max(from), leave.min(to)]).filter(|[enter, leave]| enter <= leave)
 }

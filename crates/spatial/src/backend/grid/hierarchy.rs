@@ -25,17 +25,16 @@ impl Hierarchy {
         columns: Range<usize>,
         mut visit: impl FnMut(Piece<'a>),
     ) {
+        let cells = level.cells_of(row, columns);
         if !self.chains.is_empty() {
-            for column in columns.clone() {
-                for slot in self.chains.of(level.first_of(row) + column) {
-                    visit(Piece::Slots(slot..slot + 1));
-                }
+            for slot in cells.clone().flat_map(|cell| self.chains.of(cell)) {
+                visit(Piece::Slots(slot..slot + 1));
             }
         }
-        let mut rest = self.slots(level, row, columns.clone());
+        let mut rest = self.slots_in(cells.clone());
         if level.finer.is_some() && rest.len() > OVERFULL as usize {
-            for column in columns {
-                if let Some(finer) = self.finer(level, self.slots(level, row, column..column + 1)) {
+            for cell in cells {
+                if let Some(finer) = self.finer(level, self.slots_in(cell..cell + 1)) {
                     visit(Piece::Slots(rest.start..finer.slots.start));
                     visit(Piece::Finer(finer));
                     rest.start = finer.slots.end;
@@ -47,8 +46,12 @@ impl Hierarchy {
 
     #[inline(always)]
     pub(super) fn slots(&self, level: &Level, row: usize, columns: Range<usize>) -> Range<u32> {
-        let first = level.first_of(row);
-        self.starts[first + columns.start]..self.starts[first + columns.end]
+        self.slots_in(level.cells_of(row, columns))
+    }
+
+    #[inline(always)]
+    pub(super) fn slots_in(&self, cells: Range<usize>) -> Range<u32> {
+        self.starts[cells.start]..self.starts[cells.end]
     }
 
     /// The grid of the cell that has these slots, if it is overfull.

@@ -27,11 +27,13 @@ impl Hierarchy {
                 }
                 level.margin = half;
             }
-            let [column, row] = level.cells.admit(centre);
+            let Some([column, row]) = level.cells.admit(centre) else { break };
             let level = &self.levels[id];
             match self.finer_id(level, self.slots(level, row, column..column + 1)) {
                 Some(finer) => id = finer,
-                None => return self.chains.add(level.first_of(row) + column, slot),
+                None => {
+                    return self.chains.add(level.cells_of(row, column..column + 1).start, slot);
+                }
             }
         }
         false

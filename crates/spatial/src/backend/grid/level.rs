@@ -31,10 +31,14 @@ impl Level {
         self.cells.under(&if *centres_only { *area } else { area.widened(self.margin) })
     }
 
-    /// Where a row's cells begin in `Hierarchy::starts`.
+    /// Where some cells of a row are in `Hierarchy::starts`.
     #[inline(always)]
-    pub(super) fn first_of(&self, row: usize) -> usize {
-        self.starts + row * self.cells.columns()
+    pub(super) fn cells_of(&self, row: usize, columns: Range<usize>) -> Range<usize> {
+        let count = self.cells.columns();
+        let backward = count - columns.end..count - columns.start;
+        let Range { start, end } = std::hint::select_unpredictable(row % 2 == 1, backward, columns);
+        let first = self.starts + row * count;
+        first + start..first + end
     }
 
     /// Overfull cells start more than [`OVERFULL`] slots apart, so a short table tells them apart.

@@ -16,9 +16,11 @@ impl Hierarchy {
     /// Searches a level that has no finer levels and no chains: the usual case, kept short.
     #[inline(always)]
     fn search_plain(&self, level: &Level, query: &Query, runs: &mut Runs<'_>) {
-        if let Some([columns, rows]) = level.under(query) {
-            rows.for_each(|row| runs.push(self.slots(level, row, columns.clone())));
+        let Some([columns, rows]) = level.under(query) else { return };
+        if level.cells.columns() == 1 {
+            return runs.push(self.slots_in(level.starts + rows.start..level.starts + rows.end));
         }
+        rows.for_each(|row| runs.push(self.slots(level, row, columns.clone())));
     }
 
     #[inline(never)]
