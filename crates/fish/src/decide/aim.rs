@@ -6,30 +6,52 @@ use super::species::SpeciesParameters;
 use crate::behaviour::Behaviour;
 use crate::rules::Rules;
 use crate::shoal::Shoal;
-use clawfin_ai::{Flight, FoodWeb, Hunt, Risk, Senses};
-use clawfin_core::lanes::{Floats, LANES, Simd, Vectors, portable};
-use clawfin_spatial::Agents;
+use clawfin_ai::{Flight, FoodWeb, Hunt, Pushes, Risk, Senses};
+use clawfin_core::lanes::{Floats, Ints, LANES, Mask, Simd, Vectors};
+use clawfin_spatial::{Agents, Batch};
 
 /// Where the fish of one block want to go.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Aims {
+#[derive(Clone, Copy)]
+pub(super) struct Aims<S: Simd> {
     /// The sum of the pushes on a fish that flees, or else the way to its prey, or else zero.
-    pub(super) toward: Headings,
-    /// See [`clawfin_ai::Pushes`].
-    pub(super) squeeze: Headings,
+    pub(super) toward: Vectors<S>,
+    /// See [`Pushes`].
+    pub(super) squeeze: Vectors<S>,
+    pub(super) flees: Mask<S>,
     /// The row of each hunter's prey.
-    targets: [i32; LANES],
-    /// A bit for each fish that flees.
-    pub(super) flees: u8,
+    targets: Ints<S>,
 }
 
-impl Aims {
+impl<S: Simd> Aims<S> {
+    #[inline(always)]
+    pub(super) fn chases(&self) -> Mask<S> {
+        self.toward.has_direction() & !self.flees
+    }
+
+    #[inline(always)]
+    pub(super) fn intents(&self) -> Intents {
+        Intents {
+            flees: self.flees.to_bits(),
+            chases: self.chases().to_bits(),
+            targets: self.targets.to_array(),
+        }
+    }
+}
+
+/// What the fish of one block are up to, with a bit for each.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Intents {
+    pub(super) flees: u8,
+    chases: u8,
+    targets: [i32; LANES],
+}
+
+impl Intents {
     /// What the fish in one lane has decided, given the block's headings.
     pub(super) fn decision(&self, lane: usize, [xs, ys]: &Headings, shoal: &Shoal) -> Decision {
-        let has_aim = Vectors::from_parts(portable(), self.toward).has_direction().to_array()[lane];
-        let intent = match self.flees >> lane & 1 {
-            1 => Intent::Flee,
-            _ if has_aim => Intent::Chase,
+        let intent = match [self.flees, self.chases].map(|bits| bits >> lane & 1) {
+            [1, _] => Intent::Flee,
+            [_, 1] => Intent::Chase,
             _ => Intent::Wander,
         };
         let target = (intent == Intent::Chase).then(|| shoal.ids()[self.targets[lane] as usize]);
@@ -80,11 +102,11 @@ impl<'a> Aimer<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn instincts<S: Simd, W: FoodWeb>(
+    pub(super) fn instincts<'b, S: Simd, W: FoodWeb>(
         &self,
-        fish: Agents<'a, S>,
+        fish: Agents<'b, S>,
         web: W,
-    ) -> Instincts<'a, S, W> {
+    ) -> Instincts<'b, S, W> {
         let (flight, hunt, risk, core) = match self.species {
             [only] => (
                 only.flight.in_lanes(&fish),
@@ -102,22 +124,37 @@ impl<'a> Aimer<'a> {
         Instincts { senses: Senses::new(fish).rim_sight(core).food_web(web), flight, hunt, risk }
     }
 
+    /// The aims of each block of `batch`. Each stage is a loop of its own, so that the processor can work on several
+    /// blocks at once.
     #[inline(always)]
-    pub(super) fn aim<S: Simd>(&self, fish: Agents<'a, S>, web: impl FoodWeb) -> Aims {
-        let Instincts { senses, flight, hunt, risk } = self.instincts(fish, web);
-        let pushes = flight.pushes(&senses);
-        // Without steering, a fish between two equal threats does not flee.
-        let flees = if self.rules.steering { pushes.any() } else { pushes.sum.has_direction() };
-        let hunters = senses.only(!flees);
-        let mut chase = hunt.choose(&hunters);
-        if self.rules.risk_at_prey {
-            hunt.avoid(&hunters, &risk, &mut chase);
+    pub(super) fn aim<S: Simd>(
+        &self,
+        simd: S,
+        batch: &Batch<'_>,
+        web: impl FoodWeb,
+        aims: &mut [Option<Aims<S>>; Batch::MAX],
+    ) {
+        for (block, aims) in batch.iter().zip(&mut *aims) {
+            let Instincts { senses, flight, .. } = self.instincts(block.agents(simd), web);
+            let pushes @ Pushes { sum, squeeze } = flight.pushes(&senses);
+            // Without steering, a fish between two equal threats does not flee.
+            let flees = if self.rules.steering { pushes.any() } else { sum.has_direction() };
+            *aims = Some(Aims { toward: sum, squeeze, flees, targets: Ints::splat(simd, 0) });
         }
-        Aims {
-            toward: flees.select(pushes.sum, chase.offset()).to_parts(),
-            squeeze: pushes.squeeze.to_parts(),
-            targets: chase.slot().to_array(),
-            flees: flees.to_bits(),
+        let mut chases = [None; Batch::MAX];
+        for ((block, aims), chase) in batch.iter().zip(&*aims).zip(&mut chases) {
+            let Some(aims) = aims else { continue };
+            let Instincts { senses, hunt, .. } = self.instincts(block.agents(simd), web);
+            *chase = Some(hunt.choose(&senses.only(!aims.flees)));
+        }
+        for ((block, aims), chase) in batch.iter().zip(aims).zip(&chases) {
+            let (Some(aims), &Some(mut chase)) = (aims, chase) else { continue };
+            if self.rules.risk_at_prey {
+                let Instincts { senses, hunt, risk, .. } = self.instincts(block.agents(simd), web);
+                hunt.avoid(&senses.only(!aims.flees), &risk, &mut chase);
+            }
+            aims.toward = aims.flees.select(aims.toward, chase.offset());
+            aims.targets = chase.slot();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The steps of deciding, for the whole ocean.
 
-use super::aim::{Aimer, Aims};
+use super::aim::{Aimer, Intents};
 use super::classic;
 use super::headings::{Headings, set_heading};
 use super::species::SpeciesParameters;
@@ -13,7 +13,7 @@ use clawfin_ai::{BySize, FoodWeb};
 use clawfin_core::lanes::{Floats, LANES, dispatch};
 use clawfin_core::math;
 use clawfin_core::threads::{STREAM_GRAIN, Threads};
-use clawfin_spatial::{Block, Index};
+use clawfin_spatial::{Batch, Index};
 
 pub(super) const CHECKED: &str =
     "the rules were checked, and the columns were made to fit the index";
@@ -29,7 +29,7 @@ pub(crate) struct Decider {
 #[derive(Debug, Default)]
 pub(crate) struct Deliberation {
     reaches: Vec<f32>,
-    aims: Vec<Aims>,
+    intents: Vec<Intents>,
     aggressions: Vec<f32>,
     headings: Vec<Headings>,
 }
@@ -60,24 +60,23 @@ impl Decider {
         } else {
             let aimer = Aimer::new(rules, &self.species, &state.shoal, behaviour);
             let reaches = reaches(&aimer, player_rows, &mut scratch.reaches);
-            let aims = resized(&mut scratch.aims, index.block_count());
+            let intents = resized(&mut scratch.intents, index.block_count());
+            let pass = Pass {
+                aimer,
+                steering: Steering::new(&state.settings, &state.shoal, dice),
+                reaches,
+                aggressions: aggressions(state, index, &mut scratch.aggressions),
+            };
             // The usual case gets a kernel of its own, with no calls in its loops.
             match aimer.is_by_size {
-                true => aim_all(&aimer, BySize, index, reaches, aims),
-                false => aim_all(&aimer, &aimer, index, reaches, aims),
+                true => pass.run(BySize, index, headings, intents),
+                false => pass.run(&aimer, index, headings, intents),
             }
-            let steering = Steering::new(&state.settings, &state.shoal, dice);
-            steering.steer_all(
-                aims,
-                reaches,
-                aggressions(state, index, &mut scratch.aggressions),
-                headings,
-            );
             if behaviour.steers_any() {
-                let_the_game_steer(&aimer, index, aims, reaches, headings);
+                let_the_game_steer(&aimer, index, intents, reaches, headings);
             }
             if rules.stamina.enabled {
-                tire(&mut state.shoal.table.stamina, aims, &rules.stamina);
+                tire(&mut state.shoal.table.stamina, intents, &rules.stamina);
             }
         }
         for (player, &row) in state.players.living().zip(player_rows) {
@@ -105,28 +104,49 @@ fn reaches<'a>(aimer: &Aimer<'_>, player_rows: &[usize], list: &'a mut Vec<f32>)
     reaches
 }
 
-fn aim_all(
-    aimer: &Aimer<'_>,
-    web: impl FoodWeb + Sync,
-    index: &Index,
-    reaches: &[f32],
-    aims: &mut [Aims],
-) {
-    let aim = |block: &mut Block<'_>| {
-        dispatch!(simd => {
-            let none_decides = Floats::load(simd, &reaches[block.slots().start..]).is_nan().all();
-            if none_decides { Aims::default() } else { aimer.aim(block.agents(simd), web) }
-        })
-    };
-    let pass = index.neighbours_touching_by_slot(reaches);
-    pass.and_then(|pass| pass.map_blocks(aims, aim)).expect(CHECKED);
+/// The pass over the neighbours, from aims to headings.
+struct Pass<'a> {
+    aimer: Aimer<'a>,
+    steering: Steering<'a>,
+    /// A fish whose reach is NaN stays still.
+    reaches: &'a [f32],
+    aggressions: Option<&'a [f32]>,
+}
+
+impl Pass<'_> {
+    fn run(
+        &self,
+        web: impl FoodWeb + Sync,
+        index: &Index,
+        headings: &mut [Headings],
+        intents: &mut [Intents],
+    ) {
+        let decide = |batch: &Batch<'_>, (headings, intents): (&mut [Headings], &mut [Intents])| {
+            dispatch!(simd => {
+                let mut aims = [None; Batch::MAX];
+                self.aimer.aim(simd, batch, web, &mut aims);
+                for ((block, aims), results) in batch.iter().zip(&aims).zip(headings.iter_mut().zip(intents)) {
+                    let (row, Some(aims)) = (block.first_slot(), aims) else { continue };
+                    let aggression = match self.aggressions {
+                        Some(column) => Floats::load(simd, &column[row..]),
+                        None => Floats::splat(simd, 0.0),
+                    };
+                    let is_still = Floats::load(simd, &self.reaches[row..]).is_nan();
+                    *results.0 = is_still.select([0.0; 2], self.steering.steer(row, aims, aggression)).to_parts();
+                    *results.1 = aims.intents();
+                }
+            })
+        };
+        let pass = index.neighbours_touching_by_slot(self.reaches);
+        pass.and_then(|pass| pass.map_batches((headings, intents), decide)).expect(CHECKED);
+    }
 }
 
 /// Replaces the headings of the species that the game steers.
 fn let_the_game_steer(
     aimer: &Aimer<'_>,
     index: &Index,
-    aims: &[Aims],
+    intents: &[Intents],
     reaches: &mut [f32],
     headings: &mut [Headings],
 ) {
@@ -145,7 +165,7 @@ fn let_the_game_steer(
                 neighbours.clear();
                 neighbours.extend(near.map(|other| shoal.fish(other.slot())));
                 let decision =
-                    aims[row / LANES].decision(row % LANES, &built_in[row / LANES], shoal);
+                    intents[row / LANES].decision(row % LANES, &built_in[row / LANES], shoal);
                 steered.push((row, behaviour.steer(&shoal.fish(row), neighbours, &decision)));
             }
         },

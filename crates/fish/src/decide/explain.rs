@@ -1,6 +1,6 @@
 //! Why a fish does what it does. The tick's own kernels answer, for one fish.
 
-use super::aim::{Aimer, Aims, Instincts};
+use super::aim::{Aimer, Instincts};
 use super::decider::CHECKED;
 use super::decision::{Decision, Intent};
 use super::steering::Steering;
@@ -11,7 +11,7 @@ use crate::shoal::Shoal;
 use clawfin_ai::{Appeal, Risk};
 use clawfin_core::lanes::{Floats, Simd, Vectors, portable};
 use clawfin_core::{math, threads};
-use clawfin_spatial::{Agents, Backend, Block, Index, Shape};
+use clawfin_spatial::{Agents, Backend, Batch, Index, Shape};
 
 /// A [`Decision`], and all that went into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -98,22 +98,26 @@ impl Ocean {
 
         let aimer =
             Aimer::new(&self.settings().rules, &self.decider.species, &shoal, &self.behaviour);
-        let look = |block: &mut Block<'_>| {
-            if block.slots().start > 0 {
-                return Default::default();
-            }
-            let fish = block.agents(portable());
-            (aimer.aim(fish, &aimer), threats(&aimer, fish), prey(&aimer, fish))
-        };
-        let mut blocks: Vec<(Aims, _, _)> = vec![Default::default(); index.block_count()];
-        let pass = index.neighbours_touching_by_slot(&reaches);
-        pass.and_then(|pass| pass.map_blocks(&mut blocks, look)).expect(CHECKED);
-
-        let aims;
-        (aims, why.threats, why.prey) = blocks.swap_remove(0);
         let steering = Steering::new(self.settings(), &shoal, self.state.next_dice());
-        let headings = steering.steer(0, &aims, Floats::splat(portable(), why.aggression));
-        why.decision = aims.decision(0, &headings.to_parts(), &shoal);
+        let aggression = Floats::splat(portable(), why.aggression);
+        let look = |batch: &Batch<'_>, results: &mut [Option<_>]| {
+            let Some(block) = batch.iter().find(|block| block.first_slot() == 0) else { return };
+            let (fish, mut aims) = (block.agents(portable()), [None; Batch::MAX]);
+            aimer.aim(portable(), batch, &aimer, &mut aims);
+            results[0] = aims[0].map(|aims| {
+                let headings = steering.steer(0, &aims, aggression).to_parts();
+                (
+                    aims.intents().decision(0, &headings, &shoal),
+                    threats(&aimer, fish),
+                    prey(&aimer, fish),
+                )
+            });
+        };
+        let mut results = vec![None; index.block_count()];
+        let pass = index.neighbours_touching_by_slot(&reaches);
+        pass.and_then(|pass| pass.map_batches(&mut results[..], look)).expect(CHECKED);
+        (why.decision, why.threats, why.prey) =
+            results.swap_remove(0).expect("the fish is in the first block");
     }
 
     /// The other fish whose edges are within `reach` of this one's centre.

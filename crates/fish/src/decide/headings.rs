@@ -1,7 +1,6 @@
 //! The headings of all fish, block by block.
 
 use clawfin_core::lanes::LANES;
-use clawfin_core::threads::{STREAM_GRAIN, Threads};
 
 /// The headings of one block of fish: the x parts, then the y parts. A heading's length is the
 /// share of its full speed at which the fish swims.
@@ -10,12 +9,4 @@ pub(crate) type Headings = [[f32; LANES]; 2];
 pub(super) fn set_heading(headings: &mut [Headings], row: usize, heading: [f32; 2]) {
     let [xs, ys] = &mut headings[row / LANES];
     [xs[row % LANES], ys[row % LANES]] = heading;
-}
-
-/// Runs `job` on pieces of `headings`, each with the number of its first block.
-pub(super) fn in_pieces(headings: &mut [Headings], job: impl Fn(usize, &mut [Headings]) + Sync) {
-    let threads = Threads::for_rows(headings.len() * LANES);
-    threads.for_each((0..headings.len(), headings), STREAM_GRAIN / LANES, |(blocks, headings)| {
-        job(blocks.start, headings);
-    });
 }

@@ -1,7 +1,7 @@
 //! Turns aims into headings.
 
-use super::aim::Aims;
-use super::headings::{Headings, in_pieces};
+use super::aim::{Aims, Intents};
+use super::headings::Headings;
 use crate::rules::{Rules, Stamina};
 use crate::settings::Settings;
 use crate::shoal::Shoal;
@@ -38,46 +38,23 @@ impl<'a> Steering<'a> {
         Self { rules, bounds: *bounds, shoal, dice, wall_range }
     }
 
-    /// A fish whose reach is NaN stays still.
-    pub(super) fn steer_all(
-        &self,
-        aims: &[Aims],
-        reaches: &[f32],
-        aggressions: Option<&[f32]>,
-        headings: &mut [Headings],
-    ) {
-        in_pieces(headings, |first, headings| {
-            dispatch!(simd => for (block, heading) in (first..).zip(headings) {
-                let row = block * LANES;
-                let aggression = match aggressions {
-                    Some(column) => Floats::load(simd, &column[row..]),
-                    None => Floats::splat(simd, 0.0),
-                };
-                let is_still = Floats::load(simd, &reaches[row..]).is_nan();
-                *heading = is_still.select([0.0; 2], self.steer(row, &aims[block], aggression)).to_parts();
-            });
-        });
-    }
-
     /// The headings of the eight rows from `first` on.
     #[inline(always)]
     pub(super) fn steer<S: Simd>(
         &self,
         first: usize,
-        aims: &Aims,
+        aims: &Aims<S>,
         aggression: Floats<S>,
     ) -> Vectors<S> {
         let (simd, rules) = (aggression.simd(), self.rules);
-        let mut aim = Vectors::from_parts(simd, aims.toward);
-        let flees = Mask::from_bits(simd, aims.flees);
-        let chases = aim.has_direction() & !flees;
+        let (mut aim, flees, chases) = (aims.toward, aims.flees, aims.chases());
         let last = Vectors::load(simd, &self.shoal.headings()[first..]).normalize_or_zero();
 
         let mut wander = self.dice.directions(simd, &self.shoal.ids()[first..]);
         if rules.steering {
             let turned = last + wander * rules.wander_turn;
             wander = turned.has_direction().select(turned, wander);
-            let pushes = Pushes { sum: aim, squeeze: Vectors::from_parts(simd, aims.squeeze) };
+            let pushes = Pushes { sum: aim, squeeze: aims.squeeze };
             aim = flees.select(pushes.sidestep(last), aim);
         }
         let mut way = aim.has_direction().select(aim, wander);
@@ -85,7 +62,7 @@ impl<'a> Steering<'a> {
         if near_walls.any() {
             let ways = self.mind_walls(
                 first,
-                [near_walls.to_bits(), aims.flees],
+                [near_walls.to_bits(), flees.to_bits()],
                 way.to_parts(),
                 last.to_parts(),
             );
@@ -174,14 +151,14 @@ fn run_along(walls: [Wall; 2], flight: Vec2, last: Vec2) -> Option<Vec2> {
 }
 
 /// Tires the fish that flee, and rests the others.
-pub(super) fn tire(staminas: &mut [f32], aims: &[Aims], rules: &Stamina) {
+pub(super) fn tire(staminas: &mut [f32], intents: &[Intents], rules: &Stamina) {
     let drain = -1.0 / rules.flee_ticks as f32;
     let rest = 1.0 / rules.rest_ticks as f32;
     let columns = (0..staminas.len(), staminas);
     Threads::for_rows(columns.0.len()).for_each(columns, 2 * STREAM_GRAIN, |(rows, staminas)| {
-        let blocks = staminas.chunks_mut(LANES).zip(&aims[rows.start / LANES..]);
-        dispatch!(simd => for (eight, aims) in blocks {
-            let change = Mask::from_bits(simd, aims.flees).select(drain, rest);
+        let blocks = staminas.chunks_mut(LANES).zip(&intents[rows.start / LANES..]);
+        dispatch!(simd => for (eight, intents) in blocks {
+            let change = Mask::from_bits(simd, intents.flees).select(drain, rest);
             (Floats::load(simd, eight) + change).clamp(0.0, 1.0).store(eight);
         });
     });

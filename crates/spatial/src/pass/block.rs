@@ -3,10 +3,9 @@
 use super::packed::{Candidates, Overflow};
 use super::prefetch::Prefetch;
 use super::reach::Plan;
-use super::scan::{Buffer, scan};
+use super::scan::{Buffer, scan, scan_all};
 use crate::Index;
 use clawfin_simd::dispatch;
-use clawfin_simd::native::MAX_WIDTH;
 use std::fmt;
 use std::ops::{ControlFlow, Range};
 
@@ -136,19 +135,13 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// How far along x each lane looks.
+    /// Every centre within `radius` of a lane's, and others, in one batch of any length.
     #[inline(always)]
-    pub(super) fn reaches(&self) -> [f32; LANES] {
-        self.ahead.reaches(self.nth)
-    }
-
-    /// Every candidate in one batch, which may be of any length. With a `radius`, that replaces the pass's reach.
-    #[inline(always)]
-    pub(super) fn all_candidates(&mut self, radius: Option<f32>) -> Candidates<'_> {
+    pub(super) fn all_within(&mut self, radius: f32) -> Candidates<'_> {
         let Self { plan, ahead, scanned, overflow, nth } = self;
-        match ahead.near(*nth).filter(|_| radius.is_none_or(|radius| plan.covers(radius))) {
+        match ahead.near(*nth).filter(|_| plan.covers(radius)) {
             Some(near) => near,
-            None => scan_all(plan, radius, *nth * LANES, scanned, overflow),
+            None => scan_all(&plan.within(radius), *nth * LANES, scanned, overflow),
         }
     }
 
@@ -160,32 +153,6 @@ impl<'a> Block<'a> {
     ) -> ControlFlow<()> {
         let plan = radius.map_or(self.plan, |radius| self.plan.within(radius));
         scan(&plan, self.nth * plan.width, &mut self.scanned, visit)
-    }
-}
-
-#[inline(never)]
-fn scan_all<'b>(
-    plan: &Plan<'_>,
-    radius: Option<f32>,
-    first: usize,
-    scanned: &'b mut Buffer,
-    overflow: &'b mut Overflow,
-) -> Candidates<'b> {
-    let plan = radius.map_or(*plan, |radius| plan.within(radius));
-    let mut only_batch = None;
-    overflow.clear();
-    let _ = scan(&plan, first, scanned, &mut |near| {
-        // Every batch but the last is nearly full.
-        if overflow.is_empty() && near.slots().len() <= Candidates::MAX - MAX_WIDTH {
-            only_batch = Some(near.slots().len());
-        } else {
-            overflow.extend(near);
-        }
-        ControlFlow::Continue(())
-    });
-    match only_batch {
-        Some(len) => scanned.near(0..len),
-        None => overflow.finish(),
     }
 }
 

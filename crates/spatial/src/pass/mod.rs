@@ -8,6 +8,7 @@
 //! `prefetch` gathers the candidates of many blocks at once. `scan` serves the blocks that do not fit
 //! there, one at a time.
 
+mod batch;
 mod block;
 mod contacts;
 mod lanes;
@@ -19,6 +20,7 @@ mod prefetch;
 mod reach;
 mod scan;
 
+pub use batch::{Batch, BatchBlock};
 pub use block::{Block, LANES};
 pub use lanes::{Agents, LaneBest, Near, NearIter, Neighbour, Results, Screened};
 pub use lists::Neighbourhood;

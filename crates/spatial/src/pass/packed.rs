@@ -38,10 +38,8 @@ impl<const N: usize> Packed<N> {
 
     #[inline(always)]
     pub(super) fn near(&self, span: Range<usize>) -> Candidates<'_> {
-        let padded = span.start..span.end + PADDING;
-        let (xs, ys, radii) =
-            (&self.xs[padded.clone()], &self.ys[padded.clone()], &self.radii[padded.clone()]);
-        Candidates { xs, ys, radii, slots: &self.slots[padded] }
+        let Self { xs, ys, radii, slots } = self;
+        Candidates { xs, ys, radii, slots }.part(span)
     }
 }
 
@@ -120,6 +118,14 @@ impl<'a> Candidates<'a> {
     #[inline(always)]
     pub fn padded(self) -> [&'a [f32]; 3] {
         [self.xs, self.ys, self.radii].map(|column| &column[..self.len() + LANES])
+    }
+
+    #[inline(always)]
+    pub(super) fn part(self, span: Range<usize>) -> Self {
+        let (Self { xs, ys, radii, slots }, padded) =
+            (self.of_one_length(), span.start..span.end + PADDING);
+        let (xs, ys, radii) = (&xs[padded.clone()], &ys[padded.clone()], &radii[padded.clone()]);
+        Self { xs, ys, radii, slots: &slots[padded] }
     }
 
     /// The candidates from `first` on.

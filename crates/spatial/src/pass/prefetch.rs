@@ -24,7 +24,7 @@ use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
 
 /// The most blocks in a batch.
-const MAX_BLOCKS: usize = 32;
+pub(super) const MAX_BLOCKS: usize = 32;
 /// The most slots in the loads of a batch. Its candidates fit in the first-level cache.
 const MAX_SLOTS: usize = 4 * Candidates::MAX;
 /// The narrowest registers have four lanes.
@@ -94,9 +94,30 @@ impl Prefetch {
         Some(self.packed.near(start as usize..end as usize))
     }
 
-    #[inline(always)]
-    pub(super) fn reaches(&self, block: usize) -> [f32; LANES] {
-        self.reaches[(block - self.batch.start) % MAX_BLOCKS]
+    /// The candidates of all the blocks, and what follows them.
+    #[inline]
+    pub(super) fn all(&self) -> Candidates<'_> {
+        self.packed.near(0..MAX_SLOTS)
+    }
+
+    /// Counts the blocks from `first` on until one is left out. Notes where their candidates start and end in
+    /// [`all`](Self::all).
+    #[inline]
+    pub(super) fn fetched_from(&self, first: usize, starts: &mut [u32; MAX_BLOCKS + 1]) -> usize {
+        let spans =
+            self.spans[first - self.batch.start..self.batch.len()].iter().map_while(|&span| span);
+        let mut len = 0;
+        for span in spans {
+            [starts[len], starts[len + 1]] = span.map(|load| self.offsets[load as usize].into());
+            len += 1;
+        }
+        len
+    }
+
+    /// How far along x each lane looks, for the blocks from `first` on.
+    #[inline]
+    pub(super) fn reaches_from(&self, first: usize) -> &[[f32; LANES]] {
+        &self.reaches[first - self.batch.start..]
     }
 
     #[inline(never)]

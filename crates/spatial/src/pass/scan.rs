@@ -1,6 +1,6 @@
 //! Gathers the candidates of one block, however many they are and however its lanes are scattered.
 
-use super::packed::{Candidates, PADDING, Packed};
+use super::packed::{Candidates, Overflow, PADDING, Packed};
 use super::reach::Plan;
 use crate::Rect;
 use crate::broadphase::Run;
@@ -37,6 +37,31 @@ pub(super) fn scan(
     };
     scan.cover(&boxes[..plan.width])?;
     scan.hand_over()
+}
+
+/// Like [`scan`], in one batch of any length.
+#[inline(never)]
+pub(super) fn scan_all<'b>(
+    plan: &Plan<'_>,
+    first: usize,
+    scanned: &'b mut Buffer,
+    overflow: &'b mut Overflow,
+) -> Candidates<'b> {
+    let mut only_batch = None;
+    overflow.clear();
+    let _ = scan(plan, first, scanned, &mut |near| {
+        // Every batch but the last is nearly full.
+        if overflow.is_empty() && near.slots().len() <= Candidates::MAX - MAX_WIDTH {
+            only_batch = Some(near.slots().len());
+        } else {
+            overflow.extend(near);
+        }
+        ControlFlow::Continue(())
+    });
+    match only_batch {
+        Some(len) => scanned.near(0..len),
+        None => overflow.finish(),
+    }
 }
 
 struct Scan<'a> {

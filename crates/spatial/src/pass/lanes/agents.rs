@@ -4,8 +4,10 @@ use super::best::LaneBest;
 use super::near::Near;
 use super::seekers::Seekers;
 use crate::columns::Columns;
+use crate::pass::batch::BatchBlock;
 use crate::pass::block::Block;
-use crate::pass::reach::{Plan, Reach};
+use crate::pass::packed::Candidates;
+use crate::pass::reach::Plan;
 use clawfin_core::lanes::{
     Floats, Ints, LANES, LaneSum, Mask, Output, Scalar, Simd, Term, Vectors,
 };
@@ -21,47 +23,50 @@ pub struct Agents<'a, S: Simd> {
     first_slot: usize,
 }
 
-impl<'a> Block<'a> {
-    /// The block's items in lanes, with all their candidates. [`kernel!`](crate::kernel) calls this for you.
+impl<'a> BatchBlock<'a> {
+    /// The block's items in lanes, with their neighbours. [`kernel!`](crate::kernel) calls this for you.
     #[inline(always)]
-    pub fn agents<S: Simd>(&mut self, simd: S) -> Agents<'_, S> {
-        self.agents_of(simd, None)
+    pub fn agents<S: Simd>(&self, simd: S) -> Agents<'a, S> {
+        let (plan, reaches, candidates) = self.search();
+        Agents::new(plan, self.first_slot(), Floats::new(simd, reaches), candidates)
     }
+}
 
-    /// Like [`agents`](Self::agents), in a pass over the centres within `radius`. It is slower if that is larger than
-    /// this pass's.
+impl Block<'_> {
+    /// The block's items in lanes, with the neighbours whose centres are within `radius`. It is slower if that is
+    /// larger than the pass's.
     #[inline(always)]
     pub fn agents_within<S: Simd>(&mut self, simd: S, radius: f32) -> Agents<'_, S> {
-        self.agents_of(simd, Some(radius))
-    }
-
-    #[inline(always)]
-    fn agents_of<S: Simd>(&mut self, simd: S, within: Option<f32>) -> Agents<'_, S> {
-        let Plan { seekers: own, among, .. } = self.plan;
-        let first_slot = self.slots().start;
-        let position = Vectors::from_parts(simd, [*self.xs(), *self.ys()]);
-        let radius = Floats::new(simd, *self.radii());
-        let (reach, is_to_edges) = match within {
-            Some(radius) => (Floats::splat(simd, radius), false),
-            None if matches!(self.plan.reach, Reach::Touching) => (radius, true),
-            None => (Floats::new(simd, self.reaches()), !self.plan.centres_only()),
-        };
-        // In another index, a lane's own slot means nothing.
-        let own_first = if std::ptr::eq(own, among) { first_slot as i32 } else { i32::MIN };
-        let seekers = Seekers {
-            position,
-            radius,
-            reach: position.x.is_nan().select(f32::NAN, reach),
-            edge_share: if is_to_edges { 1.0 } else { 0.0 },
-            own_slots: Ints::new(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + own_first,
-            candidates: self.all_candidates(within).of_one_length(),
-            among: &among.columns,
-        };
-        Agents { seekers, own: &own.columns, first_slot }
+        let (plan, first_slot) = (self.plan.within(radius), self.slots().start);
+        Agents::new(&plan, first_slot, Floats::splat(simd, radius), self.all_within(radius))
     }
 }
 
 impl<'a, S: Simd> Agents<'a, S> {
+    #[inline(always)]
+    fn new(
+        plan: &Plan<'a>,
+        first_slot: usize,
+        reach: Floats<S>,
+        candidates: Candidates<'a>,
+    ) -> Self {
+        let (simd, own, among) = (reach.simd(), &plan.seekers.columns, &plan.among.columns);
+        let lanes = |column: &[f32]| column.as_chunks().0[first_slot / LANES];
+        let position = Vectors::from_parts(simd, [lanes(&own.xs), lanes(&own.ys)]);
+        // In another index, a lane's own slot means nothing.
+        let own_first = if std::ptr::eq(own, among) { first_slot as i32 } else { i32::MIN };
+        let seekers = Seekers {
+            position,
+            radius: Floats::new(simd, lanes(&own.radii)),
+            reach: position.x.is_nan().select(f32::NAN, reach),
+            edge_share: if plan.centres_only() { 0.0 } else { 1.0 },
+            own_slots: Ints::new(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + own_first,
+            candidates: candidates.of_one_length(),
+            among,
+        };
+        Self { seekers, own, first_slot }
+    }
+
     /// Each centre.
     #[inline(always)]
     pub fn position(&self) -> Vectors<S> {

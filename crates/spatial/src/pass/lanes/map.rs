@@ -1,18 +1,15 @@
 //! Runs a kernel on every block, and stores what it returns by row.
 
 use super::results::Results;
-use crate::error::Error;
+use crate::error::{Error, check_length};
 use crate::pass::GRAIN;
-use crate::pass::block::Block;
+use crate::pass::batch::Batch;
 use crate::pass::neighbours::Neighbours;
 use clawfin_core::BadValue;
 use clawfin_core::lanes::LANES;
 use clawfin_core::threads::Split;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
-
-/// Results are written this many blocks at a time. Stored one at a time, each would wait for its own cache line.
-const PENDING: usize = 32;
 
 /// Turns `|agents| { … }` into the kernel of [`Neighbours::map_lanes`]. The body is compiled for each set of vector
 /// instructions. It gets eight [`Agents`](crate::Agents), and returns an [`Output`](clawfin_core::lanes::Output) for them.
@@ -21,13 +18,15 @@ const PENDING: usize = 32;
 #[macro_export]
 macro_rules! kernel {
     (|$agents:pat_param| $body:expr $(,)?) => {
-        |block: &mut $crate::Block<'_>| {
-            $crate::dispatch!(simd => block.agents(simd).run(#[inline(always)] |$agents| $body))
+        |batch: &$crate::Batch<'_>, results: &mut [Option<_>]| {
+            $crate::dispatch!(simd => for (block, result) in batch.iter().zip(results) {
+                *result = Some(block.agents(simd).run(#[inline(always)] |$agents| $body));
+            })
         }
     };
 }
 
-impl<'a> Neighbours<'a> {
+impl Neighbours<'_> {
     /// The fast pass: runs a [`kernel!`](crate::kernel) on eight items at a time, on all threads, and stores what it
     /// returns in their [rows](crate::Item::row) of `results`. For several columns, give a tuple and return one.
     ///
@@ -54,20 +53,14 @@ impl<'a> Neighbours<'a> {
     pub fn map_lanes<R: Results>(
         self,
         results: R,
-        kernel: impl Fn(&mut Block<'a>) -> R::Arrays + Sync,
+        kernel: impl Fn(&Batch<'_>, &mut [Option<R::Arrays>]) + Sync,
     ) -> Result<(), Error> {
         let seekers = self.plan.seekers;
         if seekers.has_table && seekers.table_order.is_some_and(|order| !results.is_in(order)) {
             return Err(Error::StaleRows { column: "results" });
         }
         let mut results = results.into_slices();
-        let has_only_circles = seekers.has_only_circles() && self.plan.among.has_only_circles();
-        if !self.plan.centres_only() && !has_only_circles {
-            let expected = "of points and circles alone, for a pass in lanes that looks for edges";
-            return Err(
-                BadValue::new("index", format_args!("of other shapes too"), expected).into()
-            );
-        }
+        self.check_shapes()?;
         let [shortest, longest] = R::lengths(&results);
         seekers.check_column("results", shortest)?;
         let blocks = 0..seekers.block_count();
@@ -98,24 +91,79 @@ impl<'a> Neighbours<'a> {
         Ok(())
     }
 
+    /// Like [`map_lanes`](Self::map_lanes), for a rule that is faster in stages. `kernel` gets a few dozen blocks of eight
+    /// items, and their part of `results`, which has a row for each [block](crate::Index::block_count).
+    ///
+    /// Where one loop over the neighbours depends on the outcome of another, the processor has to wait for it. If each
+    /// loop runs for the whole batch before the next starts, it has other blocks to work on.
+    ///
+    /// ```
+    /// # use clawfin_core::{dispatch, lanes::{Floats, LANES}};
+    /// # use clawfin_spatial::{Index, Items};
+    /// let mut index = Index::default();
+    /// index.rebuild(Items::points(&[0.0, 3.0, 7.0], &[0.0; 3]))?;
+    ///
+    /// // How many neighbours are less than twice as far as the nearest?
+    /// let mut counts = vec![[0; LANES]; index.block_count()];
+    /// index.neighbours(9.0)?.map_batches(&mut counts[..], |batch, counts| dispatch!(simd => {
+    ///     let mut gaps = [Floats::splat(simd, f32::MAX); clawfin_spatial::Batch::MAX];
+    ///     for (block, gap) in batch.iter().zip(&mut gaps) {
+    ///         for other in block.agents(simd).neighbours() {
+    ///             *gap = other.mask().select(gap.min(other.distance()), *gap);
+    ///         }
+    ///     }
+    ///     for ((block, gap), count) in batch.iter().zip(gaps).zip(counts) {
+    ///         *count = block.agents(simd).neighbours().nearer_than(gap * 2.0).count().to_array();
+    ///     }
+    /// }))?;
+    /// assert_eq!(counts[0][..3], [1, 2, 2]);
+    /// # Ok::<(), clawfin_spatial::Error>(())
+    /// ```
+    pub fn map_batches<W: Split>(
+        self,
+        results: W,
+        kernel: impl Fn(&Batch<'_>, W) + Sync,
+    ) -> Result<(), Error> {
+        let blocks = 0..self.plan.seekers.block_count();
+        check_length("results", results.rows(), blocks.len())?;
+        self.check_shapes()?;
+        self.threads().for_each((blocks, results), GRAIN, |(blocks, results)| {
+            let mut rest = Some(results);
+            Batch::each(&self.plan, blocks, &mut |batch| {
+                let Some((own, others)) = rest.take().map(|rest| rest.split(batch.blocks().len()))
+                else {
+                    return;
+                };
+                rest = Some(others);
+                kernel(batch, own);
+            });
+        });
+        Ok(())
+    }
+
+    fn check_shapes(&self) -> Result<(), Error> {
+        let has_only_circles =
+            self.plan.seekers.has_only_circles() && self.plan.among.has_only_circles();
+        if self.plan.centres_only() || has_only_circles {
+            return Ok(());
+        }
+        let expected = "of points and circles alone, for a pass in lanes that looks for edges";
+        Err(BadValue::new("index", format_args!("of other shapes too"), expected).into())
+    }
+
     /// Hands `write` batches of blocks' numbers with their results.
     fn run_kernel<T>(
         self,
         blocks: Range<usize>,
-        kernel: &impl Fn(&mut Block<'a>) -> T,
+        kernel: &impl Fn(&Batch<'_>, &mut [Option<T>]),
         mut write: impl FnMut(Done<'_, T>),
     ) {
-        let (mut pending, mut first, mut len) = ([const { None }; PENDING], blocks.start, 0);
-        let _ = Block::each(self.plan, blocks, |block| {
-            pending[len % PENDING] = Some(kernel(block));
-            len += 1;
-            if len == PENDING {
-                write(Done { block: first, results: pending.iter_mut() });
-                (first, len) = (first + PENDING, 0);
-            }
-            ControlFlow::Continue(())
+        let mut results = [const { None }; Batch::MAX];
+        Batch::each(&self.plan, blocks, &mut |batch| {
+            let results = &mut results[..batch.blocks().len()];
+            kernel(batch, results);
+            write(Done { block: batch.blocks().start, results: results.iter_mut() });
         });
-        write(Done { block: first, results: pending.iter_mut() });
     }
 }
 

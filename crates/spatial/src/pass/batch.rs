@@ -1,0 +1,95 @@
+//! Some blocks in a row, with all their candidates at hand.
+
+use super::packed::{Candidates, Overflow};
+use super::prefetch::{MAX_BLOCKS, Prefetch};
+use super::reach::Plan;
+use super::scan::{Buffer, scan_all};
+use clawfin_simd::LANES;
+use std::fmt;
+use std::ops::Range;
+
+/// Up to [`MAX`](Self::MAX) blocks of eight items, as [`map_batches`](crate::Neighbours::map_batches) gives them.
+pub struct Batch<'a> {
+    plan: &'a Plan<'a>,
+    blocks: Range<usize>,
+    /// How far each lane of each block looks.
+    reaches: &'a [[f32; LANES]],
+    /// Of all the blocks.
+    candidates: Candidates<'a>,
+    /// Where each block's candidates start, and then where the last one's end.
+    starts: [u32; MAX_BLOCKS + 1],
+}
+
+impl Batch<'_> {
+    /// The most blocks in one.
+    pub const MAX: usize = MAX_BLOCKS;
+
+    /// Visits `blocks` in order, a batch at a time.
+    pub(super) fn each(
+        plan: &Plan<'_>,
+        mut blocks: Range<usize>,
+        visit: &mut dyn FnMut(&Batch<'_>),
+    ) {
+        let (mut ahead, mut scanned, mut overflow) =
+            (Prefetch::new(), Buffer::new(), Overflow::default());
+        while !blocks.is_empty() {
+            ahead.ensure(plan, blocks.clone());
+            let (first, mut starts) = (blocks.start, [0; _]);
+            let (len, candidates) = match ahead.fetched_from(first, &mut starts) {
+                0 => {
+                    let all = scan_all(plan, first * LANES, &mut scanned, &mut overflow);
+                    starts[1] = all.slots().len() as u32;
+                    (1, all)
+                }
+                len => (len, ahead.all()),
+            };
+            blocks.start += len;
+            let reaches = &ahead.reaches_from(first)[..len];
+            visit(&Batch { plan, blocks: first..first + len, reaches, candidates, starts });
+        }
+    }
+
+    /// The numbers of its blocks. Block `n` starts at slot `n × LANES`.
+    #[inline(always)]
+    pub fn blocks(&self) -> Range<usize> {
+        self.blocks.clone()
+    }
+
+    /// Each of its blocks. Loop over them as often as you like.
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = BatchBlock<'_>> {
+        (0..self.reaches.len().min(MAX_BLOCKS)).map(|nth| BatchBlock { batch: self, nth })
+    }
+}
+
+/// One block of a [`Batch`].
+#[derive(Clone, Copy, Debug)]
+pub struct BatchBlock<'a> {
+    batch: &'a Batch<'a>,
+    nth: usize,
+}
+
+impl<'a> BatchBlock<'a> {
+    /// The slot in its first lane.
+    #[inline(always)]
+    pub fn first_slot(&self) -> usize {
+        (self.batch.blocks.start + self.nth) * LANES
+    }
+
+    /// Its pass, how far each lane looks, and its candidates.
+    #[inline(always)]
+    pub(super) fn search(&self) -> (&'a Plan<'a>, [f32; LANES], Candidates<'a>) {
+        let Batch { plan, reaches, candidates, starts, .. } = self.batch;
+        (
+            plan,
+            reaches[self.nth],
+            candidates.part(starts[self.nth] as usize..starts[self.nth + 1] as usize),
+        )
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").field("blocks", &self.blocks).finish_non_exhaustive()
+    }
+}
