@@ -7,7 +7,7 @@ use crate::senses::{FoodWeb, Senses};
 use crate::weights::weights_in_lanes;
 use clawfin_core::check;
 use clawfin_core::lanes::{Floats, Ints, LANES, Mask, Simd, Vectors, dispatch};
-use clawfin_spatial::{Agents, Best, Block, Index, LaneBest, Near, Neighbour};
+use clawfin_spatial::{Agents, Best, Block, Index, LaneBest, Near, Neighbour, Others};
 
 /// Greedy choice among smaller neighbours.
 ///
@@ -111,20 +111,20 @@ impl<S: Simd> Hunt<Floats<S>> {
     /// Each hunter's most appealing prey.
     #[inline(always)]
     pub fn choose<'a>(&self, senses: &Senses<'a, S, impl FoodWeb>) -> Chase<'a, S> {
-        let own = senses.agents.position();
-        let best = senses.agents.best();
-        let mut chase = Chase {
-            best,
-            own,
-            position: own,
-            appeal: senses.agents.splat(0.0),
-            runner_up: best.score(),
-        };
-        for other in self.prey(senses) {
-            let Appeal { prey, appeal, .. } = self.appeal(senses, other);
-            chase.offer(&prey, appeal, appeal);
+        let mut best = senses.agents.best();
+        if senses.is_by_size() {
+            best = self.prey(senses).best(
+                self.weights(senses),
+                #[inline(always)]
+                |weights, prey| gain_and_appeal(weights, prey, 1.0).1,
+            );
+        } else {
+            for other in self.prey(senses) {
+                let Appeal { prey, appeal, .. } = self.appeal(senses, other);
+                best.offer(&prey, appeal);
+            }
         }
-        chase
+        Chase { best, appeal: best.is_some().select(best.score(), 0.0) }
     }
 
     /// Corrects a `chase` from [`choose`](Self::choose) for risk. Each hunter's prey becomes that with the best appeal
@@ -140,13 +140,13 @@ impl<S: Simd> Hunt<Floats<S>> {
         risk: &Risk<Floats<S>>,
         chase: &mut Chase<'a, S>,
     ) {
-        let mut undecided = chase.runner_up.gt(f32::MIN).to_bits();
+        let mut undecided = chase.best.runner_up().gt(f32::MIN).to_bits();
         // All hunters share one list of guards. If that overflows they go one by one, so the limit is each one's own.
         let mut group = undecided;
         while undecided != 0 {
             let senses = senses.only(Mask::from_bits(senses.agents.simd(), group));
             let mut guards = Guards::NONE;
-            let risk_of_choice = risk.find_guards(&senses, chase.position, &mut guards);
+            let risk_of_choice = risk.find_guards(&senses, chase.position(), &mut guards);
             if guards.are_listed() {
                 self.reconsider(&senses, (risk, &guards), risk_of_choice, chase);
             }
@@ -169,7 +169,7 @@ impl<S: Simd> Hunt<Floats<S>> {
         let radius = senses.agents.radius();
         let penalty = risk.penalty(risk_of_choice, radius);
         chase.best.penalise(penalty);
-        let in_doubt = penalty.gt(0.0) & chase.runner_up.ge(chase.best.score());
+        let in_doubt = penalty.gt(0.0) & chase.best.runner_up().ge(chase.best.score());
         for other in self.prey(&senses.only(in_doubt)) {
             let Appeal { prey, appeal, .. } = self.appeal(senses, other);
             // A penalty only takes away, so prey with less appeal than the best score cannot win.
@@ -201,10 +201,27 @@ impl<S: Simd> Hunt<Floats<S>> {
         prey: Neighbour<'a, S>,
     ) -> Appeal<'a, S> {
         let (prey, food_value) = senses.wanted(prey);
-        let gain = (senses.agents.radius() - prey.radius()) * self.gain_weight * food_value;
-        let appeal = gain / (prey.distance() * (self.distance_weight / self.falloff) + 1.0);
+        let (gain, appeal) = gain_and_appeal(self.weights(senses), prey.in_lanes(), food_value);
         Appeal { prey, gain, appeal }
     }
+
+    #[inline(always)]
+    fn weights(&self, senses: &Senses<'_, S, impl FoodWeb>) -> Weights<S> {
+        (senses.agents.radius(), (self.gain_weight, self.distance_weight / self.falloff))
+    }
+}
+
+/// Each hunter's radius, and its weights for gain and for each unit of distance.
+type Weights<S> = (Floats<S>, (Floats<S>, Floats<S>));
+
+#[inline(always)]
+fn gain_and_appeal<S: Simd>(
+    (radius, (for_gain, for_distance)): Weights<S>,
+    prey: Others<S>,
+    food_value: f32,
+) -> (Floats<S>, Floats<S>) {
+    let gain = (radius - prey.radius()) * for_gain * food_value;
+    (gain, gain / (prey.distance() * for_distance + 1.0))
 }
 
 /// How one item appeals to eight hunters.
@@ -223,13 +240,7 @@ pub struct Appeal<'a, S: Simd> {
 #[derive(Clone, Copy, Debug)]
 pub struct Chase<'a, S: Simd> {
     best: LaneBest<'a, S>,
-    /// The hunters' centres.
-    own: Vectors<S>,
-    /// The prey's centres.
-    position: Vectors<S>,
     appeal: Floats<S>,
-    /// The second best score.
-    runner_up: Floats<S>,
 }
 
 impl<'a, S: Simd> Chase<'a, S> {
@@ -260,22 +271,18 @@ impl<'a, S: Simd> Chase<'a, S> {
     /// The centre of each hunter's prey, or its own if it has none.
     #[inline(always)]
     pub fn position(&self) -> Vectors<S> {
-        self.position
+        self.best.position()
     }
 
     /// From each hunter to its prey, or zero if it has none.
     #[inline(always)]
     pub fn offset(&self) -> Vectors<S> {
-        self.best.is_some().select(self.position - self.own, [0.0; 2])
+        self.best.offset()
     }
 
     #[inline(always)]
     fn offer(&mut self, prey: &Neighbour<'a, S>, appeal: Floats<S>, score: Floats<S>) {
-        let loser = prey.mask().select(score, f32::MIN).at_most(self.best.score());
-        self.runner_up = self.runner_up.at_least(loser);
-        let wins = self.best.offer(prey, score);
-        self.position = wins.select(prey.position(), self.position);
-        self.appeal = wins.select(appeal, self.appeal);
+        self.appeal = self.best.offer(prey, score).select(appeal, self.appeal);
     }
 }
 

@@ -102,6 +102,11 @@ impl<'a, S: Simd, W: FoodWeb> Senses<'a, S, W> {
     }
 
     #[inline(always)]
+    pub(crate) fn is_by_size(&self) -> bool {
+        self.web.is_by_size()
+    }
+
+    #[inline(always)]
     pub(crate) fn has_rim_sight(&self) -> bool {
         self.core.is_some()
     }

@@ -50,7 +50,7 @@ pub use items::{DEFAULT_LAYER, Items};
 pub use limits::{MAX_COORDINATE, MAX_ITEMS};
 pub use nearest::{Nearest, NearestHit};
 pub use overlaps::{Overlaps, Partners};
-pub use pass::{Agents, LaneBest, Near, NearIter, Neighbour, Results, Screened};
+pub use pass::{Agents, LaneBest, Near, NearIter, Neighbour, Others, Results, Screened};
 pub use pass::{Batch, BatchBlock, Block, Candidates, LANES, Neighbourhood, Neighbours, Pairs};
 pub use rect::Rect;
 pub use search::Search;

@@ -45,11 +45,14 @@ impl Reef {
                 let push = threat.offset() * ((distance - FEAR) / (distance * FEAR));
                 fear.add(threat.mask() & distance.gt(0.0), push);
             }
-            let (mut way, mut best) = (fear.value(), me.best());
-            for prey in near.only(!way.has_direction()).within(SIGHT).smaller_than(radius * 0.95) {
-                let appeal = (radius - prey.radius()) / (1.0 + prey.distance() * 0.02);
-                way = best.offer(&prey, appeal).select(prey.offset(), way);
-            }
+            let (away, flees) = (fear.value(), fear.value().has_direction());
+            let prey = near.only(!flees).within(SIGHT).smaller_than(radius * 0.95);
+            let best = prey.best(
+                radius,
+                #[inline(always)]
+                |radius, prey| (radius - prey.radius()) / (1.0 + prey.distance() * 0.02),
+            );
+            let way = flees.select(away, best.offset());
             let has_aim = way.has_direction();
             let way = has_aim.select(way, dice.directions(me.simd(), me.keys()));
             let speed = (10.0 / (0.3 * radius + 1.0)).max(1.0);

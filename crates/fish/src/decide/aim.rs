@@ -68,6 +68,8 @@ pub(super) struct Aimer<'a> {
     pub(super) behaviour: &'a Behaviour,
     /// Whether size alone says who eats whom, and what they are worth.
     pub(super) is_by_size: bool,
+    /// Of any species.
+    least_core: f32,
 }
 
 /// The behaviours of eight fish, each with the weights of its species.
@@ -93,6 +95,7 @@ impl<'a> Aimer<'a> {
             shoal,
             behaviour,
             is_by_size: are_alike && !behaviour.has_eating_rule(),
+            least_core: species.iter().map(|species| species.core).fold(f32::INFINITY, f32::min),
         }
     }
 
@@ -124,35 +127,58 @@ impl<'a> Aimer<'a> {
         Instincts { senses: Senses::new(fish).rim_sight(core).food_web(web), flight, hunt, risk }
     }
 
+    /// The same without rim sight, which gives the same bits where no radius is above its core.
+    #[inline(always)]
+    fn instincts_of_small<'b, S: Simd, W: FoodWeb>(
+        &self,
+        fish: Agents<'b, S>,
+        web: W,
+    ) -> Instincts<'b, S, W> {
+        Instincts { senses: Senses::new(fish).food_web(web), ..self.instincts(fish, web) }
+    }
+
     /// The aims of each block of `batch`. Each stage is a loop of its own, so that the processor can work on several
     /// blocks at once.
     #[inline(always)]
-    pub(super) fn aim<S: Simd>(
+    pub(super) fn aim<S: Simd, W: FoodWeb>(
         &self,
         simd: S,
         batch: &Batch<'_>,
-        web: impl FoodWeb,
+        web: W,
         aims: &mut [Option<Aims<S>>; Batch::MAX],
     ) {
-        for (block, aims) in batch.iter().zip(&mut *aims) {
-            let Instincts { senses, flight, .. } = self.instincts(block.agents(simd), web);
-            let pushes @ Pushes { sum, squeeze } = flight.pushes(&senses);
+        // Most blocks have no fish large enough to have a rim, and get a copy of each stage with no rims in it.
+        let mut is_small = [false; Batch::MAX];
+        macro_rules! with_instincts {
+            ($block:ident, $nth:ident, |$instincts:pat_param| $stage:expr) => {
+                if const { size_of::<W>() == 0 } && is_small[$nth] {
+                    let $instincts = self.instincts_of_small($block.agents(simd), web);
+                    $stage
+                } else {
+                    let $instincts = self.instincts($block.agents(simd), web);
+                    $stage
+                }
+            };
+        }
+        for (nth, block) in batch.iter().enumerate() {
+            is_small[nth] =
+                const { size_of::<W>() == 0 } && block.agents(simd).max_radius() <= self.least_core;
+            let pushes = with_instincts!(block, nth, |fish| fish.flight.pushes(&fish.senses));
+            let Pushes { sum, squeeze } = pushes;
             // Without steering, a fish between two equal threats does not flee.
             let flees = if self.rules.steering { pushes.any() } else { sum.has_direction() };
-            *aims = Some(Aims { toward: sum, squeeze, flees, targets: Ints::splat(simd, 0) });
+            aims[nth] = Some(Aims { toward: sum, squeeze, flees, targets: Ints::splat(simd, 0) });
         }
-        let mut chases = [None; Batch::MAX];
-        for ((block, aims), chase) in batch.iter().zip(&*aims).zip(&mut chases) {
-            let Some(aims) = aims else { continue };
-            let Instincts { senses, hunt, .. } = self.instincts(block.agents(simd), web);
-            *chase = Some(hunt.choose(&senses.only(!aims.flees)));
-        }
-        for ((block, aims), chase) in batch.iter().zip(aims).zip(&chases) {
-            let (Some(aims), &Some(mut chase)) = (aims, chase) else { continue };
-            if self.rules.risk_at_prey {
-                let Instincts { senses, hunt, risk, .. } = self.instincts(block.agents(simd), web);
-                hunt.avoid(&senses.only(!aims.flees), &risk, &mut chase);
-            }
+        for (nth, block) in batch.iter().enumerate() {
+            let Some(aims) = &mut aims[nth] else { continue };
+            let chase = with_instincts!(block, nth, |Instincts { senses, hunt, risk, .. }| {
+                let hunters = senses.only(!aims.flees);
+                let mut chase = hunt.choose(&hunters);
+                if self.rules.risk_at_prey {
+                    hunt.avoid(&hunters, &risk, &mut chase);
+                }
+                chase
+            });
             aims.toward = aims.flees.select(aims.toward, chase.offset());
             aims.targets = chase.slot();
         }

@@ -117,7 +117,7 @@ impl<'a> Block<'a> {
             Some(near) if self.plan.covers(radius) => visit(near),
             _ => {
                 let _ = self.scan_alone(Some(radius), &mut |near| {
-                    dispatch!(_ => visit(near));
+                    dispatch!(widest _ => visit(near));
                     ControlFlow::Continue(())
                 });
             }
@@ -131,7 +131,7 @@ impl<'a> Block<'a> {
     ) -> ControlFlow<()> {
         match self.ahead.near(self.nth) {
             Some(near) => visit(near),
-            None => self.scan_alone(None, &mut |near| dispatch!(_ => visit(near))),
+            None => self.scan_alone(None, &mut |near| dispatch!(widest _ => visit(near))),
         }
     }
 

@@ -22,7 +22,7 @@ mod scan;
 
 pub use batch::{Batch, BatchBlock};
 pub use block::{Block, LANES};
-pub use lanes::{Agents, LaneBest, Near, NearIter, Neighbour, Results, Screened};
+pub use lanes::{Agents, LaneBest, Near, NearIter, Neighbour, Others, Results, Screened};
 pub use lists::Neighbourhood;
 pub use neighbours::Neighbours;
 pub use packed::Candidates;

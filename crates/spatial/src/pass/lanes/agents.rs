@@ -11,6 +11,7 @@ use crate::pass::reach::Plan;
 use clawfin_core::lanes::{
     Floats, Ints, LANES, LaneSum, Mask, Output, Scalar, Simd, Term, Vectors,
 };
+use clawfin_simd::{SimdBase, load};
 use std::fmt;
 
 /// Eight items that are near each other, one in each lane, as a [`kernel!`](crate::kernel) gets them.
@@ -122,6 +123,20 @@ impl<'a, S: Simd> Agents<'a, S> {
         Near::new(self.seekers)
     }
 
+    /// No lane's item or neighbour has a larger radius. It differs between backends, so use it only to skip
+    /// work that would change nothing.
+    #[inline(always)]
+    pub fn max_radius(&self) -> f32 {
+        let (simd, candidates) = (self.simd(), self.seekers.candidates);
+        let [.., radii] = candidates.padded();
+        let mut largest = self.mask().select(self.radius(), 0.0);
+        // What follows the candidates is other items' radii, which can only raise the bound.
+        for first in (0..candidates.slots().len()).step_by(LANES) {
+            largest = largest.at_least(Floats::load(simd, &radii[first..first + LANES]));
+        }
+        load(simd, &largest.to_array(), 0).reduce_max()
+    }
+
     /// A sum of zero, to add neighbours' terms to.
     #[inline(always)]
     pub fn sum<T: Term<S>>(&self) -> LaneSum<S, T> {
@@ -131,7 +146,7 @@ impl<'a, S: Simd> Agents<'a, S> {
     /// No choice yet, to offer neighbours to.
     #[inline(always)]
     pub fn best(&self) -> LaneBest<'a, S> {
-        LaneBest::new(self.simd(), self.seekers.among)
+        LaneBest::new(&self.seekers)
     }
 
     /// A plain value in every lane.

@@ -1,12 +1,17 @@
 //! The neighbours of eight agents, as a loop.
 
+use super::best::LaneBest;
 use super::neighbour::Neighbour;
-use super::screen::{Conditions, SCREENED, Screen};
+use super::others::Others;
+use super::screen::{Conditions, SCREENED, Screen, spread};
 use super::seekers::Seekers;
 use crate::pass::packed::Window;
-use clawfin_core::lanes::{Floats, Ints, Mask, Operand, Simd};
+use clawfin_core::lanes::{Floats, Ints, LANES, Mask, Operand, Simd, Term, Vectors};
 use clawfin_simd::{SimdBase, load, set_bits, unlikely};
 use std::fmt;
+
+/// Up to this many agents choose faster one after another than side by side.
+const FEW_LANES: u32 = 3;
 
 /// The neighbours of eight [`Agents`](crate::Agents). Narrow them down, and then loop over them with `for`.
 ///
@@ -102,6 +107,52 @@ impl<'a, S: Simd> Near<'a, S> {
     #[inline(always)]
     pub fn screen<F: FnMut(&Neighbour<'a, S>) -> Mask<S>>(self, test: F) -> Screened<'a, S, F> {
         Screened { near: self.into_iter(), test, masks: [0; _] }
+    }
+
+    /// Each lane's neighbour with the highest `score`. Where few lanes look among many neighbours, it is several times
+    /// faster than [offering](LaneBest::offer) them in a loop.
+    ///
+    /// That is because it may put one agent in all the lanes, beside eight of its neighbours. So `score` must not capture
+    /// anything in lanes. Pass such values as `own`, and it gets them in the right ones. Mark it `#[inline(always)]`.
+    #[inline(always)]
+    pub fn best<T: Term<S>>(
+        self,
+        own: T,
+        score: impl Fn(T, Others<S>) -> Floats<S>,
+    ) -> LaneBest<'a, S> {
+        let (each, mut best) = (self.into_iter(), LaneBest::new(&self.seekers));
+        let (screen, simd) = (each.screen, self.simd());
+        if each.len <= SCREENED || screen.lanes().to_bits().count_ones() > FEW_LANES {
+            for other in each {
+                best.offer(&other, score(own, other.others));
+            }
+            return best;
+        }
+        let (candidates, count) = (self.seekers.candidates, each.len);
+        let ([xs, ys, radii], slots) = (candidates.padded(), candidates.padded_slots());
+        for lane in screen.lanes().lanes() {
+            let (screen, own, mut parts) =
+                (screen.for_one(lane), spread(own, lane), LaneBest::new(&self.seekers));
+            let mut left =
+                Ints::splat(simd, count as i32) - Ints::new(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+            let [xs, ys, radii] =
+                [xs, ys, radii].map(|column| &column.as_chunks().0[..count.div_ceil(LANES)]);
+            for (((&xs, &ys), &radii), slots) in
+                xs.iter().zip(ys).zip(radii).zip(slots.as_chunks::<LANES>().0)
+            {
+                let slots = Ints::new(simd, slots.map(u32::cast_signed));
+                let (mask, others) = screen.test(
+                    Vectors::from_parts(simd, [xs, ys]),
+                    Floats::new(simd, radii),
+                    slots,
+                );
+                let scores = (mask & left.gt(0)).select(score(own, others), f32::NAN);
+                parts.offer_each(scores, slots, others.position);
+                left -= LANES as i32;
+            }
+            best.adopt(lane, &parts);
+        }
+        best
     }
 
     /// How many each lane has.

@@ -1,5 +1,6 @@
 //! One item, as eight agents see it.
 
+use super::others::Others;
 use crate::columns::Columns;
 use clawfin_core::lanes::{Floats, Mask, Simd, Vectors};
 use std::fmt;
@@ -8,10 +9,7 @@ use std::fmt;
 #[derive(Clone, Copy)]
 pub struct Neighbour<'a, S: Simd> {
     pub(super) mask: Mask<S>,
-    pub(super) offset: Vectors<S>,
-    pub(super) distance_squared: Floats<S>,
-    /// How much of the way between the centres does not count as distance.
-    pub(super) rims: Option<Floats<S>>,
+    pub(super) others: Others<S>,
     pub(super) position: [f32; 2],
     pub(super) radius: f32,
     pub(super) slot: u32,
@@ -35,23 +33,26 @@ impl<S: Simd> Neighbour<'_, S> {
     /// From each lane's centre to its own.
     #[inline(always)]
     pub fn offset(&self) -> Vectors<S> {
-        self.offset
+        self.others.offset
     }
 
     /// The square of the length of the [`offset`](Self::offset).
     #[inline(always)]
     pub fn distance_squared(&self) -> Floats<S> {
-        self.distance_squared
+        self.others.distance_squared
     }
 
     /// The length of the [`offset`](Self::offset), less any part of the radii that the search
     /// [does not count](crate::Near::between_rims).
     #[inline(always)]
     pub fn distance(&self) -> Floats<S> {
-        match self.rims {
-            Some(rims) => (self.distance_squared.sqrt() - rims).at_least(0.0),
-            None => self.distance_squared.sqrt(),
-        }
+        self.others.distance()
+    }
+
+    /// The item in every lane, for a rule that also serves [`Near::best`](crate::Near::best).
+    #[inline(always)]
+    pub fn in_lanes(&self) -> Others<S> {
+        self.others
     }
 
     /// Its centre.

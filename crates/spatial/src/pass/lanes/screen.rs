@@ -5,9 +5,10 @@
 //! the agents go by one at a time. An agent that sits out then costs nothing.
 
 use super::neighbour::Neighbour;
+use super::others::Others;
 use super::seekers::Seekers;
 use crate::pass::packed::Window;
-use clawfin_core::lanes::{Floats, Mask, Simd, Vectors};
+use clawfin_core::lanes::{Floats, Ints, Mask, Simd, Term, Vectors};
 use clawfin_simd::*;
 
 /// The screen takes this many candidates at a time. Most blocks of a sparse scene have fewer.
@@ -159,16 +160,31 @@ impl<'a, S: Simd> Screen<'a, S> {
     /// One candidate, with the lanes whose neighbour it really is.
     #[inline(always)]
     pub(super) fn neighbour(&self, window: Window<'_>, nth: usize) -> Neighbour<'a, S> {
-        let Self { seekers, conditions, .. } = self;
-        let position = [window.xs[nth], window.ys[nth]];
+        let (simd, position) = (self.range.simd(), [window.xs[nth], window.ys[nth]]);
         let (radius, slot) = (window.radii[nth], window.slots[nth]);
-        let offset = Vectors::splat(self.range.simd(), position) - seekers.position;
+        let (mask, others) = self.test(
+            Vectors::splat(simd, position),
+            Floats::splat(simd, radius),
+            Ints::splat(simd, slot as i32),
+        );
+        Neighbour { mask, others, position, radius, slot, columns: self.seekers.among }
+    }
+
+    /// The exact test: whether the item in each lane is a neighbour of the agent there.
+    #[inline(always)]
+    pub(super) fn test(
+        &self,
+        position: Vectors<S>,
+        radius: Floats<S>,
+        slots: Ints<S>,
+    ) -> (Mask<S>, Others<S>) {
+        let Self { seekers, conditions, .. } = self;
+        let offset = position - seekers.position;
         let distance_squared = offset.length_squared();
-        let their_radius = Floats::splat(self.range.simd(), radius);
 
         let (mut rims, mut limit) = (None, self.range);
         if let Some(core) = conditions.core {
-            let both = self.own_rim + rim(their_radius, core);
+            let both = self.own_rim + rim(radius, core);
             (rims, limit) = (Some(both), limit + both);
         }
         let mut mask = match conditions.within {
@@ -176,21 +192,32 @@ impl<'a, S: Simd> Screen<'a, S> {
             Some(_) => distance_squared.le(limit * limit),
             None => self.lanes,
         };
-        mask &= conditions.allow_size(their_radius);
+        mask &= conditions.allow_size(radius);
         if self.is_loose {
-            let reach = seekers.reach + their_radius * seekers.edge_share;
-            mask &= distance_squared.le(reach * reach) & seekers.own_slots.ne(slot);
+            let reach = seekers.reach + radius * seekers.edge_share;
+            mask &= distance_squared.le(reach * reach) & seekers.own_slots.ne(slots);
         }
-        Neighbour {
-            mask,
-            offset,
-            distance_squared,
-            rims,
-            position,
-            radius,
-            slot,
-            columns: seekers.among,
-        }
+        (mask, Others { position, radius, offset, distance_squared, rims })
+    }
+
+    /// The lanes that look.
+    #[inline(always)]
+    pub(super) fn lanes(&self) -> Mask<S> {
+        self.lanes
+    }
+
+    /// The same, with the agent of one of those in every lane.
+    #[inline(always)]
+    pub(super) fn for_one(&self, lane: usize) -> Self {
+        let (Self { mut seekers, mut conditions, .. }, simd) = (*self, self.range.simd());
+        seekers.position = spread(seekers.position, lane);
+        seekers.reach = spread(seekers.reach, lane);
+        seekers.own_slots = Ints::splat(simd, seekers.own_slots.to_array()[lane % LANES]);
+        spread_any(&mut conditions.core, lane);
+        spread_any(&mut conditions.larger_than, lane);
+        spread_any(&mut conditions.smaller_than, lane);
+        let (range, own_rim) = (spread(self.range, lane), spread(self.own_rim, lane));
+        Self { seekers, conditions, lanes: Mask::splat(simd, true), range, own_rim, ..*self }
     }
 }
 
@@ -198,4 +225,23 @@ impl<'a, S: Simd> Screen<'a, S> {
 #[inline(always)]
 fn rim<S: Simd>(radius: Floats<S>, core: Floats<S>) -> Floats<S> {
     (radius - core).at_least(0.0)
+}
+
+/// One lane's value in every lane.
+#[inline(always)]
+pub(super) fn spread<S: Simd, T: Term<S>>(value: T, lane: usize) -> T {
+    T::from_fn(0, &mut {
+        #[inline(always)]
+        |nth| {
+            let part = value.part(nth);
+            Floats::splat(part.simd(), part.to_array()[lane % LANES])
+        }
+    })
+}
+
+#[inline(always)]
+fn spread_any<S: Simd>(value: &mut Option<Floats<S>>, lane: usize) {
+    if let Some(value) = value {
+        *value = spread(*value, lane);
+    }
 }
