@@ -27,17 +27,6 @@ pub fn scatter<S: Simd>(records: &mut [[f32; 4]], rows: &[u32; LANES], fields: [
     }
 }
 
-/// Four fields, cut toward zero to integers, as eight records.
-#[inline(always)]
-pub fn whole<S: Simd>(fields: [f32x8<S>; 4]) -> [[i32; 4]; LANES] {
-    let mut records = [[0; 4]; LANES];
-    for (lane, two) in transposed(fields).into_iter().enumerate() {
-        let (low, high) = two.to_int::<i32x8<S>>().split();
-        (records[lane], records[lane + 4]) = (low.to_array(), high.to_array());
-    }
-    records
-}
-
 /// The least lane of each of four vectors, by [`fast_min`].
 #[inline(always)]
 pub fn least_of_each<S: Simd>(vectors: [f32x8<S>; 4]) -> f32x4<S> {

@@ -188,7 +188,7 @@ impl Columns {
 
     /// Checked `items` as a source, using these columns for whatever has to be derived.
     pub(crate) fn stage<'a>(&'a mut self, items: Items<'a>) -> Source<'a> {
-        let Items { geometry, keys, layers } = items;
+        let Items { geometry, keys, layers, extent } = items;
         match geometry {
             Geometry::Circles { xs, ys, radii } => {
                 let radii = radii.unwrap_or_else(|| {
@@ -197,7 +197,7 @@ impl Columns {
                     &self.radii
                 });
                 Source {
-                    boxes: Boxes::new([xs, ys], [radii; 2]),
+                    boxes: Boxes { extent, ..Boxes::new([xs, ys], [radii; 2]) },
                     radii,
                     keys,
                     layers,
@@ -233,7 +233,7 @@ impl Columns {
     pub(crate) fn fill(&mut self, source: &Source<'_>, order: Order<'_>) {
         let len = if let Order::Rows(rows) = order { rows.len() } else { source.boxes.len() };
         self.rows_are_slots = false;
-        let Boxes { centres: [xs, ys], halves } = source.boxes;
+        let Boxes { centres: [xs, ys], halves, .. } = source.boxes;
         order.apply(sized(&mut self.xs, len, VACANT), xs);
         order.apply(sized(&mut self.ys, len, VACANT), ys);
         order.apply(sized(&mut self.radii, len, VACANT), source.radii);

@@ -70,7 +70,7 @@ impl Index {
         }
         let len = self.len();
         check_length("xs", xs.len(), len)?;
-        Items::points(xs, ys).keys(self.keys()).check()?;
+        Items::points(xs, ys).keys(self.keys()).checked()?;
         let columns = ((&mut self.columns.xs[..len], xs), (&mut self.columns.ys[..len], ys));
         let longest = Threads::for_rows(len).reduce(
             columns,

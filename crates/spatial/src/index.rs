@@ -70,7 +70,8 @@ impl Index {
     ///
     /// Returns the row that each slot was filled from, to put columns of your own in the same order.
     pub fn rebuild(&mut self, items: Items<'_>) -> Result<&[u32], Error> {
-        Threads::for_rows(items.len()).enter(|| items.check().map(|()| self.sort_in(items)))?;
+        Threads::for_rows(items.len())
+            .enter(|| items.checked().map(|items| self.sort_in(items)))?;
         Ok(&self.order)
     }
 

@@ -1,11 +1,11 @@
 //! The caller's arrays, as an index is built from them.
 
+use crate::broadphase::Extent;
 use crate::error::check_length;
 use crate::shape::{is_coordinate, is_radius};
 use crate::{Error, MAX_ITEMS, Shape};
 use clawfin_core::threads::{STREAM_GRAIN, Threads};
 use clawfin_simd::{all, dispatch};
-use std::ops::Range;
 
 /// The layers of an item that was given none: the first alone.
 pub const DEFAULT_LAYER: u32 = 1;
@@ -16,6 +16,8 @@ pub struct Items<'a> {
     pub(crate) geometry: Geometry<'a>,
     pub(crate) keys: Option<&'a [u64]>,
     pub(crate) layers: Option<&'a [u32]>,
+    /// What checking them found out, so that a build need not read them again for it.
+    pub(crate) extent: Option<Extent>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +58,7 @@ impl<'a> Items<'a> {
     }
 
     fn of(geometry: Geometry<'a>) -> Self {
-        Self { geometry, keys: None, layers: None }
+        Self { geometry, keys: None, layers: None, extent: None }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -66,7 +68,7 @@ impl<'a> Items<'a> {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn checked(self) -> Result<Self, Error> {
         let len = self.len();
         if len > MAX_ITEMS {
             return Err(Error::TooMany(len));
@@ -76,18 +78,31 @@ impl<'a> Items<'a> {
         if let Geometry::Circles { xs, ys, radii } = self.geometry {
             check_length("ys", ys.len(), len)?;
             check_length("radii", radii.map_or(len, <[_]>::len), len)?;
-            let are_sound = |rows: Range<usize>| {
-                let radii = radii.map_or(&[][..], |radii| &radii[rows.clone()]);
-                let (xs, ys) = (&xs[rows.clone()], &ys[rows]);
-                dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate) & all(radii, is_radius))
-            };
-            if Threads::for_rows(len).reduce(0..len, 4 * STREAM_GRAIN, &are_sound, &|a, b| a & b) {
-                return Ok(());
+            if let Some(radii) = radii {
+                let extent @ Extent { bounds, largest, is_sound } =
+                    Extent::of([xs, ys], [radii; 2]);
+                if is_sound
+                    && is_radius(largest)
+                    && [bounds.min, bounds.max]
+                        .as_flattened()
+                        .iter()
+                        .all(|&side| is_coordinate(side))
+                {
+                    return Ok(Self { extent: Some(extent), ..self });
+                }
+            } else {
+                let are_sound = |(xs, ys): (&[f32], &[f32])| dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate));
+                if Threads::for_rows(len)
+                    .reduce((xs, ys), 4 * STREAM_GRAIN, &are_sound, &|a, b| a & b)
+                {
+                    return Ok(self);
+                }
             }
         }
-        (0..len).try_for_each(|row| {
-            self.shape(row).check().map_err(|flaw| Error::BadItem { key: self.key(row), flaw })
-        })
+        for row in 0..len {
+            self.shape(row).check().map_err(|flaw| Error::BadItem { key: self.key(row), flaw })?;
+        }
+        Ok(self)
     }
 
     pub(crate) fn key(&self, row: usize) -> u64 {

@@ -43,7 +43,7 @@ impl Index {
         Threads::for_rows(table.len()).enter(|| {
             let unsorted = items(table).keys(table.ids());
             check_length("items", unsorted.len(), table.len())?;
-            unsorted.check()?;
+            let unsorted = unsorted.checked()?;
             table.check_columns()?;
             self.arrange(unsorted);
             let moved = table.reorder_through(&self.order, &mut self.columns.keys);

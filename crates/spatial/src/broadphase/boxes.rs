@@ -1,5 +1,6 @@
 //! The items, as a backend sees them.
 
+use super::extent::Extent;
 use crate::Rect;
 use crate::limits::GROW;
 
@@ -8,11 +9,17 @@ use crate::limits::GROW;
 pub struct Boxes<'a> {
     pub(crate) centres: [&'a [f32]; 2],
     pub(crate) halves: [&'a [f32]; 2],
+    /// If it is known already.
+    pub(crate) extent: Option<Extent>,
 }
 
 impl<'a> Boxes<'a> {
     pub(crate) fn new(centres: [&'a [f32]; 2], halves: [&'a [f32]; 2]) -> Self {
-        Self { centres, halves }
+        Self { centres, halves, extent: None }
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        self.extent.unwrap_or_else(|| Extent::of(self.centres, self.halves))
     }
 
     /// The number of items.

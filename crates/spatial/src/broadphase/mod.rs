@@ -6,6 +6,7 @@
 mod ball;
 mod boxes;
 mod contract;
+mod extent;
 mod path;
 mod runs;
 mod strip;
@@ -17,5 +18,6 @@ pub use path::Path;
 pub use runs::{Query, Runs};
 
 pub(crate) use boxes::HALF_GROW;
+pub(crate) use extent::Extent;
 pub(crate) use runs::{BATCH, Run};
 pub(crate) use strip::Strip;

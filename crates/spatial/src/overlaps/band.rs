@@ -1,7 +1,7 @@
 //! The pairs within one range of slots. On the grid, that is a band across the world.
 
 use super::common::Common;
-use super::pair::{Pair, by_owner};
+use super::pair::Pair;
 use crate::{Index, LANES};
 use clawfin_core::sort::sort_by_key;
 use std::ops::Range;
@@ -64,13 +64,20 @@ impl Band {
         let (first, is_shared) = (self.slots.start as u32, &mut self.is_shared[..]);
         self.spare.clear();
         // From the last, as an owner that moves takes along the earlier ones that have any of its items.
-        for pairs in by_owner(&mut self.pairs).rev() {
-            let slots = pairs.iter().map(|pair| pair.partner).chain([pairs[0].owner]);
-            let rows = slots.map(|slot| (slot - first) as usize);
-            if rows.clone().fold(false, |any, row| any | is_shared[row]) {
-                rows.for_each(|row| is_shared[row] = true);
-                self.spare.extend_from_slice(pairs);
-                pairs.iter_mut().for_each(|pair| pair.partner = Pair::MOVED);
+        let mut end = self.pairs.len();
+        let rows = |pair: &Pair| [pair.owner, pair.partner].map(|slot| (slot - first) as usize);
+        while let Some(found) =
+            self.pairs[..end].iter().rposition(|pair| rows(pair).iter().any(|&row| is_shared[row]))
+        {
+            let owner = self.pairs[found].owner;
+            let is_own = |pair: &&Pair| pair.owner == owner;
+            let own = found - self.pairs[..found].iter().rev().take_while(is_own).count()
+                ..found + self.pairs[found..end].iter().take_while(is_own).count();
+            end = own.start;
+            for pair in &mut self.pairs[own] {
+                rows(pair).into_iter().for_each(|row| is_shared[row] = true);
+                self.spare.push(*pair);
+                pair.partner = Pair::MOVED;
             }
         }
         common.lock().unwrap_or_else(PoisonError::into_inner).pairs.extend_from_slice(&self.spare);

@@ -2,7 +2,7 @@
 
 use super::band::Band;
 use super::common::Common;
-use super::pair::{Pair, by_owner};
+use super::pair::Pair;
 use super::partners::Partners;
 use crate::error::{Error, check_length};
 use crate::{Index, Item};
@@ -120,7 +120,8 @@ fn visit_all(
     spare: &mut Vec<Pair>,
     mut visit: impl FnMut(usize, Partners<'_>),
 ) {
-    for pairs in by_owner(pairs).filter(|pairs| pairs[0].partner != Pair::MOVED) {
+    let owners = pairs.chunk_by_mut(|a, b| a.owner == b.owner);
+    for pairs in owners.filter(|pairs| pairs[0].partner != Pair::MOVED) {
         visit(pairs[0].owner as usize, Partners::new(index, pairs, spare));
     }
 }

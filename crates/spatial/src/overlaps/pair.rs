@@ -28,9 +28,3 @@ impl Pair {
         Self { key: owner.key(), owner: owner.slot() as u32, partner: Self::SEARCH }
     }
 }
-
-/// The entries of each owner in a sorted list.
-#[inline(always)]
-pub(super) fn by_owner(pairs: &mut [Pair]) -> impl DoubleEndedIterator<Item = &mut [Pair]> {
-    pairs.chunk_by_mut(|a, b| a.owner == b.owner)
-}

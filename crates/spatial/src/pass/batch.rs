@@ -2,7 +2,7 @@
 
 use super::packed::{Candidates, Overflow};
 use super::prefetch::{MAX_BLOCKS, Prefetch};
-use super::reach::Plan;
+use super::reach::{Lookers, Plan, Sides};
 use super::scan::{Buffer, scan_all};
 use clawfin_simd::LANES;
 use std::fmt;
@@ -12,8 +12,7 @@ use std::ops::Range;
 pub struct Batch<'a> {
     plan: &'a Plan<'a>,
     blocks: Range<usize>,
-    /// How far each lane of each block looks.
-    reaches: &'a [[f32; LANES]],
+    lookers: &'a [Lookers],
     /// Of all the blocks.
     candidates: Candidates<'a>,
     /// Where each block's candidates start, and then where the last one's end.
@@ -44,8 +43,8 @@ impl Batch<'_> {
                 len => (len, ahead.all()),
             };
             blocks.start += len;
-            let reaches = &ahead.reaches_from(first)[..len];
-            visit(&Batch { plan, blocks: first..first + len, reaches, candidates, starts });
+            let lookers = &ahead.lookers_from(first)[..len];
+            visit(&Batch { plan, blocks: first..first + len, lookers, candidates, starts });
         }
     }
 
@@ -58,33 +57,41 @@ impl Batch<'_> {
     /// Each of its blocks. Loop over them as often as you like.
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = BatchBlock<'_>> {
-        (0..self.reaches.len().min(MAX_BLOCKS)).map(|nth| BatchBlock { batch: self, nth })
+        let (sides, all, first) =
+            (Sides::of(self.plan), self.candidates.of_one_length(), self.blocks.start);
+        let lookers = &self.lookers[..self.lookers.len().min(MAX_BLOCKS)];
+        (0..lookers.len()).map(
+            #[inline(always)]
+            move |nth| BatchBlock {
+                sides,
+                first_slot: (first + nth) * LANES,
+                lookers: &lookers[nth],
+                candidates: all.part(self.starts[nth] as usize..self.starts[nth + 1] as usize),
+            },
+        )
     }
 }
 
 /// One block of a [`Batch`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct BatchBlock<'a> {
-    batch: &'a Batch<'a>,
-    nth: usize,
+    pub(super) sides: Sides<'a>,
+    first_slot: usize,
+    pub(super) lookers: &'a Lookers,
+    pub(super) candidates: Candidates<'a>,
 }
 
-impl<'a> BatchBlock<'a> {
+impl BatchBlock<'_> {
     /// The slot in its first lane.
     #[inline(always)]
     pub fn first_slot(&self) -> usize {
-        (self.batch.blocks.start + self.nth) * LANES
+        self.first_slot
     }
+}
 
-    /// Its pass, how far each lane looks, and its candidates.
-    #[inline(always)]
-    pub(super) fn search(&self) -> (&'a Plan<'a>, [f32; LANES], Candidates<'a>) {
-        let Batch { plan, reaches, candidates, starts, .. } = self.batch;
-        (
-            plan,
-            reaches[self.nth],
-            candidates.part(starts[self.nth] as usize..starts[self.nth + 1] as usize),
-        )
+impl fmt::Debug for BatchBlock<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BatchBlock").field("first_slot", &self.first_slot).finish_non_exhaustive()
     }
 }
 

@@ -15,10 +15,11 @@
 //! A block with too many candidates is left out of the batch, and `scan` serves it alone.
 
 use super::packed::{Candidates, PADDING, Packed};
-use super::reach::Plan;
+use super::reach::{Lookers, Plan};
 use crate::Rect;
-use crate::backend::grid::{Corners, LEVELS, Lattice};
+use crate::backend::grid::{LEVELS, Lattice, Patches};
 use crate::broadphase::{Run, Runs};
+use crate::columns::Columns;
 use crate::lanes::PaddedColumns;
 use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
@@ -29,6 +30,8 @@ pub(super) const MAX_BLOCKS: usize = 32;
 const MAX_SLOTS: usize = 4 * Candidates::MAX;
 /// The narrowest registers have four lanes.
 const MAX_LOADS: usize = MAX_SLOTS / 4;
+/// Longer rows would not stay in the cache.
+const MAX_READ_AHEAD: usize = 1 << 14;
 
 /// The candidates of one batch of blocks. Arrays with an entry for each block start at the batch's first.
 pub(super) struct Prefetch {
@@ -36,12 +39,13 @@ pub(super) struct Prefetch {
     batch: Range<usize>,
     /// How many blocks a batch starts with. One that is measured and then does not fit is wasted work.
     tried: usize,
-    /// How far along x each lane looks.
-    reaches: [[f32; LANES]; MAX_BLOCKS],
-    /// The box that each block searches.
-    areas: [Rect; MAX_BLOCKS],
+    lookers: [Lookers; MAX_BLOCKS],
+    /// The box that each block searches: left, top, right and bottom.
+    areas: [[f32; 4]; MAX_BLOCKS],
     /// The grid cells under each of those boxes, if the backend is the grid.
-    cells: [[Corners; LEVELS]; MAX_BLOCKS],
+    patches: [[Patches; LEVELS]; MAX_BLOCKS / LANES],
+    /// The grid's rows before this one have been read.
+    read_rows: usize,
     /// The start and end of each block's part of `loads`, or `None` if the block is left out.
     spans: [Option<[u16; 2]>; MAX_BLOCKS],
     loads: Loads,
@@ -66,9 +70,10 @@ impl Prefetch {
         Self {
             batch: 0..0,
             tried: MAX_BLOCKS,
-            reaches: [[0.0; _]; _],
-            areas: [Rect::EMPTY; _],
-            cells: [[[0; 4]; _]; _],
+            lookers: Default::default(),
+            areas: [[0.0; 4]; _],
+            patches: Default::default(),
+            read_rows: 0,
             spans: [None; _],
             loads: Loads { starts: [0; _], run_ends: [0; _], blocks: [0; _] },
             offsets: [0; _],
@@ -114,10 +119,10 @@ impl Prefetch {
         len
     }
 
-    /// How far along x each lane looks, for the blocks from `first` on.
+    /// The items of the blocks from `first` on.
     #[inline]
-    pub(super) fn reaches_from(&self, first: usize) -> &[[f32; LANES]] {
-        &self.reaches[first - self.batch.start..]
+    pub(super) fn lookers_from(&self, first: usize) -> &[Lookers] {
+        &self.lookers[first - self.batch.start..]
     }
 
     #[inline(never)]
@@ -154,8 +159,8 @@ impl Prefetch {
     /// Step 1: finds the box that each block searches.
     #[inline(always)]
     fn measure<S: Simd>(&mut self, simd: S, plan: &Plan<'_>) {
-        let blocks = self.batch.clone().zip(&mut self.areas).zip(&mut self.reaches);
-        for ((block, area), lane_reaches) in blocks {
+        let blocks = self.batch.clone().zip(&mut self.areas).zip(&mut self.lookers);
+        for ((block, area), lookers) in blocks {
             let first = block * plan.width;
             let reaches = plan.reaches(simd, first);
             let mut boxes = plan.boxes(simd, first, reaches);
@@ -165,8 +170,10 @@ impl Prefetch {
                     first + LANES,
                     plan.reaches(simd, first + LANES),
                 ));
+            } else {
+                *lookers = plan.lookers(first, reaches[0]);
             }
-            (*area, *lane_reaches) = (boxes.union(), reaches[0].to_array());
+            *area = boxes.union();
         }
     }
 
@@ -180,8 +187,15 @@ impl Prefetch {
     ) -> usize {
         let block_count = self.batch.len().min(MAX_BLOCKS);
         if let Some(lattice) = lattice {
-            let areas = &self.areas[..block_count];
-            lattice.locate(simd, areas, plan.among.drift, plan.centres_only(), &mut self.cells);
+            let areas = &self.areas[..block_count.next_multiple_of(LANES)];
+            let rows = lattice.locate(
+                simd,
+                areas,
+                plan.among.drift,
+                plan.centres_only(),
+                &mut self.patches,
+            );
+            self.read_ahead(lattice, &plan.among.columns, rows);
         }
         self.tried = MAX_BLOCKS.min(self.tried + 1);
 
@@ -204,7 +218,8 @@ impl Prefetch {
             };
             let mut listed = match lattice {
                 Some(lattice) => lattice.runs(
-                    &self.cells[block],
+                    &self.patches[block / LANES],
+                    block,
                     BlockLoads::<S>::SHORT_RUN,
                     #[inline(always)]
                     |run| {
@@ -218,12 +233,37 @@ impl Prefetch {
             };
             // The backend's own query serves other backends, and a block over an overfull cell.
             if listed.is_none() {
-                listed = list.refill_by_query(plan, &self.areas[block], first_slot, &mut runs);
+                listed =
+                    list.refill_by_query(plan, &rect(self.areas[block]), first_slot, &mut runs);
             }
             self.spans[block] = listed.map(|()| [list.start as u16, list.end as u16]);
             load_count = listed.map_or(load_count, |()| list.end);
         }
         load_count
+    }
+
+    /// Brings into the cache the rows before `end` that no batch has reached yet. Blocks go through every other row
+    /// backward, which the processor does not foresee, and a whole row in order comes much sooner.
+    #[inline]
+    fn read_ahead(&mut self, lattice: &Lattice<'_>, columns: &Columns, end: usize) {
+        const LINE: usize = 16;
+        if (end..=end + 1).contains(&self.read_rows) {
+            return;
+        }
+        let rows = self.read_rows.min(end).max(end.saturating_sub(2))..end;
+        let starts = lattice.starts_of(rows);
+        let slots = starts[0] as usize..starts[starts.len() - 1] as usize;
+        self.read_rows = end;
+        if starts.len().max(slots.len()) < MAX_READ_AHEAD {
+            let mut read = starts.iter().step_by(LINE).fold(0, |read, start| read ^ start);
+            for column in [&columns.xs, &columns.ys, &columns.radii] {
+                read = column[slots.clone()]
+                    .iter()
+                    .step_by(LINE)
+                    .fold(read, |read, value| read ^ value.to_bits());
+            }
+            std::hint::black_box(read);
+        }
     }
 
     /// Step 3: tests each load against its block's box, and packs the items that pass.
@@ -241,7 +281,7 @@ impl Prefetch {
         let mut packed_count = 0;
         for load in 0..load_count.min(MAX_LOADS) {
             let first_slot = self.loads.starts[load] as u32 as usize;
-            let area = &self.areas[self.loads.blocks[load] as usize % MAX_BLOCKS];
+            let area = &rect(self.areas[self.loads.blocks[load] as usize % MAX_BLOCKS]);
             let items = padded.load(simd, first_slot, centres_only);
             let mut keep = items.before(self.loads.run_ends[load]) & items.touch(area);
             if let Some(layers) = layers {
@@ -251,6 +291,11 @@ impl Prefetch {
             self.offsets[load + 1] = packed_count as u16;
         }
     }
+}
+
+#[inline(always)]
+fn rect([left, top, right, bottom]: [f32; 4]) -> Rect {
+    Rect { min: [left, top], max: [right, bottom] }
 }
 
 /// One block's part of the [`Loads`], while it is being written. Its methods return `None` if the block

@@ -1,5 +1,6 @@
 //! What a pass searches for.
 
+use crate::columns::Columns;
 use crate::limits::{FARTHEST, GROW, TINY};
 use crate::{Index, Rect};
 use clawfin_simd::records::least_of_each;
@@ -35,7 +36,50 @@ pub(super) enum Reach<'a> {
     BySlot(&'a [f32]),
 }
 
+/// What a kernel in lanes needs of a [`Plan`].
+#[derive(Clone, Copy)]
+pub(super) struct Sides<'a> {
+    pub(super) own: &'a Columns,
+    pub(super) among: &'a Columns,
+    /// 1 if a reach is to a neighbour's edge, and 0 if it is to the centre.
+    pub(super) edge_share: f32,
+    /// Added to a lane's slot. In another index, that means nothing, and this makes it negative.
+    pub(super) slot_bias: i32,
+}
+
+impl<'a> Sides<'a> {
+    #[inline(always)]
+    pub(super) fn of(plan: &Plan<'a>) -> Self {
+        Self {
+            own: &plan.seekers.columns,
+            among: &plan.among.columns,
+            edge_share: if plan.centres_only() { 0.0 } else { 1.0 },
+            slot_bias: if std::ptr::eq(plan.seekers, plan.among) { 0 } else { i32::MIN },
+        }
+    }
+}
+
+/// The items of one block, and how far along x each looks. That is NaN where there is no item.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lookers {
+    pub(super) position: [[f32; LANES]; 2],
+    pub(super) radii: [f32; LANES],
+    pub(super) reaches: [f32; LANES],
+}
+
 impl Plan<'_> {
+    /// Those of the block starting at `first`.
+    #[inline(always)]
+    pub(super) fn lookers<S: Simd>(&self, first: usize, reach: f32x8<S>) -> Lookers {
+        let (simd, Columns { xs, ys, radii, .. }) = (reach.simd, &self.seekers.columns);
+        let x = load(simd, xs, first);
+        Lookers {
+            position: [x.to_array(), load(simd, ys, first).to_array()],
+            radii: load(simd, radii, first).to_array(),
+            reaches: x.simd_eq(x).select(reach, x).to_array(),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn centres_only(&self) -> bool {
         !matches!(self.reach, Reach::Touching | Reach::BySlot(_))
@@ -123,12 +167,12 @@ impl<S: Simd> LaneBoxes<S> {
         }
     }
 
+    /// The left, top, right and bottom of the box around all lanes.
     #[inline(always)]
-    pub(super) fn union(self) -> Rect {
+    pub(super) fn union(self) -> [f32; 4] {
         let mins = least_of_each([self.min[0], self.min[1], -self.max[0], -self.max[1]]);
         let signs = f32x4::from_slice(mins.simd, &[1.0, 1.0, -1.0, -1.0]);
-        let [left, top, right, bottom] = (mins * signs).to_array();
-        Rect { min: [left, top], max: [right, bottom] }
+        (mins * signs).to_array()
     }
 
     #[inline(always)]

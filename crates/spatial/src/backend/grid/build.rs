@@ -5,8 +5,7 @@ use super::hierarchy::Hierarchy;
 use super::level::{Level, OVERFULL};
 use super::sample::Sample;
 use super::slant::thin_strip;
-use crate::Rect;
-use crate::broadphase::{Boxes, HALF_GROW};
+use crate::broadphase::{Boxes, Extent, HALF_GROW};
 use clawfin_core::sort::CountingSort;
 use clawfin_core::threads::{STREAM_GRAIN, Threads, gather};
 use clawfin_simd::*;
@@ -77,7 +76,7 @@ impl Hierarchy {
         let mut level = self.levels[id].clone();
         // The outermost level writes over the last build's starts, as the sort clears its counters itself.
         level.starts = if id == 0 { 0 } else { self.starts.len() };
-        let (bounds, largest) = measure(boxes);
+        let Extent { bounds, largest, .. } = boxes.extent();
         if boxes.len() <= FEW || level.depth == MAX_DEPTH || bounds.min == bounds.max {
             (level.cells, level.margin) = (Cells::single(bounds), largest * HALF_GROW);
             self.starts.truncate(level.starts);
@@ -146,7 +145,7 @@ fn survey(counts: &[u32]) -> (u32, u32) {
 
 /// Copies the boxes in `rows` to `columns`.
 fn subset<'a>(boxes: Boxes<'_>, rows: &[u32], columns: &'a mut [Vec<f32>; 4]) -> Boxes<'a> {
-    let Boxes { centres: [xs, ys], halves: [widths, heights] } = boxes;
+    let Boxes { centres: [xs, ys], halves: [widths, heights], .. } = boxes;
     let square = std::ptr::eq(widths, heights);
     for (column, source) in
         columns.iter_mut().zip([xs, ys, widths, heights]).take(4 - usize::from(square))
@@ -167,27 +166,6 @@ fn size_limit(boxes: Boxes<'_>, cells: &Cells, largest: f32) -> f32 {
     let [widths, heights] = boxes.halves;
     let usual = Sample::of(boxes.len(), |row| widths[row].max(heights[row])).quantile(0.6);
     fits_a_cell.max(usual * 2.0)
-}
-
-/// The bounds of the centres, and the largest half size.
-fn measure(boxes: Boxes<'_>) -> (Rect, f32) {
-    let job = |rows: Range<usize>| dispatch!(simd => measure_rows(simd, boxes, rows));
-    let merge = |a: (Rect, f32), b: (Rect, f32)| (a.0.union(&b.0), a.1.max(b.1));
-    Threads::for_rows(boxes.len()).reduce(0..boxes.len(), 4 * STREAM_GRAIN, &job, &merge)
-}
-
-#[inline(always)]
-fn measure_rows<S: Simd>(simd: S, boxes: Boxes<'_>, rows: Range<usize>) -> (Rect, f32) {
-    let (mut min, mut max) = ([splat(simd, f32::INFINITY); 2], [splat(simd, f32::NEG_INFINITY); 2]);
-    let mut largest = splat(simd, 0.0);
-    for row in rows.step_by(LANES) {
-        let [x, y, half] = load_boxes(simd, boxes, row);
-        min = [fast_min(min[0], x), fast_min(min[1], y)];
-        max = [fast_max(max[0], x), fast_max(max[1], y)];
-        largest = fast_max(largest, half);
-    }
-    let min = [min[0].reduce_min(), min[1].reduce_min()];
-    (Rect::new(min, [max[0].reduce_max(), max[1].reduce_max()]), largest.reduce_max())
 }
 
 /// Fills `buckets`, and returns the largest half size within `limit`.
@@ -228,7 +206,7 @@ fn assign_rows<S: Simd>(
 /// The x, y and half size of eight items. Past the end, the last item repeats.
 #[inline(always)]
 fn load_boxes<S: Simd>(simd: S, boxes: Boxes<'_>, row: usize) -> [f32x8<S>; 3] {
-    let Boxes { centres: [xs, ys], halves: [widths, heights] } = boxes;
+    let Boxes { centres: [xs, ys], halves: [widths, heights], .. } = boxes;
     let half = fast_max(load_repeating(simd, widths, row), load_repeating(simd, heights, row));
     [load_repeating(simd, xs, row), load_repeating(simd, ys, row), half]
 }

@@ -148,18 +148,33 @@ impl Cells {
         area.touches(&self.bounds).then_some([left..right + 1, top..bottom + 1])
     }
 
-    /// For [`under`](Self::under) of many boxes, each widened by `margin`.
+    /// Like [`under`](Self::under), for eight boxes that are each widened by `margin`. Both they and the answer are left,
+    /// top, right and bottom. A box that misses has no rows.
     #[inline(always)]
-    pub(super) fn locator<S: Simd>(&self, simd: S, margin: f32) -> Locator<S> {
-        let twice = |[x, y]: [f32; 2]| f32x4::from_slice(simd, &[x, y, x, y]);
-        let Rect { min, max } = self.bounds;
-        Locator {
-            origin: twice(self.origin),
-            per_unit: twice(self.per_unit),
-            last: twice(self.last),
-            far_sides: f32x4::from_slice(simd, &[-max[0], -max[1], min[0], min[1]]),
-            margin: f32x4::splat(simd, margin),
+    pub(super) fn under_each<S: Simd>(
+        &self,
+        [left, top, right, bottom]: [f32x8<S>; 4],
+        margin: f32,
+    ) -> [i32x8<S>; 4] {
+        #[inline(always)]
+        fn pad<S: Simd>(side: f32x8<S>, margin: f32) -> f32x8<S> {
+            (side.abs() + margin) * (GROW - 1.0) + margin
         }
+        // For an empty box these are NaN, which touches nothing.
+        let [left, top] = [left - pad(left, margin), top - pad(top, margin)];
+        let [right, bottom] = [right + pad(right, margin), bottom + pad(bottom, margin)];
+        let (simd, Rect { min, max }) = (left.simd, self.bounds);
+        let touches = left.simd_le(max[0])
+            & top.simd_le(max[1])
+            & right.simd_ge(min[0])
+            & bottom.simd_ge(min[1]);
+        let kept = touches.to_vector();
+        [
+            self.along(simd, 0, left) & kept,
+            self.along(simd, 1, top) & kept,
+            (self.along(simd, 0, right) + 1) & kept,
+            (self.along(simd, 1, bottom) + 1) & kept,
+        ]
     }
 
     #[inline(always)]
@@ -271,33 +286,6 @@ impl Cells {
         let cells = (values - self.origin[axis]) * self.per_unit[axis];
         let cells = fast_min(fast_max(cells, splat(simd, 0.0)), splat(simd, self.last[axis]));
         (cells + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
-    }
-}
-
-/// [`Cells`], with a lane for each side of a box: left, top, right and bottom.
-pub(super) struct Locator<S: Simd> {
-    origin: f32x4<S>,
-    per_unit: f32x4<S>,
-    last: f32x4<S>,
-    /// How far out each side must be to touch the bounds.
-    far_sides: f32x4<S>,
-    margin: f32x4<S>,
-}
-
-impl<S: Simd> Locator<S> {
-    /// The first column and row, and those after the last. They are all 0 if there are none.
-    #[inline(always)]
-    pub(super) fn under(&self, Rect { min, max }: &Rect) -> [u32; 4] {
-        let simd = self.origin.simd;
-        let outward = f32x4::from_slice(simd, &[-1.0, -1.0, 1.0, 1.0]);
-        let sides = f32x4::from_slice(simd, &[min[0], min[1], max[0], max[1]]);
-        // For an empty box this is NaN, which touches nothing.
-        let out = sides * outward + (self.margin + (sides.abs() + self.margin) * (GROW - 1.0));
-        let cells = ((out * outward - self.origin) * self.per_unit).max(f32x4::splat(simd, 0.0));
-        let corners = (cells.min(self.last) + ROUNDER).bitcast::<u32x4<S>>() - ROUNDER.to_bits()
-            + u32x4::from_slice(simd, &[0, 0, 1, 1]);
-        let touches = u32::from(out.simd_ge(self.far_sides).all_true());
-        (corners & touches.wrapping_neg()).to_array()
     }
 }
 

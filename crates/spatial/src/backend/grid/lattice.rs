@@ -3,15 +3,23 @@
 
 use super::hierarchy::Hierarchy;
 use super::level::{Level, OVERFULL};
-use crate::Rect;
 use crate::broadphase::Run;
 use clawfin_simd::*;
+use std::ops::Range;
 
 /// The most levels in a [`Lattice`].
 pub(crate) const LEVELS: usize = 4;
 
-/// The first column and row under a box, and then those after the last.
-pub(crate) type Corners = [u32; 4];
+/// The cells of one level that are under each of eight boxes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Patches {
+    /// Those of the first row, as a range of `Hierarchy::starts`.
+    start: [i32; LANES],
+    end: [i32; LANES],
+    /// Twice the first cell of the second row. Each row mirrors the last about its first cell.
+    mirror: [i32; LANES],
+    rows: [i32; LANES],
+}
 
 /// The levels of a grid with no edits that matter around one place: those that it is in, and their coarser ones.
 #[derive(Clone, Copy)]
@@ -57,44 +65,72 @@ impl<'a> Lattice<'a> {
         self.levels[self.len - 1].0.slots.end as usize
     }
 
-    /// Finds the cells under each of `areas`, once it is widened by `drift`.
+    /// Finds the cells under each of `areas`, once it is widened by `drift`. Returns the row after the last that they
+    /// reach in the innermost level.
     #[inline(always)]
     pub(crate) fn locate<S: Simd>(
         &self,
         simd: S,
-        areas: &[Rect],
+        areas: &[[f32; 4]],
         drift: f32,
         centres_only: bool,
-        corners: &mut [[Corners; LEVELS]],
-    ) {
-        for (nth, (level, _)) in self.levels.iter().enumerate().take(self.len) {
-            let margin = if centres_only { drift } else { drift + level.margin };
-            let locator = level.cells.locator(simd, margin);
-            for (area, corners) in areas.iter().zip(&mut *corners) {
-                corners[nth] = locator.under(area);
+        patches: &mut [[Patches; LEVELS]],
+    ) -> usize {
+        let mut farthest = i32x8::splat(simd, 0);
+        for (areas, patches) in areas.as_chunks::<LANES>().0.iter().zip(patches) {
+            let sides = records::gather(simd, areas, &[0, 1, 2, 3, 4, 5, 6, 7]);
+            for (nth, ((level, _), patches)) in
+                self.levels.iter().zip(patches).enumerate().take(self.len)
+            {
+                let margin = if centres_only { drift } else { drift + level.margin };
+                let [left, top, right, bottom] = level.cells.under_each(sides, margin);
+                let columns = level.cells.columns() as i32;
+                let first = top * columns + level.starts as i32;
+                let (next, is_backward) = (first + columns, (top & 1).simd_eq(1));
+                let [start, end, rows] = match columns {
+                    1 => [first, bottom + level.starts as i32, bottom.min(1)],
+                    _ => [
+                        is_backward.select(next - right, first + left),
+                        is_backward.select(next - left, first + right),
+                        bottom - top,
+                    ],
+                };
+                let (start, end, mirror, rows) =
+                    (start.to_array(), end.to_array(), (next + next).to_array(), rows.to_array());
+                *patches = Patches { start, end, mirror, rows };
+                if nth + 1 == self.len {
+                    farthest = farthest.max(bottom);
+                }
             }
         }
+        farthest.reduce_max() as usize
     }
 
-    /// Visits the slots of those cells, row by row. It stops with `None` where `visit` does, at a run of more
+    /// Where the cells of some rows of the innermost level start, and then where they end.
+    #[inline]
+    pub(crate) fn starts_of(&self, rows: Range<usize>) -> &[u32] {
+        let level = self.levels[self.len - 1].0;
+        let [start, end] =
+            [rows.start, rows.end].map(|row| level.starts + row * level.cells.columns());
+        &self.starts[start..=end]
+    }
+
+    /// Visits the slots of the cells in one `lane`, row by row. It stops with `None` where `visit` does, at a run of more
     /// than `longest`, or where a finer level would leave out many.
     #[inline(always)]
     pub(crate) fn runs(
         &self,
-        corners: &[Corners; LEVELS],
+        patches: &[Patches; LEVELS],
+        lane: usize,
         longest: u32,
         mut visit: impl FnMut(Run) -> Option<()>,
     ) -> Option<()> {
-        for (&(level, hole), corners) in self.levels.iter().zip(corners).take(self.len) {
+        for (&(level, hole), patches) in self.levels.iter().zip(patches).take(self.len) {
             let longest = if level.finer.is_some() { longest.min(OVERFULL) } else { longest };
-            let [left, top, right, bottom] = corners.map(|corner| corner as usize);
-            let columns = level.cells.columns();
-            let (mut cells, rows) = match columns {
-                1 => (level.starts + top..level.starts + bottom, 1),
-                _ => (level.cells_of(top, left..right), bottom - top),
-            };
-            // Each row mirrors the last about the cell where it starts.
-            let mut mirror = 2 * (level.starts + (top + 1) * columns);
+            let Patches { start, end, mirror, rows } = patches;
+            let [start, end, mut mirror, rows] =
+                [start, end, mirror, rows].map(|lanes| lanes[lane % LANES] as u32 as usize);
+            let (mut cells, columns) = (start..end, level.cells.columns());
             for _ in 0..rows {
                 let mut run = Run { start: self.starts[cells.start], end: self.starts[cells.end] };
                 if run.end - run.start > longest {

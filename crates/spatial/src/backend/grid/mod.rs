@@ -24,4 +24,4 @@ mod search;
 mod slant;
 
 pub(crate) use broadphase::Grid;
-pub(crate) use lattice::{Corners, LEVELS, Lattice};
+pub(crate) use lattice::{LEVELS, Lattice, Patches};

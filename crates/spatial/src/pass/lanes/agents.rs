@@ -7,11 +7,11 @@ use crate::columns::Columns;
 use crate::pass::batch::BatchBlock;
 use crate::pass::block::Block;
 use crate::pass::packed::Candidates;
-use crate::pass::reach::Plan;
+use crate::pass::reach::{Lookers, Sides};
 use clawfin_core::lanes::{
     Floats, Ints, LANES, LaneSum, Mask, Output, Scalar, Simd, Term, Vectors,
 };
-use clawfin_simd::{SimdBase, load};
+use clawfin_simd::{SimdBase, load, splat};
 use std::fmt;
 
 /// Eight items that are near each other, one in each lane, as a [`kernel!`](crate::kernel) gets them.
@@ -28,8 +28,7 @@ impl<'a> BatchBlock<'a> {
     /// The block's items in lanes, with their neighbours. [`kernel!`](crate::kernel) calls this for you.
     #[inline(always)]
     pub fn agents<S: Simd>(&self, simd: S) -> Agents<'a, S> {
-        let (plan, reaches, candidates) = self.search();
-        Agents::new(plan, self.first_slot(), Floats::new(simd, reaches), candidates)
+        Agents::new(simd, self.sides, self.first_slot(), self.lookers, self.candidates)
     }
 }
 
@@ -39,33 +38,31 @@ impl Block<'_> {
     #[inline(always)]
     pub fn agents_within<S: Simd>(&mut self, simd: S, radius: f32) -> Agents<'_, S> {
         let (plan, first_slot) = (self.plan.within(radius), self.slots().start);
-        Agents::new(&plan, first_slot, Floats::splat(simd, radius), self.all_within(radius))
+        let lookers = plan.lookers(first_slot, splat(simd, radius));
+        Agents::new(simd, Sides::of(&plan), first_slot, &lookers, self.all_within(radius))
     }
 }
 
 impl<'a, S: Simd> Agents<'a, S> {
     #[inline(always)]
     fn new(
-        plan: &Plan<'a>,
+        simd: S,
+        sides: Sides<'a>,
         first_slot: usize,
-        reach: Floats<S>,
+        lookers: &Lookers,
         candidates: Candidates<'a>,
     ) -> Self {
-        let (simd, own, among) = (reach.simd(), &plan.seekers.columns, &plan.among.columns);
-        let lanes = |column: &[f32]| column.as_chunks().0[first_slot / LANES];
-        let position = Vectors::from_parts(simd, [lanes(&own.xs), lanes(&own.ys)]);
-        // In another index, a lane's own slot means nothing.
-        let own_first = if std::ptr::eq(own, among) { first_slot as i32 } else { i32::MIN };
         let seekers = Seekers {
-            position,
-            radius: Floats::new(simd, lanes(&own.radii)),
-            reach: position.x.is_nan().select(f32::NAN, reach),
-            edge_share: if plan.centres_only() { 0.0 } else { 1.0 },
-            own_slots: Ints::new(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + own_first,
+            position: Vectors::from_parts(simd, lookers.position),
+            radius: Floats::new(simd, lookers.radii),
+            reach: Floats::new(simd, lookers.reaches),
+            edge_share: sides.edge_share,
+            own_slots: Ints::new(simd, [0, 1, 2, 3, 4, 5, 6, 7])
+                + (first_slot as i32 + sides.slot_bias),
             candidates: candidates.of_one_length(),
-            among,
+            among: sides.among,
         };
-        Self { seekers, own, first_slot }
+        Self { seekers, own: sides.own, first_slot }
     }
 
     /// Each centre.
