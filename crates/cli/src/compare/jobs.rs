@@ -1,9 +1,13 @@
 //! The two jobs that backends are timed at. Each starts from unsorted columns, and folds the key of
 //! every hit into a checksum.
 
+use clawfin::lanes::dispatch;
 use clawfin::spatial::{Error, Index, Items, LANES};
+use std::array::from_fn;
 use std::iter::Sum;
 use std::ops::Add;
+
+const WIDTH: usize = 2 * LANES;
 
 /// What a job found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,41 +53,41 @@ pub fn pairs(index: &mut Index, items: Items<'_>) -> Result<Tally, Error> {
 
 /// For every item, each other whose centre is within `radius`. A neighbour's number is its row.
 ///
-/// The kernel is plain loops over the lanes, which the compiler vectorises.
+/// The kernel is plain loops over a few candidates at a time, which the compiler vectorises.
 pub fn neighbours(index: &mut Index, items: Items<'_>, radius: f32) -> Result<Tally, Error> {
     index.rebuild(items)?;
     let (keys, radius_squared) = (index.keys(), radius * radius);
     let mut tallies = vec![Tally::default(); index.block_count()];
-    index.neighbours(radius)?.map_blocks(
-        &mut tallies,
-        #[inline(always)]
-        |block| {
-            let (xs, ys) = (*block.xs(), *block.ys());
-            let (mut counts, mut sums) = ([0_u32; LANES], [0_u32; LANES]);
-            block.scan(
-                #[inline(always)]
-                |near| {
-                    let (mut new_counts, mut new_sums) = (counts, sums);
-                    for ((x, y), &slot) in near.xs().iter().zip(near.ys()).zip(near.slots()) {
-                        let row = keys[slot as usize] as u32;
-                        for lane in 0..LANES {
-                            let (dx, dy) = (x - xs[lane], y - ys[lane]);
-                            let hit =
-                                if dx * dx + dy * dy <= radius_squared { u32::MAX } else { 0 };
-                            new_counts[lane] = new_counts[lane].wrapping_sub(hit);
-                            new_sums[lane] = new_sums[lane].wrapping_add(row & hit);
-                        }
+    index.neighbours(radius)?.map_blocks(&mut tallies, |block| {
+        dispatch!(_ => {
+            // Each item is in two lanes, and meets two candidates at a time.
+            let [xs, ys] = [block.xs(), block.ys()].map(|lanes| from_fn::<_, WIDTH, _>(|lane| lanes[lane / 2]));
+            let (mut counts, mut sums) = ([0_u32; WIDTH], [0_u32; WIDTH]);
+            block.scan(#[inline(always)] |near| {
+                let (mut new_counts, mut new_sums) = (counts, sums);
+                let mut meet = std::convert::identity(#[inline(always)] |x: [f32; 2], y: [f32; 2], slots: [u32; 2]| {
+                    let rows = slots.map(|slot| keys[slot as usize] as u32);
+                    for lane in 0..WIDTH {
+                        let (dx, dy) = (x[lane % 2] - xs[lane], y[lane % 2] - ys[lane]);
+                        let hit = if dx * dx + dy * dy <= radius_squared { u32::MAX } else { 0 };
+                        new_counts[lane] = new_counts[lane].wrapping_sub(hit);
+                        new_sums[lane] = new_sums[lane].wrapping_add(rows[lane % 2] & hit);
                     }
-                    (counts, sums) = (new_counts, new_sums);
-                },
-            );
+                });
+                let ((xs, last_x), (ys, last_y), (slots, last_slot)) = (near.xs().as_chunks(), near.ys().as_chunks(), near.slots().as_chunks());
+                for ((&x, &y), &slots) in xs.iter().zip(ys).zip(slots) {
+                    meet(x, y, slots);
+                }
+                if let (&[x], &[y], &[slot]) = (last_x, last_y, last_slot) {
+                    meet([x, f32::NAN], [y; 2], [slot; 2]);
+                }
+                (counts, sums) = (new_counts, new_sums);
+            });
             // Each item also found itself.
-            let own_rows = block.keys().map(|key| key as u32);
+            let own = block.keys().into_iter().fold(0_u32, |sum, key| sum.wrapping_add(key as u32));
             let hits = counts.iter().sum::<u32>() as usize - block.slots().len();
-            let checksum = (0..LANES)
-                .fold(0_u32, |sum, lane| sum.wrapping_add(sums[lane].wrapping_sub(own_rows[lane])));
-            Tally { hits: hits as u64, checksum }
-        },
-    )?;
+            Tally { hits: hits as u64, checksum: sums.into_iter().fold(0, u32::wrapping_add).wrapping_sub(own) }
+        })
+    })?;
     Ok(tallies.into_iter().sum())
 }

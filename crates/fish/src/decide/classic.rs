@@ -35,10 +35,7 @@ pub(super) fn decide(
         dispatch!(simd => {
             for (block, aim) in batch.iter().zip(&mut *headings) {
                 let fish = block.agents(simd);
-                *aim = species.flight.in_lanes(&fish).direction(&Senses::new(fish)).to_parts();
-            }
-            for (block, aim) in batch.iter().zip(&mut *headings) {
-                let (fish, away) = (block.agents(simd), Vectors::from_parts(simd, *aim));
+                let away = species.flight.in_lanes(&fish).direction(&Senses::new(fish));
                 let flees = away.has_direction();
                 let chase = species.hunt.in_lanes(&fish).choose(&Senses::new(fish).only(!flees));
                 *aim = flees.select(away, chase.offset()).to_parts();

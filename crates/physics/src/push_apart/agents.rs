@@ -1,7 +1,7 @@
 //! The caller's columns, checked and put in the order of the index's slots.
 
 use crate::Error;
-use clawfin_core::threads::{STREAM_GRAIN, Threads};
+use clawfin_core::threads::{STREAM_GRAIN, Threads, gather};
 use clawfin_core::{BadValue, check, check_vector};
 use clawfin_simd::*;
 use clawfin_spatial::{Index, MAX_COORDINATE};
@@ -19,6 +19,9 @@ pub(super) const IN_ORDER: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 pub(super) struct Agents {
     /// By slot. A vacant one has the row 0.
     pub(super) rows: Vec<u32>,
+    /// By slot: where the game asks each to go, and in the end where it goes.
+    pub(super) ends: [Vec<f32>; 2],
+    weights: Vec<f32>,
     /// By slot, in whole blocks: the x and y of the unit heading, the stride's length, and the inverse
     /// weight. The *stride* is the move that the game asks for.
     pub(super) records: Vec<[f32; 4]>,
@@ -51,15 +54,18 @@ impl Agents {
         if crowd.is_empty() {
             return Ok(());
         }
+        let [end_xs, end_ys] = &mut self.ends;
+        for (by_slot, by_row) in
+            [(&mut *end_xs, Some(xs)), (&mut *end_ys, Some(ys)), (&mut self.weights, weights)]
+        {
+            by_slot.resize(by_row.map_or(0, |_| self.rows.len()), 0.0);
+            by_row.inspect(|by_row| gather(by_slot, by_row, &self.rows));
+        }
         let blocks = (0..crowd.block_count(), self.records.as_chunks_mut::<LANES>().0);
         Threads::for_rows(crowd.len()).for_each(blocks, STREAM_GRAIN / LANES, |(blocks, records)| {
-            let first = blocks.start * LANES;
-            for (record, &row) in records.as_flattened_mut().iter_mut().zip(&self.rows[first..]) {
-                let row = row as usize;
-                *record = [xs[row], ys[row], 0.0, weights.map_or(1.0, |weights| weights[row])];
-            }
             dispatch!(simd => for (nth, records) in blocks.zip(records) {
-                let [x, y, _, weight] = records::gather(simd, records, &IN_ORDER);
+                let (x, y) = (load_repeating(simd, end_xs, nth * LANES), load_repeating(simd, end_ys, nth * LANES));
+                let weight = if weights.is_some() { load_repeating(simd, &self.weights, nth * LANES) } else { splat(simd, 1.0) };
                 let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
                 let dx = x - load_repeating(simd, crowd.xs(), nth * LANES);
                 let dy = y - load_repeating(simd, crowd.ys(), nth * LANES);

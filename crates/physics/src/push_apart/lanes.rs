@@ -47,70 +47,113 @@ impl<S: Simd> AgentLanes<S> {
         (crowd, agents): (&Index, &Agents),
         mut visit: impl FnMut(mask32x8<S>, Self),
     ) {
-        const CHUNK: usize = u64::BITS as usize;
-        let (simd, count) = (self.x.simd, near.slots().len());
-        for first in (0..count).step_by(CHUNK) {
-            let [low, high] = [first, first + CHUNK / 2];
-            let low = self.screen(reach, near, low..count.min(high), crowd.layers());
-            let high =
-                self.screen(reach, near, high.min(count)..count.min(first + CHUNK), crowd.layers());
-            let mut left: [u64; LANES] = std::array::from_fn(|lane| {
-                u64::from(low[lane]) | u64::from(high[lane]) << (CHUNK / 2)
-            });
-            let len = (count - first).min(CHUNK);
-            let [xs, ys, radii] =
-                [near.xs(), near.ys(), near.radii()].map(|all| &all[first..][..len]);
-            let all_slots = &near.slots()[first..][..len];
-            while left.iter().fold(0, |any, bits| any | bits) != 0 {
-                let nths = left.map(|bits| bits.trailing_zeros());
-                let has_one =
-                    u32x8::from_slice(simd, &nths).simd_lt(u32x8::splat(simd, CHUNK as u32));
-                let nths = nths.map(|nth| (nth as usize).min(len - 1));
-                left = left.map(|bits| bits & bits.wrapping_sub(1));
-                let slots = nths.map(|nth| all_slots[nth]);
-                let [heading_x, heading_y, stride, inverse_weight] =
-                    records::gather(simd, &agents.records, &slots);
+        let simd = self.x.simd;
+        let mut chunk = Chunk::EMPTY;
+        for first in (0..near.slots().len()).step_by(TABLE) {
+            let len = chunk.load(simd, near, first, agents);
+            let mut left = self.screen(reach, &chunk, len, crowd.layers());
+            while left.simd_ne(0).any_true() {
+                let (has_one, places) = (left.simd_ne(0), lowest_bit(left));
+                left &= left - 1;
+                let [heading_x, heading_y, stride, inverse_weight] = &chunk.records;
                 let others = Self {
-                    x: load(simd, &nths.map(|nth| xs[nth]), 0),
-                    y: load(simd, &nths.map(|nth| ys[nth]), 0),
-                    radius: load(simd, &nths.map(|nth| radii[nth]), 0),
-                    heading: [heading_x, heading_y],
-                    stride,
-                    inverse_weight,
-                    slots,
+                    x: look_up(&chunk.xs, places),
+                    y: look_up(&chunk.ys, places),
+                    radius: look_up(&chunk.radii, places),
+                    heading: [look_up(heading_x, places), look_up(heading_y, places)],
+                    stride: look_up(stride, places),
+                    inverse_weight: look_up(inverse_weight, places),
+                    slots: look_up(&chunk.slots, places).to_bits().to_array(),
                 };
-                visit(has_one & inverse_weight.simd_gt(splat(simd, 0.0)), others);
+                visit(has_one & others.inverse_weight.simd_gt(0.0), others);
             }
         }
     }
 
-    /// For each lane, one bit for each of up to 32 candidates.
+    /// For each lane, one bit for each of the first `len` candidates of a chunk.
     #[inline(always)]
     fn screen(
         &self,
         reach: f32x8<S>,
-        near: Candidates<'_>,
-        span: std::ops::Range<usize>,
+        chunk: &Chunk,
+        len: usize,
         layers: Option<&[u32]>,
-    ) -> [u32; LANES] {
+    ) -> u32x8<S> {
         let simd = self.x.simd;
-        let (own_slots, none) = (u32x8::from_slice(simd, &self.slots), u32x8::splat(simd, 0));
-        let own_layers = layers.map_or([0; LANES], |all| {
-            self.slots.map(|slot| all[(slot as usize).min(all.len() - 1)])
-        });
-        let own_layers = u32x8::from_slice(simd, &own_layers);
-        let [xs, ys, radii] = [near.xs(), near.ys(), near.radii()].map(|all| &all[span.clone()]);
-        let (mut bits, mut bit) = (none, u32x8::splat(simd, 1));
-        for (((&x, &y), &radius), &slot) in xs.iter().zip(ys).zip(radii).zip(&near.slots()[span]) {
-            let (dx, dy, to_edge) = (self.x - x, self.y - y, reach + radius);
-            let mut apart = own_slots.simd_eq(u32x8::splat(simd, slot));
-            if let Some(layers) = layers {
-                apart |= (own_layers & layers[slot as usize]).simd_eq(none);
+        let (xs, ys, reaches) = (self.x.to_array(), self.y.to_array(), reach.to_array());
+        let mut bits = [0; LANES];
+        for at in (0..len.min(TABLE)).step_by(native::width::<S>()) {
+            let (x, y) = (native::load(simd, &chunk.xs, at), native::load(simd, &chunk.ys, at));
+            let (radius, slots) = (
+                native::load(simd, &chunk.radii, at),
+                native::load(simd, &chunk.slots, at).to_bits(),
+            );
+            for (lane, bits) in bits.iter_mut().enumerate() {
+                let (dx, dy, to_edge) = (x - xs[lane], y - ys[lane], radius + reaches[lane]);
+                let is_near = (dx * dx + dy * dy).simd_lt(to_edge * to_edge)
+                    & slots.simd_ne(self.slots[lane]);
+                *bits |= (is_near.to_bitmask() as u32) << at;
             }
-            let is_near = (dx * dx + dy * dy).simd_lt(to_edge * to_edge) & !apart;
-            bits |= is_near.to_vector().bitcast::<u32x8<S>>() & bit;
-            bit += bit;
         }
-        bits.to_array()
+        let mut bits = u32x8::from_slice(simd, &bits) & (u32::MAX >> (TABLE - len));
+        if let Some(layers) = layers {
+            let own = u32x8::from_slice(
+                simd,
+                &self.slots.map(|slot| layers[(slot as usize).min(layers.len() - 1)]),
+            );
+            for (nth, slot) in chunk.slots[..len].iter().enumerate() {
+                let is_apart = (own & layers[slot.to_bits() as usize]).simd_eq(0);
+                bits = is_apart.select(bits & !(1 << nth), bits);
+            }
+        }
+        bits
+    }
+}
+
+/// Some candidates, as tables that each lane can read at a place of its own.
+struct Chunk {
+    xs: [f32; TABLE],
+    ys: [f32; TABLE],
+    radii: [f32; TABLE],
+    /// As bits.
+    slots: [f32; TABLE],
+    records: [[f32; TABLE]; 4],
+}
+
+impl Chunk {
+    const EMPTY: Self = Self {
+        xs: [0.0; _],
+        ys: [0.0; _],
+        radii: [0.0; _],
+        slots: [0.0; _],
+        records: [[0.0; _]; _],
+    };
+
+    /// Takes the candidates from `first` on, and returns how many fitted.
+    #[inline(always)]
+    fn load<S: Simd>(
+        &mut self,
+        simd: S,
+        near: Candidates<'_>,
+        first: usize,
+        agents: &Agents,
+    ) -> usize {
+        let (len, [xs, ys, radii]) = (TABLE.min(near.slots().len() - first), near.padded());
+        for at in (0..len).step_by(LANES) {
+            let (from, room) = (first + at, at..at + LANES);
+            // Past the last candidate, any slot will do.
+            let is_real = counting_from(simd, at).simd_lt(len as i32);
+            let slots = u32x8::from_slice(simd, &near.padded_slots()[from..from + LANES])
+                & is_real.to_vector().cast_unsigned();
+            self.xs[room.clone()].copy_from_slice(&xs[from..from + LANES]);
+            self.ys[room.clone()].copy_from_slice(&ys[from..from + LANES]);
+            self.radii[room.clone()].copy_from_slice(&radii[from..from + LANES]);
+            slots.bitcast::<f32x8<S>>().store_slice(&mut self.slots[room.clone()]);
+            let fields = records::gather(simd, &agents.records, &slots.to_array());
+            for (table, field) in self.records.iter_mut().zip(fields) {
+                field.store_slice(&mut table[room.clone()]);
+            }
+        }
+        len
     }
 }

@@ -6,7 +6,8 @@ use super::push::{self, Moves};
 use super::walls::WallPass;
 use crate::Error;
 use clawfin_core::threads::Threads;
-use clawfin_spatial::{Index, LANES};
+use clawfin_simd::*;
+use clawfin_spatial::Index;
 use std::ops::RangeInclusive;
 
 /// A pass that pushes overlapping circles apart, for hordes and crowds.
@@ -77,27 +78,36 @@ impl PushApart {
     }
 
     /// Writes the moves to the caller's columns. Returns the longest along each axis.
-    fn store(&self, crowd: &Index, xs: &mut [f32], ys: &mut [f32]) -> [f32; 2] {
-        let along = |axis: usize, column: &mut [f32], starts: &[f32]| {
-            let blocks = self.agents.rows.chunks(LANES).zip(starts.chunks(LANES));
-            let mut longest = 0;
-            for ((rows, starts), moves) in blocks.zip(&self.moves) {
-                let lanes =
-                    rows.iter().zip(starts).zip(moves.shares.iter().zip(&moves.pushes[axis]));
-                for ((&row, &start), (&share, &push)) in lanes {
-                    if !start.is_nan() {
-                        let end = &mut column[row as usize];
-                        *end =
-                            push + if share < 1.0 { start + (*end - start) * share } else { *end };
-                        // The bits of a length are in its order, and compare faster.
-                        longest = (*end - start).abs().to_bits().max(longest);
-                    }
+    fn store(&mut self, crowd: &Index, xs: &mut [f32], ys: &mut [f32]) -> [f32; 2] {
+        let Agents { rows, ends: [end_xs, end_ys], .. } = &mut self.agents;
+        let along = |axis: usize, column: &mut [f32], starts: &[f32], ends: &mut [f32]| {
+            let longest = dispatch!(simd => apply(simd, &self.moves, axis, starts, ends));
+            for ((&row, start), &end) in rows.iter().zip(starts).zip(&*ends) {
+                if !start.is_nan() {
+                    column[row as usize] = end;
                 }
             }
-            f32::from_bits(longest)
+            longest
         };
         Threads::for_rows(crowd.len())
-            .join(|| along(0, xs, crowd.xs()), || along(1, ys, crowd.ys()))
+            .join(|| along(0, xs, crowd.xs(), end_xs), || along(1, ys, crowd.ys(), end_ys))
             .into()
     }
+}
+
+/// Changes `ends` by the moves along one axis. Returns the longest way from a start to its end.
+#[inline(always)]
+fn apply<S: Simd>(simd: S, moves: &[Moves], axis: usize, starts: &[f32], ends: &mut [f32]) -> f32 {
+    let mut longest = splat(simd, 0.0);
+    for ((starts, ends), moves) in starts.chunks(LANES).zip(ends.chunks_mut(LANES)).zip(moves) {
+        let (start, wanted) = (load_repeating(simd, starts, 0), load_repeating(simd, ends, 0));
+        let (share, push) = (load(simd, &moves.shares, 0), load(simd, &moves.pushes[axis], 0));
+        let end = push + share.simd_lt(1.0).select(start + (wanted - start) * share, wanted);
+        store_up_to(ends, end.to_array());
+        // A vacant slot gives NaN, which this leaves out.
+        let way = (end - start).abs();
+        let is_item = counting_from(simd, 0).simd_lt(starts.len() as i32);
+        longest = is_item.select(at_least(longest, way), longest);
+    }
+    longest.reduce_max()
 }

@@ -45,7 +45,7 @@ pub(super) struct Moves {
 pub(super) fn run(crowd: &Index, agents: &Agents, moves: &mut Vec<Moves>) -> Result<(), Error> {
     moves.resize(crowd.block_count(), Moves::default());
     Ok(crowd.neighbours_touching().map_blocks(moves, |block| {
-        dispatch!(simd => {
+        dispatch!(widest simd => {
             let (own, mut sums) = (AgentLanes::of(simd, block, agents), Sums::new(simd));
             block.scan(#[inline(always)] |near| {
                 let mut open = sums;

@@ -152,9 +152,10 @@ impl<'a> Candidates<'a> {
         }
     }
 
+    /// The slots, with the same arbitrary values after them as [`padded`](Self::padded) has.
     #[inline(always)]
-    pub(super) fn padded_slots(self) -> &'a [u32] {
-        self.slots
+    pub fn padded_slots(self) -> &'a [u32] {
+        &self.slots[..self.len() + LANES]
     }
 
     #[inline(always)]
