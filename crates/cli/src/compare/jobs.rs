@@ -66,12 +66,13 @@ pub fn neighbours(index: &mut Index, items: Items<'_>, radius: f32) -> Result<Ta
             block.scan(#[inline(always)] |near| {
                 let (mut new_counts, mut new_sums) = (counts, sums);
                 let mut meet = std::convert::identity(#[inline(always)] |x: [f32; 2], y: [f32; 2], slots: [u32; 2]| {
-                    let rows = slots.map(|slot| keys[slot as usize] as u32);
+                    let (x, y, rows) = ([x; LANES], [y; LANES], [slots.map(|slot| keys[slot as usize] as u32); LANES]);
+                    let (x, y, rows) = (x.as_flattened(), y.as_flattened(), rows.as_flattened());
                     for lane in 0..WIDTH {
-                        let (dx, dy) = (x[lane % 2] - xs[lane], y[lane % 2] - ys[lane]);
+                        let (dx, dy) = (x[lane] - xs[lane], y[lane] - ys[lane]);
                         let hit = if dx * dx + dy * dy <= radius_squared { u32::MAX } else { 0 };
                         new_counts[lane] = new_counts[lane].wrapping_sub(hit);
-                        new_sums[lane] = new_sums[lane].wrapping_add(rows[lane % 2] & hit);
+                        new_sums[lane] = new_sums[lane].wrapping_add(rows[lane] & hit);
                     }
                 });
                 let ((xs, last_x), (ys, last_y), (slots, last_slot)) = (near.xs().as_chunks(), near.ys().as_chunks(), near.slots().as_chunks());

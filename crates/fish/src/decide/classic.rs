@@ -35,7 +35,10 @@ pub(super) fn decide(
         dispatch!(simd => {
             for (block, aim) in batch.iter().zip(&mut *headings) {
                 let fish = block.agents(simd);
-                let away = species.flight.in_lanes(&fish).direction(&Senses::new(fish));
+                *aim = species.flight.in_lanes(&fish).direction(&Senses::new(fish)).to_parts();
+            }
+            for (block, aim) in batch.iter().zip(&mut *headings) {
+                let (fish, away) = (block.agents(simd), Vectors::from_parts(simd, *aim));
                 let flees = away.has_direction();
                 let chase = species.hunt.in_lanes(&fish).choose(&Senses::new(fish).only(!flees));
                 *aim = flees.select(away, chase.offset()).to_parts();

@@ -37,9 +37,23 @@ impl EatingPhase<'_> {
     ) {
         let meals = Mutex::new(std::mem::take(events));
         let fish = Diners::new(shoal, eaten, MealLog::new(&meals));
-        overlaps
-            .resolve(index, fish, |fish, first, partners| self.take_turn(fish, first, partners))
-            .expect("there is a row for each slot");
+        let turn = |fish: &mut Diners<'_>, first, partners: Partners<'_>| {
+            self.take_turn(fish, first, partners)
+        };
+        // A zone may have shrunk a fish since the index took its radius.
+        let outcome = if self.rules.bounce > 0.0 || !self.rules.zones.is_empty() {
+            overlaps.resolve(index, fish, turn)
+        } else {
+            // Fish only grow here, and only by eating. So one that could eat nothing at the start never will.
+            let ratio = self.rules.eat_ratio;
+            overlaps.resolve_active(
+                index,
+                |eater, prey| eater.radius() > ratio * prey.radius(),
+                fish,
+                turn,
+            )
+        };
+        outcome.expect("there is a row for each slot");
         *events = meal_log::in_order(meals);
     }
 

@@ -82,17 +82,22 @@ impl<S: Simd> AgentLanes<S> {
         let simd = self.x.simd;
         let (xs, ys, reaches) = (self.x.to_array(), self.y.to_array(), reach.to_array());
         let mut bits = [0; LANES];
-        for at in (0..len.min(TABLE)).step_by(native::width::<S>()) {
-            let (x, y) = (native::load(simd, &chunk.xs, at), native::load(simd, &chunk.ys, at));
-            let (radius, slots) = (
-                native::load(simd, &chunk.radii, at),
-                native::load(simd, &chunk.slots, at).to_bits(),
-            );
-            for (lane, bits) in bits.iter_mut().enumerate() {
-                let (dx, dy, to_edge) = (x - xs[lane], y - ys[lane], radius + reaches[lane]);
-                let is_near = (dx * dx + dy * dy).simd_lt(to_edge * to_edge)
-                    & slots.simd_ne(self.slots[lane]);
-                *bits |= (is_near.to_bitmask() as u32) << at;
+        // A loop of unknown length, as an unrolled one would first spread every lane's values over vectors.
+        for lane in set_bits(self.x.simd_eq(self.x).to_bitmask()) {
+            let lane = lane % LANES;
+            for at in (0..TABLE)
+                .step_by(native::width::<S>())
+                .take_while(|&at| at < len.max(TABLE * 3 / 4))
+            {
+                let (dx, dy) = (
+                    native::load(simd, &chunk.xs, at) - xs[lane],
+                    native::load(simd, &chunk.ys, at) - ys[lane],
+                );
+                let to_edge = native::load(simd, &chunk.radii, at) + reaches[lane];
+                let is_other =
+                    native::load(simd, &chunk.slots, at).to_bits().simd_ne(self.slots[lane]);
+                let is_near = (dx * dx + dy * dy).simd_lt(to_edge * to_edge) & is_other;
+                bits[lane] |= (is_near.to_bitmask() as u32) << at;
             }
         }
         let mut bits = u32x8::from_slice(simd, &bits) & (u32::MAX >> (TABLE - len));

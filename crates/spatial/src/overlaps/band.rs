@@ -2,7 +2,7 @@
 
 use super::common::Common;
 use super::pair::Pair;
-use crate::{Index, LANES};
+use crate::{Index, Item, LANES};
 use clawfin_core::sort::sort_by_key;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -13,7 +13,6 @@ const BATCH: usize = 256;
 #[derive(Debug, Default)]
 pub(super) struct Band {
     slots: Range<usize>,
-    /// In order of their owners' keys.
     pub(super) pairs: Vec<Pair>,
     pub(super) spare: Vec<Pair>,
     /// For each slot, whether it has a pair in the common list.
@@ -27,7 +26,14 @@ impl Band {
     }
 
     /// Lists the pairs whose first slot is in `slots`. One that leaves the band, or does not fit, goes to `common`.
-    pub(super) fn list(&mut self, index: &Index, slots: Range<usize>, common: &Mutex<&mut Common>) {
+    /// It shows each to `note`.
+    pub(super) fn list(
+        &mut self,
+        index: &Index,
+        slots: Range<usize>,
+        common: &Mutex<&mut Common>,
+        note: impl Fn(Item<'_>, Item<'_>),
+    ) {
         let room = Self::size(index.keys().len()) / 2;
         self.pairs.clear();
         for list in [&mut self.pairs, &mut self.spare] {
@@ -38,8 +44,13 @@ impl Band {
         };
         let (mut leaving, mut len) = ([Pair::default(); BATCH], 0);
         index.pairs().for_each_from(slots.start / LANES..slots.end.div_ceil(LANES), |a, b| {
+            note(a, b);
             if a.slot().max(b.slot()) < slots.end && self.pairs.len() < room {
-                return self.pairs.push(Pair::of(a, b));
+                return self.pairs.push(Pair {
+                    key: 0,
+                    owner: a.slot() as u32,
+                    partner: b.slot() as u32,
+                });
             }
             leaving[len % BATCH] = Pair::of(a, b);
             len += 1;
@@ -48,10 +59,17 @@ impl Band {
             }
         });
         hand_over(&leaving[..len]);
-        sort_by_key(&mut self.pairs, &mut self.spare, |pair| pair.key);
         self.is_shared.clear();
         self.is_shared.resize(slots.len(), false);
         self.slots = slots;
+    }
+
+    /// Keeps the pairs with a slot that `is_wanted`, and finds their owners.
+    pub(super) fn narrow(&mut self, index: &Index, is_wanted: impl Fn(u32) -> bool) {
+        self.pairs.retain(|pair| is_wanted(pair.owner) | is_wanted(pair.partner));
+        for pair in &mut self.pairs {
+            *pair = Pair::of(index.item(pair.owner as usize), index.item(pair.partner as usize));
+        }
     }
 
     /// Notes that the item in `slot` has a pair in the common list.
@@ -59,8 +77,9 @@ impl Band {
         self.is_shared[slot as usize - self.slots.start] = true;
     }
 
-    /// Moves to `common` each owner that must come before a pair there. The rest can come after all of those.
+    /// Sorts the pairs, and moves to `common` each owner that must come before a pair there. The rest can come after all of those.
     pub(super) fn give_up_shared(&mut self, common: &Mutex<&mut Common>) {
+        sort_by_key(&mut self.pairs, &mut self.spare, |pair| pair.key);
         let (first, is_shared) = (self.slots.start as u32, &mut self.is_shared[..]);
         self.spare.clear();
         // From the last, as an owner that moves takes along the earlier ones that have any of its items.

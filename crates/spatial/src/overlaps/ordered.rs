@@ -9,6 +9,7 @@ use crate::{Index, Item};
 use clawfin_core::threads::{Split, Threads};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Finds overlapping circles in an order that is the same on every backend, for rules where the
 /// order matters. Keep one between ticks: it reuses its memory.
@@ -16,14 +17,16 @@ use std::sync::Mutex;
 pub struct Overlaps {
     bands: Vec<Band>,
     common: Common,
+    /// For each slot, whether it is in an active pair.
+    is_active: Vec<AtomicBool>,
 }
 
 impl Overlaps {
     /// Visits, by rising key, the slot of each circle that overlaps one with a higher key, along
     /// with those partners. In a crush of hundreds on each spot, it also visits those that have none.
     pub fn for_each(&mut self, index: &Index, visit: impl FnMut(usize, Partners<'_>)) {
-        self.list(index);
-        self.merge_bands();
+        self.list(index, |_, _| {});
+        self.merge_bands(index);
         self.common.sort(index);
         visit_all(index, &mut self.common.pairs, &mut self.common.spare, visit);
     }
@@ -51,17 +54,54 @@ impl Overlaps {
     pub fn resolve<W: Split>(
         &mut self,
         index: &Index,
-        mut state: W,
+        state: W,
         visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
     ) -> Result<(), Error> {
+        check_length("state", state.rows(), index.keys().len())?;
+        self.list(index, |_, _| {});
+        self.visit(index, |_| true, state, visit);
+        Ok(())
+    }
+
+    /// Like [`resolve`](Self::resolve), and faster where most overlaps come to nothing.
+    ///
+    /// A circle is *active* if `acts` holds, in either order, of it and one that it overlaps. A pair with no active
+    /// circle may be left out, so your rule must do nothing with one.
+    pub fn resolve_active<W: Split>(
+        &mut self,
+        index: &Index,
+        acts: impl Fn(Item<'_>, Item<'_>) -> bool + Sync,
+        state: W,
+        visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
+    ) -> Result<(), Error> {
+        check_length("state", state.rows(), index.keys().len())?;
+        let mut is_active = std::mem::take(&mut self.is_active);
+        is_active.clear();
+        is_active.resize_with(index.keys().len(), AtomicBool::default);
+        self.list(index, |a, b| {
+            if acts(a, b) | acts(b, a) {
+                [a, b].iter().for_each(|item| is_active[item.slot()].store(true, Relaxed));
+            }
+        });
+        self.visit(index, |slot| is_active[slot as usize].load(Relaxed), state, visit);
+        self.is_active = is_active;
+        Ok(())
+    }
+
+    /// Visits the common list, and then the bands' pairs that have a slot that `is_wanted`.
+    fn visit<W: Split>(
+        &mut self,
+        index: &Index,
+        is_wanted: impl Fn(u32) -> bool + Sync,
+        mut state: W,
+        visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
+    ) {
         let slots = index.keys().len();
-        check_length("state", state.rows(), slots)?;
-        self.list(index);
         // An owner that has to search could meet anything.
         if self.common.is_whole() {
-            self.separate(slots)
+            self.separate(index, is_wanted)
         } else {
-            self.merge_bands()
+            self.merge_bands(index)
         }
         self.common.sort(index);
         let Common { pairs, spare, .. } = &mut self.common;
@@ -75,10 +115,10 @@ impl Overlaps {
                 });
             }
         });
-        Ok(())
     }
 
-    fn list(&mut self, index: &Index) {
+    /// Lists every pair, and shows it to `note`.
+    fn list(&mut self, index: &Index, note: impl Fn(Item<'_>, Item<'_>) + Sync) {
         let (slots, size) = (index.keys().len(), Band::size(index.keys().len()));
         self.common.reset(slots);
         if is_crush(index) {
@@ -91,24 +131,31 @@ impl Overlaps {
             ((0..self.bands.len(), &mut self.bands[..]), Mutex::new(&mut self.common));
         Threads::for_rows(slots).for_each(bands, 1, |(nths, bands)| {
             for (nth, band) in nths.zip(bands) {
-                band.list(index, nth * size..slots.min((nth + 1) * size), &common);
+                band.list(index, nth * size..slots.min((nth + 1) * size), &common, &note);
             }
         });
     }
 
-    fn merge_bands(&mut self) {
-        self.bands.iter_mut().for_each(|band| self.common.pairs.append(&mut band.pairs));
+    fn merge_bands(&mut self, index: &Index) {
+        for band in &mut self.bands {
+            band.narrow(index, |_| true);
+            self.common.pairs.append(&mut band.pairs);
+        }
     }
 
-    /// Leaves in the bands only what can come after the whole of the common list.
-    fn separate(&mut self, slots: usize) {
+    /// Leaves in the bands only what is wanted, and can come after the whole of the common list.
+    fn separate(&mut self, index: &Index, is_wanted: impl Fn(u32) -> bool + Sync) {
+        let slots = index.keys().len();
         let shift = Band::size(slots).ilog2();
         for slot in self.common.pairs.iter().flat_map(|pair| [pair.owner, pair.partner]) {
             self.bands[(slot >> shift) as usize].share(slot);
         }
         let common = Mutex::new(&mut self.common);
         Threads::for_rows(slots).for_each(&mut self.bands[..], 1, |bands| {
-            bands.iter_mut().for_each(|band| band.give_up_shared(&common));
+            for band in bands {
+                band.narrow(index, &is_wanted);
+                band.give_up_shared(&common);
+            }
         });
     }
 }

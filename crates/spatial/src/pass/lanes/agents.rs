@@ -2,6 +2,7 @@
 
 use super::best::LaneBest;
 use super::near::Near;
+use super::screen::SCREENED;
 use super::seekers::Seekers;
 use crate::columns::Columns;
 use crate::pass::batch::BatchBlock;
@@ -11,7 +12,7 @@ use crate::pass::reach::{Lookers, Sides};
 use clawfin_core::lanes::{
     Floats, Ints, LANES, LaneSum, Mask, Output, Scalar, Simd, Term, Vectors,
 };
-use clawfin_simd::{SimdBase, load, splat};
+use clawfin_simd::{Select as _, SimdBase, load, native, splat};
 use std::fmt;
 
 /// Eight items that are near each other, one in each lane, as a [`kernel!`](crate::kernel) gets them.
@@ -125,13 +126,17 @@ impl<'a, S: Simd> Agents<'a, S> {
     #[inline(always)]
     pub fn max_radius(&self) -> f32 {
         let (simd, candidates) = (self.simd(), self.seekers.candidates);
-        let [.., radii] = candidates.padded();
-        let mut largest = self.mask().select(self.radius(), 0.0);
-        // What follows the candidates is other items' radii, which can only raise the bound.
-        for first in (0..candidates.slots().len()).step_by(LANES) {
-            largest = largest.at_least(Floats::load(simd, &radii[first..first + LANES]));
+        let own = load(simd, &self.mask().select(self.radius(), 0.0).to_array(), 0);
+        let mut largest = S::f32s::splat(simd, own.reduce_max());
+        // What follows the candidates is other items' radii or zeros, which can only raise the bound.
+        for first in (0..candidates.slots().len()).step_by(SCREENED) {
+            let radii = candidates.window(first).radii;
+            for at in (0..SCREENED).step_by(native::width::<S>()) {
+                let radius = native::load(simd, radii, at);
+                largest = radius.simd_gt(largest).select(radius, largest);
+            }
         }
-        load(simd, &largest.to_array(), 0).reduce_max()
+        largest.reduce_max()
     }
 
     /// A sum of zero, to add neighbours' terms to.
