@@ -4,7 +4,9 @@ mod against_brute_force;
 mod backends;
 mod distances;
 mod hard_cases;
+mod overlaps;
 mod rays;
+mod slants;
 mod sorted_tables;
 
 use clawfin::spatial::{Backend, Index, Items, Shape};

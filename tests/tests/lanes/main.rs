@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod passes;
+mod stages;
 
 use clawfin::lanes::Level;
 use std::sync::{Mutex, PoisonError};

@@ -2,7 +2,7 @@
 
 use crate::on_every_level;
 use clawfin::lanes::{Agents, Floats, Neighbour, Simd, kernel};
-use clawfin::spatial::{Backend, Best, Block, Index, Items, Neighbours, Shape, Sum};
+use clawfin::spatial::{Backend, Batch, Best, Index, Items, Neighbours, Shape, Sum};
 use clawfin::{Table, columns};
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::{on_threads, seeded};
@@ -31,10 +31,10 @@ fn tally<'a, S: Simd>(
     (count.to_array(), sum.value().to_array(), best.keys())
 }
 
-fn run<'a>(
-    pass: Neighbours<'a>,
+fn run(
+    pass: Neighbours<'_>,
     rows: usize,
-    kernel: impl Fn(&mut Block<'a>) -> Answers + Sync,
+    kernel: impl Fn(&Batch<'_>, &mut [Option<Answers>]) + Sync,
 ) -> Vec<Answer> {
     let (mut counts, mut sums, mut keys) = (vec![-1; rows], vec![0.0; rows], vec![None; rows]);
     pass.map_lanes((&mut counts, &mut sums, &mut keys), kernel).unwrap();

@@ -1,0 +1,97 @@
+//! Overlaps that are resolved on all threads, against the same rule on one.
+
+use clawfin::hash;
+use clawfin::spatial::{Backend, Index, Item, Overlaps};
+use clawfin::threads::Rows;
+use clawfin_tests::on_threads;
+use clawfin_tests::scenes::Scene;
+
+/// Scenes of several bands, from few pairs to more than the lists hold.
+fn indexes() -> impl Iterator<Item = Index> {
+    let scenes = [
+        ("open", 1.0),
+        ("dense", 2.0),
+        ("giants", 3.0),
+        ("packed", 1.0),
+        ("diagonal", 1.0),
+        ("dense", 9.0),
+    ];
+    scenes.into_iter().flat_map(|(name, scale)| {
+        let mut scene = Scene::named(name, 14_000);
+        scene.radii.iter_mut().for_each(|radius| *radius *= scale);
+        [Backend::Grid, Backend::RTree].map(|backend| {
+            let mut index = Index::new(backend);
+            index.rebuild(scene.items()).unwrap();
+            index
+        })
+    })
+}
+
+/// Each slot's word after every pair that `counts` has mixed its two, by rising keys. Any other order changes them.
+fn mixed(index: &Index, counts: impl Fn(usize, usize) -> bool) -> Vec<u64> {
+    let mut words = index.keys().to_vec();
+    for keys in index.pairs().keys() {
+        let [a, b] = keys.map(|key| index.get(key).unwrap().slot());
+        if counts(a, b) {
+            [words[a], words[b]] = mix(words[a], words[b]);
+        }
+    }
+    words
+}
+
+fn mix(a: u64, b: u64) -> [u64; 2] {
+    [hash::of_words([a, b]), hash::of_words([b, a])]
+}
+
+#[test]
+fn resolving_on_any_threads_gives_what_the_order_of_keys_does() {
+    let mut kept = Overlaps::default();
+    for index in indexes() {
+        let expected = mixed(&index, |_, _| true);
+        assert!(expected != index.keys());
+        for threads in [1, 3] {
+            let mut words = index.keys().to_vec();
+            let outcome = on_threads(threads, || {
+                kept.resolve(&index, Rows::of(&mut words), |words, a, partners| {
+                    partners.by_key().for_each(|b| [words[a], words[b]] = mix(words[a], words[b]));
+                })
+            });
+            assert!(outcome.is_ok() && words == expected, "{index:?}, {threads} threads");
+        }
+    }
+}
+
+#[test]
+fn every_pair_of_an_active_circle_is_resolved() {
+    let acts = |a: Item<'_>, b: Item<'_>| a.key().is_multiple_of(7) && b.key() % 3 == 1;
+    let mut kept = Overlaps::default();
+    for index in indexes() {
+        let mut is_active = vec![false; index.len()];
+        index.pairs().for_each(|a, b| {
+            if acts(a, b) || acts(b, a) {
+                (is_active[a.slot()], is_active[b.slot()]) = (true, true);
+            }
+        });
+        let counts = |a: usize, b: usize| is_active[a] || is_active[b];
+        let mut words = index.keys().to_vec();
+        let outcome = on_threads(3, || {
+            kept.resolve_active(&index, acts, Rows::of(&mut words), |words, a, partners| {
+                for b in partners.by_key().filter(|&b| counts(a, b)) {
+                    [words[a], words[b]] = mix(words[a], words[b]);
+                }
+            })
+        });
+        assert!(
+            outcome.is_ok() && words != index.keys() && words == mixed(&index, counts),
+            "{index:?}"
+        );
+    }
+}
+
+#[test]
+fn state_of_another_length_is_refused() {
+    let index = indexes().next().unwrap();
+    let outcome =
+        Overlaps::default().resolve(&index, Rows::of(&mut [0; 3]), |_, _, _| unreachable!());
+    assert!(outcome.unwrap_err().to_string().contains("state"));
+}
