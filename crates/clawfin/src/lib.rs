@@ -22,5 +22,5 @@ pub mod lanes {
     //! of yours that takes lanes is generic over [`Simd`], and needs `#[inline(always)]` to get those instructions too.
 
     pub use clawfin_core::lanes::*;
-    pub use clawfin_spatial::{Agents, LaneBest, Near, Neighbour, Others, kernel};
+    pub use clawfin_spatial::{Agents, Batch, LaneBest, Near, Neighbour, Others, kernel};
 }
