@@ -94,4 +94,7 @@ fn state_of_another_length_is_refused() {
     let outcome =
         Overlaps::default().resolve(&index, Rows::of(&mut [0; 3]), |_, _, _| unreachable!());
     assert!(outcome.unwrap_err().to_string().contains("state"));
+    let (mut whole, mut short) = (vec![0; index.len()], [0; 3]);
+    let state = (Rows::of(&mut whole), Rows::of(&mut short));
+    assert!(Overlaps::default().resolve(&index, state, |_, _, _| unreachable!()).is_err());
 }

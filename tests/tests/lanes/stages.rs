@@ -1,8 +1,8 @@
 //! Passes in batches, and the choice of the best, which turns a block on its side.
 
 use crate::on_every_level;
-use clawfin::lanes::{LANES, dispatch};
-use clawfin::spatial::{Backend, Index, Items, Shape};
+use clawfin::lanes::{LANES, dispatch, kernel};
+use clawfin::spatial::{Backend, Candidates, Index, Items, Shape};
 use clawfin_tests::on_threads;
 use clawfin_tests::scenes::Scene;
 
@@ -82,4 +82,25 @@ fn batches_refuse_results_of_another_length_and_edges_that_are_not_round() {
     assert!(short.unwrap_err().to_string().contains("results"));
     let edges = index.neighbours_touching().map_batches(0..2, |_, _| unreachable!());
     assert!(edges.unwrap_err().to_string().contains("circles"));
+}
+
+#[test]
+fn a_block_that_overfills_a_full_batch_spoils_no_other() {
+    let spots = |counts: [usize; 2]| {
+        let (xs, mut index) =
+            ([vec![0.0; counts[0]], vec![1e3; counts[1]]].concat(), Index::default());
+        index.rebuild(Items::points(&xs, &xs)).unwrap();
+        index
+    };
+    let (seekers, crowds) = (spots([3 * LANES, LANES]), spots([Candidates::MAX, 600]));
+    on_every_level(|| {
+        let mut counts = [0; 4 * LANES];
+        seekers
+            .neighbours(1.0)
+            .unwrap()
+            .among(&crowds)
+            .map_lanes(&mut counts, kernel!(|me| me.neighbours().count()))
+            .unwrap();
+        assert_eq!(counts, [[512; LANES], [512; LANES], [512; LANES], [600; LANES]].as_flattened());
+    });
 }

@@ -7,4 +7,4 @@ mod split;
 
 pub use columns::{STREAM_GRAIN, copy, gather, map_rows};
 pub use fork::{Threads, WORTH_SHARING, alone};
-pub use split::{Rows, Split};
+pub use split::{KeepsRows, Rows, Split};

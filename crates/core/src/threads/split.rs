@@ -37,14 +37,35 @@ impl<T: Send> Split for &mut [T] {
     }
 }
 
-impl<A: Split, B: Split> Split for (A, B) {
-    fn rows(&self) -> usize {
-        self.0.rows()
-    }
-    fn split(self, at: usize) -> (Self, Self) {
-        let (a, b) = (self.0.split(at), self.1.split(at));
-        ((a.0, b.0), (a.1, b.1))
-    }
+/// A [`Split`] whose rows keep their numbers when it is cut: [`Rows`], a tuple of up to six, or a struct of yours that
+/// holds some.
+pub trait KeepsRows: Split {}
+
+impl<T: Send> KeepsRows for Rows<'_, T> {}
+
+macro_rules! tuples {
+    ($(($($type:ident $nth:tt),*))*) => {$(
+        impl<$($type: Split),*> Split for ($($type,)*) {
+            /// That of the shortest.
+            fn rows(&self) -> usize {
+                usize::MAX$(.min(self.$nth.rows()))*
+            }
+            fn split(self, at: usize) -> (Self, Self) {
+                let halves = ($(self.$nth.split(at),)*);
+                (($((halves.$nth).0,)*), ($((halves.$nth).1,)*))
+            }
+        }
+
+        impl<$($type: KeepsRows),*> KeepsRows for ($($type,)*) {}
+    )*};
+}
+
+tuples! {
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
 }
 
 /// A column whose rows keep their numbers when it is [cut](Split). Like a slice, it panics at a row that it does not have.
@@ -66,14 +87,16 @@ impl<T> Index<usize> for Rows<'_, T> {
 
     #[inline(always)]
     fn index(&self, row: usize) -> &T {
-        &self.values[row.wrapping_sub(self.first)]
+        let Self { first, values } = self;
+        values.get(row.wrapping_sub(*first)).unwrap_or_else(|| missing(row, *first, values.len()))
     }
 }
 
 impl<T> IndexMut<usize> for Rows<'_, T> {
     #[inline(always)]
     fn index_mut(&mut self, row: usize) -> &mut T {
-        &mut self.values[row.wrapping_sub(self.first)]
+        let (first, len) = (self.first, self.values.len());
+        self.values.get_mut(row.wrapping_sub(first)).unwrap_or_else(|| missing(row, first, len))
     }
 }
 
@@ -85,4 +108,9 @@ impl<T: Send> Split for Rows<'_, T> {
         let (low, high) = self.values.split_at_mut(at);
         (Self { first: self.first, values: low }, Self { first: self.first + at, values: high })
     }
+}
+
+#[cold]
+fn missing(row: usize, first: usize, len: usize) -> ! {
+    panic!("row {row} is not among the rows {:?} that this thread has", first..first + len)
 }

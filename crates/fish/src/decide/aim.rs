@@ -139,19 +139,21 @@ impl<'a> Aimer<'a> {
 
     /// The aims of each block of `batch`. Each stage is a loop of its own, so that the processor can work on several
     /// blocks at once.
+    ///
+    /// Most blocks have no fish large enough to have a rim. With `SKIPS_RIMS` they get a faster copy of each stage, at
+    /// the price of twice the code.
     #[inline(always)]
-    pub(super) fn aim<S: Simd, W: FoodWeb>(
+    pub(super) fn aim<S: Simd, const SKIPS_RIMS: bool>(
         &self,
         simd: S,
         batch: &Batch<'_>,
-        web: W,
+        web: impl FoodWeb,
         aims: &mut [Option<Aims<S>>; Batch::MAX],
     ) {
-        // Most blocks have no fish large enough to have a rim, and get a copy of each stage with no rims in it.
         let mut is_small = [false; Batch::MAX];
         macro_rules! with_instincts {
             ($block:ident, $nth:ident, |$instincts:pat_param| $stage:expr) => {
-                if const { size_of::<W>() == 0 } && is_small[$nth] {
+                if SKIPS_RIMS && is_small[$nth] {
                     let $instincts = self.instincts_of_small($block.agents(simd), web);
                     $stage
                 } else {
@@ -161,8 +163,7 @@ impl<'a> Aimer<'a> {
             };
         }
         for (nth, block) in batch.iter().enumerate() {
-            is_small[nth] =
-                const { size_of::<W>() == 0 } && block.agents(simd).max_radius() <= self.least_core;
+            is_small[nth] = SKIPS_RIMS && block.agents(simd).max_radius() <= self.least_core;
             let pushes = with_instincts!(block, nth, |fish| fish.flight.pushes(&fish.senses));
             let Pushes { sum, squeeze } = pushes;
             // Without steering, a fish between two equal threats does not flee.

@@ -69,8 +69,8 @@ impl Decider {
             };
             // The usual case gets a kernel of its own, with no calls in its loops.
             match aimer.is_by_size {
-                true => pass.run(BySize, index, headings, intents),
-                false => pass.run(&aimer, index, headings, intents),
+                true => pass.run::<true>(BySize, index, headings, intents),
+                false => pass.run::<false>(&aimer, index, headings, intents),
             }
             if behaviour.steers_any() {
                 let_the_game_steer(&aimer, index, intents, reaches, headings);
@@ -114,7 +114,7 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn run(
+    fn run<const SKIPS_RIMS: bool>(
         &self,
         web: impl FoodWeb + Sync,
         index: &Index,
@@ -124,7 +124,7 @@ impl Pass<'_> {
         let decide = |batch: &Batch<'_>, (headings, intents): (&mut [Headings], &mut [Intents])| {
             dispatch!(simd => {
                 let mut aims = [None; Batch::MAX];
-                self.aimer.aim(simd, batch, web, &mut aims);
+                self.aimer.aim::<_, SKIPS_RIMS>(simd, batch, web, &mut aims);
                 for ((block, aims), results) in batch.iter().zip(&aims).zip(headings.iter_mut().zip(intents)) {
                     let (row, Some(aims)) = (block.first_slot(), aims) else { continue };
                     let aggression = match self.aggressions {

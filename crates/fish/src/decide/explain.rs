@@ -103,7 +103,7 @@ impl Ocean {
         let look = |batch: &Batch<'_>, results: &mut [Option<_>]| {
             let Some(block) = batch.iter().find(|block| block.first_slot() == 0) else { return };
             let (fish, mut aims) = (block.agents(portable()), [None; Batch::MAX]);
-            aimer.aim(portable(), batch, &aimer, &mut aims);
+            aimer.aim::<_, false>(portable(), batch, &aimer, &mut aims);
             results[0] = aims[0].map(|aims| {
                 let headings = steering.steer(0, &aims, aggression).to_parts();
                 (

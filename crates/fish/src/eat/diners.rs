@@ -2,7 +2,7 @@
 
 use super::meal_log::MealLog;
 use crate::{Fish, Shoal};
-use clawfin_core::threads::{Rows, Split};
+use clawfin_core::threads::{KeepsRows, Rows, Split};
 
 /// Some rows of the columns that eating changes, and all of the rest.
 pub(super) struct Diners<'a> {
@@ -58,6 +58,8 @@ impl<'a> Diners<'a> {
     }
 }
 
+impl KeepsRows for Diners<'_> {}
+
 impl Split for Diners<'_> {
     fn rows(&self) -> usize {
         self.eaten.rows()
@@ -65,8 +67,8 @@ impl Split for Diners<'_> {
 
     fn split(self, at: usize) -> (Self, Self) {
         let Self { x, y, radius, eaten, meals, fixed } = self;
-        let (low, high) = ((x, y), (radius, eaten)).split(at);
-        let part = |((x, y), (radius, eaten)), meals| Self { x, y, radius, eaten, meals, fixed };
+        let (low, high) = (x, y, radius, eaten).split(at);
+        let part = |(x, y, radius, eaten), meals| Self { x, y, radius, eaten, meals, fixed };
         (part(low, meals.fork()), part(high, meals))
     }
 }

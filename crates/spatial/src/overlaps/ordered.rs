@@ -6,7 +6,7 @@ use super::pair::Pair;
 use super::partners::Partners;
 use crate::error::{Error, check_length};
 use crate::{Index, Item};
-use clawfin_core::threads::{Split, Threads};
+use clawfin_core::threads::{KeepsRows, Split, Threads};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -23,7 +23,8 @@ pub struct Overlaps {
 
 impl Overlaps {
     /// Visits, by rising key, the slot of each circle that overlaps one with a higher key, along
-    /// with those partners. In a crush of hundreds on each spot, it also visits those that have none.
+    /// with those partners. In a crush of hundreds on each spot, it may also visit those that have none. That
+    /// differs between backends, so do nothing for a circle without partners.
     pub fn for_each(&mut self, index: &Index, visit: impl FnMut(usize, Partners<'_>)) {
         self.list(index, |_, _| {});
         self.merge_bands(index);
@@ -33,9 +34,9 @@ impl Overlaps {
 
     /// Like [`for_each`](Self::for_each), on all threads, for a rule that changes only the circles that meet.
     ///
-    /// Any two visits that share a circle still come by rising key, so the result is the same. `state` has a row for each
-    /// slot, and is usually some [`Rows`](clawfin_core::threads::Rows). A visit gets a part of it that has the rows of
-    /// the circle and its partners, and must use no others.
+    /// Any two visits that share a circle still come by rising key, so the result is the same. `state` is some
+    /// [`Rows`](clawfin_core::threads::Rows) *by slot*, as a sorted table's columns are. A visit gets a part of it that
+    /// has the slots of the circle and its partners, and must use no others.
     ///
     /// ```
     /// # use clawfin_core::threads::Rows;
@@ -51,7 +52,7 @@ impl Overlaps {
     /// assert_eq!(coins[index.get(2).unwrap().slot()], 3);
     /// # Ok::<(), clawfin_spatial::Error>(())
     /// ```
-    pub fn resolve<W: Split>(
+    pub fn resolve<W: KeepsRows>(
         &mut self,
         index: &Index,
         state: W,
@@ -66,8 +67,8 @@ impl Overlaps {
     /// Like [`resolve`](Self::resolve), and faster where most overlaps come to nothing.
     ///
     /// A circle is *active* if `acts` holds, in either order, of it and one that it overlaps. A pair with no active
-    /// circle may be left out, so your rule must do nothing with one.
-    pub fn resolve_active<W: Split>(
+    /// circle may be left out, so your rule must do nothing with one. If it does, results differ between backends.
+    pub fn resolve_active<W: KeepsRows>(
         &mut self,
         index: &Index,
         acts: impl Fn(Item<'_>, Item<'_>) -> bool + Sync,

@@ -13,14 +13,15 @@ use std::ops::{ControlFlow, Range};
 const REPORT_AT: usize = 256;
 /// Room is checked once for this many candidates.
 const STRIDE: usize = 32;
-/// Items that are more slots apart than this seldom touch.
+/// Each turn of a block pairs items that are one more slot apart. After this many turns they seldom touch.
 const NEAR_TURNS: usize = 3;
 const ROOM: usize = REPORT_AT + STRIDE * MAX_WIDTH;
 
 /// Takes the slots of some pairs: the seekers', then those that they touch.
 pub(super) type Report<'r> = &'r mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()>;
 
-/// Reports the pairs of `blocks` whose bounding circles touch. Those start at an even one, and end at one or at the last.
+/// Reports the pairs of `blocks` whose bounding circles touch. As two blocks may share a search, a pass must be
+/// divided only at even blocks.
 pub(super) fn find(plan: Plan<'_>, blocks: Range<usize>, report: Report<'_>) -> ControlFlow<()> {
     let allowance = plan.seekers.columns.allowance().max(plan.among.columns.allowance());
     let mut found = Found { seekers: [0; _], others: [0; _], len: 0, allowance, report };

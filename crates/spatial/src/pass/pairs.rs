@@ -54,7 +54,7 @@ impl<'a> Pairs<'a> {
         outcome
     }
 
-    /// Visits the pairs whose first slot is in `blocks`. Those start at an even one.
+    /// Visits the pairs whose first slot is in `blocks`. A pass must be divided only at even blocks.
     #[inline]
     pub(crate) fn for_each_from(
         self,

@@ -10,7 +10,7 @@
 //! the processor cannot predict. So each step is done for a whole batch of blocks before the next
 //! step starts. The loops are then long, and their turns do not depend on each other.
 //!
-//! Where the plan has two blocks share a search, they count as one here.
+//! Where [`Plan::width`] is sixteen, two blocks share a search, and count as one here.
 //!
 //! A block with too many candidates is left out of the batch, and `scan` serves it alone.
 
@@ -316,8 +316,8 @@ impl<S: Simd> BlockLoads<'_, S> {
     #[inline(always)]
     fn push_short(&mut self, run: Run) -> Option<()> {
         let width = native::width::<S>();
-        // Eight loads are written at once, needed or not. The remainder changes nothing, and saves the bounds checks.
-        let room = self.end % MAX_LOADS..self.end % MAX_LOADS + LANES;
+        // Eight loads are written at once, needed or not. The minimum changes nothing, and saves the bounds checks.
+        let room = self.end.min(MAX_LOADS)..self.end.min(MAX_LOADS) + LANES;
         let starts = counting_from(self.simd, 0) * width as i32 + run.start as i32;
         starts.store_slice(&mut self.loads.starts[room.clone()]);
         self.loads.run_ends[room.clone()].fill(run.end as i32);
