@@ -12,6 +12,8 @@ mod level;
 mod lookup;
 pub mod native;
 mod pack;
+#[cfg(target_arch = "x86_64")]
+mod pack_avx2;
 pub mod records;
 
 pub use basics::*;

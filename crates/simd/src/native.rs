@@ -46,7 +46,7 @@ pub fn pack<S: Simd, V: SimdBase<S, Mask = S::mask32s, ByteVector = S::u8s>>(
         && let Some(avx2) = values.token().level().as_avx2()
     {
         let words = values.bitcast::<S::u32s>();
-        let packed = crate::pack::avx2::pack(avx2, words.as_slice(), keep.to_bitmask() as u8);
+        let packed = crate::pack_avx2::pack(avx2, words.as_slice(), keep.to_bitmask() as u8);
         let words = S::u32s::from_slice(values.token(), packed.as_slice());
         return words.bitcast::<V>().store_slice(room);
     }

@@ -145,7 +145,8 @@ impl<'a> Lattice<'a> {
                     visit(before)?;
                 }
                 visit(run)?;
-                cells = mirror - cells.end..mirror - cells.start;
+                // After the last row of a single column, this may wrap.
+                cells = mirror.wrapping_sub(cells.end)..mirror.wrapping_sub(cells.start);
                 mirror += 2 * columns;
             }
         }
