@@ -82,8 +82,9 @@ impl PushApart {
         let Agents { rows, ends: [end_xs, end_ys], .. } = &mut self.agents;
         let along = |axis: usize, column: &mut [f32], starts: &[f32], ends: &mut [f32]| {
             let longest = dispatch!(simd => apply(simd, &self.moves, axis, starts, ends));
-            for ((&row, start), &end) in rows.iter().zip(starts).zip(&*ends) {
-                if !start.is_nan() {
+            // Only the x of a vacant slot is NaN.
+            for ((&row, x), &end) in rows.iter().zip(crowd.xs()).zip(&*ends) {
+                if !x.is_nan() {
                     column[row as usize] = end;
                 }
             }
@@ -95,7 +96,7 @@ impl PushApart {
     }
 }
 
-/// Changes `ends` by the moves along one axis. Returns the longest way from a start to its end.
+/// Changes `ends` by the moves along one axis. No item goes farther than what it returns.
 #[inline(always)]
 fn apply<S: Simd>(simd: S, moves: &[Moves], axis: usize, starts: &[f32], ends: &mut [f32]) -> f32 {
     let mut longest = splat(simd, 0.0);
@@ -104,7 +105,7 @@ fn apply<S: Simd>(simd: S, moves: &[Moves], axis: usize, starts: &[f32], ends: &
         let (share, push) = (load(simd, &moves.shares, 0), load(simd, &moves.pushes[axis], 0));
         let end = push + share.simd_lt(1.0).select(start + (wanted - start) * share, wanted);
         store_up_to(ends, end.to_array());
-        // A vacant slot gives NaN, which this leaves out.
+        // A vacant slot may give NaN, which this leaves out.
         let way = (end - start).abs();
         let is_item = counting_from(simd, 0).simd_lt(starts.len() as i32);
         longest = is_item.select(at_least(longest, way), longest);
