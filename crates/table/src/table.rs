@@ -250,7 +250,7 @@ impl<R: Row> Table<R> {
         if is_named.iter_mut().fold(1, |all, flag| all & *flag.get_mut()) == 0 {
             let missing =
                 is_named.iter().take_while(|flag| flag.load(Ordering::Relaxed) == 1).count();
-            let found = format!("without row {missing}");
+            let found = format_args!("without row {missing}");
             return Err(BadValue::new("order", found, "each row once"));
         }
         std::mem::swap(&mut self.ids, moved);
@@ -265,7 +265,8 @@ impl<R: Row> Table<R> {
     pub fn check_columns(&self) -> Result<(), BadValue> {
         for (field, column) in R::FIELDS.iter().zip(R::list(&self.columns)) {
             if column.0.len() != self.len() {
-                let found = format!("{} long, as if from another table", column.0.len());
+                let len = column.0.len();
+                let found = format_args!("{len} long, as if from another table");
                 return Err(BadValue::new(field.name, found, format!("{} long", self.len())));
             }
         }
