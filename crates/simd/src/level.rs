@@ -3,11 +3,17 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+/// What every processor of the target has. Plain arrays take several times as long to compile as vectors do.
+#[cfg(target_arch = "x86_64")]
+type Baseline = fearless_simd::Sse2;
+#[cfg(not(target_arch = "x86_64"))]
+type Baseline = fearless_simd::Fallback;
+
 /// A set of vector instructions that this machine has.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub enum Level {
-    Portable(fearless_simd::Fallback),
+    Portable(Baseline),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Sse4(fearless_simd::Sse4_2),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -33,6 +39,9 @@ static AVAILABLE: LazyLock<Vec<Level>> = LazyLock::new(|| {
         _detected.as_neon().map(Level::Neon),
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         _detected.as_wasm_simd128().map(Level::Wasm),
+        #[cfg(target_arch = "x86_64")]
+        _detected.as_sse2().map(Level::Portable),
+        #[cfg(not(target_arch = "x86_64"))]
         Some(Level::Portable(fearless_simd::Fallback::new())),
     ];
     levels.into_iter().flatten().collect()

@@ -22,7 +22,7 @@ impl<S: sealed::Sealed> Simd for S {}
 /// What [`dispatch!`](crate::dispatch) matches on.
 #[derive(Clone, Copy, Debug)]
 pub enum Dispatch<P, N, W, X> {
-    /// No vector instructions.
+    /// Only what every processor of the target has.
     Portable(P),
     /// Registers of 128 bits: SSE4.2, NEON or WebAssembly's.
     Narrow(N),
@@ -71,8 +71,12 @@ macro_rules! dispatch {
         match $crate::lanes::choose() {
             $crate::lanes::Dispatch::Portable(simd) => $crate::dispatch!(@ simd, $simd => $body),
             $crate::lanes::Dispatch::Narrow(simd) => $crate::dispatch!(@ simd, $simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::lanes::Dispatch::Wide(simd) => $crate::dispatch!(@ simd, $simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::lanes::Dispatch::Widest(simd) => $crate::dispatch!(@ simd, $simd => $body),
+            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+            _ => ::core::unreachable!("only x86 has wider registers"),
         }
     };
     (@ $token:ident, $simd:pat => $body:expr) => {
