@@ -69,6 +69,7 @@ impl Index {
             return Err(Error::CannotNudge);
         }
         let len = self.len();
+        self.check_table("xs")?;
         check_length("xs", xs.len(), len)?;
         Items::points(xs, ys).keys(self.keys()).checked()?;
         let columns = ((&mut self.columns.xs[..len], xs), (&mut self.columns.ys[..len], ys));

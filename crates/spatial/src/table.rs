@@ -5,7 +5,7 @@ use crate::error::{Error, check_length};
 use crate::index::Index;
 use crate::items::Items;
 use clawfin_core::threads::Threads;
-use clawfin_table::{Row, Table};
+use clawfin_table::{Row, RowOrder, Table};
 
 impl Index {
     /// Rebuilds the index from a table, and puts the table's rows in its order. `items` says which columns hold
@@ -15,10 +15,8 @@ impl Index {
     /// it the table's own. That holds until you add, remove or move a row in either, so sort once a tick, before the passes.
     ///
     /// [`set_layers`](Self::set_layers) and [`nudge_slots`](Self::nudge_slots) keep the rows. After any other edit of
-    /// the index, or a [`tidy`](Self::tidy) that follows a nudge, passes refuse columns with [`Error::StaleRows`].
-    /// A column of another length is refused too. [`map_lanes`](crate::Neighbours::map_lanes) also
-    /// refuses the columns of a table that has since changed its rows. Other passes take slices, and cannot tell: ask
-    /// [`is_sorted_with`](Self::is_sorted_with).
+    /// the index, a [`tidy`](Self::tidy) that follows a nudge, or a change of the table's rows, whatever takes columns
+    /// refuses them with [`Error::StaleRows`].
     ///
     /// ```
     /// # use clawfin_spatial::{Index, Items};
@@ -53,28 +51,31 @@ impl Index {
             self.columns.fill(&sorted, Order::AsGiven);
             self.columns.rows_are_slots = true;
             self.has_table = true;
-            self.table_order = table.order();
+            // The table reuses the memory of an order that nobody has.
+            self.table_order = None;
+            self.table_order = Some(table.order());
             Ok(())
         })
     }
 
-    /// Whether the index was last sorted with this table, and neither has changed its rows since.
-    pub fn is_sorted_with<R: Row>(&self, table: &Table<R>) -> bool {
-        self.rows_are_slots() && self.table_order.is_some() && self.table_order == table.order()
+    /// Refuses `column` if the table that the index was sorted with has since changed its rows.
+    pub(crate) fn check_table(&self, column: &'static str) -> Result<(), Error> {
+        let is_current = self.table_order.as_ref().is_none_or(RowOrder::is_current);
+        if is_current { Ok(()) } else { Err(Error::StaleRows { column }) }
     }
 
     /// Makes passes take columns by key again, after [`sort_table`](Self::sort_table), as they do after a
     /// [`rebuild`](Self::rebuild).
     pub fn use_keys_as_rows(&mut self) {
         self.columns.rows_are_slots = false;
-        self.has_table = false;
+        (self.has_table, self.table_order) = (false, None);
     }
 
     /// Makes passes take columns by slot, as they do after [`sort_table`](Self::sort_table), until the next edit or
     /// rebuild. It is for columns of your own that you keep in the index's order.
     pub fn use_slots_as_rows(&mut self) {
         self.columns.rows_are_slots = true;
-        self.has_table = true;
+        (self.has_table, self.table_order) = (true, None);
     }
 
     /// Whether passes take columns by slot, as after [`sort_table`](Self::sort_table).

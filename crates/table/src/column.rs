@@ -3,36 +3,18 @@
 use crate::plain::Plain;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 /// One field of every row of a [`Table`](crate::Table). It works as a slice, and only the table changes its length.
 pub struct Column<T> {
     pub(crate) values: Vec<T>,
     /// Unless its values may differ, a sort need not move them.
     pub(crate) is_varied: bool,
-    pub(crate) order: Option<RowOrder>,
-}
-
-/// Names the order that one sort gave a table's rows, so that an index can tell whether they are still in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RowOrder(u64);
-
-impl RowOrder {
-    pub(crate) fn new() -> Self {
-        static COUNT: AtomicU64 = AtomicU64::new(0);
-        Self(COUNT.fetch_add(1, Ordering::Relaxed))
-    }
 }
 
 impl<T> Column<T> {
     /// A column for a new table. It is not `Default`, so that `mem::take` cannot leave a table without one.
     pub const fn empty() -> Self {
-        Self { values: Vec::new(), is_varied: false, order: None }
-    }
-
-    /// The order from the last sort, unless a row has since been added, removed or restored.
-    pub fn order(&self) -> Option<RowOrder> {
-        self.order
+        Self { values: Vec::new(), is_varied: false }
     }
 }
 

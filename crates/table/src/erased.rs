@@ -1,6 +1,6 @@
 //! What a table does to each of its columns, whatever their types.
 
-use crate::column::{Column, RowOrder};
+use crate::column::Column;
 use crate::plain::Plain;
 use clawfin_core::hash;
 use clawfin_core::threads::{self, STREAM_GRAIN, Threads};
@@ -34,13 +34,12 @@ pub(crate) trait AnyColumn: Any + Send + Sync {
     fn type_name(&self) -> &'static str;
     fn type_code(&self) -> u32;
     fn len(&self) -> usize;
-    fn order(&self) -> Option<RowOrder>;
     fn reserve(&mut self, more: usize);
     fn free(&mut self);
     /// New rows repeat the first, so a column of one value stays so.
     fn resize(&mut self, len: usize);
     fn swap_remove(&mut self, row: usize);
-    fn reorder(&mut self, order: &[u32], name: RowOrder, spares: &mut Spares);
+    fn reorder(&mut self, order: &[u32], spares: &mut Spares);
     /// `source` has the same type.
     fn copy_from(&mut self, source: &dyn AnyColumn);
     /// The sum of a hash for each row, so that their order cannot matter.
@@ -63,10 +62,6 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
         self.values.len()
     }
 
-    fn order(&self) -> Option<RowOrder> {
-        self.order
-    }
-
     fn reserve(&mut self, more: usize) {
         // Without the room, it goes on by doubling.
         let _ = self.values.try_reserve(more);
@@ -80,7 +75,6 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
     fn resize(&mut self, len: usize) {
         self.values.resize(len, self.get_or_default(0));
         self.is_varied &= len > 0;
-        self.order = None;
     }
 
     #[inline]
@@ -88,11 +82,9 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
         if row < self.values.len() {
             self.values.swap_remove(row);
         }
-        self.order = None;
     }
 
-    fn reorder(&mut self, order: &[u32], name: RowOrder, spares: &mut Spares) {
-        self.order = Some(name);
+    fn reorder(&mut self, order: &[u32], spares: &mut Spares) {
         if self.is_varied {
             let spare = spares.of();
             spare.resize(order.len(), T::default());
@@ -105,7 +97,6 @@ impl<T: Plain + Default> AnyColumn for Column<T> {
         let source: &Self = (source as &dyn Any).downcast_ref().expect("the rows are of one type");
         self.values.clone_from(&source.values);
         self.is_varied = source.is_varied;
-        self.order = None;
     }
 
     fn hash(&self, ids: &[u64], salt: u64) -> u64 {

@@ -1,8 +1,8 @@
 //! Rows with ids, stored as columns.
 
-use crate::column::RowOrder;
 use crate::erased::{AnyColumn, Spares};
 use crate::lookup::Lookup;
+use crate::order::{RowOrder, Watchers};
 use crate::row::{Field, Row};
 use clawfin_core::{BadValue, check, hash, sort, threads};
 use std::fmt;
@@ -25,6 +25,7 @@ pub struct Table<R: Row> {
     pub(crate) next_id: u64,
     pub(crate) lookup: Lookup,
     pub(crate) spares: Spares,
+    pub(crate) watchers: Watchers,
 }
 
 impl<R: Row> Table<R> {
@@ -36,6 +37,7 @@ impl<R: Row> Table<R> {
             next_id: 1,
             lookup: Lookup::default(),
             spares: Spares::default(),
+            watchers: Watchers::default(),
         }
     }
 
@@ -91,6 +93,7 @@ impl<R: Row> Table<R> {
     #[inline]
     fn push(&mut self, id: u64, thing: R) {
         let row = self.len();
+        self.watchers.note_change();
         self.lookup.set(id, Some(row));
         self.ids.push(id);
         R::list_mut(&mut self.columns).for_each(|column| column.0.resize(row + 1));
@@ -161,6 +164,7 @@ impl<R: Row> Table<R> {
 
     #[inline]
     fn swap_remove(&mut self, row: usize) {
+        self.watchers.note_change();
         self.lookup.set(self.ids.swap_remove(row), None);
         R::list_mut(&mut self.columns).for_each(|column| column.0.swap_remove(row));
         if let Some(&moved) = self.ids.get(row) {
@@ -254,10 +258,9 @@ impl<R: Row> Table<R> {
             return Err(BadValue::new("order", found, "each row once"));
         }
         std::mem::swap(&mut self.ids, moved);
-        let name = RowOrder::new();
-        R::list_mut(&mut self.columns)
-            .for_each(|column| column.0.reorder(order, name, &mut self.spares));
+        R::list_mut(&mut self.columns).for_each(|column| column.0.reorder(order, &mut self.spares));
         self.lookup.reset();
+        self.watchers.note_change();
         Ok(())
     }
 
@@ -273,9 +276,9 @@ impl<R: Row> Table<R> {
         Ok(())
     }
 
-    /// The order from the last sort, unless a row has since been added, removed or restored.
-    pub fn order(&self) -> Option<RowOrder> {
-        R::list(&self.columns).next()?.0.order()
+    /// The present order of the rows, for something that keeps row numbers and must know when they are out of date.
+    pub fn order(&mut self) -> RowOrder {
+        self.watchers.add()
     }
 
     /// A table of what `convert` makes of each thing, with the same ids. Use it to open a file whose columns you have
@@ -307,6 +310,7 @@ impl<R: Row> Table<R> {
         self.ids.clone_from(&source.ids);
         self.next_id = source.next_id;
         self.lookup.reset();
+        self.watchers.note_change();
         let pairs = R::list_mut(&mut self.columns).zip(R::list(&source.columns));
         for (field, (own, theirs)) in R::FIELDS.iter().zip(pairs) {
             if field.is_transient { own.0.resize(0) } else { own.0.copy_from(theirs.0) }

@@ -3,7 +3,8 @@
 use clawfin::ai::{Crowding, Detour};
 use clawfin::physics::PushApart;
 use clawfin::spatial::broadphase::{Boxes, Broadphase, Query, Runs};
-use clawfin::spatial::{Backend, Error, Flaw, Index, Item, Items, Neighbourhood, Shape};
+use clawfin::spatial::{Backend, Error, Flaw, Index, Item, Items, Neighbourhood, Overlaps, Shape};
+use clawfin::threads::Rows;
 use clawfin::{Random, Table, columns};
 use clawfin_tests::on_threads;
 
@@ -307,15 +308,53 @@ fn refusals(index: &Index, len: usize, others: usize) -> Vec<(&'static str, Stri
 }
 
 #[test]
-fn a_column_from_before_a_spawn_or_a_despawn_is_refused() {
+fn a_column_of_another_length_is_refused() {
     for mut index in indexes() {
-        index.sort_table(&mut crowd(50), circles).unwrap();
+        let mut units = crowd(50);
+        index.sort_table(&mut units, circles).unwrap();
         for len in [0, 49, 51] {
             for (name, message) in refusals(&index, len, 50) {
                 assert!(message.contains(name), "{message}");
                 assert!(message.ends_with(&format!("has {len} values, but should have 50")));
             }
         }
+    }
+}
+
+#[test]
+fn no_call_takes_columns_once_the_table_has_changed_its_rows() {
+    let changes: [fn(&mut Table<Unit>); 5] = [
+        |units| _ = units.despawn(1).map(|unit| units.spawn(unit)),
+        |units| units.restore(&units.snapshot()),
+        |units| units.sort_by_id(),
+        |units| Index::new(Backend::RTree).sort_table(units, circles).unwrap(),
+        |units| *units = Table::from_bytes(&units.to_bytes()).unwrap(),
+    ];
+    let (mut other, mut column) = (Index::default(), [0.0; 50]);
+    other.rebuild(Items::points(&column, &column)).unwrap();
+    for change in changes {
+        let (mut units, mut index) = (crowd(50), Index::default());
+        index.sort_table(&mut units, circles).unwrap();
+        change(&mut units);
+        let (pass, among) =
+            (index.neighbours_touching(), other.neighbours_touching().among(&index));
+        let outcomes = [
+            pass.map_lanes(&mut column, |_, _| unreachable!()),
+            pass.map_batches(0..index.block_count(), |_, _| unreachable!()),
+            among.map(&mut column, |_, _| unreachable!()),
+            among.map_lanes(&mut column, |_, _| unreachable!()),
+            index.neighbours_touching_by_slot(&column).map(drop),
+            Overlaps::default().resolve(&index, Rows::of(&mut column), |_, _, _| unreachable!()),
+            index.nudge_slots(&units.x, &units.y).map(drop),
+        ];
+        assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::StaleRows { .. }))));
+        assert!(
+            refusals(&index, 50, 50).iter().all(|(_, message)| message.ends_with("sort again"))
+        );
+
+        index.sort_table(&mut units, circles).unwrap();
+        index.neighbours_touching().map(&mut units.weight, |own, _| own.radius()).unwrap();
+        assert_eq!(units.weight[..], units.radius[..]);
     }
 }
 

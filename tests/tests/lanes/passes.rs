@@ -206,34 +206,6 @@ fn columns_of_the_wrong_length_and_edges_of_boxes_are_refused() {
 }
 
 #[test]
-fn columns_whose_rows_have_changed_since_the_sort_are_refused() {
-    fn circles(all: &Table<Unit>) -> Items<'_> {
-        Items::circles(&all.x, &all.y, &all.radius)
-    }
-    let changes: [fn(&mut Table<Unit>); 3] = [
-        |units| _ = units.despawn(1).map(|unit| units.spawn(unit)),
-        |units| units.restore(&units.snapshot()),
-        |units| Index::new(Backend::RTree).sort_table(units, circles).unwrap(),
-    ];
-    for change in changes {
-        let (mut units, mut index) =
-            (table_of(Scene::named("open", 50).circles()), Index::default());
-        index.sort_table(&mut units, circles).unwrap();
-        let grow = |units: &mut Table<Unit>| {
-            index
-                .neighbours_touching()
-                .map_lanes(&mut units.radius, kernel!(|me| me.radius() + 1.0))
-        };
-        assert!(grow(&mut units).is_ok() && index.is_sorted_with(&units));
-        change(&mut units);
-        assert!(
-            grow(&mut units).unwrap_err().to_string().ends_with("sort again")
-                && !index.is_sorted_with(&units)
-        );
-    }
-}
-
-#[test]
 fn the_greatest_of_two_zeros_and_a_score_of_minus_infinity_do_not_depend_on_order() {
     let mut index = Index::default();
     index.rebuild(Items::points(&[0.0, 1.0, -1.0], &[0.0; 3])).unwrap();

@@ -56,11 +56,8 @@ impl Neighbours<'_> {
         kernel: impl Fn(&Batch<'_>, &mut [Option<R::Arrays>]) + Sync,
     ) -> Result<(), Error> {
         let seekers = self.plan.seekers;
-        if seekers.has_table && seekers.table_order.is_some_and(|order| !results.is_in(order)) {
-            return Err(Error::StaleRows { column: "results" });
-        }
         let mut results = results.into_slices();
-        self.check_shapes()?;
+        self.check_indexes()?;
         let [shortest, longest] = R::lengths(&results);
         seekers.check_column("results", shortest)?;
         let blocks = 0..seekers.block_count();
@@ -125,8 +122,8 @@ impl Neighbours<'_> {
         kernel: impl Fn(&Batch<'_>, W) + Sync,
     ) -> Result<(), Error> {
         let blocks = 0..self.plan.seekers.block_count();
+        self.check_indexes()?;
         check_length("results", results.rows(), blocks.len())?;
-        self.check_shapes()?;
         self.threads().for_each((blocks, results), GRAIN, |(blocks, results)| {
             let mut rest = Some(results);
             Batch::each(&self.plan, blocks, &mut |batch| {
@@ -141,7 +138,9 @@ impl Neighbours<'_> {
         Ok(())
     }
 
-    fn check_shapes(&self) -> Result<(), Error> {
+    fn check_indexes(&self) -> Result<(), Error> {
+        self.plan.seekers.check_table("results")?;
+        self.plan.among.check_table("among")?;
         let has_only_circles =
             self.plan.seekers.has_only_circles() && self.plan.among.has_only_circles();
         if self.plan.centres_only() || has_only_circles {
@@ -194,7 +193,7 @@ impl<R: Results> Split for Piece<R> {
     }
 
     fn split(self, at: usize) -> (Self, Self) {
-        let (blocks, results) = (self.blocks.split(at), R::split(self.results, at * LANES));
+        let (blocks, results) = (self.blocks.split(at), self.results.split(at * LANES));
         (
             Self { blocks: blocks.0, results: results.0 },
             Self { blocks: blocks.1, results: results.1 },

@@ -1,8 +1,9 @@
 //! The columns that a pass in lanes writes.
 
 use clawfin_core::lanes::LANES;
+use clawfin_core::threads::Split;
 use clawfin_simd::store_up_to;
-use clawfin_table::{Column, RowOrder};
+use clawfin_table::Column;
 
 /// Where [`map_lanes`](crate::Neighbours::map_lanes) puts what its kernel returns: a mutable slice, `Vec`, array or
 /// column of a table, or a tuple of up to six of those.
@@ -10,19 +11,13 @@ pub trait Results: Send + Sized {
     /// An array of eight values for each column.
     type Arrays: Send;
     /// The same columns as slices.
-    type Slices: Results<Arrays = Self::Arrays, Slices = Self::Slices>;
+    type Slices: Results<Arrays = Self::Arrays, Slices = Self::Slices> + Split;
 
     /// The columns as slices.
     fn into_slices(self) -> Self::Slices;
 
-    /// Whether each of them that is a table's column is in this `order`.
-    fn is_in(&self, order: RowOrder) -> bool;
-
     /// The length of the shortest column, and of the longest.
     fn lengths(slices: &Self::Slices) -> [usize; 2];
-
-    /// The rows before `row`, and the rest.
-    fn split(slices: Self::Slices, row: usize) -> (Self::Slices, Self::Slices);
 
     /// Writes as many of eight values as fit, from `row` on.
     fn store(slices: &mut Self::Slices, row: usize, arrays: &Self::Arrays);
@@ -32,7 +27,7 @@ pub trait Results: Send + Sized {
 }
 
 macro_rules! columns {
-    ($([$($generics:tt)*] $column:ty: $is_in:expr),*) => {$(
+    ($([$($generics:tt)*] $column:ty),*) => {$(
         impl<'a, T: Copy + Send, $($generics)*> Results for &'a mut $column {
             type Arrays = [T; LANES];
             type Slices = &'a mut [T];
@@ -41,17 +36,8 @@ macro_rules! columns {
                 self
             }
 
-            fn is_in(&self, order: RowOrder) -> bool {
-                let is_in: fn(&$column, RowOrder) -> bool = $is_in;
-                is_in(self, order)
-            }
-
             fn lengths(column: &&mut [T]) -> [usize; 2] {
                 [column.len(); 2]
-            }
-
-            fn split(column: &'a mut [T], row: usize) -> (&'a mut [T], &'a mut [T]) {
-                column.split_at_mut(row.min(column.len()))
             }
 
             #[inline(always)]
@@ -68,12 +54,7 @@ macro_rules! columns {
         }
     )*};
 }
-columns! {
-    [] [T]: |_, _| true,
-    [] Vec<T>: |_, _| true,
-    [const N: usize] [T; N]: |_, _| true,
-    [] Column<T>: |column, order| column.order() == Some(order)
-}
+columns! { [] [T], [] Vec<T>, [const N: usize] [T; N], [] Column<T> }
 
 macro_rules! tuples {
     ($(($($type:ident $nth:tt),*))*) => {$(
@@ -85,18 +66,9 @@ macro_rules! tuples {
                 ($(self.$nth.into_slices(),)*)
             }
 
-            fn is_in(&self, order: RowOrder) -> bool {
-                $(self.$nth.is_in(order))&&*
-            }
-
             fn lengths(slices: &Self::Slices) -> [usize; 2] {
                 let each = [$($type::lengths(&slices.$nth)),*];
                 each.into_iter().fold([usize::MAX, 0], |all, one| [all[0].min(one[0]), all[1].max(one[1])])
-            }
-
-            fn split(slices: Self::Slices, row: usize) -> (Self::Slices, Self::Slices) {
-                let halves = ($($type::split(slices.$nth, row),)*);
-                (($((halves.$nth).0,)*), ($((halves.$nth).1,)*))
             }
 
             #[inline(always)]
