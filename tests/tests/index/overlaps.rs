@@ -6,7 +6,7 @@ use clawfin::threads::Rows;
 use clawfin_tests::on_threads;
 use clawfin_tests::scenes::Scene;
 
-/// Scenes of several bands, from few pairs to more than the lists hold.
+/// Scenes of several bands, from few pairs to more than the lists hold, and then a crush.
 fn indexes() -> impl Iterator<Item = Index> {
     let scenes = [
         ("open", 1.0),
@@ -16,15 +16,18 @@ fn indexes() -> impl Iterator<Item = Index> {
         ("diagonal", 1.0),
         ("dense", 9.0),
     ];
-    scenes.into_iter().flat_map(|(name, scale)| {
-        let mut scene = Scene::named(name, 14_000);
-        scene.radii.iter_mut().for_each(|radius| *radius *= scale);
-        [Backend::Grid, Backend::RTree].map(|backend| {
-            let mut index = Index::new(backend);
-            index.rebuild(scene.items()).unwrap();
-            index
-        })
-    })
+    let crush = ("dense", 60.0, 900);
+    scenes.map(|(name, scale)| (name, scale, 14_000)).into_iter().chain([crush]).flat_map(
+        |(name, scale, count)| {
+            let mut scene = Scene::named(name, count);
+            scene.radii.iter_mut().for_each(|radius| *radius *= scale);
+            [Backend::Grid, Backend::RTree].map(|backend| {
+                let mut index = Index::new(backend);
+                index.rebuild(scene.items()).unwrap();
+                index
+            })
+        },
+    )
 }
 
 /// Each slot's word after every pair that `counts` has mixed its two, by rising keys. Any other order changes them.
@@ -62,7 +65,7 @@ fn resolving_on_any_threads_gives_what_the_order_of_keys_does() {
 }
 
 #[test]
-fn every_pair_of_an_active_circle_is_resolved() {
+fn the_pairs_of_active_circles_are_resolved_and_no_others() {
     let acts = |a: Item<'_>, b: Item<'_>| a.key().is_multiple_of(7) && b.key() % 3 == 1;
     let mut kept = Overlaps::default();
     for index in indexes() {
@@ -76,15 +79,24 @@ fn every_pair_of_an_active_circle_is_resolved() {
         let mut words = index.keys().to_vec();
         let outcome = on_threads(3, || {
             kept.resolve_active(&index, acts, Rows::of(&mut words), |words, a, partners| {
-                for b in partners.by_key().filter(|&b| counts(a, b)) {
-                    [words[a], words[b]] = mix(words[a], words[b]);
-                }
+                partners.by_key().for_each(|b| [words[a], words[b]] = mix(words[a], words[b]));
             })
         });
         assert!(
             outcome.is_ok() && words != index.keys() && words == mixed(&index, counts),
             "{index:?}"
         );
+    }
+}
+
+#[test]
+fn only_circles_with_partners_are_visited() {
+    for index in indexes() {
+        let mut owners: Vec<u64> = index.pairs().keys().into_iter().map(|[low, _]| low).collect();
+        owners.dedup();
+        let mut visited = Vec::new();
+        Overlaps::default().for_each(&index, |slot, _| visited.push(index.keys()[slot]));
+        assert!(visited == owners, "{index:?}");
     }
 }
 

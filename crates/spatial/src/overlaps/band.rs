@@ -2,6 +2,7 @@
 
 use super::common::Common;
 use super::pair::Pair;
+use super::wanted::Wanted;
 use crate::{Index, Item, LANES};
 use clawfin_core::sort::sort_by_key;
 use std::ops::Range;
@@ -64,9 +65,9 @@ impl Band {
         self.slots = slots;
     }
 
-    /// Keeps the pairs with a slot that `is_wanted`, and finds their owners.
-    pub(super) fn narrow(&mut self, index: &Index, is_wanted: impl Fn(u32) -> bool) {
-        self.pairs.retain(|pair| is_wanted(pair.owner) | is_wanted(pair.partner));
+    /// Keeps the pairs that are `wanted`, and finds their owners.
+    pub(super) fn narrow(&mut self, index: &Index, wanted: Wanted<'_>) {
+        self.pairs.retain(|pair| wanted.has([pair.owner, pair.partner]));
         for pair in &mut self.pairs {
             *pair = Pair::of(index.item(pair.owner as usize), index.item(pair.partner as usize));
         }

@@ -1,6 +1,7 @@
 //! The pairs that belong to no one band, which one thread visits.
 
 use super::pair::Pair;
+use super::wanted::Wanted;
 use crate::Index;
 use clawfin_core::sort::sort_by_key;
 
@@ -41,10 +42,12 @@ impl Common {
     }
 
     /// Puts the owners in order. One that lacks a pair gets a single entry, to search by.
-    pub(super) fn sort(&mut self, index: &Index) {
+    pub(super) fn sort(&mut self, index: &Index, wanted: Wanted<'_>) {
         if !self.is_whole() {
             self.pairs.retain(|pair| !self.is_cut[pair.owner as usize]);
-            let cut = index.iter().filter(|item| self.is_cut[item.slot()]);
+            let cut = index
+                .iter()
+                .filter(|item| self.is_cut[item.slot()] && wanted.has_any_of(index, *item));
             self.pairs.extend(cut.map(Pair::searching));
         }
         sort_by_key(&mut self.pairs, &mut self.spare, |pair| pair.key);

@@ -14,6 +14,7 @@ mod common;
 mod ordered;
 mod pair;
 mod partners;
+mod wanted;
 
 pub use ordered::Overlaps;
 pub use partners::Partners;

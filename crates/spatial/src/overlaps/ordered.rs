@@ -4,6 +4,7 @@ use super::band::Band;
 use super::common::Common;
 use super::pair::Pair;
 use super::partners::Partners;
+use super::wanted::{Wanted, find_touching};
 use crate::error::{Error, check_length};
 use crate::{Index, Item};
 use clawfin_core::threads::{KeepsRows, Split, Threads};
@@ -23,13 +24,12 @@ pub struct Overlaps {
 
 impl Overlaps {
     /// Visits, by rising key, the slot of each circle that overlaps one with a higher key, along
-    /// with those partners. In a crush of hundreds on each spot, it may also visit those that have none. That
-    /// differs between backends, so do nothing for a circle without partners.
+    /// with those partners.
     pub fn for_each(&mut self, index: &Index, visit: impl FnMut(usize, Partners<'_>)) {
         self.list(index, |_, _| {});
-        self.merge_bands(index);
-        self.common.sort(index);
-        visit_all(index, &mut self.common.pairs, &mut self.common.spare, visit);
+        self.merge_bands(index, Wanted::All);
+        self.common.sort(index, Wanted::All);
+        visit_all(index, Wanted::All, &mut self.common.pairs, &mut self.common.spare, visit);
     }
 
     /// Like [`for_each`](Self::for_each), on all threads, for a rule that changes only the circles that meet.
@@ -58,16 +58,17 @@ impl Overlaps {
         state: W,
         visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
     ) -> Result<(), Error> {
+        index.check_table("state")?;
         check_length("state", state.rows(), index.keys().len())?;
         self.list(index, |_, _| {});
-        self.visit(index, |_| true, state, visit);
+        self.visit(index, Wanted::All, state, visit);
         Ok(())
     }
 
     /// Like [`resolve`](Self::resolve), and faster where most overlaps come to nothing.
     ///
-    /// A circle is *active* if `acts` holds, in either order, of it and one that it overlaps. A pair with no active
-    /// circle may be left out, so your rule must do nothing with one. If it does, results differ between backends.
+    /// A circle is *active* if `acts` holds, in either order, of it and one that it overlaps. It leaves out each pair
+    /// that has no active circle.
     pub fn resolve_active<W: KeepsRows>(
         &mut self,
         index: &Index,
@@ -75,57 +76,76 @@ impl Overlaps {
         state: W,
         visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
     ) -> Result<(), Error> {
+        index.check_table("state")?;
         check_length("state", state.rows(), index.keys().len())?;
         let mut is_active = std::mem::take(&mut self.is_active);
         is_active.clear();
         is_active.resize_with(index.keys().len(), AtomicBool::default);
-        self.list(index, |a, b| {
-            if acts(a, b) | acts(b, a) {
-                [a, b].iter().for_each(|item| is_active[item.slot()].store(true, Relaxed));
+        let either_acts = |a: Item<'_>, b: Item<'_>| acts(a, b) | acts(b, a);
+        let mark = |item: Item<'_>| is_active[item.slot()].store(true, Relaxed);
+        let has_listed = self.list(index, |a, b| {
+            if either_acts(a, b) {
+                [a, b].into_iter().for_each(mark);
             }
         });
-        self.visit(index, |slot| is_active[slot as usize].load(Relaxed), state, visit);
+        if !has_listed {
+            // In a crush, what acts with one circle is likely to act with the next.
+            let mut last = None;
+            for own in index.iter() {
+                if let Some(other) =
+                    find_touching(index, own, last, |other| either_acts(own, other))
+                {
+                    mark(own);
+                    last = Some(other);
+                }
+            }
+        }
+        self.visit(index, Wanted::Active(&is_active), state, visit);
         self.is_active = is_active;
         Ok(())
     }
 
-    /// Visits the common list, and then the bands' pairs that have a slot that `is_wanted`.
+    /// Visits the `wanted` pairs of the common list, and then those of the bands.
     fn visit<W: Split>(
         &mut self,
         index: &Index,
-        is_wanted: impl Fn(u32) -> bool + Sync,
+        wanted: Wanted<'_>,
         mut state: W,
         visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
     ) {
         let slots = index.keys().len();
+        self.common.pairs.retain(|pair| wanted.has([pair.owner, pair.partner]));
         // An owner that has to search could meet anything.
         if self.common.is_whole() {
-            self.separate(index, is_wanted)
+            self.separate(index, wanted)
         } else {
-            self.merge_bands(index)
+            self.merge_bands(index, wanted)
         }
-        self.common.sort(index);
+        self.common.sort(index, wanted);
         let Common { pairs, spare, .. } = &mut self.common;
-        visit_all(index, pairs, spare, |owner, partners| visit(&mut state, owner, partners));
+        visit_all(index, wanted, pairs, spare, |owner, partners| {
+            visit(&mut state, owner, partners)
+        });
 
         let work = Work { bands: &mut self.bands, size: Band::size(slots), state };
         Threads::for_rows(slots).for_each(work, 1, |Work { bands, mut state, .. }| {
             for Band { pairs, spare, .. } in bands {
-                visit_all(index, pairs, spare, |owner, partners| {
+                visit_all(index, wanted, pairs, spare, |owner, partners| {
                     visit(&mut state, owner, partners)
                 });
             }
         });
     }
 
-    /// Lists every pair, and shows it to `note`.
-    fn list(&mut self, index: &Index, note: impl Fn(Item<'_>, Item<'_>) + Sync) {
+    /// Lists every pair, and shows it to `note`. In a crush it returns `false`, and leaves every owner to search.
+    fn list(&mut self, index: &Index, note: impl Fn(Item<'_>, Item<'_>) + Sync) -> bool {
         let (slots, size) = (index.keys().len(), Band::size(index.keys().len()));
         self.common.reset(slots);
         if is_crush(index) {
             // Hardly any would fit, so the pass over all pairs would be wasted.
             self.bands.clear();
-            return self.common.cut_all(slots);
+            self.common.cut_all(slots);
+            return false;
         }
         self.bands.resize_with(slots.div_ceil(size), Band::default);
         let (bands, common) =
@@ -135,17 +155,18 @@ impl Overlaps {
                 band.list(index, nth * size..slots.min((nth + 1) * size), &common, &note);
             }
         });
+        true
     }
 
-    fn merge_bands(&mut self, index: &Index) {
+    fn merge_bands(&mut self, index: &Index, wanted: Wanted<'_>) {
         for band in &mut self.bands {
-            band.narrow(index, |_| true);
+            band.narrow(index, wanted);
             self.common.pairs.append(&mut band.pairs);
         }
     }
 
     /// Leaves in the bands only what is wanted, and can come after the whole of the common list.
-    fn separate(&mut self, index: &Index, is_wanted: impl Fn(u32) -> bool + Sync) {
+    fn separate(&mut self, index: &Index, wanted: Wanted<'_>) {
         let slots = index.keys().len();
         let shift = Band::size(slots).ilog2();
         for slot in self.common.pairs.iter().flat_map(|pair| [pair.owner, pair.partner]) {
@@ -154,7 +175,7 @@ impl Overlaps {
         let common = Mutex::new(&mut self.common);
         Threads::for_rows(slots).for_each(&mut self.bands[..], 1, |bands| {
             for band in bands {
-                band.narrow(index, &is_wanted);
+                band.narrow(index, wanted);
                 band.give_up_shared(&common);
             }
         });
@@ -164,13 +185,14 @@ impl Overlaps {
 #[inline(always)]
 fn visit_all(
     index: &Index,
+    wanted: Wanted<'_>,
     pairs: &mut [Pair],
     spare: &mut Vec<Pair>,
     mut visit: impl FnMut(usize, Partners<'_>),
 ) {
     let owners = pairs.chunk_by_mut(|a, b| a.owner == b.owner);
     for pairs in owners.filter(|pairs| pairs[0].partner != Pair::MOVED) {
-        visit(pairs[0].owner as usize, Partners::new(index, pairs, spare));
+        visit(pairs[0].owner as usize, Partners::new(index, pairs, spare, wanted));
     }
 }
 
