@@ -33,10 +33,12 @@ fn the_best_is_what_a_loop_would_choose_however_many_lanes_look() {
                         looped.offer(&other, (me.radius() - other.radius()) / (other.distance() + 40.0));
                     }
                     let best = near.best(me.radius(), #[inline(always)] |own, other| (own - other.radius()) / (other.distance() + 40.0));
-                    let [found, expected] = [best, looped].map(|best| {
+                    let radius = me.radius();
+                    let capturing = near.best(radius, #[inline(always)] move |_, other| (radius - other.radius()) / (other.distance() + 40.0));
+                    let [found, captured, expected] = [best, capturing, looped].map(|best| {
                         (best.keys(), [best.score(), best.runner_up()].map(|lanes| lanes.to_array()), best.offset().to_array())
                     });
-                    assert_eq!(found, expected, "{backend}, slot {}", block.first_slot());
+                    assert_eq!([found, captured], [expected; 2], "{backend}, slot {}", block.first_slot());
                     *chosen = found.0.iter().flatten().count();
                 })
             });

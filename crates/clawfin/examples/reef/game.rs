@@ -47,11 +47,7 @@ impl Reef {
             }
             let (away, flees) = (fear.value(), fear.value().has_direction());
             let prey = near.only(!flees).within(SIGHT).smaller_than(radius * 0.95);
-            let best = prey.best(
-                radius,
-                #[inline(always)]
-                |radius, prey| (radius - prey.radius()) / (1.0 + prey.distance() * 0.02),
-            );
+            let best = prey.best(radius, |r, it| (r - it.radius()) / (1.0 + it.distance() * 0.02));
             let way = flees.select(away, best.offset());
             let has_aim = way.has_direction();
             let way = has_aim.select(way, dice.directions(me.simd(), me.keys()));

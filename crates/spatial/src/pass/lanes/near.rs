@@ -105,15 +105,16 @@ impl<'a, S: Simd> Near<'a, S> {
     /// Those that pass a cheap `test` of your own, such as being on another team. It runs ahead of the loop, and
     /// without branches, so it is faster than a `continue` that the processor cannot predict.
     #[inline(always)]
-    pub fn screen<F: FnMut(&Neighbour<'a, S>) -> Mask<S>>(self, test: F) -> Screened<'a, S, F> {
-        Screened { near: self.into_iter(), test, masks: [0; _] }
+    pub fn screen<F: Fn(&Neighbour<'a, S>) -> Mask<S>>(self, test: F) -> Screened<'a, S, F> {
+        Screened { near: self.into_iter(), test }
     }
 
     /// Each lane's neighbour with the highest `score`. Where few lanes look among many neighbours, it is several times
     /// faster than [offering](LaneBest::offer) them in a loop.
     ///
-    /// That is because it may put one agent in all the lanes, beside eight of its neighbours. So `score` must not capture
-    /// anything in lanes. Pass such values as `own`, and it gets them in the right ones. Mark it `#[inline(always)]`.
+    /// That is because it may put one agent in all the lanes, beside eight of its neighbours. It cannot do that to what a
+    /// closure has captured, so a `score` that captures anything takes the plain loop. For speed, pass all that it needs
+    /// as `own`, and mark it `#[inline(always)]`.
     #[inline(always)]
     pub fn best<T: Term<S>>(
         self,
@@ -122,7 +123,8 @@ impl<'a, S: Simd> Near<'a, S> {
     ) -> LaneBest<'a, S> {
         let (each, mut best) = (self.into_iter(), LaneBest::new(&self.seekers));
         let (screen, simd) = (each.screen, self.simd());
-        if each.len <= SCREENED || screen.lanes().to_bits().count_ones() > FEW_LANES {
+        let captures = size_of_val(&score) > 0;
+        if captures || each.len <= SCREENED || screen.lanes().to_bits().count_ones() > FEW_LANES {
             for other in each {
                 best.offer(&other, score(own, other.others));
             }
@@ -237,11 +239,9 @@ impl<'a, S: Simd> Iterator for NearIter<'a, S> {
 pub struct Screened<'a, S: Simd, F> {
     near: NearIter<'a, S>,
     test: F,
-    /// For each of the candidates last screened, the lanes in which it passed.
-    masks: [u8; u64::BITS as usize],
 }
 
-impl<'a, S: Simd, F: FnMut(&Neighbour<'a, S>) -> Mask<S>> Iterator for Screened<'a, S, F> {
+impl<'a, S: Simd, F: Fn(&Neighbour<'a, S>) -> Mask<S>> Iterator for Screened<'a, S, F> {
     type Item = Neighbour<'a, S>;
 
     #[inline(always)]
@@ -251,15 +251,14 @@ impl<'a, S: Simd, F: FnMut(&Neighbour<'a, S>) -> Mask<S>> Iterator for Screened<
             near.screen_more()?;
             for offset in set_bits(std::mem::take(&mut near.survivors)) {
                 let neighbour = near.screen.neighbour(near.window, offset);
-                let passed = (neighbour.mask & (self.test)(&neighbour)).to_bits();
-                self.masks[offset] = passed;
-                near.survivors |= u64::from(passed != 0) << offset;
+                let passes = (neighbour.mask & (self.test)(&neighbour)).any();
+                near.survivors |= u64::from(passes) << offset;
             }
         }
         let offset = near.take_survivor();
         let neighbour = near.screen.neighbour(near.window, offset);
-        let mask = Mask::from_bits(neighbour.mask.simd(), self.masks[offset]);
-        Some(Neighbour { mask, ..neighbour })
+        // An array of the masks would keep all of this loop's state out of registers, so it tests again.
+        Some(neighbour.only((self.test)(&neighbour)))
     }
 }
 
