@@ -30,7 +30,7 @@ impl Sum {
     /// The resolution of a term: 2⁻³⁰.
     pub const STEP: f32 = 1.0 / (1 << 30) as f32;
 
-    pub(crate) fn of_steps(steps: i32) -> Self {
+    pub(crate) fn of_steps(steps: i64) -> Self {
         Self { steps: steps.into(), ..Self::default() }
     }
 

@@ -1,7 +1,9 @@
 //! The vector types, and what every kernel does with them.
 
 pub use fearless_simd::prelude::*;
-pub use fearless_simd::{Fallback, f32x4, f32x8, f32x16, i32x8, mask32x8, u32x4, u32x8, u32x16};
+pub use fearless_simd::{
+    Fallback, f32x4, f32x8, f32x16, i32x8, i64x8, mask32x8, u32x4, u32x8, u32x16,
+};
 
 /// Lanes in every kernel, whatever the width of the machine's registers.
 pub const LANES: usize = 8;

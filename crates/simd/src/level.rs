@@ -91,29 +91,20 @@ impl Level {
 #[macro_export]
 macro_rules! dispatch {
     (widest $simd:pat => $kernel:expr) => {
-        match $crate::Level::current() {
-            $crate::Level::Portable(token) => $crate::dispatch!(@ token, $simd => $kernel),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::Level::Sse4(token) => $crate::dispatch!(@ token, $simd => $kernel),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::Level::Avx2(token) => $crate::dispatch!(@ token, $simd => $kernel),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::Level::Avx512(_, token) => $crate::dispatch!(@ token, $simd => $kernel),
-            #[cfg(target_arch = "aarch64")]
-            $crate::Level::Neon(token) => $crate::dispatch!(@ token, $simd => $kernel),
-            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            $crate::Level::Wasm(token) => $crate::dispatch!(@ token, $simd => $kernel),
-        }
+        $crate::dispatch!(@each [$crate::Level::Avx2(token), $crate::Level::Avx512(_, token)] token, $simd => $kernel)
     };
     ($simd:pat => $kernel:expr) => {
+        $crate::dispatch!(@each [$crate::Level::Avx2(token) | $crate::Level::Avx512(token, _)] token, $simd => $kernel)
+    };
+    (@each [$($wide:pat),+] $token:ident, $simd:pat => $kernel:expr) => {
         match $crate::Level::current() {
             $crate::Level::Portable(token) => $crate::dispatch!(@ token, $simd => $kernel),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::Level::Sse4(token) => $crate::dispatch!(@ token, $simd => $kernel),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::Level::Avx2(token) | $crate::Level::Avx512(token, _) => {
-                $crate::dispatch!(@ token, $simd => $kernel)
-            }
+            $(
+                #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+                $wide => $crate::dispatch!(@ $token, $simd => $kernel),
+            )+
             #[cfg(target_arch = "aarch64")]
             $crate::Level::Neon(token) => $crate::dispatch!(@ token, $simd => $kernel),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

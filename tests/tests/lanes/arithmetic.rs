@@ -41,7 +41,7 @@ proptest! {
     #[test]
     fn a_sum_in_lanes_is_a_plain_sum_whatever_its_terms(
         count in prop_oneof![0_usize..40, 2000_usize..9000],
-        scale in prop::sample::select(vec![1e-6_f32, 1.999, 2.5, 3e3, 3e6, 1e12, 1e30]),
+        scale in prop::sample::select(vec![1e-6_f32, 1.999, 2.5, 3e3, 3e6, 2e9, 1e12, 1e30]),
         low in prop::sample::select(vec![-1.0_f32, 0.9]),
         odd in any_number(),
         seed: u64,

@@ -25,6 +25,7 @@ mod level;
 mod mask;
 mod operand;
 mod sum;
+mod term;
 mod trigonometry;
 mod vectors;
 
@@ -35,7 +36,8 @@ pub use ints::Ints;
 pub use level::{Dispatch, Level, Simd, choose, portable};
 pub use mask::{Mask, Select};
 pub use operand::Operand;
-pub use sum::{LaneSum, Term};
+pub use sum::LaneSum;
+pub use term::Term;
 pub use vectors::Vectors;
 
 /// The number of values that are worked on at once, whatever the width of the processor's registers.
