@@ -170,18 +170,23 @@ impl<S: Simd> Hunt<Floats<S>> {
         let penalty = risk.penalty(risk_of_choice, radius);
         chase.best.penalise(penalty);
         let in_doubt = penalty.gt(0.0) & chase.best.runner_up().ge(chase.best.score());
-        for other in self.prey(&senses.only(in_doubt)) {
-            let Appeal { prey, appeal, .. } = self.appeal(senses, other);
-            // A penalty only takes away, so prey with less appeal than the best score cannot win.
-            let rival = prey.only(appeal.ge(chase.best.score()) & !chase.best.is(&prey));
-            if rival.mask().any() {
-                let place = Vectors::splat(radius.simd(), rival.position());
-                chase.offer(
-                    &rival,
-                    appeal,
-                    appeal - risk.penalty(risk.among(senses, guards, place), radius),
-                );
-            }
+        // A penalty only takes away, so prey with less appeal than the best score cannot win.
+        let leaders = chase.best;
+        let rivals = self.prey(&senses.only(in_doubt)).screen(
+            #[inline(always)]
+            |other| {
+                let Appeal { prey, appeal, .. } = self.appeal(senses, *other);
+                prey.mask() & appeal.ge(leaders.score()) & !leaders.is(&prey)
+            },
+        );
+        for rival in rivals {
+            let Appeal { prey, appeal, .. } = self.appeal(senses, rival);
+            let place = Vectors::splat(radius.simd(), prey.position());
+            chase.offer(
+                &prey,
+                appeal,
+                appeal - risk.penalty(risk.among(senses, guards, place), radius),
+            );
         }
     }
 

@@ -4,8 +4,6 @@ use crate::broadphase::Extent;
 use crate::error::check_length;
 use crate::shape::{is_coordinate, is_radius};
 use crate::{Error, MAX_ITEMS, Shape};
-use clawfin_core::threads::{STREAM_GRAIN, Threads};
-use clawfin_simd::{all, dispatch};
 
 /// The layers of an item that was given none: the first alone.
 pub const DEFAULT_LAYER: u32 = 1;
@@ -78,25 +76,11 @@ impl<'a> Items<'a> {
         if let Geometry::Circles { xs, ys, radii } = self.geometry {
             check_length("ys", ys.len(), len)?;
             check_length("radii", radii.map_or(len, <[_]>::len), len)?;
-            if let Some(radii) = radii {
-                let extent @ Extent { bounds, largest, is_sound } =
-                    Extent::of([xs, ys], [radii; 2]);
-                if is_sound
-                    && is_radius(largest)
-                    && [bounds.min, bounds.max]
-                        .as_flattened()
-                        .iter()
-                        .all(|&side| is_coordinate(side))
-                {
-                    return Ok(Self { extent: Some(extent), ..self });
-                }
-            } else {
-                let are_sound = |(xs, ys): (&[f32], &[f32])| dispatch!(_ => all(xs, is_coordinate) & all(ys, is_coordinate));
-                if Threads::for_rows(len)
-                    .reduce((xs, ys), 4 * STREAM_GRAIN, &are_sound, &|a, b| a & b)
-                {
-                    return Ok(self);
-                }
+            let extent = Extent::of([xs, ys], radii.map(|radii| [radii; 2]));
+            let Extent { bounds, largest, is_sound } = extent;
+            let are_places = [bounds.min, bounds.max].into_iter().flatten().all(is_coordinate);
+            if is_sound && are_places && is_radius(largest) {
+                return Ok(Self { extent: Some(extent), ..self });
             }
         }
         for row in 0..len {

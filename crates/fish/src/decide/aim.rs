@@ -162,8 +162,12 @@ impl<'a> Aimer<'a> {
                 }
             };
         }
+        if SKIPS_RIMS {
+            for (block, is_small) in batch.iter().zip(&mut is_small) {
+                *is_small = block.agents(simd).max_radius() <= self.least_core;
+            }
+        }
         for (nth, block) in batch.iter().enumerate() {
-            is_small[nth] = SKIPS_RIMS && block.agents(simd).max_radius() <= self.least_core;
             let pushes = with_instincts!(block, nth, |fish| fish.flight.pushes(&fish.senses));
             let Pushes { sum, squeeze } = pushes;
             // Without steering, a fish between two equal threats does not flee.

@@ -1,9 +1,11 @@
 //! Phase 1: every fish picks a heading, from the state at the start of the tick.
 //!
-//! The `decider` runs one pass over the neighbours, in which `aim` has each fish flee its threats, or else chase its
-//! best prey. The flight, the hunt and the risk are those of `clawfin_ai`, with the weights of each `species`. Then
-//! `steering` turns aims into headings. Rules with none of the switches that bear on this take the shorter way of
-//! `classic`, to the same bits. `explain` runs the same code for one fish.
+//! The `decider` runs one pass over the neighbours, and takes each batch of fish through its stages. In `aim`, they
+//! first flee their threats, and those with none then choose prey. The flight, the hunt and the risk are those of
+//! `clawfin_ai`, with the weights of each `species`. Last, `steering` turns aims into headings.
+//!
+//! Rules with none of the switches that bear on this take the shorter way of `classic`, to the same bits. `explain`
+//! runs the same code for one fish.
 
 mod aim;
 mod classic;

@@ -19,7 +19,7 @@ impl<'a> Boxes<'a> {
     }
 
     pub(crate) fn extent(&self) -> Extent {
-        self.extent.unwrap_or_else(|| Extent::of(self.centres, self.halves))
+        self.extent.unwrap_or_else(|| Extent::of(self.centres, Some(self.halves)))
     }
 
     /// The number of items.

@@ -16,8 +16,8 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    /// Of boxes with these centres and half sizes, in columns of one length.
-    pub(crate) fn of(centres: [&[f32]; 2], halves: [&[f32]; 2]) -> Self {
+    /// Of boxes with these centres and half sizes, in columns of one length. Points have no half sizes.
+    pub(crate) fn of(centres: [&[f32]; 2], halves: Option<[&[f32]; 2]>) -> Self {
         let job =
             |rows: Range<usize>| dispatch!(simd => Self::of_rows(simd, centres, halves, rows));
         let merge = |a: Self, b: Self| Self {
@@ -33,21 +33,25 @@ impl Extent {
     fn of_rows<S: Simd>(
         simd: S,
         [xs, ys]: [&[f32]; 2],
-        [widths, heights]: [&[f32]; 2],
+        halves: Option<[&[f32]; 2]>,
         rows: Range<usize>,
     ) -> Self {
         let (mut min, mut max) =
             ([splat(simd, f32::INFINITY); 2], [splat(simd, f32::NEG_INFINITY); 2]);
         let (mut largest, mut is_sound) = (splat(simd, 0.0), mask32x8::splat(simd, true));
-        let (ys, widths, heights) = (&ys[..xs.len()], &widths[..xs.len()], &heights[..xs.len()]);
+        let (ys, halves) =
+            (&ys[..xs.len()], halves.map(|halves| halves.map(|half| &half[..xs.len()])));
         for row in rows.step_by(LANES) {
             let (x, y) = (load_repeating(simd, xs, row), load_repeating(simd, ys, row));
-            let (width, height) =
-                (load_repeating(simd, widths, row), load_repeating(simd, heights, row));
             min = [fast_min(min[0], x), fast_min(min[1], y)];
             max = [fast_max(max[0], x), fast_max(max[1], y)];
-            largest = fast_max(largest, fast_max(width, height));
-            is_sound &= x.simd_eq(x) & y.simd_eq(y) & width.simd_ge(0.0) & height.simd_ge(0.0);
+            is_sound &= x.simd_eq(x) & y.simd_eq(y);
+            if let Some([widths, heights]) = halves {
+                let (width, height) =
+                    (load_repeating(simd, widths, row), load_repeating(simd, heights, row));
+                largest = fast_max(largest, fast_max(width, height));
+                is_sound &= width.simd_ge(0.0) & height.simd_ge(0.0);
+            }
         }
         let bounds = Rect {
             min: [min[0].reduce_min(), min[1].reduce_min()],

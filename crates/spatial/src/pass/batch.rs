@@ -10,7 +10,7 @@ use std::ops::Range;
 
 /// Up to [`MAX`](Self::MAX) blocks of eight items, as [`map_batches`](crate::Neighbours::map_batches) gives them.
 pub struct Batch<'a> {
-    plan: &'a Plan<'a>,
+    sides: Sides<'a>,
     blocks: Range<usize>,
     lookers: &'a [Lookers],
     /// Of all the blocks.
@@ -44,7 +44,13 @@ impl Batch<'_> {
             };
             blocks.start += len;
             let lookers = &ahead.lookers_from(first)[..len];
-            visit(&Batch { plan, blocks: first..first + len, lookers, candidates, starts });
+            visit(&Batch {
+                sides: Sides::of(plan),
+                blocks: first..first + len,
+                lookers,
+                candidates,
+                starts,
+            });
         }
     }
 
@@ -57,41 +63,37 @@ impl Batch<'_> {
     /// Each of its blocks. Loop over them as often as you like.
     #[inline(always)]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = BatchBlock<'_>> {
-        let (sides, all, first) =
-            (Sides::of(self.plan), self.candidates.of_one_length(), self.blocks.start);
-        let lookers = &self.lookers[..self.lookers.len().min(MAX_BLOCKS)];
-        (0..lookers.len()).map(
-            #[inline(always)]
-            move |nth| BatchBlock {
-                sides,
-                first_slot: (first + nth) * LANES,
-                lookers: &lookers[nth],
-                candidates: all.part(self.starts[nth] as usize..self.starts[nth + 1] as usize),
-            },
-        )
+        // A block is only a number, as the adapters of a loop are not always inlined.
+        (0..self.lookers.len()).map(move |nth| BatchBlock { batch: self, nth })
     }
 }
 
 /// One block of a [`Batch`].
 #[derive(Clone, Copy)]
 pub struct BatchBlock<'a> {
-    pub(super) sides: Sides<'a>,
-    first_slot: usize,
-    pub(super) lookers: &'a Lookers,
-    pub(super) candidates: Candidates<'a>,
+    batch: &'a Batch<'a>,
+    nth: usize,
 }
 
-impl BatchBlock<'_> {
+impl<'a> BatchBlock<'a> {
     /// The slot in its first lane.
     #[inline(always)]
     pub fn first_slot(&self) -> usize {
-        self.first_slot
+        (self.batch.blocks.start + self.nth) * LANES
+    }
+
+    #[inline(always)]
+    pub(super) fn parts(&self) -> (Sides<'a>, &'a Lookers, Candidates<'a>) {
+        let Batch { sides, lookers, candidates, starts, .. } = self.batch;
+        // The remainder changes nothing, and saves the bounds checks.
+        let [start, end] = [0, 1].map(|next| starts[self.nth % MAX_BLOCKS + next] as usize);
+        (*sides, &lookers[self.nth], candidates.part(start..end))
     }
 }
 
 impl fmt::Debug for BatchBlock<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BatchBlock").field("first_slot", &self.first_slot).finish_non_exhaustive()
+        f.debug_struct("BatchBlock").field("first_slot", &self.first_slot()).finish_non_exhaustive()
     }
 }
 

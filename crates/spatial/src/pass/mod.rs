@@ -13,6 +13,7 @@ mod block;
 mod contacts;
 mod lanes;
 mod lists;
+mod loads;
 mod neighbours;
 mod packed;
 mod pairs;

@@ -14,6 +14,7 @@
 //!
 //! A block with too many candidates is left out of the batch, and `scan` serves it alone.
 
+use super::loads::{BlockLoads, Loads, MAX_LOADS, MAX_SLOTS};
 use super::packed::{Candidates, PADDING, Packed};
 use super::reach::{Lookers, Plan};
 use crate::Rect;
@@ -26,10 +27,6 @@ use std::ops::{ControlFlow, Range};
 
 /// The most blocks in a batch.
 pub(super) const MAX_BLOCKS: usize = 32;
-/// The most slots in the loads of a batch. Its candidates fit in the first-level cache.
-const MAX_SLOTS: usize = 4 * Candidates::MAX;
-/// The narrowest registers have four lanes.
-const MAX_LOADS: usize = MAX_SLOTS / 4;
 /// Longer rows would not stay in the cache.
 const MAX_READ_AHEAD: usize = 1 << 14;
 
@@ -54,16 +51,6 @@ pub(super) struct Prefetch {
     packed: Packed<{ MAX_SLOTS + PADDING }>,
 }
 
-/// The loads of a batch, as columns. Each column has room for a vector store past the last load.
-struct Loads {
-    /// The load's first slot.
-    starts: [i32; MAX_LOADS + LANES],
-    /// The end of the run that the load is part of. Slots from there on are not candidates.
-    run_ends: [i32; MAX_LOADS + LANES],
-    /// The block whose box the load is tested against.
-    blocks: [i32; MAX_LOADS + LANES],
-}
-
 impl Prefetch {
     #[inline(always)]
     pub(super) fn new() -> Self {
@@ -75,7 +62,7 @@ impl Prefetch {
             patches: Default::default(),
             read_rows: 0,
             spans: [None; _],
-            loads: Loads { starts: [0; _], run_ends: [0; _], blocks: [0; _] },
+            loads: Loads::EMPTY,
             offsets: [0; _],
             packed: Packed::new(),
         }
@@ -296,63 +283,4 @@ impl Prefetch {
 #[inline(always)]
 fn rect([left, top, right, bottom]: [f32; 4]) -> Rect {
     Rect { min: [left, top], max: [right, bottom] }
-}
-
-/// One block's part of the [`Loads`], while it is being written. Its methods return `None` if the block
-/// has too many candidates.
-struct BlockLoads<'a, S> {
-    simd: S,
-    loads: &'a mut Loads,
-    block: usize,
-    start: usize,
-    end: usize,
-}
-
-impl<S: Simd> BlockLoads<'_, S> {
-    /// The slots in eight loads.
-    const SHORT_RUN: u32 = (LANES * native::width::<S>()) as u32;
-
-    /// Adds the loads that cover a run of up to [`SHORT_RUN`](Self::SHORT_RUN).
-    #[inline(always)]
-    fn push_short(&mut self, run: Run) -> Option<()> {
-        let width = native::width::<S>();
-        // Eight loads are written at once, needed or not. The minimum changes nothing, and saves the bounds checks.
-        let room = self.end.min(MAX_LOADS)..self.end.min(MAX_LOADS) + LANES;
-        let starts = counting_from(self.simd, 0) * width as i32 + run.start as i32;
-        starts.store_slice(&mut self.loads.starts[room.clone()]);
-        self.loads.run_ends[room.clone()].fill(run.end as i32);
-        self.loads.blocks[room].fill(self.block as i32);
-        self.end += (run.end - run.start + width as u32 - 1) as usize / width;
-        (self.end <= self.start + Candidates::MAX / width).then_some(())
-    }
-
-    /// Adds the loads that cover any run.
-    #[inline(always)]
-    fn push(&mut self, run: Run) -> Option<()> {
-        for start in (run.start..run.end).step_by(Self::SHORT_RUN as usize) {
-            self.push_short(Run { start, end: run.end.min(start + Self::SHORT_RUN) })?;
-        }
-        Some(())
-    }
-
-    /// Replaces the block's loads with the backend's answer for `area`. `runs` is a buffer for that answer.
-    #[inline(always)]
-    fn refill_by_query(
-        &mut self,
-        plan: &Plan<'_>,
-        area: &Rect,
-        first_slot: u32,
-        runs: &mut Runs<'_>,
-    ) -> Option<()> {
-        runs.begin(Run::default());
-        // The box is empty if none of the block's items searches.
-        if area.min[0] <= area.max[0] {
-            plan.among.ask(&plan.among.query(area, plan.centres_only(), first_slot), runs);
-        }
-        self.end = self.start;
-        for &run in runs.pending() {
-            self.push(run)?;
-        }
-        (!runs.is_done()).then_some(())
-    }
 }

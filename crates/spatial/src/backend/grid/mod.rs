@@ -1,7 +1,8 @@
 //! A uniform grid that sizes itself.
 //!
 //! Items are stored cell by cell, row by row, so a query is one run of slots for each row that it
-//! crosses. Every other row runs backward, so that neighbouring slots are neighbours at the end of a row too. An item belongs to the cell of its centre alone, and queries widen to make up for it.
+//! crosses. Every other row runs backward, so that neighbouring slots are neighbours at the end of a
+//! row too. An item belongs to the cell of its centre alone, and queries widen to make up for it.
 //!
 //! Two things defeat a plain grid, and one remedy serves for both: a grid of their own. Items too
 //! large for the cells go into a coarser grid, stored first. The items of an overfull cell go into

@@ -29,7 +29,8 @@ impl<'a> BatchBlock<'a> {
     /// The block's items in lanes, with their neighbours. [`kernel!`](crate::kernel) calls this for you.
     #[inline(always)]
     pub fn agents<S: Simd>(&self, simd: S) -> Agents<'a, S> {
-        Agents::new(simd, self.sides, self.first_slot(), self.lookers, self.candidates)
+        let (sides, lookers, candidates) = self.parts();
+        Agents::new(simd, sides, self.first_slot(), lookers, candidates)
     }
 }
 

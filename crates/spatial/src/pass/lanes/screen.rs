@@ -101,6 +101,16 @@ impl<'a, S: Simd> Screen<'a, S> {
     /// multiply-adds.
     #[inline(always)]
     pub(super) fn survivors(&self, window: Window<'_>, count: usize) -> u64 {
+        // A third register of the widest would be empty for most blocks of a sparse scene.
+        if const { native::width::<S>() == native::MAX_WIDTH } && count <= 2 * native::MAX_WIDTH {
+            return self.survivors_by::<2>(window, count);
+        }
+        self.survivors_by::<GROUP>(window, count)
+    }
+
+    /// It holds `N` registers of candidates while the agents go by.
+    #[inline(always)]
+    fn survivors_by<const N: usize>(&self, window: Window<'_>, count: usize) -> u64 {
         let Conditions { within, core, larger_than, smaller_than, .. } = self.conditions;
         let simd = self.range.simd();
         let limit = (self.range + self.own_rim) * WIDER;
@@ -119,9 +129,9 @@ impl<'a, S: Simd> Screen<'a, S> {
         let width = native::width::<S>();
         let Window { xs, ys, radii, .. } = window;
         let mut survivors = 0;
-        for offset in (0..SCREENED).step_by(GROUP * width) {
+        for offset in (0..SCREENED / (N * width)).map(|turn| turn * N * width) {
             // Only the sign bits mean anything.
-            let mut matters = [S::i32s::splat(simd, 0); GROUP];
+            let mut matters = [S::i32s::splat(simd, 0); N];
             for lane in self.lanes.lanes() {
                 let lane = lane % LANES;
                 for (nth, matters) in matters.iter_mut().enumerate() {
@@ -150,7 +160,7 @@ impl<'a, S: Simd> Screen<'a, S> {
             for (nth, matters) in matters.into_iter().enumerate() {
                 survivors |= matters.simd_lt(0).to_bitmask() << (offset + nth * width);
             }
-            if offset + GROUP * width >= count {
+            if offset + N * width >= count {
                 break;
             }
         }
