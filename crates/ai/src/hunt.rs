@@ -127,14 +127,28 @@ impl<S: Simd> Hunt<Floats<S>> {
         Chase { best, appeal: best.is_some().select(best.score(), 0.0) }
     }
 
-    /// Corrects a `chase` from [`choose`](Self::choose) for risk. Each hunter's prey becomes that with the best appeal
-    /// less the [penalty](Risk::penalty) for the risk *where that prey is*, so a guarded meal loses to a safe one. A
-    /// hunter with more than [`Risk::MAX_GUARDS`] guards keeps its choice.
+    /// Like [`choose`](Self::choose). With a `risk`, each hunter's prey is that with the best appeal less the
+    /// [penalty](Risk::penalty) for the risk *where that prey is*, so a guarded meal loses to a safe one. A hunter with
+    /// more than [`Risk::MAX_GUARDS`] guards goes by appeal alone.
+    #[inline(always)]
+    pub fn choose_with_risk<'a>(
+        &self,
+        senses: &Senses<'a, S, impl FoodWeb>,
+        risk: Option<&Risk<Floats<S>>>,
+    ) -> Chase<'a, S> {
+        let mut chase = self.choose(senses);
+        if let Some(risk) = risk {
+            self.avoid(senses, risk, &mut chase);
+        }
+        chase
+    }
+
+    /// Corrects choices that were by appeal alone.
     ///
     /// Risk is dear to work out, and seldom changes a choice. So a hunter looks at the risk of other prey only if its
     /// choice, less its own penalty, no longer beats the runner-up.
     #[inline(always)]
-    pub fn avoid<'a>(
+    fn avoid<'a>(
         &self,
         senses: &Senses<'a, S, impl FoodWeb>,
         risk: &Risk<Floats<S>>,
@@ -157,7 +171,7 @@ impl<S: Simd> Hunt<Floats<S>> {
         }
     }
 
-    /// Corrects choices that were by appeal alone, and bear this risk.
+    /// Does that for hunters whose `guards` are listed, and whose choices bear this risk.
     #[inline(always)]
     fn reconsider<'a>(
         &self,

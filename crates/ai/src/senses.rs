@@ -54,9 +54,7 @@ impl FoodWeb for BySize {
 ///     let senses = Senses::new(me);
 ///     let away = flight.in_lanes(&me).direction(&senses);
 ///     let flees = away.has_direction();
-///     let (hunt, hunters) = (hunt.in_lanes(&me), senses.only(!flees));
-///     let mut chase = hunt.choose(&hunters);
-///     hunt.avoid(&hunters, &risk.in_lanes(&me), &mut chase);
+///     let chase = hunt.in_lanes(&me).choose_with_risk(&senses.only(!flees), Some(&risk.in_lanes(&me)));
 ///     flees.select(away, chase.offset()).normalize_or([0.0; 2])
 /// }))?;
 /// assert_eq!(headings[..2], [[-1.0, 0.0], [-1.0, 0.0]]);

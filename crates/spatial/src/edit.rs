@@ -65,11 +65,11 @@ impl Index {
     ///
     /// The index must hold only points and circles, and have no vacant slots.
     pub fn nudge_slots(&mut self, xs: &[f32], ys: &[f32]) -> Result<f32, Error> {
+        self.check_rows("xs")?;
         if self.vacant > 0 || !self.has_only_circles() {
             return Err(Error::CannotNudge);
         }
         let len = self.len();
-        self.check_table("xs")?;
         check_length("xs", xs.len(), len)?;
         Items::points(xs, ys).keys(self.keys()).checked()?;
         let columns = ((&mut self.columns.xs[..len], xs), (&mut self.columns.ys[..len], ys));

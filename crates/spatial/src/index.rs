@@ -25,10 +25,15 @@ pub struct Index {
     /// The row that each slot was last filled from.
     pub(crate) order: Vec<u32>,
     pub(crate) spare: Columns,
-    /// Whether the caller's columns are a sorted table's. They must not be taken by key when an edit moves the slots.
-    pub(crate) has_table: bool,
-    /// That table's order when it was sorted.
-    pub(crate) table_order: Option<RowOrder>,
+    pub(crate) rows: RowsBy,
+}
+
+/// What the caller's columns go by. Slots serve only until an edit moves them, which clears `Columns::rows_are_slots`.
+pub(crate) enum RowsBy {
+    Key,
+    Slot,
+    /// Slots, while the table keeps this order.
+    Table(RowOrder),
 }
 
 impl Default for Index {
@@ -60,8 +65,7 @@ impl Index {
             lookup: Lookup::default(),
             order: Vec::new(),
             spare: Columns::default(),
-            has_table: false,
-            table_order: None,
+            rows: RowsBy::Key,
         }
     }
 
@@ -102,7 +106,7 @@ impl Index {
 
     /// Builds from checked `items`.
     fn sort_in(&mut self, items: Items<'_>) {
-        (self.has_table, self.table_order) = (false, None);
+        self.rows = RowsBy::Key;
         self.columns.compounds.clear();
         let source = self.spare.stage(items);
         self.known = self.backend.sort(source.boxes, &mut self.order);

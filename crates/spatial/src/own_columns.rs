@@ -31,12 +31,9 @@ impl Index {
     /// Checks that a column of this length has the [row](Item::row) of every item, for a pass of your own. The error
     /// calls it `column`.
     pub fn check_column(&self, column: &'static str, len: usize) -> Result<(), Error> {
-        self.check_table(column)?;
+        self.check_rows(column)?;
         if self.columns.rows_are_slots {
             return check_length(column, len, self.columns.len());
-        }
-        if self.has_table {
-            return Err(Error::StaleRows { column });
         }
         let highest = if self.vacant == 0 {
             dispatch!(_ => self.keys().iter().copied().max())

@@ -2,10 +2,10 @@
 
 use crate::columns::Order;
 use crate::error::{Error, check_length};
-use crate::index::Index;
+use crate::index::{Index, RowsBy};
 use crate::items::Items;
 use clawfin_core::threads::Threads;
-use clawfin_table::{Row, RowOrder, Table};
+use clawfin_table::{Row, Table};
 
 impl Index {
     /// Rebuilds the index from a table, and puts the table's rows in its order. `items` says which columns hold
@@ -49,33 +49,35 @@ impl Index {
             // The table has moved its columns, so the index only copies them.
             let sorted = self.spare.stage(items(table).keys(table.ids()));
             self.columns.fill(&sorted, Order::AsGiven);
-            self.columns.rows_are_slots = true;
-            self.has_table = true;
-            // The table reuses the memory of an order that nobody has.
-            self.table_order = None;
-            self.table_order = Some(table.order());
+            // This drops the old order first, so that the table can reuse its memory.
+            self.use_slots_as_rows();
+            self.rows = RowsBy::Table(table.order());
             Ok(())
         })
     }
 
-    /// Refuses `column` if the table that the index was sorted with has since changed its rows.
-    pub(crate) fn check_table(&self, column: &'static str) -> Result<(), Error> {
-        let is_current = self.table_order.as_ref().is_none_or(RowOrder::is_current);
-        if is_current { Ok(()) } else { Err(Error::StaleRows { column }) }
+    /// Refuses `column` if it goes by slot, and the index or its table has since changed its rows.
+    pub(crate) fn check_rows(&self, column: &'static str) -> Result<(), Error> {
+        let are_current = match &self.rows {
+            RowsBy::Key => true,
+            RowsBy::Slot => self.rows_are_slots(),
+            RowsBy::Table(order) => self.rows_are_slots() && order.is_current(),
+        };
+        if are_current { Ok(()) } else { Err(Error::StaleRows { column }) }
     }
 
     /// Makes passes take columns by key again, after [`sort_table`](Self::sort_table), as they do after a
     /// [`rebuild`](Self::rebuild).
     pub fn use_keys_as_rows(&mut self) {
         self.columns.rows_are_slots = false;
-        (self.has_table, self.table_order) = (false, None);
+        self.rows = RowsBy::Key;
     }
 
     /// Makes passes take columns by slot, as they do after [`sort_table`](Self::sort_table), until the next edit or
     /// rebuild. It is for columns of your own that you keep in the index's order.
     pub fn use_slots_as_rows(&mut self) {
         self.columns.rows_are_slots = true;
-        (self.has_table, self.table_order) = (true, None);
+        self.rows = RowsBy::Slot;
     }
 
     /// Whether passes take columns by slot, as after [`sort_table`](Self::sort_table).

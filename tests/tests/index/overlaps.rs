@@ -24,6 +24,7 @@ fn indexes() -> impl Iterator<Item = Index> {
             [Backend::Grid, Backend::RTree].map(|backend| {
                 let mut index = Index::new(backend);
                 index.rebuild(scene.items()).unwrap();
+                index.use_slots_as_rows();
                 index
             })
         },
@@ -109,4 +110,14 @@ fn state_of_another_length_is_refused() {
     let (mut whole, mut short) = (vec![0; index.len()], [0; 3]);
     let state = (Rows::of(&mut whole), Rows::of(&mut short));
     assert!(Overlaps::default().resolve(&index, state, |_, _, _| unreachable!()).is_err());
+}
+
+#[test]
+fn state_by_key_is_refused() {
+    let mut index = indexes().next().unwrap();
+    index.use_keys_as_rows();
+    let mut state = vec![0; index.len()];
+    let outcome =
+        Overlaps::default().resolve(&index, Rows::of(&mut state), |_, _, _| unreachable!());
+    assert!(outcome.unwrap_err().to_string().contains("`sort_table`"));
 }

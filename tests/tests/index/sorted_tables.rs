@@ -321,6 +321,23 @@ fn a_column_of_another_length_is_refused() {
     }
 }
 
+fn assert_stale(index: &mut Index) {
+    let (mut other, mut column) = (Index::default(), [0.0; 50]);
+    other.rebuild(Items::points(&column, &column)).unwrap();
+    let (pass, among) = (index.neighbours_touching(), other.neighbours_touching().among(index));
+    let outcomes = [
+        pass.map_lanes(&mut column, |_, _| unreachable!()),
+        pass.map_batches(0..index.block_count(), |_, _| unreachable!()),
+        among.map(&mut column, |_, _| unreachable!()),
+        among.map_lanes(&mut column, |_, _| unreachable!()),
+        index.neighbours_touching_by_slot(&column).map(drop),
+        Overlaps::default().resolve(index, Rows::of(&mut column), |_, _, _| unreachable!()),
+        index.nudge_slots(&column, &column).map(drop),
+    ];
+    assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::StaleRows { .. }))));
+    assert!(refusals(index, 50, 50).iter().all(|(_, message)| message.ends_with("sort again")));
+}
+
 #[test]
 fn no_call_takes_columns_once_the_table_has_changed_its_rows() {
     let changes: [fn(&mut Table<Unit>); 5] = [
@@ -330,27 +347,11 @@ fn no_call_takes_columns_once_the_table_has_changed_its_rows() {
         |units| Index::new(Backend::RTree).sort_table(units, circles).unwrap(),
         |units| *units = Table::from_bytes(&units.to_bytes()).unwrap(),
     ];
-    let (mut other, mut column) = (Index::default(), [0.0; 50]);
-    other.rebuild(Items::points(&column, &column)).unwrap();
     for change in changes {
         let (mut units, mut index) = (crowd(50), Index::default());
         index.sort_table(&mut units, circles).unwrap();
         change(&mut units);
-        let (pass, among) =
-            (index.neighbours_touching(), other.neighbours_touching().among(&index));
-        let outcomes = [
-            pass.map_lanes(&mut column, |_, _| unreachable!()),
-            pass.map_batches(0..index.block_count(), |_, _| unreachable!()),
-            among.map(&mut column, |_, _| unreachable!()),
-            among.map_lanes(&mut column, |_, _| unreachable!()),
-            index.neighbours_touching_by_slot(&column).map(drop),
-            Overlaps::default().resolve(&index, Rows::of(&mut column), |_, _, _| unreachable!()),
-            index.nudge_slots(&units.x, &units.y).map(drop),
-        ];
-        assert!(outcomes.iter().all(|outcome| matches!(outcome, Err(Error::StaleRows { .. }))));
-        assert!(
-            refusals(&index, 50, 50).iter().all(|(_, message)| message.ends_with("sort again"))
-        );
+        assert_stale(&mut index);
 
         index.sort_table(&mut units, circles).unwrap();
         index.neighbours_touching().map(&mut units.weight, |own, _| own.radius()).unwrap();
@@ -386,7 +387,7 @@ fn once_an_edit_moves_slots_the_tables_columns_are_refused() {
             let mut units = crowd(50);
             index.sort_table(&mut units, circles).unwrap();
             edit(&mut index);
-            assert!(!index.rows_are_slots());
+            assert_stale(&mut index);
             for len in [49, 50, 51] {
                 for (_, message) in refusals(&index, len, len) {
                     assert!(message.contains("changed since `sort_table`"), "{message}");

@@ -177,12 +177,10 @@ impl<'a> Aimer<'a> {
         for (nth, block) in batch.iter().enumerate() {
             let Some(aims) = &mut aims[nth] else { continue };
             let chase = with_instincts!(block, nth, |Instincts { senses, hunt, risk, .. }| {
-                let hunters = senses.only(!aims.flees);
-                let mut chase = hunt.choose(&hunters);
-                if self.rules.risk_at_prey {
-                    hunt.avoid(&hunters, &risk, &mut chase);
-                }
-                chase
+                hunt.choose_with_risk(
+                    &senses.only(!aims.flees),
+                    self.rules.risk_at_prey.then_some(&risk),
+                )
             });
             aims.toward = aims.flees.select(aims.toward, chase.offset());
             aims.targets = chase.slot();

@@ -7,6 +7,7 @@ use super::partners::Partners;
 use super::wanted::{Wanted, find_touching};
 use crate::error::{Error, check_length};
 use crate::{Index, Item};
+use clawfin_core::BadValue;
 use clawfin_core::threads::{KeepsRows, Split, Threads};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -24,7 +25,7 @@ pub struct Overlaps {
 
 impl Overlaps {
     /// Visits, by rising key, the slot of each circle that overlaps one with a higher key, along
-    /// with those partners.
+    /// with those partners. Slots are those of the index as it is now.
     pub fn for_each(&mut self, index: &Index, visit: impl FnMut(usize, Partners<'_>)) {
         self.list(index, |_, _| {});
         self.merge_bands(index, Wanted::All);
@@ -35,7 +36,8 @@ impl Overlaps {
     /// Like [`for_each`](Self::for_each), on all threads, for a rule that changes only the circles that meet.
     ///
     /// Any two visits that share a circle still come by rising key, so the result is the same. `state` is some
-    /// [`Rows`](clawfin_core::threads::Rows) *by slot*, as a sorted table's columns are. A visit gets a part of it that
+    /// [`Rows`](clawfin_core::threads::Rows) *by slot*, so the index is refused unless its
+    /// [rows are slots](Index::rows_are_slots), as after `sort_table`. A visit gets a part of the state that
     /// has the slots of the circle and its partners, and must use no others.
     ///
     /// ```
@@ -44,12 +46,15 @@ impl Overlaps {
     /// let mut index = Index::default();
     /// index.rebuild(Items::circles(&[0.0, 1.0, 2.0], &[0.0; 3], &[0.6; 3]))?;
     ///
+    /// let mut coins = Vec::new();
+    /// index.to_slots(&[1, 20, 300], &mut coins)?;
+    /// index.use_slots_as_rows();
+    ///
     /// // Each passes all its coins to the next.
-    /// let mut coins = [1; 3];
     /// Overlaps::default().resolve(&index, Rows::of(&mut coins), |coins, giver, partners| {
     ///     partners.by_key().for_each(|taker| coins[taker] += std::mem::take(&mut coins[giver]));
     /// })?;
-    /// assert_eq!(coins[index.get(2).unwrap().slot()], 3);
+    /// assert_eq!(coins[index.get(2).unwrap().slot()], 321);
     /// # Ok::<(), clawfin_spatial::Error>(())
     /// ```
     pub fn resolve<W: KeepsRows>(
@@ -58,8 +63,7 @@ impl Overlaps {
         state: W,
         visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
     ) -> Result<(), Error> {
-        index.check_table("state")?;
-        check_length("state", state.rows(), index.keys().len())?;
+        check_state(index, &state)?;
         self.list(index, |_, _| {});
         self.visit(index, Wanted::All, state, visit);
         Ok(())
@@ -76,8 +80,7 @@ impl Overlaps {
         state: W,
         visit: impl Fn(&mut W, usize, Partners<'_>) + Sync,
     ) -> Result<(), Error> {
-        index.check_table("state")?;
-        check_length("state", state.rows(), index.keys().len())?;
+        check_state(index, &state)?;
         let mut is_active = std::mem::take(&mut self.is_active);
         is_active.clear();
         is_active.resize_with(index.keys().len(), AtomicBool::default);
@@ -180,6 +183,15 @@ impl Overlaps {
             }
         });
     }
+}
+
+fn check_state(index: &Index, state: &impl Split) -> Result<(), Error> {
+    index.check_rows("state")?;
+    if !index.rows_are_slots() {
+        let expected = "by slot: call `sort_table`, or `to_slots` and `use_slots_as_rows`";
+        return Err(BadValue::new("state", format_args!("by key"), expected).into());
+    }
+    check_length("state", state.rows(), index.keys().len())
 }
 
 #[inline(always)]

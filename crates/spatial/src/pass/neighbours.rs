@@ -47,7 +47,7 @@ impl Index {
         &'a self,
         radii: &'a [f32],
     ) -> Result<Neighbours<'a>, Error> {
-        self.check_table("radii")?;
+        self.check_rows("radii")?;
         check_length("radii", radii.len(), self.keys().len())?;
         Ok(Neighbours::new(self, Reach::BySlot(radii)))
     }
@@ -104,7 +104,7 @@ impl<'a> Neighbours<'a> {
         compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
     ) -> Result<(), Error> {
         self.plan.seekers.check_column("results", results.len())?;
-        self.plan.among.check_table("among")?;
+        self.plan.among.check_rows("among")?;
         if self.plan.seekers.rows_are_slots() {
             self.map_slots(results, compute);
             return Ok(());
