@@ -1,7 +1,7 @@
 //! The classic tick at 100,000 fish. With the `peers` feature, beside the same rules on kiddo,
 //! broccoli and rayon.
 
-use clawfin_benches::tick::{self, SCENES, TICKS};
+use clawfin_benches::tick::{self, TICKS};
 use clawfin_tests::on_threads;
 use clawfin_tests::scenes::Scene;
 use criterion::{Criterion, SamplingMode, Throughput};
@@ -10,7 +10,7 @@ use std::time::Duration;
 const FISH: usize = 100_000;
 
 fn main() {
-    for name in SCENES {
+    for name in ["open", "dense", "schools"] {
         let scene = Scene::named(name, FISH);
         for threads in [1, 2] {
             on_threads(threads, || {

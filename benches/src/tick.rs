@@ -5,8 +5,6 @@ use clawfin_tests::scenes::Scene;
 
 /// The ticks in one run.
 pub const TICKS: u32 = 20;
-/// The scenes to run.
-pub const SCENES: [&str; 3] = ["open", "dense", "schools"];
 
 /// Loading the scene is part of the job: it is where the shuffled fish are first sorted.
 pub fn run(scene: &Scene) -> Ocean {

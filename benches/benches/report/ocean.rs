@@ -4,18 +4,18 @@ use crate::table::{Table, figure, speedup};
 use crate::{BODIES, medians};
 use clawfin::fish::{Ocean, Settings};
 use clawfin_benches::peers::tick as peer;
-use clawfin_benches::tick::{self, SCENES, TICKS};
+use clawfin_benches::tick::{self, TICKS};
 use clawfin_tests::ecology::{company, live};
 use clawfin_tests::on_threads;
 use clawfin_tests::plain::{Fish, fish_of};
 use clawfin_tests::reef::Reef;
-use clawfin_tests::scenes::Scene;
+use clawfin_tests::scenes::{Scene, USUAL};
 use std::hint::black_box;
 
 pub(crate) fn beside_peers() -> Table {
     let mut table =
         Table::new(["scene", "threads", "Clawfin", "peer", "peer's bare queries", "speedup"]);
-    for name in SCENES {
+    for name in USUAL {
         let scene = Scene::named(name, BODIES);
         let (expected, states) = (fish_of(&tick::run(&scene)), peer::states(&scene));
         for threads in [1, 2] {
@@ -25,7 +25,8 @@ pub(crate) fn beside_peers() -> Table {
                     &mut || assert!(peer::run(&scene) == expected, "the two sides disagree"),
                     &mut || _ = black_box(states.iter().map(peer::bare_queries).sum::<usize>()),
                 ];
-                medians(5, &mut jobs)
+                // There, each fish sees 1,500 others, and one turn of the peer takes a minute.
+                medians(if name == "packed" { 1 } else { 5 }, &mut jobs)
             });
             let per_tick = times.iter().map(|time| figure(time / f64::from(TICKS)));
             table.row(
