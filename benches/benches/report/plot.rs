@@ -1,6 +1,8 @@
 //! The plots, as SVG.
 
+use plotters::coord::Shift;
 use plotters::prelude::*;
+use plotters::style::register_font;
 use std::error::Error;
 use std::path::Path;
 
@@ -10,14 +12,22 @@ const TITLE: (&str, u32) = ("sans-serif", 20);
 const COLOURS: [RGBColor; 4] =
     [RGBColor(0, 114, 178), RGBColor(86, 180, 233), RGBColor(230, 159, 0), RGBColor(130, 130, 130)];
 
+fn blank(path: &Path) -> Result<DrawingArea<SVGBackend<'_>, Shift>, Box<dyn Error>> {
+    // Labels are laid out by measuring them in this font.
+    register_font(FONT.0, FontStyle::Normal, dejavu::sans::regular())
+        .map_err(|_| "cannot load the plot's font")?;
+    let area = SVGBackend::new(path, SIZE).into_drawing_area();
+    area.fill(&WHITE)?;
+    Ok(area)
+}
+
 /// For each scene, the times of the grid, the R*-tree and the fastest peer.
 pub(crate) fn bars(
     path: &Path,
     title: &str,
     scenes: &[(&str, [f64; 3])],
 ) -> Result<(), Box<dyn Error>> {
-    let area = SVGBackend::new(path, SIZE).into_drawing_area();
-    area.fill(&WHITE)?;
+    let area = blank(path)?;
     let tallest = scenes.iter().flat_map(|scene| scene.1).fold(0.0, f64::max);
     let mut chart = frame(&area, title)
         .build_cartesian_2d(-0.5..scenes.len() as f64 - 0.5, 0.0..tallest * 1.1)?;
@@ -55,8 +65,7 @@ pub(crate) fn lines(
     series: [&str; 4],
     rows: &[(f64, [f64; 4])],
 ) -> Result<(), Box<dyn Error>> {
-    let area = SVGBackend::new(path, SIZE).into_drawing_area();
-    area.fill(&WHITE)?;
+    let area = blank(path)?;
     let mut chart = frame(&area, "Pairs on one thread, by number of bodies")
         .build_cartesian_2d((900.0..1.2e6).log_scale(), (10.0..3000.0).log_scale())?;
     let whole = |value: &f64| format!("{value:.0}");
@@ -83,7 +92,7 @@ pub(crate) fn lines(
 }
 
 fn frame<'a, 'b>(
-    area: &'a DrawingArea<SVGBackend<'b>, plotters::coord::Shift>,
+    area: &'a DrawingArea<SVGBackend<'b>, Shift>,
     title: &str,
 ) -> ChartBuilder<'a, 'static, SVGBackend<'b>> {
     let mut builder = ChartBuilder::on(area);
