@@ -64,9 +64,9 @@ fn compare(criterion: &mut Criterion, title: &str, work: &Workload, jobs: &[Job]
         for Contender { name, prepare } in contenders().into_iter().chain(brute) {
             let Some(mut run) = prepare(job, work) else { continue };
             group.bench_function(name, |bencher| {
-                let expected = *expected;
-                bencher
-                    .iter(|| assert_eq!(Some(run()), expected, "{name} disagrees with the grid"));
+                let agrees = |found| expected.is_some_and(|expected| job.agree(found, expected));
+                LazyCell::force(&expected);
+                bencher.iter(|| assert!(agrees(run()), "{name} disagrees with the grid"));
             });
         }
     }

@@ -37,6 +37,14 @@ impl Job {
     /// Every job.
     pub const ALL: [Self; 5] =
         [Self::Pairs, Self::Neighbours, Self::Radius, Self::Nearest, Self::Ray];
+
+    /// Whether two contenders found the same. Those jobs that sum the bits of distances may differ by a step a hit,
+    /// as Clawfin rounds its distances up.
+    pub fn agree(self, a: Tally, b: Tally) -> bool {
+        let steps = if matches!(self, Self::Nearest | Self::Ray) { a.hits } else { 0 };
+        let apart = a.checksum.wrapping_sub(b.checksum).cast_signed().unsigned_abs();
+        a.hits == b.hits && u64::from(apart) <= steps
+    }
 }
 
 /// A job that is ready to run any number of times, in the current pool.

@@ -22,10 +22,12 @@ impl Times {
                 .filter_map(|who| Some((who.name, (who.prepare)(job, work)?)));
             let (names, mut runners): (Vec<_>, Vec<_>) = prepared.unzip();
             let (expected, scene) = (runners[0](), &work.scene.name);
-            let checked = runners
-                .iter_mut()
-                .zip(&names)
-                .map(|(run, name)| move || assert_eq!(run(), expected, "{name}, {job:?}, {scene}"));
+            let checked = runners.iter_mut().zip(&names).map(|(run, name)| {
+                move || {
+                    let found = run();
+                    assert!(job.agree(found, expected), "{name}, {job:?}, {scene}: {found:?}");
+                }
+            });
             let times = medians(7, &mut checked.collect::<Vec<_>>());
             Self(names.into_iter().zip(times).collect())
         })
