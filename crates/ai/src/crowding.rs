@@ -47,7 +47,7 @@ impl Crowding {
 
     #[inline(always)]
     fn term(&self, own: Item<'_>, other: Item<'_>) -> f32 {
-        let [dx, dy] = [0, 1].map(|axis| other.centre()[axis] - own.centre()[axis]);
+        let [dx, dy] = own.offset_to(other);
         let (squared, range) = (dx * dx + dy * dy, self.ratio * own.radius());
         if squared < range * range { 1.0 / (squared.sqrt() + self.softening) } else { 0.0 }
     }

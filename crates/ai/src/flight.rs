@@ -45,7 +45,7 @@ impl Flight {
     ) -> Result<[f32; 2], Error> {
         let (centre, mut sums) = (centre.into(), [Sum::default(); 2]);
         around(index, centre, radius, self.range)?.for_each(|other| {
-            let [dx, dy] = [0, 1].map(|axis| centre[axis] - other.centre()[axis]);
+            let [dx, dy] = other.offset_from(centre).map(|part| 0.0 - part);
             let squared = dx * dx + dy * dy;
             let in_range = SAME_SPOT_SQUARED < squared && squared < self.range * self.range;
             if in_range && other.radius() > radius * self.threat_ratio {

@@ -78,7 +78,7 @@ impl Hunt {
         let (centre, mut best) = (centre.into(), Best::default());
         around(index, centre, radius, self.sight)?.for_each(|prey| {
             if prey.radius() < (radius * self.prey_ratio).min(radius / self.eat_ratio) {
-                let [dx, dy] = [0, 1].map(|axis| prey.centre()[axis] - centre[axis]);
+                let [dx, dy] = prey.offset_from(centre);
                 let gain = (radius - prey.radius()) * self.gain_weight;
                 let distance = (dx * dx + dy * dy).sqrt();
                 let appeal = gain / (distance * (self.distance_weight / self.falloff) + 1.0);

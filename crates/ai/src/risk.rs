@@ -72,7 +72,7 @@ impl Risk {
     ) -> Result<f32, Error> {
         let (centre, mut risk) = (centre.into(), Sum::default());
         around(index, centre, radius, self.range)?.for_each(|threat| {
-            let [dx, dy] = [0, 1].map(|axis| threat.centre()[axis] - centre[axis]);
+            let [dx, dy] = threat.offset_from(centre);
             let squared = dx * dx + dy * dy;
             if threat.radius() > radius && squared < self.range * self.range {
                 risk += (threat.radius() - radius) / (squared.sqrt() * (1.0 / self.falloff) + 1.0);
@@ -165,7 +165,9 @@ impl<S: Simd> Risk<Floats<S>> {
         (guard, lanes): (&Guard, Mask<S>),
         place: Vectors<S>,
     ) -> Ints<S> {
-        let distance = senses.less_rim((place - guard.position).length(), guard.radius);
+        let offset =
+            senses.agents.offset_between(Vectors::splat(place.simd(), guard.position), place);
+        let distance = senses.less_rim(offset.length(), guard.radius);
         let excess = guard.radius - senses.agents.radius();
         let term =
             (excess * (self.falloff / STEP) / (distance + self.falloff)).at_most(MAX_STEPS as f32);

@@ -163,6 +163,7 @@ impl Game {
     /// Switches to another backend, at any time. No result changes.
     pub fn set_index(&mut self, index: Index) {
         self.index = index;
+        self.index.clear_wrap();
     }
 
     /// The dolls that are left.

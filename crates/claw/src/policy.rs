@@ -92,6 +92,7 @@ impl Policy {
     /// Switches the backend that crowding is measured on. No result changes.
     pub fn set_index(&mut self, index: Index) {
         self.index = index;
+        self.index.clear_wrap();
     }
 
     /// The doll that a claw is going for, until the [`drive`](Self::drive) after its try ends. For a

@@ -96,6 +96,7 @@ impl Ocean {
     /// Whatever the index holds is replaced by the fish. No result changes.
     pub fn set_index(&mut self, index: Index) {
         self.index = index;
+        self.index.clear_wrap();
         self.reindex();
     }
 

@@ -4,15 +4,17 @@
 //! The columns for other shapes and for layers exist only once an item needs them.
 
 use crate::broadphase::Boxes;
-use crate::items::{DEFAULT_LAYER, Geometry};
+use crate::convex::Convex;
+use crate::items::DEFAULT_LAYER;
 use crate::limits::GROW;
-use crate::{Items, Shape};
-use clawfin_core::threads;
+use crate::{Polygon, Shape, Wrap};
+use clawfin_core::{math, threads};
+use clawfin_simd::dispatch;
 use clawfin_simd::native::MAX_WIDTH;
 use std::collections::BTreeMap;
 
 /// The x of a removed item, and of the padding. Every comparison with it fails.
-const VACANT: f32 = f32::NAN;
+pub(crate) const VACANT: f32 = f32::NAN;
 
 /// Columns that kernels read run [`MAX_WIDTH`] past the last item, so that no loop has a scalar tail.
 #[derive(Clone, Debug)]
@@ -25,6 +27,12 @@ pub(crate) struct Columns {
     pub(crate) outlines: Option<Outlines>,
     /// The parts of each compound, by key. Its shape in the columns is the box around them.
     pub(crate) compounds: BTreeMap<u64, Box<[Shape]>>,
+    /// A polygon's shape in the columns is the box around it too.
+    pub(crate) polygons: Option<Polygons>,
+    /// If there is one, every centre is in its box.
+    pub(crate) wrap: Option<Wrap>,
+    /// How far any item sticks out of that box, along each axis.
+    pub(crate) overhang: [f32; 2],
     /// Whether the caller's columns are by slot, as a sorted table's are. Otherwise they are by key.
     pub(crate) rows_are_slots: bool,
 }
@@ -32,18 +40,44 @@ pub(crate) struct Columns {
 /// The exact geometry, when not every item is a circle.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outlines {
-    half_widths: Vec<f32>,
-    half_heights: Vec<f32>,
-    shapes: Vec<Shape>,
+    pub(crate) half_widths: Vec<f32>,
+    pub(crate) half_heights: Vec<f32>,
+    pub(crate) shapes: Vec<Shape>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Polygons {
+    /// In the order of their slots.
+    list: Vec<Polygon>,
+    /// For each slot, its place in the list. Other items have one that is past any list.
+    places: Vec<u32>,
+}
+
+impl Polygons {
+    #[inline]
+    fn get(&self, slot: usize) -> Option<&Polygon> {
+        self.list.get(self.places[slot] as usize)
+    }
+
+    fn push(&mut self, polygon: Option<&Polygon>) {
+        self.places.push(polygon.map_or(u32::MAX, |_| self.list.len() as u32));
+        self.list.extend(polygon);
+    }
+
+    fn truncate(&mut self, len: usize) {
+        let first_dropped = self.places.drain(len..).min().unwrap_or(u32::MAX);
+        self.list.truncate(first_dropped as usize);
+    }
 }
 
 /// Columns in any order, to be sorted into an index.
 pub(crate) struct Source<'a> {
     pub(crate) boxes: Boxes<'a>,
-    radii: &'a [f32],
-    keys: Option<&'a [u64]>,
-    layers: Option<&'a [u32]>,
-    shapes: Option<&'a [Shape]>,
+    pub(crate) radii: &'a [f32],
+    pub(crate) keys: Option<&'a [u64]>,
+    pub(crate) layers: Option<&'a [u32]>,
+    pub(crate) shapes: Option<&'a [Shape]>,
+    pub(crate) polygons: Option<&'a Polygons>,
 }
 
 /// The rows of a [`Source`] to fill the slots from.
@@ -54,6 +88,10 @@ pub(crate) enum Order<'a> {
 }
 
 impl Order<'_> {
+    fn row(self, slot: usize) -> usize {
+        if let Self::Rows(rows) = self { rows[slot] as usize } else { slot }
+    }
+
     fn apply<T: Copy + Send + Sync>(self, slots: &mut [T], rows: &[T]) {
         match self {
             Self::AsGiven => threads::copy(slots, &rows[..slots.len()]),
@@ -74,6 +112,9 @@ impl Default for Columns {
             layers: None,
             outlines: None,
             compounds: BTreeMap::new(),
+            polygons: None,
+            wrap: None,
+            overhang: [0.0; 2],
             rows_are_slots: false,
         }
     }
@@ -110,6 +151,24 @@ impl Columns {
     }
 
     #[inline(always)]
+    pub(crate) fn polygon(&self, slot: usize) -> Option<&Polygon> {
+        self.polygons.as_ref()?.get(slot)
+    }
+
+    /// What was stored in `slot`. For a compound, that is the box around it.
+    #[inline]
+    pub(crate) fn convex(&self, slot: usize) -> Convex {
+        self.polygon(slot)
+            .map_or_else(|| self.shape(slot).into(), |&polygon| Convex::Polygon(polygon))
+    }
+
+    /// Whether every item is no more and no less than its shape.
+    #[inline(always)]
+    pub(crate) fn are_shapes(&self) -> bool {
+        self.compounds.is_empty() && self.polygons.is_none()
+    }
+
+    #[inline(always)]
     pub(crate) fn layers(&self, slot: usize) -> u32 {
         self.layers.as_ref().map_or(DEFAULT_LAYER, |layers| layers[slot])
     }
@@ -140,8 +199,8 @@ impl Columns {
         Boxes::new([&self.xs[..len], &self.ys[..len]], self.halves().map(|half| &half[..len]))
     }
 
-    pub(crate) fn push(&mut self, key: u64, shape: Shape, layers: u32) {
-        let slot = self.len();
+    pub(crate) fn push(&mut self, key: u64, piece: &Convex, layers: u32) {
+        let (slot, shape) = (self.len(), piece.shape());
         self.rows_are_slots = false;
         if self.outlines.is_none() && !matches!(shape, Shape::Circle { .. }) {
             let shapes = (0..slot).map(|slot| self.shape(slot)).collect();
@@ -164,10 +223,54 @@ impl Columns {
             push_padded(&mut outlines.half_heights, half_height, VACANT);
             outlines.shapes.push(shape);
         }
+        if self.polygons.is_none() && piece.polygon().is_some() {
+            self.polygons = Some(Polygons { list: Vec::new(), places: vec![u32::MAX; slot] });
+        }
+        if let Some(polygons) = &mut self.polygons {
+            polygons.push(piece.polygon());
+        }
+        self.note_overhang(slot);
+    }
+
+    /// Drops the slots from `len` on.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        for column in [&mut self.xs, &mut self.ys, &mut self.radii] {
+            sized(column, len, VACANT);
+        }
+        self.keys.truncate(len);
+        if let Some(column) = &mut self.layers {
+            sized(column, len, 0);
+        }
+        if let Some(outlines) = &mut self.outlines {
+            sized(&mut outlines.half_widths, len, VACANT);
+            sized(&mut outlines.half_heights, len, VACANT);
+            outlines.shapes.truncate(len);
+        }
+        if let Some(polygons) = &mut self.polygons {
+            polygons.truncate(len.min(polygons.places.len()));
+        }
+    }
+
+    /// Raises the overhang to that of the slots from `first` on.
+    fn note_overhang(&mut self, first: usize) {
+        let Some(Wrap { bounds, period, .. }) = self.wrap else { return };
+        let Boxes { centres, halves, .. } = self.boxes();
+        let overhang = [0, 1].map(|axis| {
+            let (min, max) = (bounds.min[axis], bounds.max[axis]);
+            let items = centres[axis][first..].iter().zip(&halves[axis][first..]);
+            // As whole numbers, floats that are not negative keep their order, and the loop vectorises.
+            let of_item = |(&at, &half): (&f32, &f32)| {
+                (half * GROW - math::min(at - min, max - at)).to_bits().cast_signed()
+            };
+            let farthest = dispatch!(_ => items.map(of_item).fold(0, i32::max));
+            if period[axis] > 0.0 { f32::from_bits(farthest.cast_unsigned()) * GROW } else { 0.0 }
+        });
+        self.overhang = [0, 1].map(|axis| self.overhang[axis].max(overhang[axis]));
     }
 
     pub(crate) fn drop_needless_outlines(&mut self) {
         self.outlines.take_if(|outlines| are_circles(&outlines.shapes));
+        self.polygons.take_if(|polygons| polygons.list.is_empty());
     }
 
     pub(crate) fn vacate(&mut self, slot: usize) {
@@ -183,49 +286,7 @@ impl Columns {
             keys: Some(&self.keys),
             layers: self.layers.as_deref(),
             shapes: self.outlines.as_ref().map(|outlines| &outlines.shapes[..]),
-        }
-    }
-
-    /// Checked `items` as a source, using these columns for whatever has to be derived.
-    pub(crate) fn stage<'a>(&'a mut self, items: Items<'a>) -> Source<'a> {
-        let Items { geometry, keys, layers, extent } = items;
-        match geometry {
-            Geometry::Circles { xs, ys, radii } => {
-                let radii = radii.unwrap_or_else(|| {
-                    self.radii.clear();
-                    self.radii.resize(xs.len(), 0.0);
-                    &self.radii
-                });
-                Source {
-                    boxes: Boxes { extent, ..Boxes::new([xs, ys], [radii; 2]) },
-                    radii,
-                    keys,
-                    layers,
-                    shapes: None,
-                }
-            }
-            Geometry::Shapes(shapes) => {
-                let circles = are_circles(shapes);
-                self.derive_from(shapes, circles);
-                Source { keys, layers, shapes: (!circles).then_some(shapes), ..self.source() }
-            }
-        }
-    }
-
-    fn derive_from(&mut self, shapes: &[Shape], circles: bool) {
-        let len = shapes.len();
-        self.keys.resize(len, 0);
-        let [xs, ys, radii] =
-            [&mut self.xs, &mut self.ys, &mut self.radii].map(|c| sized(c, len, VACANT));
-        let mut halves = keep_if(&mut self.outlines, !circles).map(|outlines| {
-            [&mut outlines.half_widths, &mut outlines.half_heights].map(|c| sized(c, len, VACANT))
-        });
-        for (row, shape) in shapes.iter().enumerate() {
-            let half;
-            ([xs[row], ys[row]], (half, radii[row])) = (shape.centre(), shape.extent());
-            if let Some([widths, heights]) = &mut halves {
-                [widths[row], heights[row]] = half;
-            }
+            polygons: self.polygons.as_ref(),
         }
     }
 
@@ -258,15 +319,23 @@ impl Columns {
             outlines.shapes.resize(len, Shape::point([0.0; 2]));
             order.apply(&mut outlines.shapes, shapes);
         }
+        if let Some((own, given)) =
+            keep_if(&mut self.polygons, source.polygons.is_some()).zip(source.polygons)
+        {
+            own.truncate(0);
+            (0..len).for_each(|slot| own.push(given.get(order.row(slot))));
+        }
+        self.overhang = [0.0; 2];
+        self.note_overhang(0);
     }
 }
 
-fn are_circles(shapes: &[Shape]) -> bool {
+pub(crate) fn are_circles(shapes: &[Shape]) -> bool {
     shapes.iter().all(|shape| matches!(shape, Shape::Circle { .. }))
 }
 
 /// Resizes a padded column to `len` items, and returns them to be overwritten.
-fn sized<T: Copy>(column: &mut Vec<T>, len: usize, padding: T) -> &mut [T] {
+pub(crate) fn sized<T: Copy>(column: &mut Vec<T>, len: usize, padding: T) -> &mut [T] {
     column.resize(len + MAX_WIDTH, padding);
     column[len..].fill(padding);
     &mut column[..len]
@@ -279,7 +348,7 @@ fn push_padded<T: Copy>(column: &mut Vec<T>, value: T, padding: T) {
 }
 
 /// Makes an optional column exist or not, keeping its memory if it stays.
-fn keep_if<T: Default>(column: &mut Option<T>, wanted: bool) -> Option<&mut T> {
+pub(crate) fn keep_if<T: Default>(column: &mut Option<T>, wanted: bool) -> Option<&mut T> {
     if wanted {
         return Some(column.get_or_insert_default());
     }

@@ -1,6 +1,7 @@
 //! Items that are made of several shapes.
 
-use crate::{Error, Flaw, Index, Item, Items, Shape};
+use crate::convex::Convex;
+use crate::{Error, Flaw, Index, Item, Items, Rect, Shape, Wrap};
 use clawfin_core::hash;
 
 impl Index {
@@ -11,17 +12,18 @@ impl Index {
         if let &[only] = parts {
             return self.insert_in(key, only, layers);
         }
-        let bounds = parts.iter().map(Shape::reach).reduce(|all, part| all.union(&part));
-        let bounds = bounds.ok_or(Error::BadItem { key, flaw: Flaw::NoParts })?;
-        self.insert_in(key, bounds.into(), layers)?;
-        self.columns.compounds.insert(key, parts.into());
+        let (parts, bounds) =
+            brought(parts, self.wrap()).map_err(|flaw| Error::BadItem { key, flaw })?;
+        self.check_vacancy(key)?;
+        self.append(key, &Shape::Rect(bounds).into(), layers);
+        self.columns.compounds.insert(key, parts);
         Ok(())
     }
 
-    /// A copy on the grid in which each part is an item, for code that takes every item to be convex.
-    /// A compound's first part keeps its key, and the rest get hashes of it. `None` if there is no compound.
+    /// A copy on the grid in which each [part](Item::parts) is an item, for code that takes every item to be a [`Shape`].
+    /// An item's first part keeps its key, and the rest get hashes of it. `None` if there is no compound or polygon.
     pub fn split_compounds(&self) -> Option<Self> {
-        if self.columns.compounds.is_empty() {
+        if self.columns.are_shapes() {
             return None;
         }
         let (mut shapes, mut keys, mut layers) = (Vec::new(), Vec::new(), Vec::new());
@@ -35,7 +37,23 @@ impl Index {
             }
         }
         let mut split = Self::default();
+        split.columns.wrap = self.wrap();
         split.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers)).ok()?;
         Some(split)
     }
+}
+
+/// The parts of a compound, moved together into a world that wraps, and the box around them.
+pub(crate) fn brought(parts: &[Shape], wrap: Option<Wrap>) -> Result<(Box<[Shape]>, Rect), Flaw> {
+    let around = |parts: &[Shape]| {
+        let bounds = parts.iter().map(Shape::reach).reduce(|all, part| all.union(&part));
+        bounds.ok_or(Flaw::NoParts).and_then(|bounds| Shape::Rect(bounds).check().map(|()| bounds))
+    };
+    let bounds = around(parts)?;
+    let Some(wrap) = wrap else { return Ok((parts.into(), bounds)) };
+    wrap.check_size(&bounds)?;
+    let way = wrap.way_in(&bounds);
+    let parts: Box<[Shape]> =
+        parts.iter().map(|&part| Convex::from(part).shifted(way).shape()).collect();
+    around(&parts).map(|bounds| (parts, bounds))
 }

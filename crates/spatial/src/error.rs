@@ -1,4 +1,4 @@
-use crate::{MAX_COORDINATE, MAX_ITEMS};
+use crate::limits::{MAX_COORDINATE, MAX_CORNERS, MAX_ITEMS};
 use clawfin_core::BadValue;
 
 /// Why a call was refused. The index is as it was before the call.
@@ -20,6 +20,15 @@ pub enum Error {
     /// A query makes no sense.
     #[error("query: {0}")]
     BadQuery(Flaw),
+    /// One of a batch of rays makes no sense.
+    #[error("ray {nth}: {flaw}")]
+    #[non_exhaustive]
+    BadRay {
+        /// Its place in the batch, from 0.
+        nth: usize,
+        /// What is wrong with it.
+        flaw: Flaw,
+    },
     /// Two columns that describe the same items differ in length.
     #[error("`{column}` has {found} values, but should have {expected}")]
     #[non_exhaustive]
@@ -101,6 +110,31 @@ pub enum Flaw {
     /// A compound is empty.
     #[error("a compound needs at least one part")]
     NoParts,
+    /// A polygon has too few corners, or too many.
+    #[error("a polygon has from 3 to {MAX_CORNERS} corners, not {0}")]
+    Corners(usize),
+    /// A polygon bends inward at this corner, or its sides cross.
+    #[error("the polygon is not convex: it bends inward or crosses itself at the corner {0:?}")]
+    NotConvex([f32; 2]),
+    /// A polygon's corners are all on one line.
+    #[error(
+        "the polygon has no area: its corners are on one line, or are too close for `f32` to part them there"
+    )]
+    NoArea,
+    /// Half the size of a box is NaN, negative or beyond [`MAX_COORDINATE`].
+    #[error("the half size {0:?} is not two numbers from 0 to {MAX_COORDINATE:e}")]
+    HalfSize([f32; 2]),
+    /// A cone's heading is NaN or beyond [`MAX_COORDINATE`].
+    #[error("the heading {0:?} is not two numbers within ±{MAX_COORDINATE:e}")]
+    Heading([f32; 2]),
+    /// An angle is not finite, or that of a cone is negative.
+    #[error("the angle {0:?} is not a finite number of radians, or is negative for a cone")]
+    Angle(f32),
+    /// A shape would go round a [wrapping](crate::Wrap) world more than twice.
+    #[error(
+        "it spans more than twice the world that wraps, as only a circle or an upright box that is not swept may"
+    )]
+    TooLarge,
 }
 
 pub(crate) fn check_length(

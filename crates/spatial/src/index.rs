@@ -1,13 +1,13 @@
 //! The index: columns in a backend's order, and the way to that backend.
 
-use crate::backend::AnyBackend;
-use crate::broadphase::{Broadphase, Query, Run, Runs};
+use crate::backend::{AnyBackend, Tail};
+use crate::broadphase::Broadphase;
 use crate::columns::{Columns, Order};
-use crate::{Backend, Error, Item, Items, Rect};
+use crate::subsets::Subsets;
+use crate::{Backend, Error, Item, Items, Rect, Wrap};
 use clawfin_core::threads::Threads;
 use clawfin_table::{Lookup, RowOrder};
 use std::fmt;
-use std::ops::ControlFlow;
 
 /// A set of shapes that can be searched by place.
 ///
@@ -16,8 +16,11 @@ use std::ops::ControlFlow;
 pub struct Index {
     pub(crate) backend: AnyBackend,
     pub(crate) columns: Columns,
-    /// The backend knows the slots before this one, from its build or by insertion. The rest are an unsorted tail.
+    /// The backend knows the slots before this one, from its build or by insertion. The rest are the tail.
     pub(crate) known: usize,
+    pub(crate) tail: Tail,
+    /// An index of its own for each mask of layers that is worth one. Its keys are slots of this index.
+    pub(crate) subsets: Subsets<Self>,
     pub(crate) vacant: usize,
     /// How far an item may have been nudged from where the backend saw it.
     pub(crate) drift: f32,
@@ -29,6 +32,7 @@ pub struct Index {
 }
 
 /// What the caller's columns go by. Slots serve only until an edit moves them, which clears `Columns::rows_are_slots`.
+#[derive(Clone)]
 pub(crate) enum RowsBy {
     Key,
     Slot,
@@ -60,6 +64,8 @@ impl Index {
             backend,
             columns: Columns::default(),
             known: 0,
+            tail: Tail::default(),
+            subsets: Subsets::default(),
             vacant: 0,
             drift: 0.0,
             lookup: Lookup::default(),
@@ -75,7 +81,7 @@ impl Index {
     /// Returns the row that each slot was filled from, to put columns of your own in the same order.
     pub fn rebuild(&mut self, items: Items<'_>) -> Result<&[u32], Error> {
         Threads::for_rows(items.len())
-            .enter(|| items.checked().map(|items| self.sort_in(items)))?;
+            .enter(|| items.checked(self.wrap()).map(|items| self.sort_in(items)))?;
         Ok(&self.order)
     }
 
@@ -90,13 +96,22 @@ impl Index {
         if self.columns.rows_are_slots && self.vacant == 0 && self.drift == 0.0 {
             return;
         }
+        self.set_aside(0);
+        self.sort_spare();
+    }
+
+    /// Copies the items in the slots from `first` on to the spare columns.
+    pub(crate) fn set_aside(&mut self, first: usize) {
+        let live = (first..self.columns.len()).filter(|&slot| self.columns.is_live(slot));
         self.order.clear();
-        self.order.extend(
-            (0..self.columns.len() as u32).filter(|&slot| self.columns.is_live(slot as usize)),
-        );
+        self.order.extend(live.map(|slot| slot as u32));
         self.spare.fill(&self.columns.source(), Order::Rows(&self.order));
+    }
+
+    /// Builds from the spare columns.
+    pub(crate) fn sort_spare(&mut self) {
         self.spare.drop_needless_outlines();
-        Threads::for_rows(self.order.len()).enter(|| {
+        Threads::for_rows(self.spare.len()).enter(|| {
             let source = self.spare.source();
             self.known = self.backend.sort(source.boxes, &mut self.order);
             self.columns.fill(&source, Order::Rows(&self.order));
@@ -108,7 +123,7 @@ impl Index {
     fn sort_in(&mut self, items: Items<'_>) {
         self.rows = RowsBy::Key;
         self.columns.compounds.clear();
-        let source = self.spare.stage(items);
+        let source = self.spare.stage(items, self.columns.wrap);
         self.known = self.backend.sort(source.boxes, &mut self.order);
         self.columns.fill(&source, Order::Rows(&self.order));
         self.forget_edits();
@@ -117,7 +132,7 @@ impl Index {
     /// Like [`sort_in`](Self::sort_in), but leaves the columns for the caller to fill in the new order.
     pub(crate) fn arrange(&mut self, items: Items<'_>) {
         self.columns.compounds.clear();
-        let boxes = self.spare.stage(items).boxes;
+        let boxes = self.spare.stage(items, self.columns.wrap).boxes;
         self.known = self.backend.sort(boxes, &mut self.order);
         self.forget_edits();
     }
@@ -125,6 +140,14 @@ impl Index {
     fn forget_edits(&mut self) {
         (self.vacant, self.drift) = (0, 0.0);
         self.lookup.reset();
+        self.tail.clear();
+        self.subsets.reset();
+    }
+
+    /// How its world wraps, if it does. See [`set_wrap`](Self::set_wrap).
+    #[inline]
+    pub fn wrap(&self) -> Option<Wrap> {
+        self.columns.wrap
     }
 
     /// The number of items.
@@ -203,35 +226,27 @@ impl Index {
     pub(crate) fn item(&self, slot: usize) -> Item<'_> {
         Item::new(&self.columns, slot)
     }
+}
 
-    /// Hands `consume` batches of runs that hold every item, from `first_slot` on, that a box test
-    /// against `area` would pass.
-    #[inline(always)]
-    pub(crate) fn runs(
-        &self,
-        area: &Rect,
-        centres_only: bool,
-        first_slot: u32,
-        consume: &mut dyn FnMut(&[Run]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut runs = Runs::new(consume);
-        self.ask(&self.query(area, centres_only, first_slot), &mut runs);
-        runs.flush()
-    }
-
-    #[inline(always)]
-    pub(crate) fn query(&self, area: &Rect, centres_only: bool, first_slot: u32) -> Query {
-        Query { area: area.widened(self.drift), centres_only, first_slot }
-    }
-
-    /// Fills `runs` with the backend's answer, and the unsorted tail.
-    #[inline(always)]
-    pub(crate) fn ask(&self, query: &Query, runs: &mut Runs<'_>) {
-        runs.begin(Run { start: query.first_slot, end: self.known as u32 });
-        self.backend.candidates(query, runs);
-        if self.known < self.columns.len() {
-            runs.push_tail(self.known as u32..self.columns.len() as u32);
+/// A clone has the same slots, unless its backend cannot [`duplicate`](Broadphase::duplicate) itself.
+impl Clone for Index {
+    fn clone(&self) -> Self {
+        let backend = self.backend.try_clone();
+        let needs_sorting = backend.is_none();
+        let mut clone = Self {
+            columns: self.columns.clone(),
+            known: self.known,
+            tail: self.tail.clone(),
+            vacant: self.vacant,
+            drift: self.drift,
+            rows: self.rows.clone(),
+            ..backend.map_or_else(Self::default, Self::on)
+        };
+        if needs_sorting {
+            clone.set_aside(0);
+            clone.sort_spare();
         }
+        clone
     }
 }
 

@@ -1,9 +1,10 @@
 //! The caller's arrays, as an index is built from them.
 
 use crate::broadphase::Extent;
+use crate::convex::Convex;
 use crate::error::check_length;
 use crate::shape::{is_coordinate, is_radius};
-use crate::{Error, MAX_ITEMS, Shape};
+use crate::{Error, MAX_ITEMS, Polygon, Shape, Wrap};
 
 /// The layers of an item that was given none: the first alone.
 pub const DEFAULT_LAYER: u32 = 1;
@@ -12,6 +13,8 @@ pub const DEFAULT_LAYER: u32 = 1;
 #[derive(Clone, Copy, Debug)]
 pub struct Items<'a> {
     pub(crate) geometry: Geometry<'a>,
+    /// The rows after those of the geometry.
+    pub(crate) polygons: &'a [Polygon],
     pub(crate) keys: Option<&'a [u64]>,
     pub(crate) layers: Option<&'a [u32]>,
     /// What checking them found out, so that a build need not read them again for it.
@@ -40,6 +43,17 @@ impl<'a> Items<'a> {
         Self::of(Geometry::Shapes(shapes))
     }
 
+    /// Polygons.
+    pub fn polygons(polygons: &'a [Polygon]) -> Self {
+        Self::shapes(&[]).and_polygons(polygons)
+    }
+
+    /// Has these polygons too, in the rows after the other items'. Keys and layers cover both.
+    #[must_use]
+    pub fn and_polygons(self, polygons: &'a [Polygon]) -> Self {
+        Self { polygons, ..self }
+    }
+
     /// Names each item by a key of yours instead of its row number.
     ///
     /// Keys must differ. That is not checked, as it would cost more than the rebuild. Queries report
@@ -56,17 +70,21 @@ impl<'a> Items<'a> {
     }
 
     fn of(geometry: Geometry<'a>) -> Self {
-        Self { geometry, keys: None, layers: None, extent: None }
+        Self { geometry, polygons: &[], keys: None, layers: None, extent: None }
     }
 
     pub(crate) fn len(&self) -> usize {
+        self.first_polygon() + self.polygons.len()
+    }
+
+    fn first_polygon(&self) -> usize {
         match self.geometry {
             Geometry::Circles { xs, .. } => xs.len(),
             Geometry::Shapes(shapes) => shapes.len(),
         }
     }
 
-    pub(crate) fn checked(self) -> Result<Self, Error> {
+    pub(crate) fn checked(self, wrap: Option<Wrap>) -> Result<Self, Error> {
         let len = self.len();
         if len > MAX_ITEMS {
             return Err(Error::TooMany(len));
@@ -74,17 +92,22 @@ impl<'a> Items<'a> {
         check_length("keys", self.keys.map_or(len, <[_]>::len), len)?;
         check_length("layers", self.layers.map_or(len, <[_]>::len), len)?;
         if let Geometry::Circles { xs, ys, radii } = self.geometry {
-            check_length("ys", ys.len(), len)?;
-            check_length("radii", radii.map_or(len, <[_]>::len), len)?;
+            check_length("ys", ys.len(), xs.len())?;
+            check_length("radii", radii.unwrap_or(xs).len(), xs.len())?;
             let extent = Extent::of([xs, ys], radii.map(|radii| [radii; 2]));
             let Extent { bounds, largest, is_sound } = extent;
             let are_places = [bounds.min, bounds.max].into_iter().flatten().all(is_coordinate);
-            if is_sound && are_places && is_radius(largest) {
+            if is_sound && are_places && is_radius(largest) && self.polygons.is_empty() {
                 return Ok(Self { extent: Some(extent), ..self });
             }
         }
         for row in 0..len {
-            self.shape(row).check().map_err(|flaw| Error::BadItem { key: self.key(row), flaw })?;
+            let piece = self.piece(row);
+            let fits = || wrap.map_or(Ok(()), |wrap| wrap.check(&piece));
+            piece
+                .check()
+                .and_then(|()| fits())
+                .map_err(|flaw| Error::BadItem { key: self.key(row), flaw })?;
         }
         Ok(self)
     }
@@ -93,12 +116,14 @@ impl<'a> Items<'a> {
         self.keys.map_or(row as u64, |keys| keys[row])
     }
 
-    fn shape(&self, row: usize) -> Shape {
-        match self.geometry {
-            Geometry::Circles { xs, ys, radii } => {
-                Shape::circle([xs[row], ys[row]], radii.map_or(0.0, |radii| radii[row]))
+    #[inline]
+    pub(crate) fn piece(&self, row: usize) -> Convex {
+        match (row.checked_sub(self.first_polygon()), self.geometry) {
+            (Some(nth), _) => Convex::Polygon(self.polygons[nth]),
+            (None, Geometry::Circles { xs, ys, radii }) => {
+                Shape::circle([xs[row], ys[row]], radii.map_or(0.0, |radii| radii[row])).into()
             }
-            Geometry::Shapes(shapes) => shapes[row],
+            (None, Geometry::Shapes(shapes)) => shapes[row].into(),
         }
     }
 }

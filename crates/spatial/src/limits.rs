@@ -7,6 +7,12 @@ pub const MAX_ITEMS: usize = 1 << 26;
 /// distances stay finite within it.
 pub const MAX_COORDINATE: f32 = 1e15;
 
+/// The most corners of a [`Polygon`](crate::Polygon).
+pub const MAX_CORNERS: usize = 8;
+
+/// How often a ray may go round a [wrapping](crate::Wrap) world before it ends.
+pub const MAX_LAPS: u32 = 64;
+
 /// A distance that reaches everything from everywhere. Longer reaches are cut to it.
 pub(crate) const FARTHEST: f32 = 8.0 * MAX_COORDINATE;
 

@@ -1,15 +1,13 @@
 //! Exact overlap tests between two shapes.
 //!
-//! Two circles are compared in `f32`, exactly as the vector kernels compare them. The rest use
-//! `f64`, in which differences and cross products of nearby `f32` values lose next to nothing.
+//! Two circles are compared in `f32`, exactly as the vector kernels compare them. The rest use `f64`.
 
+use crate::point::{Point, cross, dot, segment_gap_squared, sub, wide};
 use crate::{Rect, Shape};
-
-pub(crate) type Point = [f64; 2];
 
 impl Shape {
     /// Whether the two shapes share a point. Every query of the index agrees with this.
-    #[inline]
+    #[inline(always)]
     pub fn touches(&self, other: &Self) -> bool {
         match (*self, *other) {
             (Self::Circle { centre: a, radius: r }, Self::Circle { centre: b, radius: s }) => {
@@ -17,6 +15,12 @@ impl Shape {
                 dx * dx + dy * dy <= reach * reach
             }
             (Self::Rect(a), Self::Rect(b)) => a.touches(&b),
+            _ => self.outline_touches(other),
+        }
+    }
+
+    fn outline_touches(&self, other: &Self) -> bool {
+        match (*self, *other) {
             (Self::Circle { centre, radius }, Self::Rect(rect))
             | (Self::Rect(rect), Self::Circle { centre, radius }) => {
                 rect_gap_squared(rect, wide(centre)) <= f64::from(radius) * f64::from(radius)
@@ -25,7 +29,7 @@ impl Shape {
             | (Self::Segment { from, to }, Self::Circle { centre, radius }) => {
                 // The box test keeps the rounding of a very long segment from reaching outside it.
                 self.bounds().touches(&other.bounds())
-                    && segment_gap_squared(from, to, wide(centre))
+                    && segment_gap_squared(wide(from), wide(to), wide(centre))
                         <= f64::from(radius) * f64::from(radius)
             }
             (Self::Segment { from, to }, Self::Rect(rect))
@@ -38,7 +42,8 @@ impl Shape {
                     && line_meets(a, b, &[c, d])
                     && line_meets(c, d, &[a, b])
             }
-            (Self::Capsule { .. }, _) | (_, Self::Capsule { .. }) => {
+            // One of the two is a capsule.
+            _ => {
                 let [(a, r), (b, s)] = [self.core(), other.core()];
                 let reach = f64::from(r) + f64::from(s);
                 let is_near = |from: &Self, to: &Self| {
@@ -73,7 +78,8 @@ impl Shape {
     }
 
     /// The corners of the core, in order. Some may repeat.
-    fn corners(&self) -> [[f32; 2]; 4] {
+    #[inline]
+    pub(crate) fn corners(&self) -> [[f32; 2]; 4] {
         match *self {
             Self::Circle { centre, .. } => [centre; 4],
             Self::Segment { from, to } | Self::Capsule { from, to, .. } => [from, to, to, from],
@@ -86,7 +92,7 @@ impl Shape {
     pub(crate) fn gap_squared(&self, point: Point) -> f64 {
         match *self {
             Self::Rect(rect) => rect_gap_squared(rect, point),
-            _ => segment_gap_squared(self.corners()[0], self.corners()[1], point),
+            _ => segment_gap_squared(wide(self.corners()[0]), wide(self.corners()[1]), point),
         }
     }
 }
@@ -97,42 +103,9 @@ fn rect_gap_squared(Rect { min, max }: Rect, point: Point) -> f64 {
     dot(gap, gap)
 }
 
-fn segment_gap_squared(from: [f32; 2], to: [f32; 2], point: Point) -> f64 {
-    let along = sub(wide(to), wide(from));
-    let (past_start, past_end) = (sub(point, wide(from)), sub(point, wide(to)));
-    if dot(past_start, along) <= 0.0 {
-        dot(past_start, past_start)
-    } else if dot(past_end, along) >= 0.0 {
-        dot(past_end, past_end)
-    } else {
-        let side = cross(along, past_start);
-        side * side / dot(along, along)
-    }
-}
-
 /// Whether the endless line through `from` and `to` has `points` on both sides, or on it.
 fn line_meets(from: [f32; 2], to: [f32; 2], points: &[[f32; 2]]) -> bool {
     let along = sub(wide(to), wide(from));
     let sides = points.iter().map(|&point| cross(along, sub(wide(point), wide(from))));
     sides.clone().any(|side| side >= 0.0) && sides.clone().any(|side| side <= 0.0)
-}
-
-#[inline]
-pub(crate) fn wide(point: [f32; 2]) -> Point {
-    point.map(f64::from)
-}
-
-#[inline]
-pub(crate) fn sub(a: Point, b: Point) -> Point {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-#[inline]
-pub(crate) fn dot(a: Point, b: Point) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
-}
-
-#[inline]
-pub(crate) fn cross(a: Point, b: Point) -> f64 {
-    a[0] * b[1] - a[1] * b[0]
 }

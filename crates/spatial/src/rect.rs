@@ -37,7 +37,7 @@ impl Rect {
     /// The middle.
     #[inline]
     pub fn centre(&self) -> [f32; 2] {
-        [0, 1].map(|axis| (self.min[axis] + self.max[axis]) * 0.5)
+        [(self.min[0] + self.max[0]) * 0.5, (self.min[1] + self.max[1]) * 0.5]
     }
 
     /// Whether the two boxes share a point.
@@ -57,6 +57,15 @@ impl Rect {
         Self {
             min: [min(self.min[0], other.min[0]), min(self.min[1], other.min[1])],
             max: [max(self.max[0], other.max[0]), max(self.max[1], other.max[1])],
+        }
+    }
+
+    /// What the two boxes share. It is inverted if they do not touch.
+    #[inline]
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        Self {
+            min: [0, 1].map(|axis| self.min[axis].max(other.min[axis])),
+            max: [0, 1].map(|axis| self.max[axis].min(other.max[axis])),
         }
     }
 

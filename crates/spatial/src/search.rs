@@ -1,8 +1,11 @@
 //! The items in one place.
 
 use crate::broadphase::{BATCH, Run};
-use crate::lanes::PaddedColumns;
-use crate::{Error, Index, Item, Rect, Shape};
+use crate::cone::Cone;
+use crate::convex::Convex;
+use crate::lanes::{Area, PaddedColumns};
+use crate::scope::Scope;
+use crate::{Error, Flaw, Index, Item, Polygon, Shape};
 use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
 
@@ -10,14 +13,44 @@ impl Index {
     /// The items that overlap or touch `shape`. A radius or a box may be infinite.
     #[inline]
     pub fn touching(&self, shape: Shape) -> Result<Search<'_>, Error> {
-        let shape = shape.for_query().map_err(Error::BadQuery)?;
-        Ok(Search { index: self, shape, centres_only: false, layers: None })
+        let shape =
+            shape.for_query().and_then(|shape| self.in_world(shape)).map_err(Error::BadQuery)?;
+        Ok(Search {
+            scope: Scope::whole(self, None),
+            shape,
+            polygon: None,
+            cone: None,
+            centres_only: false,
+        })
     }
 
     /// The items whose centre is in `shape` or on its edge. A radius or a box may be infinite.
     #[inline]
     pub fn centred_in(&self, shape: Shape) -> Result<Search<'_>, Error> {
         Ok(Search { centres_only: true, ..self.touching(shape)? })
+    }
+
+    /// Like [`touching`](Self::touching), for a polygon.
+    pub fn touching_polygon<'a>(&'a self, polygon: &'a Polygon) -> Result<Search<'a>, Error> {
+        let piece = Convex::Polygon(*polygon);
+        let fits = || self.wrap().map_or(Ok(()), |wrap| wrap.check(&piece));
+        piece.check().and_then(|()| fits()).map_err(Error::BadQuery)?;
+        Ok(Search { polygon: Some(polygon), ..self.touching(piece.shape())? })
+    }
+
+    /// Like [`centred_in`](Self::centred_in), for a polygon.
+    pub fn centred_in_polygon<'a>(&'a self, polygon: &'a Polygon) -> Result<Search<'a>, Error> {
+        Ok(Search { centres_only: true, ..self.touching_polygon(polygon)? })
+    }
+
+    /// Brings the shape of a query into a world that wraps.
+    #[inline]
+    fn in_world(&self, shape: Shape) -> Result<Shape, Flaw> {
+        let Some(wrap) = &self.columns.wrap else { return Ok(shape) };
+        if let Shape::Circle { centre, radius } = shape {
+            return Ok(Shape::circle(wrap.viewpoint(centre), radius));
+        }
+        wrap.check(&shape.into()).map(|()| wrap.bring(&shape.into()).shape())
     }
 
     /// The bare broadphase, for a narrowphase of your own: visits runs of slots that hold, once
@@ -27,7 +60,7 @@ impl Index {
         shape: Shape,
         mut visit: impl FnMut(Range<usize>),
     ) -> Result<(), Error> {
-        let area = shape.for_query().map_err(Error::BadQuery)?.reach();
+        let area = self.touching(shape)?.shape.reach();
         let _ = self.runs(&area, false, 0, &mut |runs| {
             runs.iter().for_each(|run| visit(run.slots()));
             ControlFlow::Continue(())
@@ -42,20 +75,34 @@ impl Index {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Search<'a> {
-    index: &'a Index,
+    scope: Scope<'a>,
+    /// For a polygon, the box around it.
     shape: Shape,
+    polygon: Option<&'a Polygon>,
+    cone: Option<Cone<f32>>,
     centres_only: bool,
-    layers: Option<u32>,
 }
 
 impl<'a> Search<'a> {
     /// Keeps the items in any of `layers`.
     #[inline]
     pub fn layers(self, layers: u32) -> Self {
-        Self { layers: Some(layers), ..self }
+        self.in_scope(Scope::whole(self.scope.owner, Some(layers)))
     }
 
-    /// Visits each item. Nothing is allocated.
+    #[inline]
+    pub(crate) fn in_scope(self, scope: Scope<'a>) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// Keeps the items whose centre is in a cone from the middle of the search. It is `angle` radians wide, half to
+    /// each side of `heading`, and includes its edges. A heading may have any length, and one of zero sees all round.
+    #[inline]
+    pub fn cone(self, heading: impl Into<[f32; 2]>, angle: f32) -> Result<Self, Error> {
+        Ok(Self { cone: Some(Cone::new(heading.into(), angle).map_err(Error::BadQuery)?), ..self })
+    }
+
+    /// Visits each item.
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(Item<'a>)) {
         let _ = self.try_for_each(|item| {
@@ -73,7 +120,7 @@ impl<'a> Search<'a> {
         let mut outcome = ControlFlow::Continue(());
         let _ = self.run(&mut |slots| {
             slots.iter().try_for_each(|&slot| {
-                visit(self.index.item(slot as usize))
+                visit(self.scope.owner.item(slot as usize))
                     .map_break(|value| outcome = ControlFlow::Break(value))
             })
         });
@@ -94,45 +141,76 @@ impl<'a> Search<'a> {
     }
 
     /// Reports the slots of the hits, in batches.
-    fn run(&self, report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>) -> ControlFlow<()> {
-        let area = self.shape.reach();
-        self.index.runs(&area, self.centres_only, 0, &mut |runs| self.test(runs, &area, report))
+    fn run(&self, report: Report<'_>) -> ControlFlow<()> {
+        let sieve = self.sieve();
+        let (searched, area) = (sieve.scope.searched, sieve.area.to_ask());
+        searched.runs(&area, self.centres_only, 0, &mut |runs| sieve.test(runs, report))
     }
 
-    /// Like [`run`](Self::run), but tests only the part of each run of candidates that `trim` leaves.
+    /// Like [`run`](Self::run) with no layers, but tests only the part of each run of candidates that `trim` leaves.
     pub(crate) fn run_trimmed(&self, trim: impl Fn(Run) -> Run, mut report: impl FnMut(&[u32])) {
-        let area = self.shape.reach();
+        let sieve = self.sieve();
         let mut report = |slots: &[u32]| {
             report(slots);
             ControlFlow::Continue(())
         };
-        let _ = self.index.runs(&area, self.centres_only, 0, &mut |runs| {
+        let _ = self.scope.owner.runs(&sieve.area.to_ask(), self.centres_only, 0, &mut |runs| {
             let mut trimmed = [Run::default(); BATCH];
             trimmed.iter_mut().zip(runs).for_each(|(part, &run)| *part = trim(run));
-            self.test(&trimmed[..runs.len()], &area, &mut report)
+            sieve.test(&trimmed[..runs.len()], &mut report)
         });
     }
 
-    #[inline(always)]
-    fn test(
-        &self,
-        runs: &[Run],
-        area: &Rect,
-        report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        dispatch!(simd => self.filter(simd, runs, area, report))
+    /// What is searched, inside a world that wraps.
+    #[inline]
+    fn piece(&self) -> Convex {
+        let Some(&polygon) = self.polygon else { return self.shape.into() };
+        let piece = Convex::Polygon(polygon);
+        self.scope.owner.wrap().map_or(piece, |wrap| wrap.bring(&piece))
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(
-        &self,
-        simd: S,
-        runs: &[Run],
-        area: &Rect,
-        report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let columns = &self.index.columns;
-        let (padded, allowance) = (PaddedColumns::of(columns), columns.allowance());
+    fn apex(&self) -> [f32; 2] {
+        if self.polygon.is_some() { self.piece().shape().centre() } else { self.shape.centre() }
+    }
+
+    #[inline(always)]
+    fn sieve(&self) -> Sieve<'_> {
+        let (scope, mut rect) = (self.scope.pruned(1), self.shape.reach());
+        let seam = scope.searched.seam(&rect, self.centres_only);
+        // A circle that touches the search with its centre in the cone also touches the cone.
+        if let (Some(cone), Shape::Circle { centre, radius }) = (self.cone, self.shape)
+            && (self.centres_only || self.scope.owner.has_only_circles())
+        {
+            rect = cone.bounds(centre, radius);
+        }
+        Sieve { search: self, scope, area: Area::new(rect, seam) }
+    }
+}
+
+type Report<'r> = &'r mut dyn FnMut(&[u32]) -> ControlFlow<()>;
+
+/// Picks the hits of a search from its candidates.
+struct Sieve<'a> {
+    search: &'a Search<'a>,
+    scope: Scope<'a>,
+    area: Area<'a>,
+}
+
+impl Sieve<'_> {
+    #[inline(always)]
+    fn test(&self, runs: &[Run], report: Report<'_>) -> ControlFlow<()> {
+        dispatch!(simd => self.filter(simd, runs, report))
+    }
+
+    #[inline(always)]
+    fn filter<S: Simd>(&self, simd: S, runs: &[Run], report: Report<'_>) -> ControlFlow<()> {
+        let (Search { shape, cone, centres_only, .. }, index) = (*self.search, self.scope.owner);
+        let (columns, seam, apex) =
+            (&self.scope.searched.columns, self.area.seam, self.search.apex());
+        let (padded, allowance) = (PaddedColumns::of(columns), index.columns.allowance());
+        // Across the seam, other shapes are moved for their exact test, which rounds by more than the allowance.
+        let is_round = centres_only || seam.is_none() || index.has_only_circles();
         let (mut hits, mut len) = ([0; HITS + native::MAX_WIDTH], 0);
         for run in runs {
             let end = S::i32s::splat(simd, run.end as i32);
@@ -140,24 +218,28 @@ impl<'a> Search<'a> {
                 if len >= HITS {
                     self.confirm(&mut hits[..std::mem::take(&mut len)], report)?;
                 }
-                let slots = native::counting_from(simd, at);
-                let mut keep = slots.simd_lt(end);
-                if let Shape::Circle { centre, radius } = self.shape {
-                    let items = padded.load(simd, at, true);
-                    let (dx, dy) = (items.x - centre[0], items.y - centre[1]);
-                    let reach = if self.centres_only {
+                let items = padded.load(simd, at, true);
+                let [dx, dy] = items.offsets_from(apex, seam);
+                let mut keep = items.slots.simd_lt(end);
+                if let Shape::Circle { radius, .. } = shape
+                    && is_round
+                {
+                    let reach = if centres_only {
                         S::f32s::splat(simd, radius)
                     } else {
                         (items.radius + radius) * allowance
                     };
                     keep &= (dx * dx + dy * dy).simd_le(reach * reach);
                 } else {
-                    keep &= padded.load(simd, at, self.centres_only).touch(area);
+                    keep &= padded.load(simd, at, centres_only).reach(&self.area);
                 }
-                if let Some(layers) = self.layers {
+                if let Some(layers) = self.scope.layers {
                     keep &= columns.in_layers::<S, S::u32s>(simd, at, layers);
                 }
-                native::pack(slots.cast_unsigned(), keep, &mut hits, len);
+                if let Some(cone) = &cone {
+                    keep &= cone.holds_each::<S, S::f32s>([dx, dy]);
+                }
+                native::pack(items.slots.cast_unsigned(), keep, &mut hits, len);
                 len += native::count::<S>(keep);
             }
         }
@@ -166,30 +248,33 @@ impl<'a> Search<'a> {
 
     /// Reports the `hits` of the vector filter, after an exact test where that was not one.
     #[inline]
-    fn confirm(
-        &self,
-        hits: &mut [u32],
-        report: &mut dyn FnMut(&[u32]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let exact = match self.shape {
-            Shape::Circle { .. } => self.centres_only || self.index.has_only_circles(),
-            Shape::Rect(_) => self.centres_only,
+    fn confirm(&self, hits: &mut [u32], report: Report<'_>) -> ControlFlow<()> {
+        let (Search { shape, polygon, centres_only, .. }, index) = (self.search, self.scope.owner);
+        self.scope.translate(hits);
+        let is_exact = match shape {
+            Shape::Circle { .. } => *centres_only || index.has_only_circles(),
+            Shape::Rect(_) => *centres_only && polygon.is_none() && self.area.seam.is_none(),
             Shape::Segment { .. } | Shape::Capsule { .. } => false,
         };
-        if exact {
-            return report(hits);
-        }
+        let len = if is_exact { hits.len() } else { self.keep_exact(hits) };
+        report(&hits[..len])
+    }
+
+    /// Moves to the front of `hits` those that pass the exact test, and returns their number.
+    fn keep_exact(&self, hits: &mut [u32]) -> usize {
+        let (index, centres_only, piece) =
+            (self.scope.owner, self.search.centres_only, self.search.piece());
         let mut len = 0;
         for nth in 0..hits.len() {
-            let item = self.index.item(hits[nth] as usize);
-            let is_hit = match self.centres_only {
-                true => self.shape.touches(&Shape::point(item.centre())),
-                false => item.touches(&self.shape),
+            let item = index.item(hits[nth] as usize);
+            let is_hit = match centres_only {
+                true => item.meets(&Shape::point(item.centre()).into(), &piece),
+                false => item.touches(&piece),
             };
             hits[len] = hits[nth];
             len += usize::from(is_hit);
         }
-        report(&hits[..len])
+        len
     }
 }
 

@@ -2,8 +2,11 @@
 
 use crate::limits::{FARTHEST, GROW, MAX_COORDINATE, TINY};
 use crate::{Flaw, Rect};
+use clawfin_core::math;
 
 /// A filled shape, edge included. A point is a circle of radius 0.
+///
+/// A [`Polygon`](crate::Polygon) is a type of its own, as its corners would make every shape three times as large.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
@@ -70,14 +73,16 @@ impl Shape {
     #[must_use]
     pub fn moved(&self, by: impl Into<[f32; 2]>) -> Self {
         let [dx, dy] = by.into();
-        let moved = |[x, y]: [f32; 2]| [x + dx, y + dy];
+        self.with_points(|[x, y]| [x + dx, y + dy])
+    }
+
+    #[inline]
+    pub(crate) fn with_points(&self, moved: impl Fn([f32; 2]) -> [f32; 2]) -> Self {
         match *self {
             Self::Circle { centre, radius } => Self::circle(moved(centre), radius),
             Self::Rect(Rect { min, max }) => Self::rect(moved(min), moved(max)),
-            Self::Segment { from, to } => Self::Segment { from: moved(from), to: moved(to) },
-            Self::Capsule { from, to, radius } => {
-                Self::Capsule { from: moved(from), to: moved(to), radius }
-            }
+            Self::Segment { from, to } => Self::segment(moved(from), moved(to)),
+            Self::Capsule { from, to, radius } => Self::capsule(moved(from), moved(to), radius),
         }
     }
 
@@ -130,12 +135,14 @@ impl Shape {
 
     /// Half the width and height of a box around [`centre`](Self::centre) that holds the shape,
     /// and the radius of a circle that does.
+    #[inline(always)]
     pub(crate) fn extent(&self) -> ([f32; 2], f32) {
         if let Self::Circle { radius, .. } = *self {
             return ([radius; 2], radius);
         }
         let (Rect { min, max }, centre) = (self.reach(), self.centre());
-        let [x, y] = [0, 1].map(|axis| (max[axis] - centre[axis]).max(centre[axis] - min[axis]));
+        let along = |axis: usize| math::max(max[axis] - centre[axis], centre[axis] - min[axis]);
+        let (x, y) = (along(0), along(1));
         ([x, y], (x * x + y * y).sqrt() * GROW + TINY)
     }
 

@@ -41,13 +41,13 @@ impl Index {
         Threads::for_rows(table.len()).enter(|| {
             let unsorted = items(table).keys(table.ids());
             check_length("items", unsorted.len(), table.len())?;
-            let unsorted = unsorted.checked()?;
+            let unsorted = unsorted.checked(self.wrap())?;
             table.check_columns()?;
             self.arrange(unsorted);
             let moved = table.reorder_through(&self.order, &mut self.columns.keys);
             moved.expect("the index has checked its backend's order");
             // The table has moved its columns, so the index only copies them.
-            let sorted = self.spare.stage(items(table).keys(table.ids()));
+            let sorted = self.spare.stage(items(table).keys(table.ids()), self.columns.wrap);
             self.columns.fill(&sorted, Order::AsGiven);
             // This drops the old order first, so that the table can reuse its memory.
             self.use_slots_as_rows();

@@ -64,6 +64,14 @@ impl Detour {
         goals: &[[f32; 2]],
         directions: &mut [[f32; 2]],
     ) -> Result<(), Error> {
+        if let Some((name, index)) = [("crowd", crowd), ("walls", walls)]
+            .into_iter()
+            .find(|(_, index)| index.wrap().is_some())
+        {
+            return Err(
+                clawfin_core::BadValue::new(name, index, "an index that does not wrap").into()
+            );
+        }
         crowd.check_column("goals", goals.len())?;
         crowd.check_column("directions", directions.len())?;
         crowd.to_slots(goals, &mut self.goals)?;

@@ -68,6 +68,14 @@ impl PushApart {
         xs: &mut [f32],
         ys: &mut [f32],
     ) -> Result<(), Error> {
+        if let Some((name, index)) = [("crowd", crowd), ("walls", walls)]
+            .into_iter()
+            .find(|(_, index)| index.wrap().is_some())
+        {
+            return Err(
+                clawfin_core::BadValue::new(name, index, "an index that does not wrap").into()
+            );
+        }
         self.agents.load(crowd, weights, xs, ys)?;
         push::run(crowd, &self.agents, &mut self.moves)?;
         self.brake.run(crowd, &self.agents, &mut self.moves)?;

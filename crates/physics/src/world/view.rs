@@ -12,7 +12,8 @@ pub(super) struct View {
 }
 
 impl View {
-    pub(super) fn on(index: Index) -> Self {
+    pub(super) fn on(mut index: Index) -> Self {
+        index.clear_wrap();
         Self { current: OnceLock::new(), stale: index.into() }
     }
 

@@ -32,9 +32,24 @@ impl AnyBackend {
         Self::Other { backend: Box::new(backend), is_foreign: true }
     }
 
-    /// The grid's cells around `place`, if this is the grid and a pass can read them directly.
+    pub(crate) fn try_clone(&self) -> Option<Self> {
+        Some(match self {
+            Self::Grid(grid) => Self::Grid(grid.clone()),
+            Self::Other { backend, is_foreign } => {
+                Self::Other { backend: backend.duplicate()?, is_foreign: *is_foreign }
+            }
+        })
+    }
+
+    /// Whether it is brute force, which takes no short cut, so that it can check the others.
     #[inline]
-    pub(crate) fn lattice(&self, place: [f32; 2]) -> Option<Lattice<'_>> {
+    pub(crate) fn is_oracle(&self) -> bool {
+        matches!(self, Self::Other { backend, is_foreign: false } if backend.name() == Backend::Brute.name())
+    }
+
+    /// The grid's cells around `place`, or its outer ones, if this is the grid and a pass can read them directly.
+    #[inline]
+    pub(crate) fn lattice(&self, place: Option<[f32; 2]>) -> Option<Lattice<'_>> {
         match self {
             Self::Grid(grid) => grid.lattice(place),
             Self::Other { .. } => None,

@@ -19,6 +19,10 @@ impl Broadphase for Brute {
         Some(f32::INFINITY)
     }
 
+    fn duplicate(&self) -> Option<Box<dyn Broadphase>> {
+        Some(Box::new(Self))
+    }
+
     fn name(&self) -> &str {
         Backend::Brute.name()
     }

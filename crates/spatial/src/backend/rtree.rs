@@ -11,7 +11,7 @@ use clawfin_simd::LANES;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct RStarTree {
     tree: RTree<Leaf>,
     /// The number of slots in blocks. The later ones were inserted singly.
@@ -20,7 +20,7 @@ pub(super) struct RStarTree {
     centres: Vec<Centre>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Leaf {
     bounds: Rect,
     slots: Range<u32>,
@@ -103,6 +103,10 @@ impl Broadphase for RStarTree {
     fn approach(&self, ball: &mut Ball<'_>) -> bool {
         nearest_first(self.tree.root(), ball, &|ball, bounds| ball.gap_to(bounds), &Ball::push);
         true
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Broadphase>> {
+        Some(Box::new(self.clone()))
     }
 
     fn name(&self) -> &str {

@@ -42,6 +42,11 @@ impl<'a> Ball<'a> {
         }
     }
 
+    /// Takes the slots before `end` from now on, for those that the backend does not know.
+    pub(crate) fn admit(&mut self, end: u32) {
+        self.known_slots = end;
+    }
+
     /// How far `area` is from the centre, if the ball still reaches it.
     #[inline]
     pub fn gap_to(&self, area: &Rect) -> Option<f32> {

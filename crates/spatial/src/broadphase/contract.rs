@@ -20,8 +20,8 @@ pub trait Broadphase: Send + Sync {
     fn candidates(&self, query: &Query, runs: &mut Runs<'_>);
 
     /// Offers one more item, in the next unused slot: its box is `boxes.get(slot)`. Return `false`, as
-    /// the default does, to leave it to the index, which searches such items one by one and builds
-    /// again when they mount up.
+    /// the default does, to leave it to the index, which keeps such items in grids of its own until the next
+    /// build.
     fn insert(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {
         let _ = (slot, boxes);
         false
@@ -59,6 +59,12 @@ pub trait Broadphase: Send + Sync {
     /// default has none.
     fn regions(&self, area: &Rect, visit: &mut dyn FnMut(Rect, u32) -> bool) {
         let _ = (area, visit);
+    }
+
+    /// A copy of itself, for [`Index::clone`](crate::Index). With the default of none, a clone is put on the grid, where
+    /// it gives the same answers from other slots.
+    fn duplicate(&self) -> Option<Box<dyn Broadphase>> {
+        None
     }
 
     /// A name for reports.

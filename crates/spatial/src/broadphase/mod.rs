@@ -10,6 +10,7 @@ mod extent;
 mod path;
 mod runs;
 mod strip;
+mod union;
 
 pub use ball::Ball;
 pub use boxes::Boxes;
@@ -21,3 +22,4 @@ pub(crate) use boxes::HALF_GROW;
 pub(crate) use extent::Extent;
 pub(crate) use runs::{BATCH, Run};
 pub(crate) use strip::Strip;
+pub(crate) use union::Union;

@@ -2,7 +2,7 @@ use super::runs::Run;
 use super::strip::Strip;
 use crate::Rect;
 use crate::limits::{GROW, TINY};
-use crate::overlap::Point;
+use crate::point::Point;
 use std::fmt;
 use std::ops::Range;
 
@@ -49,6 +49,11 @@ impl<'a> Path<'a> {
         if run.start < run.end {
             self.length = ((self.test)(run) * GROW).into();
         }
+    }
+
+    /// Takes the slots before `end` from now on, for those that the backend does not know.
+    pub(crate) fn admit(&mut self, end: u32) {
+        self.known_slots = end;
     }
 
     /// How far along the path it first touches `area`, if what is left of it does.

@@ -72,10 +72,9 @@ impl<'a> Runs<'a> {
         self.len += usize::from(run.start < run.end);
     }
 
-    /// Adds the slots that the backend does not know.
-    pub(crate) fn push_tail(&mut self, slots: Range<u32>) {
-        self.wanted.end = slots.end;
-        self.push(slots);
+    /// Takes the slots before `end` from now on, for those that the backend does not know.
+    pub(crate) fn admit(&mut self, end: u32) {
+        self.wanted.end = end;
     }
 
     /// Whether the caller has seen enough. Later runs are ignored, so the backend may as well stop.

@@ -1,6 +1,6 @@
 //! The space between two parallel lines.
 
-use crate::overlap::Point;
+use crate::point::Point;
 
 /// The points whose [`offset`](Self::offset) is within `span`.
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,19 @@
-//! Rays and swept circles.
+//! Rays, and swept circles and boxes.
 
+mod batch;
+mod bracket;
+mod contact;
 mod hit;
 mod impact;
+mod legs;
 mod line;
 mod ray;
+mod screen;
+mod single;
+mod sink;
 mod trace;
 
+pub use batch::Casts;
 pub use hit::RayHit;
 pub use ray::Ray;
-pub use trace::Cast;
+pub use single::Cast;

@@ -1,139 +1,142 @@
-//! Casts a ray through the index: the backend follows it, and a vector screen picks the items to test exactly.
+//! Takes one ray through the index: the backend follows it, and a vector screen picks the items to test exactly.
 
-use super::hit::RayHit;
+use super::contact::Report;
 use super::line::Line;
 use super::ray::Ray;
-use crate::broadphase::{Path, Run};
-use crate::lanes::PaddedColumns;
-use crate::limits::{GROW, TINY};
-use crate::{Error, Index, Item};
+use super::screen::{Screen, Stretch};
+use crate::Wrap;
+use crate::broadphase::{Broadphase, Path, Run};
+use crate::limits::{GROW, MAX_LAPS};
+use crate::scope::Scope;
 use clawfin_simd::*;
 use std::ops::ControlFlow;
 
-impl Index {
-    /// The items that `ray` meets.
-    #[inline]
-    pub fn cast(&self, ray: Ray) -> Result<Cast<'_>, Error> {
-        Ok(Cast {
-            index: self,
-            line: ray.line().map_err(Error::BadQuery)?,
-            layers: None,
-            filter: |_| true,
+/// Reports the contacts of a checked ray. In a world that wraps, it may report an item once for each lap.
+pub(super) fn trace<'a>(scope: Scope<'a>, ray: &Ray, report: Report<'_, 'a>) {
+    match &scope.searched.columns.wrap {
+        Some(wrap) => trace_laps(scope, wrap, &ray.brought(wrap), report),
+        None => _ = trace_line(scope, &ray.line(), f32::INFINITY, report),
+    }
+}
+
+/// The world tiles the plane. For each tile that the ray crosses, this traces the image of the ray that is in the first.
+fn trace_laps<'a>(scope: Scope<'a>, wrap: &Wrap, ray: &Ray, report: Report<'_, 'a>) {
+    let (line, overhang) = (ray.image(wrap, [0.0; 2]), scope.searched.columns.overhang);
+    let axes = [0, 1].map(|axis| {
+        let period = f64::from(wrap.period[axis]);
+        let margin = (overhang[axis] + scope.searched.drift + line.width) * GROW + wrap.slack[axis];
+        Tiles {
+            start: if period > 0.0 {
+                line.origin[axis] - f64::from(wrap.bounds.min[axis])
+            } else {
+                0.0
+            },
+            rate: line.direction[axis],
+            period,
+            // Farther from the ray than this, an item has another image that is met no later.
+            margin: f64::from(margin).min(2.5 * period) + 1e-4 * period,
+        }
+    });
+    let longest = axes[0].longest().min(axes[1].longest()) as f32;
+    let ray = ray.max_distance(ray.max_distance.min(longest));
+    let mut wanted = line.length().min(longest);
+    for (x, span) in axes[0].crossed([0.0, wanted.into()]) {
+        for (y, [enter, _]) in axes[1].crossed(span) {
+            if enter > f64::from(wanted * GROW) {
+                break;
+            }
+            wanted = wanted.min(trace_line(scope, &ray.image(wrap, [x, y]), wanted, report));
+        }
+    }
+}
+
+/// A ray's way through the copies of the world along one axis.
+struct Tiles {
+    /// From the world's lower edge.
+    start: f64,
+    rate: f64,
+    /// It is 0 if the axis does not wrap.
+    period: f64,
+    /// How far outside a tile the ray may meet one of its items.
+    margin: f64,
+}
+
+impl Tiles {
+    fn longest(&self) -> f64 {
+        if self.period > 0.0 {
+            f64::from(MAX_LAPS) * self.period / self.rate.abs()
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    /// The tiles that the ray is near between two distances, in its order, each with its part of those distances.
+    fn crossed(&self, [from, to]: [f64; 2]) -> impl Iterator<Item = (f64, [f64; 2])> {
+        let sign = 1.0_f64.copysign(self.rate);
+        let tile = |distance: f64, side: f64| match self.period {
+            0.0 => 0.0,
+            period => ((self.start + self.rate * distance + side * self.margin) / period).floor(),
+        };
+        let (first, last) = (tile(from, -sign), tile(to, sign));
+        (0..=((last - first) * sign) as u32).map(move |nth| {
+            let tile = first + sign * f64::from(nth);
+            if self.period == 0.0 || self.rate == 0.0 {
+                return (tile, [from, to]);
+            }
+            let edges =
+                [tile * self.period - self.margin, (tile + 1.0) * self.period + self.margin];
+            let [a, b] = edges.map(|edge| (edge - self.start) / self.rate);
+            (tile, [a.min(b).max(from), a.max(b).min(to)])
         })
     }
 }
 
-/// A cast of one ray. Nothing runs until you ask for hits, which come by distance and then key.
-#[derive(Clone, Copy, Debug)]
-#[must_use]
-pub struct Cast<'a, F = fn(Item<'a>) -> bool> {
-    index: &'a Index,
-    line: Line,
-    layers: Option<u32>,
-    filter: F,
-}
-
-impl<'a, F: FnMut(Item<'a>) -> bool> Cast<'a, F> {
-    /// Meets only the items in any of `layers`.
-    #[inline]
-    pub fn layers(self, layers: u32) -> Self {
-        Self { layers: Some(layers), ..self }
+/// Returns the distance beyond which the report wants no more, or else the one that was `wanted` before.
+fn trace_line<'a>(scope: Scope<'a>, line: &Line, wanted: f32, report: Report<'_, 'a>) -> f32 {
+    let (index, length) = (scope.searched, line.length());
+    if wanted < 0.0 {
+        return wanted;
     }
-
-    /// Passes through the items that `keep` rejects, such as the one that fired.
-    #[inline]
-    pub fn filter(
-        self,
-        mut keep: impl FnMut(Item<'a>) -> bool,
-    ) -> Cast<'a, impl FnMut(Item<'a>) -> bool> {
-        let Self { index, line, layers, mut filter } = self;
-        Cast { index, line, layers, filter: move |item| filter(item) && keep(item) }
-    }
-
-    /// The nearest hit. Nothing is allocated.
-    #[inline]
-    pub fn first(mut self) -> Option<RayHit> {
-        let mut first: Option<RayHit> = None;
-        trace(self.index, &self.line, self.layers, &mut |item, hit| {
-            if first.is_none_or(|first| (hit.distance, hit.key) < (first.distance, first.key))
-                && (self.filter)(item)
-            {
-                first = Some(hit);
-            }
-            first.map_or(f32::INFINITY, |first| first.distance)
-        });
-        first
-    }
-
-    /// Every hit.
-    pub fn all(self) -> Vec<RayHit> {
-        let mut hits = Vec::new();
-        self.all_into(&mut hits);
-        hits
-    }
-
-    /// Like [`all`](Self::all), replacing the contents of `hits` and reusing its memory.
-    pub fn all_into(mut self, hits: &mut Vec<RayHit>) {
-        hits.clear();
-        trace(self.index, &self.line, self.layers, &mut |item, hit| {
-            hits.extend((self.filter)(item).then_some(hit));
-            f32::INFINITY
-        });
-        hits.sort_unstable_by_key(|hit| (hit.distance.to_bits(), hit.key));
-    }
-}
-
-/// Takes a hit, and returns the distance beyond which no more are wanted.
-type Report<'r, 'a> = &'r mut dyn FnMut(Item<'a>, RayHit) -> f32;
-
-fn trace<'a>(index: &'a Index, line: &Line, layers: Option<u32>, report: Report<'_, 'a>) {
-    let mut tracer = Tracer { index, line, layers, wanted: line.length(), report };
-    let mut test = |run: Run| dispatch!(simd => tracer.test(simd, run));
-    let ray = [line.origin, line.direction];
-    let mut path =
-        Path::new(ray, line.radius, line.length(), index.drift, index.known as u32, &mut test);
-    if !index.backend.follow(&mut path) {
+    let mut tracer = Tracer { scope, line, wanted, report };
+    let mut test = |run: Run| dispatch!(simd => tracer.test(simd, run)).min(length);
+    let (ray, known) = ([line.origin, line.direction], index.known as u32);
+    let mut path = Path::new(ray, line.width, length.min(wanted), index.drift, known, &mut test);
+    let followed = !index.may_have_crossed_seam() && index.backend.follow(&mut path);
+    path.admit(index.columns.len() as u32);
+    if followed {
+        index.tail.grids().iter().for_each(|grid| _ = grid.follow(&mut path));
+        path.push(index.loose_slots());
+    } else {
         let _ = index.runs(&path.bounds(), false, 0, &mut |runs| {
             runs.iter().for_each(|run| path.push(run.start..run.end));
             ControlFlow::Continue(())
         });
     }
-    if index.known < index.columns.len() {
-        test(Run { start: index.known as u32, end: index.columns.len() as u32 });
-    }
+    tracer.wanted
 }
 
 struct Tracer<'r, 'a> {
-    index: &'a Index,
+    scope: Scope<'a>,
     line: &'r Line,
-    layers: Option<u32>,
-    /// No hit beyond this distance is wanted.
+    /// No hit beyond this distance is wanted. It is negative if none at all is.
     wanted: f32,
     report: Report<'r, 'a>,
 }
 
 impl Tracer<'_, '_> {
-    /// Screens bounding circles against the line in `f32`, allowing for its rounding, and tests the
-    /// few that pass exactly. Returns the distance still wanted.
+    /// Returns the distance still wanted.
     #[inline(always)]
     fn test<S: Simd>(&mut self, simd: S, run: Run) -> f32 {
-        let columns = &self.index.columns;
-        let padded = PaddedColumns::of(columns);
-        let ([x, y], [along_x, along_y]) =
-            (self.line.origin.map(|v| v as f32), self.line.direction.map(|v| v as f32));
+        let (screen, line) = (Screen::new(self.scope), self.line);
+        let (origin, direction) = (line.start(), line.direction.map(|part| part as f32));
         for at in run.slots().step_by(native::width::<S>()) {
-            let items = padded.load(simd, at, true);
-            let (dx, dy) = (items.x - x, items.y - y);
-            let reach = (items.radius + (self.line.radius + TINY)) * GROW
-                + (dx.abs() + dy.abs()) * (GROW - 1.0);
-            let (ahead, aside) = (dx * along_x + dy * along_y, dx * along_y - dy * along_x);
-            let mut near = items.before(run.end as i32)
-                & aside.abs().simd_le(reach)
-                & ahead.simd_ge(-reach)
-                & ahead.simd_le(reach + self.wanted);
-            if let Some(layers) = self.layers {
-                near &= columns.in_layers::<S, S::u32s>(simd, at, layers);
-            }
+            let span = [0.0, self.wanted.min(line.length())];
+            let near = screen.near(
+                simd,
+                &Stretch { origin, direction, width: line.width, span },
+                at,
+                run.end as i32,
+            );
             for lane in set_bits(near.to_bitmask()) {
                 self.test_exactly(at + lane);
             }
@@ -143,10 +146,10 @@ impl Tracer<'_, '_> {
 
     #[inline(never)]
     fn test_exactly(&mut self, slot: usize) {
-        let item = self.index.item(slot);
-        let hits = item.parts().filter_map(|part| self.line.hit(item.key(), &part));
-        if let Some(hit) = hits.min_by_key(|hit| hit.distance.to_bits()) {
-            self.wanted = self.wanted.min((self.report)(item, hit));
+        if self.wanted >= 0.0
+            && let Some(wanted) = self.line.test(self.scope.item(slot), self.report)
+        {
+            self.wanted = self.wanted.min(wanted);
         }
     }
 }

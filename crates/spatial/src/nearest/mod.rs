@@ -3,4 +3,5 @@
 mod probe;
 mod search;
 
+pub(crate) use probe::Probe;
 pub use search::{Nearest, NearestHit};

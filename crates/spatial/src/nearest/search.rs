@@ -1,7 +1,9 @@
 //! Keeps the nearest of the items that a probe finds, and puts them in order.
 
 use super::probe::Probe;
+use crate::cone::Cone;
 use crate::limits::FARTHEST;
+use crate::scope::Scope;
 use crate::shape::{check_point, check_reach};
 use crate::{Error, Index, Item};
 use clawfin_simd::*;
@@ -17,7 +19,9 @@ impl Index {
         let point = point.into();
         check_point(point).map_err(Error::BadQuery)?;
         let max_distance = check_reach(max_distance).map_err(Error::BadQuery)?;
-        let probe = Probe { index: self, point, max_distance, by_centres: false, layers: None };
+        let (scope, point) =
+            (Scope::whole(self, None), self.wrap().map_or(point, |wrap| wrap.viewpoint(point)));
+        let probe = Probe { scope, point, max_distance, by_centres: false, cone: None };
         Ok(Nearest { probe, filter: None })
     }
 }
@@ -31,9 +35,16 @@ pub struct NearestHit {
     /// To the item's edge, and 0 from inside it; or to its centre, if that was asked for. As the
     /// radius or the limit of any search from the same point, it finds the item.
     pub distance: f32,
+    /// From the point to the item's centre: the shortest way, if the index [wraps](crate::Wrap).
+    pub offset: [f32; 2],
 }
 
 impl NearestHit {
+    #[inline(always)]
+    fn new(item: Item<'_>, point: [f32; 2], distance: f32) -> Self {
+        Self { key: item.key(), distance, offset: item.offset_from(point) }
+    }
+
     /// Distances are never negative, so their bits are in their order.
     #[inline(always)]
     fn rank(&self) -> (u32, u64) {
@@ -60,7 +71,15 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
     /// Finds only the items in any of `layers`.
     #[inline]
     pub fn layers(self, layers: u32) -> Self {
-        Self { probe: Probe { layers: Some(layers), ..self.probe }, ..self }
+        let scope = Scope::whole(self.probe.scope.owner, Some(layers));
+        Self { probe: Probe { scope, ..self.probe }, ..self }
+    }
+
+    /// Finds only the items whose centre is in a [cone](crate::Search::cone) from the point.
+    #[inline]
+    pub fn cone(self, heading: impl Into<[f32; 2]>, angle: f32) -> Result<Self, Error> {
+        let cone = Some(Cone::new(heading.into(), angle).map_err(Error::BadQuery)?);
+        Ok(Self { probe: Probe { cone, ..self.probe }, ..self })
     }
 
     /// Finds only the items that `keep` accepts. It sees some that turn out too far, in any order.
@@ -72,16 +91,16 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
         Nearest { probe: self.probe, filter: Some(move |item| self.keeps(item) && keep(item)) }
     }
 
-    /// The nearest. Nothing is allocated.
+    /// The nearest.
     #[inline]
     pub fn first(mut self) -> Option<NearestHit> {
         let (probe, mut first) = (self.probe, None::<NearestHit>);
         probe.search(1, &mut |distances, slots, _| {
             for (&distance, &slot) in distances.iter().zip(slots) {
-                let item = probe.index.item(slot as usize);
-                let found = NearestHit { key: item.key(), distance };
-                if first.is_none_or(|first| found.rank() < first.rank()) && self.keeps(item) {
-                    first = Some(found);
+                let item = probe.scope.owner.item(slot as usize);
+                let rank = (distance.to_bits(), item.key());
+                if first.is_none_or(|first| rank < first.rank()) && self.keeps(item) {
+                    first = Some(NearestHit::new(item, probe.point, distance));
                 }
             }
             first.map_or((0, FARTHEST), |first| (1, first.distance))
@@ -108,9 +127,9 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
             let items = distances
                 .iter()
                 .zip(slots)
-                .map(|(&distance, &slot)| (distance, probe.index.item(slot as usize)));
+                .map(|(&distance, &slot)| (distance, probe.scope.owner.item(slot as usize)));
             let nearby =
-                |(distance, item): (f32, Item<'_>)| NearestHit { key: item.key(), distance };
+                |(distance, item): (f32, Item<'_>)| NearestHit::new(item, probe.point, distance);
             match &mut self.filter {
                 Some(keep) => found.extend(items.filter(|&(_, item)| keep(item)).map(nearby)),
                 None => found.extend(items.map(nearby)),
@@ -149,9 +168,10 @@ fn sort(found: &mut [NearestHit]) {
 /// Places each item after as many as are nearer. Gives up if two are equally near.
 #[inline(always)]
 fn sort_by_counting<S: Simd>(simd: S, found: &mut [NearestHit]) -> bool {
-    let (mut distances, mut keys, mut places) = ([f32::NAN; RANKED], [0; RANKED], [0; RANKED]);
-    for ((nearby, distance), key) in found.iter().zip(&mut distances).zip(&mut keys) {
-        (*distance, *key) = (nearby.distance, nearby.key);
+    let (mut distances, mut places) = ([f32::NAN; RANKED], [0; RANKED]);
+    let mut rest = [(0, [0.0; 2]); RANKED];
+    for ((nearby, distance), rest) in found.iter().zip(&mut distances).zip(&mut rest) {
+        (*distance, *rest) = (nearby.distance, (nearby.key, nearby.offset));
     }
     let mut total = i32x8::splat(simd, 0);
     for at in (0..found.len()).step_by(LANES) {
@@ -165,7 +185,8 @@ fn sort_by_counting<S: Simd>(simd: S, found: &mut [NearestHit]) -> bool {
     let distinct = total.reduce_sum() as usize * 2 + found.len() == found.len() * found.len();
     if distinct {
         for nth in 0..found.len() {
-            found[places[nth] as usize] = NearestHit { key: keys[nth], distance: distances[nth] };
+            let (key, offset) = rest[nth];
+            found[places[nth] as usize] = NearestHit { key, distance: distances[nth], offset };
         }
     }
     distinct

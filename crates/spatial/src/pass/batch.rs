@@ -31,21 +31,22 @@ impl Batch<'_> {
     ) {
         let (mut ahead, mut scanned, mut overflow) =
             (Prefetch::new(), Buffer::new(), Overflow::default());
+        let plan = &plan.pruned();
         while !blocks.is_empty() {
             ahead.ensure(plan, blocks.clone());
             let (first, mut starts) = (blocks.start, [0; _]);
-            let (len, candidates) = match ahead.fetched_from(first, &mut starts) {
+            let (len, candidates, seam) = match ahead.fetched_from(first, &mut starts) {
                 0 => {
                     let all = scan_all(plan, first * LANES, &mut scanned, &mut overflow);
                     starts[1] = all.slots().len() as u32;
-                    (1, all)
+                    (1, all, plan.seam(first * LANES))
                 }
-                len => (len, ahead.all()),
+                len => (len, ahead.all(), None),
             };
             blocks.start += len;
             let lookers = &ahead.lookers_from(first)[..len];
             visit(&Batch {
-                sides: Sides::of(plan),
+                sides: Sides::of(plan, seam),
                 blocks: first..first + len,
                 lookers,
                 candidates,

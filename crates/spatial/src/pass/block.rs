@@ -4,7 +4,7 @@ use super::packed::{Candidates, Overflow};
 use super::prefetch::Prefetch;
 use super::reach::Plan;
 use super::scan::{Buffer, scan, scan_all};
-use crate::Index;
+use crate::{Index, Wrap};
 use clawfin_simd::dispatch;
 use std::fmt;
 use std::ops::{ControlFlow, Range};
@@ -41,6 +41,7 @@ impl<'a> Block<'a> {
         blocks: Range<usize>,
         mut visit: impl FnMut(&mut Self) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        let plan = plan.pruned();
         let mut block = Self {
             plan,
             nth: 0,
@@ -59,7 +60,30 @@ impl<'a> Block<'a> {
     /// The index that the candidates are in.
     #[inline(always)]
     pub fn among(&self) -> &'a Index {
-        self.plan.among
+        self.plan.among.owner
+    }
+
+    /// How the world wraps, if the pass's search from this block crosses its seam. Candidates are where they are
+    /// stored, so take each offset the [shortest](Wrap::shortest) way.
+    #[inline(always)]
+    pub fn seam(&self) -> Option<&'a Wrap> {
+        if self.ahead.has(self.nth) { None } else { self.plan.seam(self.nth * self.plan.width) }
+    }
+
+    /// The box that its candidates were gathered from, if that is one box: left, top, right and bottom.
+    #[inline(always)]
+    pub(super) fn area(&self) -> Option<[f32; 4]> {
+        self.ahead.has(self.nth).then(|| self.ahead.area(self.nth))
+    }
+
+    /// All that [`scan`](Self::scan) visits, in one batch of any length.
+    #[inline(always)]
+    pub(super) fn all(&mut self) -> Candidates<'_> {
+        let Self { plan, ahead, scanned, overflow, nth } = self;
+        match ahead.near(*nth) {
+            Some(near) => near,
+            None => scan_all(plan, *nth * LANES, scanned, overflow),
+        }
     }
 
     /// The block's slots. The last block may have fewer than [`LANES`].

@@ -4,6 +4,7 @@
 
 use super::reach::Plan;
 use super::{Block, Candidates};
+use crate::Wrap;
 use clawfin_simd::native::MAX_WIDTH;
 use clawfin_simd::*;
 use std::marker::PhantomData;
@@ -23,7 +24,7 @@ pub(super) type Report<'r> = &'r mut dyn FnMut(&[u32], &[u32]) -> ControlFlow<()
 /// Reports the pairs of `blocks` whose bounding circles touch. As two blocks may share a search, a pass must be
 /// divided only at even blocks.
 pub(super) fn find(plan: Plan<'_>, blocks: Range<usize>, report: Report<'_>) -> ControlFlow<()> {
-    let allowance = plan.seekers.columns.allowance().max(plan.among.columns.allowance());
+    let allowance = plan.seekers.columns.allowance().max(plan.among.owner.columns.allowance());
     let mut found = Found { seekers: [0; _], others: [0; _], len: 0, allowance, report };
     dispatch!(widest simd => found.add_at_best_width(simd, plan, blocks))?;
     found.flush()
@@ -55,10 +56,15 @@ impl<S: Simd, V: Vector<S>> Circles<S, V> {
     }
 
     #[inline(always)]
-    fn touch(self, others: Self, allowance: f32) -> V::Mask {
-        let (dx, dy) = (self.x - others.x, self.y - others.y);
-        let reach = (self.radius + others.radius) * allowance;
-        (dx * dx + dy * dy).simd_le(reach * reach)
+    fn touch(self, others: Self, allowance: f32, seam: Option<&Wrap>) -> V::Mask {
+        let (mut offset, mut reach) =
+            ([self.x - others.x, self.y - others.y], (self.radius + others.radius) * allowance);
+        if let Some(wrap) = seam {
+            offset = wrap.fold(offset);
+            // Other shapes are moved across the seam for their exact test, which rounds them.
+            reach += if allowance > 1.0 { wrap.slack[0] + wrap.slack[1] } else { 0.0 };
+        }
+        (offset[0] * offset[0] + offset[1] * offset[1]).simd_le(reach * reach)
     }
 }
 
@@ -106,26 +112,44 @@ impl Found<'_> {
                     slots: V::Bits::from_fn(simd, |lane| lane as u32) + slots.start as u32,
                     simd: PhantomData,
                 };
-                if plan.later_only {
-                    self.add_within(own)?;
+                // Nearly every block gets a copy of the code that has no seam in it.
+                match block.seam() {
+                    None => self.add_block(block, own, None),
+                    seam => self.add_block(block, own, seam),
                 }
-                block.try_scan(
-                    #[inline(always)]
-                    |near| self.add_near(own, near),
-                )
             },
+        )
+    }
+
+    #[inline(always)]
+    fn add_block<S: Simd, V: Vector<S>>(
+        &mut self,
+        block: &mut Block<'_>,
+        own: Circles<S, V>,
+        seam: Option<&Wrap>,
+    ) -> ControlFlow<()> {
+        if block.plan.later_only {
+            self.add_within(own, seam)?;
+        }
+        block.try_scan(
+            #[inline(always)]
+            |near| self.add_near(own, near, seam),
         )
     }
 
     /// The pairs inside a block are its lanes against themselves, rotated by up to half a turn.
     #[inline(always)]
-    fn add_within<S: Simd, V: Vector<S>>(&mut self, own: Circles<S, V>) -> ControlFlow<()> {
+    fn add_within<S: Simd, V: Vector<S>>(
+        &mut self,
+        own: Circles<S, V>,
+        seam: Option<&Wrap>,
+    ) -> ControlFlow<()> {
         self.make_room()?;
         let (mut others, mut touches) = (own, [own.slots.simd_ne(own.slots); MAX_WIDTH / 2]);
         let mut far_touches = touches[0];
         for (turn, touch) in (1..).zip(&mut touches[..V::LEN / 2]) {
             others = others.rotated();
-            *touch = own.touch(others, self.allowance);
+            *touch = own.touch(others, self.allowance, seam);
             if turn == V::LEN / 2 {
                 *touch &= own.slots.simd_lt(others.slots);
             }
@@ -152,6 +176,7 @@ impl Found<'_> {
         &mut self,
         own: Circles<S, V>,
         near: Candidates<'_>,
+        seam: Option<&Wrap>,
     ) -> ControlFlow<()> {
         let (simd, count) = (own.x.token(), near.slots().len());
         let (xs, ys, radii, slots) = (near.xs(), near.ys(), near.radii(), near.slots());
@@ -168,7 +193,7 @@ impl Found<'_> {
                     ..own
                 };
                 other.slots.store_slice(&mut self.others[len..len + V::LEN]);
-                len = self.append(len, own, own.touch(other, self.allowance));
+                len = self.append(len, own, own.touch(other, self.allowance, seam));
             }
             (self.len, first) = (len, first + STRIDE);
             if first >= count {

@@ -11,15 +11,17 @@
 mod batch;
 mod block;
 mod contacts;
+mod criteria;
 mod lanes;
 mod lists;
-mod loads;
+mod nearest;
 mod neighbours;
 mod packed;
 mod pairs;
 mod prefetch;
 mod reach;
 mod scan;
+mod selection;
 
 pub use batch::{Batch, BatchBlock};
 pub use block::{Block, LANES};
@@ -28,6 +30,7 @@ pub use lists::Neighbourhood;
 pub use neighbours::Neighbours;
 pub use packed::Candidates;
 pub use pairs::Pairs;
+pub use selection::Selection;
 
 /// Blocks in one thread's piece of a pass.
 const GRAIN: usize = 256;

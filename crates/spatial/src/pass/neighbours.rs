@@ -1,18 +1,15 @@
 //! The neighbours of every item.
 
-use super::lists::Lists;
 use super::reach::{Plan, Reach};
+use super::selection::{HELD, Selection};
 use super::{Block, GRAIN, LANES, Neighbourhood};
 use crate::error::check_length;
+use crate::scope::Scope;
 use crate::shape::check_reach;
 use crate::{Error, Index, Item};
 use clawfin_core::threads::Threads;
 use clawfin_simd::dispatch;
-use std::ops::{ControlFlow, Range};
-use std::sync::{Mutex, PoisonError};
-
-/// Results are written this many at a time.
-const HELD: usize = 32;
+use std::ops::ControlFlow;
 
 impl Index {
     /// For every item, the other items whose centres are within `radius` of its own.
@@ -64,10 +61,9 @@ impl<'a> Neighbours<'a> {
     fn new(index: &'a Index, reach: Reach<'a>) -> Self {
         let plan = Plan {
             seekers: index,
-            among: index,
+            among: Scope::whole(index, None),
             reach,
             seeker_layers: None,
-            layers: None,
             later_only: false,
             width: LANES,
         };
@@ -76,12 +72,56 @@ impl<'a> Neighbours<'a> {
 
     /// Counts only the items in any of `layers` as neighbours.
     pub fn layers(self, layers: u32) -> Self {
-        Self { plan: Plan { layers: Some(layers), ..self.plan } }
+        Self {
+            plan: Plan { among: Scope::whole(self.plan.among.owner, Some(layers)), ..self.plan },
+        }
     }
 
-    /// Looks for the neighbours in `other` instead: players, say, for an index of enemies.
+    /// Looks for the neighbours in `other` instead: players, say, for an index of enemies. It is the wrap of `other` that counts.
     pub fn among(self, other: &'a Index) -> Self {
-        Self { plan: Plan { among: other, ..self.plan } }
+        Self { plan: Plan { among: Scope::whole(other, self.plan.among.layers), ..self.plan } }
+    }
+
+    /// Keeps each item's nearest `count` neighbours, nearest first. That is by their centres, and of equals the lowest
+    /// key comes first. The pass's radius is the range, and may be infinite.
+    ///
+    /// ```
+    /// # use clawfin_spatial::{Index, Items};
+    /// let mut index = Index::default();
+    /// index.rebuild(Items::points(&[0.0, 3.0, 50.0], &[0.0, 4.0, 4.0]))?;
+    ///
+    /// let mut gaps = [None; 3];
+    /// let nearest = index.neighbours(f32::INFINITY)?.nearest(1);
+    /// nearest.map(&mut gaps, |me, mut near| near.next().map(|other| me.distance_to(other)))?;
+    /// assert_eq!(gaps, [Some(5.0), Some(5.0), Some(47.0)]);
+    /// # Ok::<(), clawfin_spatial::Error>(())
+    /// ```
+    pub fn nearest(self, count: usize) -> Selection<'a> {
+        self.all().nearest(count)
+    }
+
+    /// Keeps, for each item, the neighbours in any of the layers that `masks` has in its [row](Item::row): its enemies, say.
+    pub fn seeking(self, masks: &'a [u32]) -> Result<Selection<'a>, Error> {
+        self.all().seeking(masks)
+    }
+
+    /// Keeps, for each item, the neighbours in a [cone](crate::Search::cone) of this angle about the heading in its
+    /// [row](Item::row). In a kernel, use [`Near::in_cone`](crate::Near::in_cone).
+    pub fn cones(self, headings: &'a [[f32; 2]], angle: f32) -> Result<Selection<'a>, Error> {
+        self.all().cones(headings, angle)
+    }
+
+    /// Like [`cones`](Self::cones), with an angle in each row too.
+    pub fn cones_each(
+        self,
+        headings: &'a [[f32; 2]],
+        angles: &'a [f32],
+    ) -> Result<Selection<'a>, Error> {
+        self.all().cones_each(headings, angles)
+    }
+
+    pub(crate) fn all(self) -> Selection<'a> {
+        Selection::of(self.plan)
     }
 
     /// Sets each item's [row](Item::row) of `results` to what `compute` makes of it and its neighbours.
@@ -103,32 +143,7 @@ impl<'a> Neighbours<'a> {
         results: &mut [T],
         compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
     ) -> Result<(), Error> {
-        self.plan.seekers.check_column("results", results.len())?;
-        self.plan.among.check_rows("among")?;
-        if self.plan.seekers.rows_are_slots() {
-            self.map_slots(results, compute);
-            return Ok(());
-        }
-        // Keys are scattered over `results`, so threads take turns to write what they hold.
-        let results = Mutex::new(results);
-        let write = |held: &mut [Option<(usize, T)>]| {
-            let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
-            held.iter_mut()
-                .filter_map(Option::take)
-                .for_each(|(row, result)| results[row] = result);
-        };
-        self.threads().for_each(0..self.plan.seekers.block_count(), GRAIN, |blocks| {
-            let (mut held, mut len) = ([const { None }; HELD], 0);
-            self.visit(blocks, |item, near| {
-                held[len % HELD] = Some((item.row(), compute(item, near)));
-                len += 1;
-                if len % HELD == 0 {
-                    write(&mut held);
-                }
-            });
-            write(&mut held);
-        });
-        Ok(())
+        self.all().map(results, compute)
     }
 
     /// Like [`map`](Self::map), for keys of any size, such as entities: replaces the contents of `results`
@@ -138,25 +153,7 @@ impl<'a> Neighbours<'a> {
         results: &mut Vec<(u64, T)>,
         compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
     ) {
-        let columns = &self.plan.seekers.columns;
-        results.resize_with(columns.len(), Default::default);
-        self.map_slots(results, |item, near| (item.key(), compute(item, near)));
-        if self.plan.seekers.vacant > 0 {
-            let mut live = (0..columns.len()).map(|slot| columns.is_live(slot));
-            results.retain(|_| live.next() == Some(true));
-        }
-    }
-
-    fn map_slots<T: Send>(
-        self,
-        results: &mut [T],
-        compute: impl Fn(Item<'a>, Neighbourhood<'_>) -> T + Sync,
-    ) {
-        self.threads().for_each((0..results.len(), results), GRAIN * LANES, |(slots, results)| {
-            self.visit(slots.start / LANES..slots.end.div_ceil(LANES), |item, near| {
-                results[item.slot() - slots.start] = compute(item, near);
-            });
-        });
+        self.all().map_with_keys(results, compute);
     }
 
     /// Folds every item with its neighbours, whatever its key. Each share of the items is folded into
@@ -168,21 +165,7 @@ impl<'a> Neighbours<'a> {
         fold: impl Fn(&mut T, Item<'a>, Neighbourhood<'_>) + Sync,
         merge: impl Fn(T, T) -> T + Sync,
     ) -> T {
-        let job = |blocks: Range<usize>| {
-            let mut share = start();
-            self.visit(blocks, |item, near| fold(&mut share, item, near));
-            share
-        };
-        self.threads().reduce(0..self.plan.seekers.block_count(), GRAIN, &job, &merge)
-    }
-
-    #[inline(always)]
-    fn visit(self, blocks: Range<usize>, mut visit: impl FnMut(Item<'a>, Neighbourhood<'_>)) {
-        let mut lists = Lists::new();
-        let _ = Block::each(self.plan, blocks, |block| {
-            lists.visit(block, &mut visit);
-            ControlFlow::Continue(())
-        });
+        self.all().fold(start, fold, merge)
     }
 
     pub(super) fn threads(&self) -> Threads {
@@ -190,7 +173,7 @@ impl<'a> Neighbours<'a> {
     }
 
     /// The pass for vector kernels: runs `kernel` on every [`Block`], and stores what it returns for
-    /// block `n` in `results[n]`. Nothing is allocated.
+    /// block `n` in `results[n]`.
     ///
     /// Closures marked `#[inline(always)]` are compiled for each vector level, so plain loops over
     /// the lanes use the best instructions that the processor has.

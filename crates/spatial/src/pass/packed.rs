@@ -1,6 +1,8 @@
 //! Candidates, packed into contiguous columns.
 
 use crate::lanes::ItemLanes;
+use crate::loads::MAX_SLOTS_A_BLOCK;
+use crate::scope::Scope;
 use clawfin_simd::*;
 use std::ops::Range;
 
@@ -34,6 +36,12 @@ impl<const N: usize> Packed<N> {
         native::pack(items.radius, keep, &mut self.radii, len);
         native::pack(items.slots.cast_unsigned(), keep, &mut self.slots, len);
         len + native::count::<S>(keep)
+    }
+
+    /// Gives the first `len` candidates the slots that they have in the owner of `scope`.
+    #[inline(always)]
+    pub(super) fn translate(&mut self, len: usize, scope: &Scope<'_>) {
+        scope.translate(&mut self.slots[..len]);
     }
 
     #[inline(always)]
@@ -87,7 +95,7 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     /// The most candidates in one batch.
-    pub const MAX: usize = 512;
+    pub const MAX: usize = MAX_SLOTS_A_BLOCK;
 
     /// The x of each candidate's centre.
     #[inline(always)]

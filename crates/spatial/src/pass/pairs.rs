@@ -2,6 +2,7 @@
 
 use super::reach::{Plan, Reach};
 use super::{GRAIN, LANES, contacts};
+use crate::scope::Scope;
 use crate::{Error, Index, Item};
 use clawfin_core::threads::Threads;
 use std::ops::{ControlFlow, Range};
@@ -26,7 +27,7 @@ pub struct Pairs<'a> {
 }
 
 impl<'a> Pairs<'a> {
-    /// Looks for the second of each pair in `other` instead: players, say, for an index of enemies.
+    /// Looks for the second of each pair in `other` instead: players, say, for an index of enemies. It is the wrap of `other` that counts.
     pub fn among(self, other: &'a Index) -> Self {
         Self { second: Some(other), ..self }
     }
@@ -37,9 +38,9 @@ impl<'a> Pairs<'a> {
         Self { layers: Some([first, second]), ..self }
     }
 
-    /// Visits each pair, on this thread. Nothing is allocated.
+    /// Visits each pair, on this thread.
     pub fn for_each(self, visit: impl FnMut(Item<'a>, Item<'a>)) {
-        self.for_each_from(0..self.outer().block_count(), visit);
+        self.for_each_from(0..self.walk().plan.seekers.block_count(), visit);
     }
 
     /// Like [`for_each`](Self::for_each), until the visitor breaks.
@@ -48,7 +49,8 @@ impl<'a> Pairs<'a> {
         mut visit: impl FnMut(Item<'a>, Item<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let mut outcome = ControlFlow::Continue(());
-        let _ = self.run(0..self.outer().block_count(), &mut visit, |visit, a, b| {
+        let walk = self.walk();
+        let _ = self.run(&walk, 0..walk.plan.seekers.block_count(), &mut visit, |visit, a, b| {
             visit(a, b).map_break(|value| outcome = ControlFlow::Break(value))
         });
         outcome
@@ -61,7 +63,7 @@ impl<'a> Pairs<'a> {
         blocks: Range<usize>,
         mut visit: impl FnMut(Item<'a>, Item<'a>),
     ) {
-        let _ = self.run(blocks, &mut visit, |visit, a, b| {
+        let _ = self.run(&self.walk(), blocks, &mut visit, |visit, a, b| {
             visit(a, b);
             ControlFlow::Continue(())
         });
@@ -75,15 +77,16 @@ impl<'a> Pairs<'a> {
         fold: impl Fn(&mut T, Item<'a>, Item<'a>) + Sync,
         merge: impl Fn(T, T) -> T + Sync,
     ) -> T {
+        let walk = self.walk();
         let job = |blocks: Range<usize>| {
             let mut share = start();
-            let _ = self.run(blocks, &mut share, |share, a, b| {
+            let _ = self.run(&walk, blocks, &mut share, |share, a, b| {
                 fold(share, a, b);
                 ControlFlow::Continue(())
             });
             share
         };
-        let outer = self.outer();
+        let outer = walk.plan.seekers;
         Threads::for_rows(outer.len()).reduce(0..outer.block_count(), GRAIN, &job, &merge)
     }
 
@@ -122,57 +125,79 @@ impl<'a> Pairs<'a> {
             .is_none_or(|[first, second]| a.layers() & first != 0 && b.layers() & second != 0)
     }
 
-    /// Whether the blocks come from the second index. It is cheaper to walk the smaller one.
-    fn is_flipped(&self) -> bool {
-        self.second.is_some_and(|second| second.len() < self.first.len())
-    }
-
-    fn outer(&self) -> &'a Index {
-        self.second.filter(|_| self.is_flipped()).unwrap_or(self.first)
+    /// Chooses the side to take blocks from. It is cheaper to walk the smaller.
+    fn walk(&self) -> Walk<'a> {
+        let [first_layers, second_layers] = [0, 1].map(|side| self.layers.map(|both| both[side]));
+        let first = Scope::whole(self.first, first_layers);
+        let second = Scope::whole(self.second.unwrap_or(self.first), second_layers);
+        let size = |side: Scope<'_>| side.owner.members(side.layers);
+        let is_flipped = size(second) < size(first) && first.owner.wrap() == second.owner.wrap();
+        let (outer, among) = if is_flipped { (second, first) } else { (first, second) };
+        let outer = outer.pruned(outer.owner.len());
+        let (seekers, seeker_layers) = (outer.searched, outer.layers);
+        let plan = Plan {
+            seekers,
+            among,
+            reach: Reach::Touching,
+            seeker_layers,
+            later_only: false,
+            width: LANES,
+        };
+        if self.second.is_some() || outer.is_pruned() {
+            return Walk { plan, outer, is_flipped };
+        }
+        // Within one index, each pair is found from its earlier block.
+        let either = Scope::whole(self.first, self.layers.map(|[first, second]| first | second));
+        let plan = Plan { among: either, seeker_layers: either.layers, later_only: true, ..plan };
+        Walk { plan, outer: either, is_flipped: false }
     }
 
     #[inline]
     fn run<T>(
         &self,
+        &Walk { plan, outer, is_flipped }: &Walk<'a>,
         blocks: Range<usize>,
         state: &mut T,
         mut visit: impl FnMut(&mut T, Item<'a>, Item<'a>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (outer, flipped, alone) = (self.outer(), self.is_flipped(), self.second.is_none());
-        let inner = self.second.filter(|_| !flipped).unwrap_or(self.first);
-        let circles = outer.has_only_circles() && inner.has_only_circles();
+        let inner = plan.among.owner;
+        let circles = outer.owner.has_only_circles() && inner.has_only_circles();
         // Whether every pair that the kernel finds is visited as it is.
-        let plain = circles && self.layers.is_none() && !flipped;
-        let [seeker_layers, layers] = match self.layers {
-            Some([first, second]) if alone => [Some(first | second); 2],
-            Some([first, second]) if flipped => [Some(second), Some(first)],
-            Some([first, second]) => [Some(first), Some(second)],
-            None => [None; 2],
-        };
-        // Within one index, each pair is found from its earlier block.
-        let plan = Plan {
-            seekers: outer,
-            among: inner,
-            reach: Reach::Touching,
-            seeker_layers,
-            layers,
-            later_only: alone,
-            width: LANES,
-        };
+        let plain = circles && self.layers.is_none() && !is_flipped;
+        // A walk of a subset meets each of its items in the whole index too, and a pair of them from both sides.
+        let meets_own = self.second.is_none() && !plan.later_only;
         contacts::find(plan, blocks, &mut |seekers, others| {
-            let pairs = seekers.iter().zip(others);
-            let mut pairs = pairs.map(|(&a, &b)| (outer.item(a as usize), inner.item(b as usize)));
+            let mut slots = seekers.iter().zip(others).map(|(&a, &b)| (a as usize, b as usize));
             if plain {
-                return visit_all(pairs, state, &mut visit);
+                return visit_all(
+                    slots.map(|(a, b)| (outer.owner.item(a), inner.item(b))),
+                    state,
+                    &mut visit,
+                );
             }
-            pairs.try_for_each(|(a, b)| {
-                let (a, b) =
-                    if flipped || (alone && !self.accepts(a, b)) { (b, a) } else { (a, b) };
-                let is_pair = self.accepts(a, b) && (circles || a.touches_item(b));
+            slots.try_for_each(|(a, b)| {
+                let (a, b) = (outer.item(a), inner.item(b));
+                let (a, b) = if is_flipped || (plan.later_only && !self.accepts(a, b)) {
+                    (b, a)
+                } else {
+                    (a, b)
+                };
+                let is_repeat = meets_own && b.slot() <= a.slot() && self.accepts(b, a);
+                let is_pair = self.accepts(a, b) && !is_repeat && (circles || a.touches_item(b));
                 if is_pair { visit(state, a, b) } else { ControlFlow::Continue(()) }
             })
         })
     }
+}
+
+/// How a search for pairs goes.
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    plan: Plan<'a>,
+    /// Where the plan's seekers are.
+    outer: Scope<'a>,
+    /// Whether they are the second of each pair.
+    is_flipped: bool,
 }
 
 /// As an argument of its own, `state` is known not to alias the columns, and stays in registers.

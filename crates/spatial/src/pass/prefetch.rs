@@ -12,16 +12,16 @@
 //!
 //! Where [`Plan::width`] is sixteen, two blocks share a search, and count as one here.
 //!
-//! A block with too many candidates is left out of the batch, and `scan` serves it alone.
+//! A block with too many candidates is left out of the batch, and `scan` serves it alone. So is one at the seam of a
+//! world that wraps.
 
-use super::loads::{BlockLoads, Loads, MAX_LOADS, MAX_SLOTS};
 use super::packed::{Candidates, PADDING, Packed};
-use super::reach::{Lookers, Plan};
-use crate::Rect;
+use super::reach::{Lookers, Plan, rect};
 use crate::backend::grid::{LEVELS, Lattice, Patches};
 use crate::broadphase::{Run, Runs};
 use crate::columns::Columns;
 use crate::lanes::PaddedColumns;
+use crate::loads::{BlockLoads, Loads, MAX_LOADS, MAX_SLOTS};
 use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
 
@@ -86,6 +86,18 @@ impl Prefetch {
         Some(self.packed.near(start as usize..end as usize))
     }
 
+    /// Whether a block of the batch was not left out.
+    #[inline(always)]
+    pub(super) fn has(&self, block: usize) -> bool {
+        self.spans[(block - self.batch.start) % MAX_BLOCKS].is_some()
+    }
+
+    /// The box that a block of the batch searched: left, top, right and bottom.
+    #[inline(always)]
+    pub(super) fn area(&self, block: usize) -> [f32; 4] {
+        self.areas[(block - self.batch.start) % MAX_BLOCKS]
+    }
+
     /// The candidates of all the blocks, and what follows them.
     #[inline]
     pub(super) fn all(&self) -> Candidates<'_> {
@@ -120,7 +132,7 @@ impl Prefetch {
             self.measure(simd, plan);
             let load_count = self.list_loads(simd, plan, lattice.as_ref());
             // The two usual cases each get a copy of the filter with no branches in it.
-            match (plan.layers, plan.centres_only()) {
+            match (plan.among.layers, plan.centres_only()) {
                 (None, true) => self.filter(simd, plan, load_count, true, None),
                 (None, false) => self.filter(simd, plan, load_count, false, None),
                 (layers, centres_only) => self.filter(simd, plan, load_count, centres_only, layers),
@@ -128,14 +140,14 @@ impl Prefetch {
         });
     }
 
-    /// The grid's cells around the first block, unless some items are in the index's unsorted tail. The batch ends where they do.
+    /// The grid's cells around the first block, unless some items are in the index's tail. The batch ends where they do.
     #[inline(always)]
     fn find_lattice<'a>(&mut self, plan: &Plan<'a>) -> Option<Lattice<'a>> {
         let (index, own, first) =
-            (plan.among, &plan.seekers.columns, self.batch.start * plan.width);
+            (plan.among.searched, &plan.seekers.columns, self.batch.start * plan.width);
         let lattice = index
             .backend
-            .lattice([own.xs[first], own.ys[first]])
+            .lattice(Some([own.xs[first], own.ys[first]]))
             .filter(|_| index.known == index.columns.len())?;
         if std::ptr::eq(index, plan.seekers) && first < lattice.end() {
             self.batch.end = self.batch.end.min(lattice.end().div_ceil(plan.width));
@@ -172,17 +184,12 @@ impl Prefetch {
         plan: &Plan<'_>,
         lattice: Option<&Lattice<'_>>,
     ) -> usize {
-        let block_count = self.batch.len().min(MAX_BLOCKS);
+        let (block_count, index) = (self.batch.len().min(MAX_BLOCKS), plan.among.searched);
         if let Some(lattice) = lattice {
             let areas = &self.areas[..block_count.next_multiple_of(LANES)];
-            let rows = lattice.locate(
-                simd,
-                areas,
-                plan.among.drift,
-                plan.centres_only(),
-                &mut self.patches,
-            );
-            self.read_ahead(lattice, &plan.among.columns, rows);
+            let rows =
+                lattice.locate(simd, areas, index.drift, plan.centres_only(), &mut self.patches);
+            self.read_ahead(lattice, &index.columns, rows);
         }
         self.tried = MAX_BLOCKS.min(self.tried + 1);
 
@@ -194,6 +201,11 @@ impl Prefetch {
             if load_count * native::width::<S>() + Candidates::MAX > MAX_SLOTS {
                 (self.batch.end, self.tried) = (self.batch.start + block, block + 1);
                 break;
+            }
+            let area = rect(self.areas[block]);
+            if index.seam(&area, plan.centres_only()).is_some() {
+                self.spans[block] = None;
+                continue;
             }
             let first_slot = plan.first_wanted((self.batch.start + block) * plan.width);
             let mut list = BlockLoads {
@@ -220,8 +232,8 @@ impl Prefetch {
             };
             // The backend's own query serves other backends, and a block over an overfull cell.
             if listed.is_none() {
-                listed =
-                    list.refill_by_query(plan, &rect(self.areas[block]), first_slot, &mut runs);
+                let query = index.query(&area, plan.centres_only(), first_slot);
+                listed = list.refill_by_query(index, &query, &mut runs);
             }
             self.spans[block] = listed.map(|()| [list.start as u16, list.end as u16]);
             load_count = listed.map_or(load_count, |()| list.end);
@@ -263,7 +275,7 @@ impl Prefetch {
         centres_only: bool,
         layers: Option<u32>,
     ) {
-        let columns = &plan.among.columns;
+        let columns = &plan.among.searched.columns;
         let padded = PaddedColumns::of(columns);
         let mut packed_count = 0;
         for load in 0..load_count.min(MAX_LOADS) {
@@ -277,10 +289,6 @@ impl Prefetch {
             packed_count = self.packed.append(packed_count, &items, keep);
             self.offsets[load + 1] = packed_count as u16;
         }
+        self.packed.translate(packed_count, &plan.among);
     }
-}
-
-#[inline(always)]
-fn rect([left, top, right, bottom]: [f32; 4]) -> Rect {
-    Rect { min: [left, top], max: [right, bottom] }
 }

@@ -2,7 +2,8 @@
 
 use crate::columns::Columns;
 use crate::limits::{FARTHEST, GROW, TINY};
-use crate::{Index, Rect};
+use crate::scope::Scope;
+use crate::{Index, Rect, Wrap};
 use clawfin_simd::records::least_of_each;
 use clawfin_simd::*;
 
@@ -10,12 +11,10 @@ use clawfin_simd::*;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan<'a> {
     pub(super) seekers: &'a Index,
-    pub(super) among: &'a Index,
+    pub(super) among: Scope<'a>,
     pub(super) reach: Reach<'a>,
     /// Only the seekers in these layers look.
     pub(super) seeker_layers: Option<u32>,
-    /// Only the items in these layers are found.
-    pub(super) layers: Option<u32>,
     /// Whether a block looks only at the slots after its own.
     pub(super) later_only: bool,
     /// How many slots share one search: a block, or two.
@@ -30,6 +29,8 @@ pub(super) enum Reach<'a> {
     ByKey(&'a [f32]),
     /// The centres within a multiple of the seeker's radius.
     Scaled(f32),
+    /// The centres within a distance for each slot from `first` on.
+    Guessed { first: usize, reaches: &'a [f32] },
     /// The boxes that touch the seeker's own.
     Touching,
     /// The boxes that touch a circle around the seeker, with a radius for each slot.
@@ -45,16 +46,19 @@ pub(super) struct Sides<'a> {
     pub(super) edge_share: f32,
     /// Added to a lane's slot. In another index, that means nothing, and this makes it negative.
     pub(super) slot_bias: i32,
+    /// If the search crosses the seam of a world that wraps.
+    pub(super) seam: Option<&'a Wrap>,
 }
 
 impl<'a> Sides<'a> {
     #[inline(always)]
-    pub(super) fn of(plan: &Plan<'a>) -> Self {
+    pub(super) fn of(plan: &Plan<'a>, seam: Option<&'a Wrap>) -> Self {
         Self {
             own: &plan.seekers.columns,
-            among: &plan.among.columns,
+            among: &plan.among.owner.columns,
             edge_share: if plan.centres_only() { 0.0 } else { 1.0 },
-            slot_bias: if std::ptr::eq(plan.seekers, plan.among) { 0 } else { i32::MIN },
+            slot_bias: if plan.is_in_one_index() { 0 } else { i32::MIN },
+            seam,
         }
     }
 }
@@ -67,7 +71,35 @@ pub(super) struct Lookers {
     pub(super) reaches: [f32; LANES],
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    #[inline(always)]
+    pub(super) fn is_in_one_index(&self) -> bool {
+        std::ptr::eq(self.seekers, self.among.owner)
+    }
+
+    /// The same pass, in a subset of the layers that it looks for if that pays.
+    #[inline]
+    pub(super) fn pruned(self) -> Self {
+        // A subset has its slots in another order.
+        if self.later_only {
+            self
+        } else {
+            Self { among: self.among.pruned(self.seekers.len()), ..self }
+        }
+    }
+
+    /// How the world wraps, if the search of the block starting at `first` crosses its seam.
+    #[inline]
+    pub(super) fn seam(&self, first: usize) -> Option<&'a Wrap> {
+        self.among.searched.columns.wrap.as_ref()?;
+        let areas = (first..first + self.width).step_by(LANES).map(
+            |first| dispatch!(simd => self.boxes(simd, first, self.reaches(simd, first)).union()),
+        );
+        self.among
+            .searched
+            .seam(&areas.map(rect).fold(Rect::EMPTY, |a, b| a.union(&b)), self.centres_only())
+    }
+
     /// Those of the block starting at `first`.
     #[inline(always)]
     pub(super) fn lookers<S: Simd>(&self, first: usize, reach: f32x8<S>) -> Lookers {
@@ -109,6 +141,7 @@ impl Plan<'_> {
             Reach::Uniform(reach) => [splat(simd, reach); 2],
             Reach::Scaled(factor) => [load(simd, &columns.radii, first) * factor; 2],
             Reach::BySlot(reaches) => [load_repeating(simd, reaches, first); 2],
+            Reach::Guessed { first: start, reaches } => [load(simd, reaches, first - start); 2],
             Reach::ByKey(reaches) => {
                 let mut lanes = [0.0; LANES];
                 for (lane, slot) in lanes.iter_mut().zip(first..columns.len()) {
@@ -127,6 +160,11 @@ impl Plan<'_> {
             }
             None => [x, y],
         }
+    }
+
+    /// How far along x the item in `slot` looks.
+    pub(super) fn reach_of(&self, slot: usize) -> f32 {
+        dispatch!(simd => self.reaches(simd, slot - slot % LANES)[0].to_array())[slot % LANES]
     }
 
     /// The box that each lane searches. A lane sits out, with an empty box, if it has no item or
@@ -184,4 +222,9 @@ impl<S: Simd> LaneBoxes<S> {
             )
         })
     }
+}
+
+#[inline(always)]
+pub(super) fn rect([left, top, right, bottom]: [f32; 4]) -> Rect {
+    Rect { min: [left, top], max: [right, bottom] }
 }

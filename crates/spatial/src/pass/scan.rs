@@ -2,9 +2,9 @@
 
 use super::packed::{Candidates, Overflow, PADDING, Packed};
 use super::reach::Plan;
-use crate::Rect;
 use crate::broadphase::Run;
-use crate::lanes::PaddedColumns;
+use crate::lanes::{Area, PaddedColumns};
+use crate::{Rect, Wrap};
 use clawfin_simd::native::MAX_WIDTH;
 use clawfin_simd::*;
 use std::ops::ControlFlow;
@@ -28,11 +28,12 @@ pub(super) fn scan(
     });
     let mut scan = Scan {
         plan,
+        seam: plan.seam(first),
         first_slot: plan.first_wanted(first),
         packed,
         len: 0,
         visit,
-        covered: [Rect::EMPTY; _],
+        covered: [Area { rect: Rect::EMPTY, seam: None }; _],
         covered_len: 0,
     };
     scan.cover(&boxes[..plan.width])?;
@@ -66,12 +67,13 @@ pub(super) fn scan_all<'b>(
 
 struct Scan<'a> {
     plan: &'a Plan<'a>,
+    seam: Option<&'a Wrap>,
     first_slot: u32,
     packed: &'a mut Buffer,
     len: usize,
     visit: &'a mut dyn FnMut(Candidates<'_>) -> ControlFlow<()>,
     /// The areas already searched, whose items must not be gathered again.
-    covered: [Rect; MAX_WIDTH],
+    covered: [Area<'a>; MAX_WIDTH],
     covered_len: usize,
 }
 
@@ -86,8 +88,12 @@ impl Scan<'_> {
             return self.cover_in_two(boxes);
         }
         let (mut first_batch, mut split) = (true, false);
-        let flow =
-            self.plan.among.runs(&area, self.plan.centres_only(), self.first_slot, &mut |runs| {
+        let searched = Area::new(area, self.seam);
+        let flow = self.plan.among.searched.runs(
+            &searched.to_ask(),
+            self.plan.centres_only(),
+            self.first_slot,
+            &mut |runs| {
                 split = std::mem::take(&mut first_batch)
                     && runs.iter().map(|run| run.slots().len().div_ceil(LANES)).sum::<usize>()
                         > WORTH_SPLITTING
@@ -95,13 +101,14 @@ impl Scan<'_> {
                 if split {
                     ControlFlow::Break(())
                 } else {
-                    dispatch!(widest simd => self.filter(simd, runs, area))
+                    dispatch!(widest simd => self.filter(simd, runs, searched))
                 }
-            });
+            },
+        );
         if split {
             return self.cover_in_two(boxes);
         }
-        self.covered[self.covered_len] = area;
+        self.covered[self.covered_len] = searched;
         self.covered_len += 1;
         flow
     }
@@ -113,9 +120,9 @@ impl Scan<'_> {
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&mut self, simd: S, runs: &[Run], area: Rect) -> ControlFlow<()> {
+    fn filter<S: Simd>(&mut self, simd: S, runs: &[Run], area: Area<'_>) -> ControlFlow<()> {
         let (columns, centres_only, layers) =
-            (&self.plan.among.columns, self.plan.centres_only(), self.plan.layers);
+            (&self.plan.among.searched.columns, self.plan.centres_only(), self.plan.among.layers);
         let padded = PaddedColumns::of(columns);
         for run in runs {
             for at in run.slots().step_by(native::width::<S>()) {
@@ -123,7 +130,7 @@ impl Scan<'_> {
                     self.hand_over()?;
                 }
                 let items = padded.load(simd, at, centres_only);
-                let mut keep = items.before(run.end as i32) & items.touch(&area);
+                let mut keep = items.before(run.end as i32) & items.reach(&area);
                 if !keep.any_true() {
                     continue;
                 }
@@ -131,7 +138,7 @@ impl Scan<'_> {
                     keep &= columns.in_layers::<S, S::u32s>(simd, at, layers);
                 }
                 for covered in &self.covered[..self.covered_len] {
-                    keep &= !items.touch(covered);
+                    keep &= !items.reach(covered);
                 }
                 self.len = self.packed.append(self.len, &items, keep);
             }
@@ -140,6 +147,7 @@ impl Scan<'_> {
     }
 
     fn hand_over(&mut self) -> ControlFlow<()> {
+        self.packed.translate(self.len, &self.plan.among);
         (self.visit)(self.packed.near(0..std::mem::take(&mut self.len)))
     }
 }

@@ -6,7 +6,7 @@ use super::lattice::Lattice;
 use crate::broadphase::{Ball, Boxes, Broadphase, Path, Query, Runs};
 use crate::{Backend, Rect};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Grid {
     hierarchy: Hierarchy,
     scratch: Scratch,
@@ -14,14 +14,19 @@ pub(crate) struct Grid {
 
 impl Grid {
     #[inline]
-    pub(crate) fn lattice(&self, place: [f32; 2]) -> Option<Lattice<'_>> {
+    pub(crate) fn lattice(&self, place: Option<[f32; 2]>) -> Option<Lattice<'_>> {
         Lattice::around(&self.hierarchy, place)
+    }
+
+    /// Like [`Broadphase::build`], for the slots from `first` on.
+    pub(crate) fn build_from(&mut self, first: u32, boxes: Boxes<'_>, order: &mut [u32]) {
+        self.hierarchy.build(first, boxes, order, &mut self.scratch);
     }
 }
 
 impl Broadphase for Grid {
     fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32]) {
-        self.hierarchy.build(boxes, order, &mut self.scratch);
+        self.build_from(0, boxes, order);
     }
 
     fn insert(&mut self, slot: u32, boxes: Boxes<'_>) -> bool {

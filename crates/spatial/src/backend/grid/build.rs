@@ -19,7 +19,7 @@ const FEW: usize = 2 * LANES;
 const CROWDED: Range<u32> = 12..4 * OVERFULL;
 
 /// Memory that one build leaves for the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scratch {
     /// For each item of a level: 0 if it is too large for the cells, or else its cell plus 1.
     buckets: Vec<u32>,
@@ -29,9 +29,16 @@ pub(super) struct Scratch {
 }
 
 impl Hierarchy {
-    pub(super) fn build(&mut self, boxes: Boxes<'_>, order: &mut [u32], scratch: &mut Scratch) {
+    pub(super) fn build(
+        &mut self,
+        first: u32,
+        boxes: Boxes<'_>,
+        order: &mut [u32],
+        scratch: &mut Scratch,
+    ) {
         let Scratch { buckets, rows, columns } = scratch;
-        self.chains.reset(order.len() as u32);
+        let end = first + order.len() as u32;
+        self.chains.reset(end);
         // With room for some inner levels, the first giant or crowd does not allocate.
         let spare = order.len() / 16;
         empty_with_room(&mut self.levels, 4 + spare / OVERFULL as usize);
@@ -42,14 +49,14 @@ impl Hierarchy {
         empty_with_room(rows, spare);
         columns.iter_mut().for_each(|column| empty_with_room(column, spare));
 
-        self.add_level(0..order.len() as u32, 0);
+        self.add_level(first..end, 0);
         if !self.sort_level(0, boxes, order, buckets) {
             order.iter_mut().zip(0..).for_each(|(row, nth)| *row = nth);
         }
         // Sorting a level adds its inner levels to the list.
         let mut next = 1;
         while let Some(Level { slots, .. }) = self.levels.get(next) {
-            let order = &mut order[slots.start as usize..slots.end as usize];
+            let order = &mut order[(slots.start - first) as usize..(slots.end - first) as usize];
             rows.clear();
             rows.extend_from_slice(order);
             if self.sort_level(next, subset(boxes, rows, columns), order, buckets) {

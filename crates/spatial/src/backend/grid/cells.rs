@@ -1,6 +1,6 @@
 //! Chooses the cells of a grid from its items, and maps places to them.
 
-use super::sample::Sample;
+use super::sample::trimmed_span;
 use crate::Rect;
 use crate::broadphase::Strip;
 use crate::limits::GROW;
@@ -286,17 +286,5 @@ impl Cells {
         let cells = (values - self.origin[axis]) * self.per_unit[axis];
         let cells = fast_min(fast_max(cells, splat(simd, 0.0)), splat(simd, self.last[axis]));
         (cells + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
-    }
-}
-
-/// The part of `whole` where nearly all of `values` lie, so that strays cannot stretch the cells.
-fn trimmed_span(values: &[f32], whole: [f32; 2]) -> [f32; 2] {
-    let mut sample = Sample::of(values.len(), |row| values[row]);
-    let (low, high) = (sample.quantile(0.05), sample.quantile(0.95));
-    let allowance = (high - low) * 0.3;
-    if allowance > 0.0 {
-        [whole[0].max(low - allowance), whole[1].min(high + allowance)]
-    } else {
-        whole
     }
 }

@@ -1,11 +1,11 @@
 //! Items that arrive between builds. Each joins a chain that hangs from its cell. The few that
-//! are too large or too crowded for that join a *loose* chain, which every query sees.
+//! are too large, too crowded or too far out for that join a *loose* chain, which every query sees.
 
 /// A chain this long takes no more.
-const LONGEST: usize = 32;
+const LONGEST: usize = 8;
 const END: u32 = u32::MAX;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Chains {
     /// For each entry of `Hierarchy::starts`, and then for the loose chain, its newest slot. Empty until
     /// an item is offered.

@@ -4,7 +4,7 @@ use super::chains::Chains;
 use super::level::{Level, OVERFULL};
 use std::ops::Range;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Hierarchy {
     /// The outermost comes first.
     pub(super) levels: Vec<Level>,

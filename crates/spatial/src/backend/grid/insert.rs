@@ -27,6 +27,10 @@ impl Hierarchy {
                 }
                 level.margin = half;
             }
+            // The outermost cells would take all that is beyond them, and every search out there would walk their chains.
+            if id == 0 && !level.cells.is_near(centre) {
+                break;
+            }
             let Some([column, row]) = level.cells.admit(centre) else { break };
             let level = &self.levels[id];
             match self.finer_id(level, self.slots(level, row, column..column + 1)) {

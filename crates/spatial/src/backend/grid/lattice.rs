@@ -3,6 +3,7 @@
 
 use super::hierarchy::Hierarchy;
 use super::level::{Level, OVERFULL};
+use crate::Rect;
 use crate::broadphase::Run;
 use clawfin_simd::*;
 use std::ops::Range;
@@ -31,9 +32,9 @@ pub(crate) struct Lattice<'a> {
 }
 
 impl<'a> Lattice<'a> {
-    /// `None` if the grid is empty, has had items inserted, or has too many levels there.
+    /// `None` if the grid is empty, has had items inserted, or has too many levels there. With no `place`, it has no finer level.
     #[inline]
-    pub(super) fn around(grid: &'a Hierarchy, place: [f32; 2]) -> Option<Self> {
+    pub(super) fn around(grid: &'a Hierarchy, place: Option<[f32; 2]>) -> Option<Self> {
         let outermost = grid.levels.first().filter(|_| grid.chains.is_empty())?;
         let mut lattice = Self { starts: &grid.starts, levels: [(outermost, None); _], len: 0 };
         let mut next = Some(outermost);
@@ -43,7 +44,7 @@ impl<'a> Lattice<'a> {
                 large = &grid.levels[coarser];
                 lattice.push(large, None)?;
             }
-            next = level.finer.and_then(|_| {
+            next = level.finer.and(place).and_then(|place| {
                 let [column, row] = level.cells.nearest_to(place);
                 grid.finer(level, grid.slots(level, row, column..column + 1))
             });
@@ -63,6 +64,19 @@ impl<'a> Lattice<'a> {
     #[inline(always)]
     pub(crate) fn end(&self) -> usize {
         self.levels[self.len - 1].0.slots.end as usize
+    }
+
+    /// The longer side of a cell of its innermost level. It is 0 if that has only one.
+    pub(crate) fn cell_side(&self) -> f32 {
+        self.levels[self.len - 1].0.cells.side()
+    }
+
+    /// A box around every item.
+    pub(crate) fn bounds(&self) -> Rect {
+        let each = self.levels[..self.len]
+            .iter()
+            .map(|(level, _)| level.cells.bounds().widened(level.margin));
+        each.fold(Rect::EMPTY, |all, one| all.union(&one))
     }
 
     /// Finds the cells under each of `areas`, once it is widened by `drift`. Returns the row after the last that they
@@ -104,6 +118,24 @@ impl<'a> Lattice<'a> {
             }
         }
         farthest.reduce_max() as usize
+    }
+
+    /// Brings into the cache the first rows of scattered `patches`, side by side, so that [`runs`](Self::runs) need not
+    /// wait for each in turn.
+    #[inline]
+    pub(crate) fn read_ahead(&self, patches: &[[Patches; LEVELS]]) {
+        let mut read = 0;
+        for Patches { start, end, mirror, .. } in
+            patches.iter().map(|levels| &levels[(self.len - 1) % LEVELS])
+        {
+            for lane in 0..LANES {
+                let rows = [start[lane], mirror[lane] - end[lane]];
+                read ^= rows.iter().fold(0, |read, &cell| {
+                    read ^ self.starts[(cell as usize).min(self.starts.len() - 1)]
+                });
+            }
+        }
+        std::hint::black_box(read);
     }
 
     /// Where the cells of some rows of the innermost level start, and then where they end.

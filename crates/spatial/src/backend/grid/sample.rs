@@ -23,3 +23,15 @@ impl Sample {
         *self.values[..self.len].select_nth_unstable_by(rank, f32::total_cmp).1
     }
 }
+
+/// The part of `whole` where nearly all of `values` lie, so that strays cannot stretch the cells.
+pub(super) fn trimmed_span(values: &[f32], whole: [f32; 2]) -> [f32; 2] {
+    let mut sample = Sample::of(values.len(), |row| values[row]);
+    let (low, high) = (sample.quantile(0.05), sample.quantile(0.95));
+    let allowance = (high - low) * 0.3;
+    if allowance > 0.0 {
+        [whole[0].max(low - allowance), whole[1].min(high + allowance)]
+    } else {
+        whole
+    }
+}

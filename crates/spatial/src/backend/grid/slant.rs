@@ -1,6 +1,7 @@
 //! Finds out whether items lie along a slanted line, as on a road or a front. Most cells of a lattice around them would
 //! be empty, and the rest overfull.
 
+use super::sample::trimmed_span;
 use crate::Rect;
 use crate::broadphase::Strip;
 use clawfin_simd::*;
@@ -12,7 +13,8 @@ const MAX_THICKNESS: f32 = 128.0;
 pub(super) fn thin_strip(centres: [&[f32]; 2], bounds: Rect) -> Option<Strip> {
     let ([width, height], count) = (bounds.size(), centres[0].len());
     let length = f64::from(width).hypot(height.into()) as f32;
-    let limit = (length * MAX_THICKNESS / count as f32).min(width.min(height) / 4.0);
+    let thickest = length * MAX_THICKNESS / count as f32;
+    let limit = thickest.min(width.min(height) / 4.0);
     // For the rounding of the offsets.
     let slack = (width + height) * (8.0 * f32::EPSILON);
     [width, -width].into_iter().filter(|_| limit > slack.max(1e-15)).find_map(|run| {
@@ -23,7 +25,15 @@ pub(super) fn thin_strip(centres: [&[f32]; 2], bounds: Rect) -> Option<Strip> {
         };
         // A few items are enough to turn down nearly any scene.
         let span = span_of(LANES.max(count / 4)).and_then(|_| span_of(LANES))?.map(f64::from);
-        Some(Strip { anchor: bounds.min.map(f64::from), normal: normal.map(f64::from), span })
+        // A crowd and one far stray lie on a line too, but fill next to none of its length.
+        let axis = usize::from(height > width);
+        let [from, to] = trimmed_span(centres[axis], [bounds.min[axis], bounds.max[axis]]);
+        let is_thin = ((span[1] - span[0]) as f32) < thickest * ((to - from) / width.max(height));
+        is_thin.then(|| Strip {
+            anchor: bounds.min.map(f64::from),
+            normal: normal.map(f64::from),
+            span,
+        })
     })
 }
 

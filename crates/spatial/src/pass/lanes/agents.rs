@@ -41,7 +41,8 @@ impl Block<'_> {
     pub fn agents_within<S: Simd>(&mut self, simd: S, radius: f32) -> Agents<'_, S> {
         let (plan, first_slot) = (self.plan.within(radius), self.slots().start);
         let lookers = plan.lookers(first_slot, splat(simd, radius));
-        Agents::new(simd, Sides::of(&plan), first_slot, &lookers, self.all_within(radius))
+        let sides = Sides::of(&plan, plan.seam(first_slot));
+        Agents::new(simd, sides, first_slot, &lookers, self.all_within(radius))
     }
 }
 
@@ -63,6 +64,7 @@ impl<'a, S: Simd> Agents<'a, S> {
                 + (first_slot as i32 + sides.slot_bias),
             candidates: candidates.of_one_length(),
             among: sides.among,
+            seam: sides.seam,
         };
         Self { seekers, own: sides.own, first_slot }
     }
@@ -120,6 +122,12 @@ impl<'a, S: Simd> Agents<'a, S> {
     #[inline(always)]
     pub fn neighbours(&self) -> Near<'a, S> {
         Near::new(self.seekers)
+    }
+
+    /// From some places to others: the shortest way, if the index of the neighbours [wraps](crate::Wrap).
+    #[inline(always)]
+    pub fn offset_between(&self, from: Vectors<S>, to: Vectors<S>) -> Vectors<S> {
+        self.seekers.among.shortest(to - from)
     }
 
     /// No lane's item or neighbour has a larger radius. It differs between backends, so use it only to skip

@@ -137,7 +137,7 @@ impl<'a, S: Simd> LaneBest<'a, S> {
     /// From each agent to its choice, or zero where there is none.
     #[inline(always)]
     pub fn offset(&self) -> Vectors<S> {
-        self.is_some().select(self.position - self.own, [0.0; 2])
+        self.is_some().select(self.among.shortest(self.position - self.own), [0.0; 2])
     }
 
     /// Takes `amount` off the best scores so far, as when a term that is dear to work out is added only for the leaders.

@@ -140,9 +140,9 @@ impl Neighbours<'_> {
 
     fn check_indexes(&self) -> Result<(), Error> {
         self.plan.seekers.check_rows("results")?;
-        self.plan.among.check_rows("among")?;
+        self.plan.among.owner.check_rows("among")?;
         let has_only_circles =
-            self.plan.seekers.has_only_circles() && self.plan.among.has_only_circles();
+            self.plan.seekers.has_only_circles() && self.plan.among.owner.has_only_circles();
         if self.plan.centres_only() || has_only_circles {
             return Ok(());
         }

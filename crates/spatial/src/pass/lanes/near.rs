@@ -5,6 +5,7 @@ use super::neighbour::Neighbour;
 use super::others::Others;
 use super::screen::{Conditions, SCREENED, Screen, spread};
 use super::seekers::Seekers;
+use crate::cone::Cone;
 use crate::pass::packed::Window;
 use clawfin_core::lanes::{Floats, Ints, LANES, Mask, Operand, Simd, Term, Vectors};
 use clawfin_simd::{SimdBase, load, set_bits, unlikely};
@@ -36,6 +37,7 @@ impl<'a, S: Simd> Near<'a, S> {
             least_core: 0.0,
             larger_than: None,
             smaller_than: None,
+            cone: None,
         };
         Self { seekers, conditions }
     }
@@ -99,6 +101,19 @@ impl<'a, S: Simd> Near<'a, S> {
             Some(before) => radius.at_most(before),
             None => radius,
         });
+        self
+    }
+
+    /// Those whose centre is in each lane's [cone](crate::Search::cone), in place of any cone so far. A lane whose angle is
+    /// negative or NaN has none.
+    #[inline(always)]
+    pub fn in_cone(
+        mut self,
+        heading: impl Operand<S, Lanes = Vectors<S>>,
+        angle: impl Operand<S, Lanes = Floats<S>>,
+    ) -> Self {
+        let simd = self.simd();
+        self.conditions.cone = Some(Cone::in_lanes(heading.to_lanes(simd), angle.to_lanes(simd)));
         self
     }
 

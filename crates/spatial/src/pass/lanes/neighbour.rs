@@ -30,7 +30,7 @@ impl<S: Simd> Neighbour<'_, S> {
         Self { mask: self.mask & lanes, ..self }
     }
 
-    /// From each lane's centre to its own.
+    /// From each lane's centre to its own: the shortest way, if the index [wraps](crate::Wrap).
     #[inline(always)]
     pub fn offset(&self) -> Vectors<S> {
         self.others.offset

@@ -7,6 +7,7 @@
 use super::neighbour::Neighbour;
 use super::others::Others;
 use super::seekers::Seekers;
+use crate::cone::Cone;
 use crate::pass::packed::Window;
 use clawfin_core::lanes::{Floats, Ints, Mask, Simd, Term, Vectors};
 use clawfin_simd::*;
@@ -18,6 +19,8 @@ const GROUP: usize = 3;
 /// The screen rounds in another way than the exact test, so it scales its limits by this, and adds `TINY` to their squares.
 const WIDER: f32 = 1.0001;
 const TINY: f32 = 1e-30;
+/// For the same reason it turns the edge of a cone outward, by this angle.
+const WIDER_ANGLE: f32 = 1e-3;
 
 /// What a neighbour must be. The compiler knows which are `None`, and leaves out their tests.
 #[derive(Clone, Copy)]
@@ -32,6 +35,7 @@ pub(super) struct Conditions<S: Simd> {
     pub(super) least_core: f32,
     pub(super) larger_than: Option<Floats<S>>,
     pub(super) smaller_than: Option<Floats<S>>,
+    pub(super) cone: Option<Cone<Floats<S>>>,
 }
 
 impl<S: Simd> Conditions<S> {
@@ -101,6 +105,10 @@ impl<'a, S: Simd> Screen<'a, S> {
     /// multiply-adds.
     #[inline(always)]
     pub(super) fn survivors(&self, window: Window<'_>, count: usize) -> u64 {
+        if self.seekers.seam.is_some() {
+            unlikely();
+            return !(u64::MAX << count);
+        }
         // A third register of the widest would be empty for most blocks of a sparse scene.
         if const { native::width::<S>() == native::MAX_WIDTH } && count <= 2 * native::MAX_WIDTH {
             return self.survivors_by::<2>(window, count);
@@ -111,7 +119,7 @@ impl<'a, S: Simd> Screen<'a, S> {
     /// It holds `N` registers of candidates while the agents go by.
     #[inline(always)]
     fn survivors_by<const N: usize>(&self, window: Window<'_>, count: usize) -> u64 {
-        let Conditions { within, core, larger_than, smaller_than, .. } = self.conditions;
+        let Conditions { within, core, larger_than, smaller_than, cone, .. } = self.conditions;
         let simd = self.range.simd();
         let limit = (self.range + self.own_rim) * WIDER;
         // The part of a candidate's radius beyond this adds to the limit.
@@ -125,6 +133,12 @@ impl<'a, S: Simd> Screen<'a, S> {
         let [own_xs, own_ys] = self.seekers.position.to_parts();
         let lows = larger_than.unwrap_or(limit).to_array();
         let highs = smaller_than.unwrap_or(limit).to_array();
+        let Cone { heading, edge: [cos, sin] } =
+            cone.unwrap_or(Cone { heading: [limit; 2], edge: [limit; 2] });
+        let (cosines, sine) =
+            ((cos - sin * WIDER_ANGLE).to_array(), (sin + cos * WIDER_ANGLE).at_least(0.0));
+        let (heading_xs, heading_ys) = (heading[0].to_array(), heading[1].to_array());
+        let (back_xs, back_ys) = ((-heading[0] * sine).to_array(), (-heading[1] * sine).to_array());
 
         let width = native::width::<S>();
         let Window { xs, ys, radii, .. } = window;
@@ -153,6 +167,11 @@ impl<'a, S: Simd> Screen<'a, S> {
                     }
                     if smaller_than.is_some() {
                         passes &= (radius - highs[lane]).bitcast::<S::i32s>();
+                    }
+                    if cone.is_some() {
+                        let behind = dx.mul_add(back_xs[lane], dy.mul_add(back_ys[lane], -TINY));
+                        let aside = dx.mul_add(heading_ys[lane], dy * -heading_xs[lane]).abs();
+                        passes &= aside.mul_add(cosines[lane], behind).bitcast::<S::i32s>();
                     }
                     *matters |= passes;
                 }
@@ -189,7 +208,11 @@ impl<'a, S: Simd> Screen<'a, S> {
         slots: Ints<S>,
     ) -> (Mask<S>, Others<S>) {
         let Self { seekers, conditions, .. } = self;
-        let offset = position - seekers.position;
+        let mut offset = position - seekers.position;
+        if let Some(wrap) = seekers.seam {
+            unlikely();
+            offset = wrap.shortest(offset);
+        }
         let distance_squared = offset.length_squared();
 
         let (mut rims, mut limit) = (None, self.range);
@@ -203,6 +226,9 @@ impl<'a, S: Simd> Screen<'a, S> {
             None => self.lanes,
         };
         mask &= conditions.allow_size(radius);
+        if let Some(cone) = &conditions.cone {
+            mask &= cone.holds_in_lanes(offset);
+        }
         if self.is_loose {
             let reach = seekers.reach + radius * seekers.edge_share;
             mask &= distance_squared.le(reach * reach) & seekers.own_slots.ne(slots);
@@ -226,6 +252,10 @@ impl<'a, S: Simd> Screen<'a, S> {
         spread_any(&mut conditions.core, lane);
         spread_any(&mut conditions.larger_than, lane);
         spread_any(&mut conditions.smaller_than, lane);
+        if let Some(Cone { heading: [x, y], edge: [cos, sin] }) = &mut conditions.cone {
+            (*x, *y, *cos, *sin) =
+                (spread(*x, lane), spread(*y, lane), spread(*cos, lane), spread(*sin, lane));
+        }
         let (range, own_rim) = (spread(self.range, lane), spread(self.own_rim, lane));
         Self { seekers, conditions, lanes: Mask::splat(simd, true), range, own_rim, ..*self }
     }

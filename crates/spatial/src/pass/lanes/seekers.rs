@@ -1,5 +1,6 @@
 //! What a block's pass knows, in lanes.
 
+use crate::Wrap;
 use crate::columns::Columns;
 use crate::pass::packed::Candidates;
 use clawfin_core::lanes::{Floats, Ints, Simd, Vectors};
@@ -18,4 +19,6 @@ pub(super) struct Seekers<'a, S: Simd> {
     pub(super) candidates: Candidates<'a>,
     /// The columns that the candidates are in.
     pub(super) among: &'a Columns,
+    /// If the search crosses the seam of a world that wraps.
+    pub(super) seam: Option<&'a Wrap>,
 }
