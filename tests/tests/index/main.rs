@@ -2,12 +2,19 @@
 
 mod against_brute_force;
 mod backends;
+mod batches;
+mod cones;
 mod distances;
+mod edits;
 mod hard_cases;
+mod nearest_pass;
 mod overlaps;
+mod polygons;
 mod rays;
+mod ricochets;
 mod slants;
 mod sorted_tables;
+mod wrapping;
 
 use clawfin::spatial::{Backend, Index, Items, Shape};
 

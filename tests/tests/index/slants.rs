@@ -59,3 +59,15 @@ fn every_query_agrees_with_brute_force_before_and_after_moves() {
         }
     }
 }
+
+#[test]
+fn a_crowd_with_one_far_stray_is_not_taken_for_a_line() {
+    let mut scene = clawfin_tests::scenes::Scene::named("dense", 20_000);
+    for stray in [[1e6, 1e6], [3e6, -1e6], [1e9, 1e9]] {
+        [scene.xs[0], scene.ys[0]] = stray;
+        let (mut index, mut candidates) = (Index::default(), 0);
+        index.rebuild(scene.items()).unwrap();
+        index.candidates(Shape::circle([3000.0; 2], 100.0), |run| candidates += run.len()).unwrap();
+        assert!(candidates < 80, "{candidates} with a stray at {stray:?}");
+    }
+}
