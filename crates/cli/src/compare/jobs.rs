@@ -2,7 +2,7 @@
 //! every hit into a checksum.
 
 use clawfin::lanes::dispatch;
-use clawfin::spatial::{Error, Index, Items, LANES};
+use clawfin::spatial::{Block, Error, Index, Items, LANES};
 use std::array::from_fn;
 use std::iter::Sum;
 use std::ops::Add;
@@ -59,6 +59,9 @@ pub fn neighbours(index: &mut Index, items: Items<'_>, radius: f32) -> Result<Ta
     let (keys, radius_squared) = (index.keys(), radius * radius);
     let mut tallies = vec![Tally::default(); index.block_count()];
     index.neighbours(radius)?.map_blocks(&mut tallies, |block| {
+        if block.seam().is_some() {
+            return across_seam(block, radius);
+        }
         dispatch!(_ => {
             // Each item is in two lanes, and meets two candidates at a time.
             let [xs, ys] = [block.xs(), block.ys()].map(|lanes| from_fn::<_, WIDTH, _>(|lane| lanes[lane / 2]));
@@ -91,4 +94,14 @@ pub fn neighbours(index: &mut Index, items: Items<'_>, radius: f32) -> Result<Ta
         })
     })?;
     Ok(tallies.into_iter().sum())
+}
+
+/// The same, for a block at the seam of a world that wraps.
+fn across_seam(block: &mut Block<'_>, radius: f32) -> Tally {
+    let mut tally = Tally::default();
+    dispatch!(simd => for other in block.agents_within(simd, radius).neighbours() {
+        let hits = other.mask().to_bits().count_ones();
+        tally = tally + Tally { hits: hits.into(), checksum: hits.wrapping_mul(other.key() as u32) };
+    });
+    tally
 }

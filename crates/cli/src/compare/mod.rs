@@ -7,7 +7,7 @@ use crate::flags;
 use crate::scene::{Purpose, Scene};
 use crate::text::{counted, grouped, rounded};
 use anyhow::{Result, bail};
-use clawfin::spatial::{Backend, Error, Index, Items, MAX_COORDINATE};
+use clawfin::spatial::{Backend, Error, Index, Items, MAX_COORDINATE, Rect, Wrap};
 use jobs::Tally;
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
@@ -31,6 +31,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "R", default_value = "200", value_parser = flags::number(0.0..=MAX_COORDINATE))]
     radius: f32,
 
+    /// Make the world wrap, at the edges of the box from (0, 0) to (W, H)
+    #[arg(long, value_name = "WxH", value_parser = torus)]
+    wrap: Option<Wrap>,
+
     /// Time only this backend; repeat for several [default: all, but brute only up to 5,000 bodies]
     #[arg(long, value_name = "B", value_parser = flags::backend(), value_delimiter = ',')]
     backend: Vec<Backend>,
@@ -41,6 +45,12 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     engine: Engine,
+}
+
+fn torus(text: &str) -> Result<Wrap, String> {
+    let too_small =
+        |_| format!("expected a width and a height of at least {:e}", 1.0 / MAX_COORDINATE);
+    Wrap::new(Rect::new([0.0; 2], flags::size(text)?)).map_err(too_small)
 }
 
 struct Outcome {
@@ -55,7 +65,8 @@ struct Timed {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let scene = Scene::read_for(Purpose::Search { reach: args.radius }, &args.file)?;
+    let scene =
+        Scene::read_for(Purpose::Search { reach: args.radius, wrap: args.wrap }, &args.file)?;
     let (bodies, items) = (scene.xs.len(), Items::circles(&scene.xs, &scene.ys, &scene.radii));
     let wanted = |backend: &&Backend| match args.backend[..] {
         [] => **backend != Backend::Brute || bodies <= BRUTE_UP_TO,
@@ -65,6 +76,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let mut outcomes = Vec::new();
         for &backend in Backend::ALL.iter().filter(wanted) {
             let mut index = Index::new(backend);
+            args.wrap.map_or(Ok(()), |wrap| index.set_wrap(wrap))?;
             let pairs = time(|| jobs::pairs(&mut index, items))?;
             let neighbours = time(|| jobs::neighbours(&mut index, items, args.radius))?;
             outcomes.push(Outcome { backend, pairs, neighbours });

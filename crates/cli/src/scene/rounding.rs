@@ -3,7 +3,7 @@
 
 use super::origin::{self, Origin};
 use anyhow::{Result, bail};
-use clawfin::spatial::{Index, Item, Items, MAX_COORDINATE};
+use clawfin::spatial::{Index, Item, Items, MAX_COORDINATE, Wrap};
 use std::cell::LazyCell;
 
 /// Beyond this, `f32` has steps of an eighth, which a fish's stroke or a classic score would show.
@@ -34,10 +34,21 @@ const REMEDY: &str = "split the scene, or leave out its far rows";
 /// What a scene is read for.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
-    /// Overlaps, and neighbours within this reach.
-    Search { reach: f32 },
+    /// Overlaps, and neighbours within this reach. A world that wraps starts at zero.
+    Search { reach: f32, wrap: Option<Wrap> },
     /// A game whose moves are too small for `f32` beyond this coordinate.
     Game { farthest: f64 },
+}
+
+impl Purpose {
+    fn wrap(self) -> Option<Wrap> {
+        if let Self::Search { wrap, .. } = self { wrap } else { None }
+    }
+
+    /// The size of a world that wraps, as it was written.
+    fn period(self) -> Option<[f64; 2]> {
+        self.wrap().map(|wrap| Origin::default().user(wrap.bounds().max))
+    }
 }
 
 /// A scene's coordinates, as the engine holds them.
@@ -53,10 +64,16 @@ pub(crate) struct Rounded {
 pub(crate) fn round(places: [&[f64]; 2], radii: &[f32], purpose: Purpose) -> Result<Rounded> {
     let usual = median(radii.iter().filter(|&&radius| radius > 0.0).map(|&radius| radius.into()));
     let size = match purpose {
-        Purpose::Search { reach } if reach > 0.0 => usual.unwrap_or(0.0).min(reach.into()),
+        Purpose::Search { reach, .. } if reach > 0.0 => usual.unwrap_or(0.0).min(reach.into()),
         Purpose::Search { .. } => usual.unwrap_or(0.0),
         Purpose::Game { .. } => usual.unwrap_or(1.0),
     };
+    if let Some(period) = purpose.period() {
+        // Brought in before it is rounded, a place far outside the world keeps its digits.
+        let [xs, ys] = [0, 1]
+            .map(|axis| Vec::from_iter(places[axis].iter().map(|at| at.rem_euclid(period[axis]))));
+        return Exact { places: [&xs, &ys], radii, size, purpose }.round_from(Origin::default());
+    }
     let scene = Exact { places, radii, size, purpose };
     let centres = places.map(|column| Centre::of(column, size));
     let best = Origin([0, 1].map(|axis| {
@@ -169,7 +186,7 @@ impl Exact<'_> {
             bail!("{CAUSE}; {REMEDY}");
         }
         let exact_pairs = match self.purpose {
-            Purpose::Search { reach } => [
+            Purpose::Search { reach, .. } => [
                 self.check_pairs(origin, &rounded, "overlap", |row| self.radii[row])?,
                 self.check_pairs(origin, &rounded, "are neighbours", |_| reach / 2.0)?,
             ],
@@ -213,9 +230,13 @@ impl Exact<'_> {
         if rows.clone().all(|row| moved(row) <= 2.0 * share * f64::from(radius(row))) {
             return Ok(None);
         }
-        let grown = |row| ((f64::from(radius(row)) + moved(row)) * 1.001) as f32;
+        let (wrap, period) = (self.purpose.wrap(), self.purpose.period());
+        let folding =
+            period.map_or(0.0, |[width, height]| f64::from(f32::EPSILON) * (width + height));
+        let grown = |row| ((f64::from(radius(row)) + moved(row) + folding) * 1.001) as f32;
         let grown: Vec<f32> = rows.map(|row| grown(row).min(MAX_COORDINATE)).collect();
         let mut index = Index::default();
+        wrap.map_or(Ok(()), |wrap| index.set_wrap(wrap))?;
         index.rebuild(Items::circles(&rounded[0], &rounded[1], &grown))?;
 
         let is_from_f32 = LazyCell::new(|| {
@@ -227,15 +248,21 @@ impl Exact<'_> {
         index.pairs().for_each(|a: Item<'_>, b: Item<'_>| {
             let [a, b] = [a.key().min(b.key()), a.key().max(b.key())].map(|key| key as usize);
             let reach = f64::from(radius(a)) + f64::from(radius(b));
-            let gap = (xs[a] - xs[b]).hypot(ys[a] - ys[b]) - reach;
-            let [dx, dy] =
-                rounded.each_ref().map(|column| f64::from(column[a]) - f64::from(column[b]));
+            let (own, mut other) = ([xs[a], ys[a]], [xs[b], ys[b]]);
+            let [from, to] = [a, b].map(|row| [rounded[0][row], rounded[1][row]]);
+            let [mut dx, mut dy] = [0, 1].map(|axis| f64::from(to[axis]) - f64::from(from[axis]));
+            if let Some((wrap, period)) = wrap.zip(period) {
+                let laps = |axis: usize| ((other[axis] - own[axis]) / period[axis]).round();
+                other = [0, 1].map(|axis| other[axis] - laps(axis) * period[axis]);
+                [dx, dy] = wrap.offset(from, to).map(f64::from);
+            }
+            let gap = (own[0] - other[0]).hypot(own[1] - other[1]) - reach;
             let doubt =
                 4.0 * f64::EPSILON * (xs[a].abs() + ys[a].abs()) + f64::from(f32::EPSILON) * reach;
             let overlaps = if gap.abs() > doubt {
                 gap < 0.0
             } else {
-                overlap_as_written([a, b].map(|row| ([xs[row], ys[row]], radius(row))))
+                overlap_as_written([(own, radius(a)), (other, radius(b))])
             };
             let moved = moved(a) + moved(b);
             pairs += u64::from(overlaps);

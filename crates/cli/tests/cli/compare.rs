@@ -52,3 +52,24 @@ fn mistakes_are_named() {
             .contains("line 2, column 3")
     );
 }
+
+#[test]
+fn a_wrapped_lattice_has_no_edge() {
+    let counts = |shell: &Shell, flags: &str| {
+        let report = shell.json(&format!("in.csv {flags}"));
+        let [grid, others @ ..] = ["grid", "rtree", "brute"].map(|name| {
+            ["pairs", "neighbours"].map(|job| report["backends"][name][job].as_u64().unwrap())
+        });
+        assert_eq!(others, [grid; 2]);
+        grid
+    };
+    assert_eq!(counts(&lattice(20), "--radius 7.1 --wrap 100x100"), [800, 3200]);
+    assert_eq!(counts(&lattice(20), "--radius 5 --wrap 100x500"), [780, 1560]);
+    // However far they look, each sees every other once.
+    assert_eq!(counts(&lattice(20), "--radius 1000 --wrap 100x100"), [800, 400 * 399]);
+    let far = Shell::new("compare", "x,y,radius\n0.25,5,0.3\n-0.25,1000000005,0.3\n5,5,0.3\n");
+    assert_eq!(counts(&far, "--radius 1 --wrap 10x10"), [1, 2]);
+    for flag in ["10", "0x10", "10x-1", "1e-30x1"] {
+        assert!(lattice(1).refusal(&format!("in.csv --wrap {flag}")).contains("--wrap"));
+    }
+}
