@@ -1,5 +1,6 @@
 //! The jobs that the benchmarks time, and who does them.
 
+pub mod casts;
 pub mod choice;
 pub mod edits;
 mod ours;
@@ -7,6 +8,7 @@ mod ours;
 pub mod peers;
 pub mod physics;
 pub mod tick;
+pub mod units;
 mod workload;
 
 pub use clawfin_cli::compare::jobs::Tally;

@@ -8,6 +8,7 @@ mod ocean;
 mod physics;
 mod plot;
 mod table;
+mod units;
 
 use clawfin_benches::{Job, Workload};
 use clawfin_tests::scenes::{AWKWARD, USUAL};
@@ -43,7 +44,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("pairs", &|| index::passes(Job::Pairs, &works, plots)),
         ("neighbours", &|| index::passes(Job::Neighbours, &works, plots)),
         ("queries", &|| Ok(index::queries(&works))),
+        ("nearest", &|| Ok(units::nearest())),
+        ("enemies", &|| Ok(units::enemies())),
+        ("layers", &|| Ok(units::rare_layer())),
+        ("casts", &|| Ok(units::casts())),
+        ("cones", &|| Ok(units::cones())),
+        ("wrapping", &|| Ok(units::wrapping())),
         ("edits", &|| Ok(index::edits())),
+        ("outside", &|| Ok(units::edits_outside())),
         ("scaling", &|| index::scaling(plots)),
         ("pile", &|| Ok(physics::pile())),
         ("push", &|| Ok(physics::push_apart())),

@@ -1,5 +1,6 @@
 use super::{Disc, for_each_disc, note_if};
 use crate::{Job, NEAREST, Probe, Runner, Tally, Workload, probing};
+use clawfin_tests::scenes::Scene;
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use std::num::NonZero;
 
@@ -59,4 +60,23 @@ pub(super) fn within(
         .within::<SquaredEuclidean<f32>>(range_squared)
         .unsorted()
         .visit(|hit| visit(hit.item, hit.distance));
+}
+
+/// Each body's nearest `count`. They ask in the tree's own order, which is the fastest.
+pub fn all_nearest(scene: &Scene, count: usize) -> Runner<'_> {
+    Box::new(move || {
+        let (tree, mut tally) = (build(scene.circles().map(|(at, _)| at)), Tally::default());
+        for (own, at) in tree.iter() {
+            let query = tree
+                .query(&at)
+                .nearest_n::<SquaredEuclidean<f32>>(NonZero::<usize>::MIN.saturating_add(count));
+            let found = query.execute();
+            found
+                .iter()
+                .filter(|near| near.item != own)
+                .take(count)
+                .for_each(|near| tally.note(near.item));
+        }
+        tally
+    })
 }

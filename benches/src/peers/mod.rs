@@ -9,6 +9,9 @@ mod rstar;
 mod static_aabb;
 pub mod tick;
 
+pub use kiddo::all_nearest;
+pub use parry::casts;
+
 use crate::{Contender, Probe, Tally};
 use clawfin_tests::scenes::Scene;
 use rayon::prelude::*;
@@ -133,13 +136,28 @@ impl Beam {
     }
 
     #[inline(always)]
+    fn distance_to_wall(&self, ends: [[f32; 2]; 2]) -> Option<f32> {
+        let [x, y] = self.direction;
+        let [(aside, ahead), (other_aside, other_ahead)] = ends.map(|end| {
+            let [dx, dy] = [0, 1].map(|axis| f64::from(end[axis]) - f64::from(self.origin[axis]));
+            (dx * y - dy * x, dx * x + dy * y)
+        });
+        let distance = (aside * other_aside <= 0.0)
+            .then(|| ahead + (other_ahead - ahead) * aside / (aside - other_aside));
+        distance.filter(|&distance| distance >= 0.0).map(|distance| distance as f32)
+    }
+
+    #[inline(always)]
     fn distance_to(&self, disc: &Disc) -> Option<f32> {
-        if disc.distance_squared(self.origin) <= disc.radius * disc.radius {
-            return Some(0.0);
-        }
         let [dx, dy] = [0, 1].map(|axis| f64::from(disc.at[axis]) - f64::from(self.origin[axis]));
         let ([x, y], radius) = (self.direction, f64::from(disc.radius));
         let (ahead, aside) = (dx * x + dy * y, dx * y - dy * x);
+        if disc.distance_squared(self.origin) <= disc.radius * disc.radius {
+            // A ray that starts within rounding of the surface may leave it.
+            let size = f64::from(self.origin[0].abs().max(self.origin[1].abs())) + radius;
+            let skin = (4.0 * f64::from(f32::EPSILON) * size).min(radius / 2.0);
+            return (ahead >= 0.0 || radius - (dx * dx + dy * dy).sqrt() > skin).then_some(0.0);
+        }
         (ahead >= 0.0 && aside.abs() <= radius)
             .then(|| (ahead - (radius * radius - aside * aside).sqrt()).max(0.0) as f32)
     }

@@ -1,6 +1,7 @@
 use super::{Beam, Disc, note_both_neighbours, note_in_sight, note_pair};
+use crate::casts::{Casts, tally};
 use crate::{Job, Probe, Runner, Tally, Workload, probing};
-use parry2d::bounding_volume::Aabb;
+use parry2d::bounding_volume::{Aabb, BoundingVolume};
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::query::Ray;
 use rayon::prelude::*;
@@ -36,6 +37,40 @@ pub(super) fn prepare(job: Job, work: &Workload) -> Option<Runner<'_>> {
                 }
             }
         }),
+    })
+}
+
+/// The same casts. A moving circle is a thin ray among circles that are grown by it.
+pub fn casts<'a>(work: &'a Casts<'_>) -> Runner<'a> {
+    let discs = Vec::from_iter(
+        Disc::all(work.scene).map(|disc| Disc { radius: disc.radius + work.radius, ..disc }),
+    );
+    let around = |ends: &[[f32; 2]; 2]| Aabb::from_points(ends.map(Into::into)).loosened(0.01);
+    Box::new(move || {
+        let tree = match work.walls[..] {
+            [] => build(&discs),
+            _ => Bvh::from_iter(
+                BvhBuildStrategy::default(),
+                work.walls.iter().map(around).enumerate(),
+            ),
+        };
+        let cast = |&[at, direction]: &[[f32; 2]; 2]| {
+            let (beam, length) = (Beam::new(&Probe { at, direction }), work.length.min(f32::MAX));
+            let ray = Ray::new(at.into(), direction.into());
+            let distance = |row: u32| match work.walls.get(row as usize) {
+                Some(&ends) => beam.distance_to_wall(ends),
+                None => beam.distance_to(&discs[row as usize]),
+            };
+            if work.wants_any {
+                let mut rows = tree.leaves(|node| node.cast_ray(&ray, length) <= length);
+                return tally(
+                    rows.any(|row| distance(row).is_some_and(|far| far <= length))
+                        .then_some((0, 0.0)),
+                );
+            }
+            tally(tree.cast_ray(&ray, length, |row, _| distance(row)))
+        };
+        work.lines.iter().map(cast).sum()
     })
 }
 
