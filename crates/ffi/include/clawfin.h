@@ -218,7 +218,7 @@ typedef struct ClawfinRay {
 // Where a ray meets an item.
 typedef struct ClawfinRayHit {
     uint64_t key;
-    // How far the ray travelled. It is 0 if the ray starts in or on the item.
+    // How far the ray travelled. It is 0 if the ray starts in the item, or on it and does not leave.
     float distance;
     float point[2];
     // The unit normal out of the item.

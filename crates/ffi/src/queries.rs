@@ -22,7 +22,7 @@ pub struct ClawfinNearestHit {
 #[repr(C)]
 pub struct ClawfinRayHit {
     pub key: u64,
-    /// How far the ray travelled. It is 0 if the ray starts in or on the item.
+    /// How far the ray travelled. It is 0 if the ray starts in the item, or on it and does not leave.
     pub distance: f32,
     pub point: [f32; 2],
     /// The unit normal out of the item.
