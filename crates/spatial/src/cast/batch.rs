@@ -1,14 +1,17 @@
 //! The casts of many rays at once.
 
 use super::hit::RayHit;
-use super::legs::{RAYS, cast_each};
+use super::legs::cast_each;
 use super::ray::Ray;
 use super::single::QUERIES_A_RAY;
 use super::sink::Results;
+use super::volley::RAYS;
 use crate::error::check_length;
 use crate::scope::Scope;
 use crate::{Error, Index, Item};
 use clawfin_core::threads::Threads;
+
+const PIECE: usize = 16 * RAYS;
 
 impl Index {
     /// Casts all of `rays`, in lanes and on all threads. Each gets the answer that [`cast`](Self::cast) would give it.
@@ -95,8 +98,11 @@ impl<'a, F: Fn(usize, Item<'a>) -> bool + Sync> Casts<'a, F> {
         let scope = Scope::whole(self.index, self.layers).pruned(queries);
         let work = (0..results.len(), results);
         Threads::for_rows(queries).for_each(work, 2 * RAYS, |(nths, results)| {
-            results.fill_with(T::default);
-            cast(scope, &self.rays[nths.clone()], nths.start, results);
+            // Results are cleared a few at a time, so that they are still in the cache for their hits.
+            for (first, results) in nths.step_by(PIECE).zip(results.chunks_mut(PIECE)) {
+                results.fill_with(T::default);
+                cast(scope, &self.rays[first..first + results.len()], first, results);
+            }
         });
         Ok(())
     }

@@ -12,31 +12,26 @@
 //! The rays that are still going then take their next leg. One that meets anything unusual, such as an overfull cell
 //! or the seam of a world that wraps, is traced alone. So are all, on another backend.
 
-use super::bracket::{Rays, outline};
+use super::pairs::Pairs;
 use super::ray::Ray;
 use super::screen::{Screen, Stretch};
 use super::single::ENOUGH;
 use super::sink::Sink;
 use super::trace::trace;
+use super::volley::{IN_ORDER, List, RAYS, Volley};
 use crate::Rect;
 use crate::backend::grid::{LEVELS, Lattice, Patches};
 use crate::limits::{FARTHEST, GROW, TINY};
 use crate::loads::{BlockLoads, Loads, MAX_LOADS, MAX_SLOTS, MAX_SLOTS_A_BLOCK};
 use crate::scope::Scope;
-use clawfin_simd::native::MAX_WIDTH;
 use clawfin_simd::*;
-use std::hint::select_unpredictable;
 
-/// The rays that go together.
-pub(super) const RAYS: usize = 256;
 /// The length of a leg, in the longer sides of cells. The box around a longer one is mostly empty.
 const CELLS_A_LEG: f32 = 2.5;
 /// After this many legs, few rays are left to share the steps.
 const MAX_LEGS: u32 = 96;
 /// A leg's box allows this share of its coordinates for the rounding of its direction and its ends.
 const ROUNDING: f32 = 2.0 * (GROW - 1.0);
-
-const IN_ORDER: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// Reports the contacts of checked `rays`, some perhaps more than once.
 pub(super) fn cast_each<'a>(scope: Scope<'a>, rays: &[Ray], sink: &mut dyn Sink<'a>) {
@@ -57,29 +52,10 @@ fn trace_alone<'a>(scope: Scope<'a>, rays: &[Ray], nth: usize, sink: &mut dyn Si
     trace(scope, &rays[nth], &mut |item, contact| sink.contact(nth, item, contact));
 }
 
-/// Some ray numbers, with room for a vector past the last.
-struct List {
-    nths: [u32; RAYS + LANES],
-    len: usize,
-}
-
-impl List {
-    const EMPTY: Self = Self { nths: [0; _], len: 0 };
-
-    #[inline(always)]
-    fn push_if(&mut self, nth: u32, is_kept: bool) {
-        self.nths[self.len % RAYS] = nth;
-        self.len += usize::from(is_kept);
-    }
-}
-
 struct Legs<'a> {
     scope: Scope<'a>,
     lattice: Lattice<'a>,
-    /// For each ray, its origin and its unit direction.
-    lines: [[f32; 4]; RAYS],
-    /// For each ray, its width, how far it is still wanted, its radius, and how far it goes if it has no end.
-    limits: [[f32; 4]; RAYS],
+    volley: Volley,
     going: List,
     alone: List,
     /// For each ray that is going, the box around its leg: left, top, right and bottom.
@@ -89,43 +65,19 @@ struct Legs<'a> {
     pairs: Pairs,
 }
 
-const ROOM: usize = MAX_SLOTS + MAX_WIDTH;
-
-/// The items that passed the screen, with their rays. Those of one ray are together.
-struct Pairs {
-    slots: [u32; ROOM],
-    nths: [u32; ROOM],
-    corners: [[f32; 4]; ROOM],
-    radii: [f32; ROOM],
-    /// No contact is nearer. It is [`SURE`] if there is one, and that is all that the sink needs to know.
-    earliest: [f32; ROOM],
-    /// The pair of each ray with the least of those.
-    leaders: List,
-}
-
-const SURE: f32 = ENOUGH / 2.0;
-
 impl<'a> Legs<'a> {
     #[inline(always)]
     fn new(scope: Scope<'a>, lattice: Lattice<'a>) -> Self {
         Self {
             scope,
             lattice,
-            lines: [[0.0; 4]; _],
-            limits: [[0.0; 4]; _],
+            volley: Volley { lines: [[0.0; 4]; _], limits: [[0.0; 4]; _] },
             going: List::EMPTY,
             alone: List::EMPTY,
             areas: [[0.0; 4]; _],
             patches: [Default::default(); _],
             loads: Loads::EMPTY,
-            pairs: Pairs {
-                slots: [0; _],
-                nths: [0; _],
-                corners: [[0.0; 4]; _],
-                radii: [0.0; _],
-                earliest: [0.0; _],
-                leaders: List::EMPTY,
-            },
+            pairs: Pairs::EMPTY,
         }
     }
 
@@ -140,17 +92,16 @@ impl<'a> Legs<'a> {
             dispatch!(simd => self.locate(simd, span));
             let mut done = 0;
             while done < self.going.len {
-                let pairs = dispatch!(simd => {
+                dispatch!(simd => {
                     let loads = self.list_loads(simd, &mut done);
-                    let pairs = self.screen(simd, loads, span);
-                    self.bracket(simd, pairs, sink.takes_any());
-                    pairs
+                    self.pairs.len = self.screen(simd, loads, span);
+                    self.pairs.bracket(simd, self.scope, &mut self.volley, sink.takes_any());
                 });
-                self.test(rays, first, pairs, sink);
+                self.pairs.test(self.scope, &mut self.volley, (rays, first), sink);
             }
             for place in 0..std::mem::take(&mut self.going.len) {
                 let nth = self.going.nths[place];
-                self.going.push_if(nth, self.limits[nth as usize % RAYS][1] * GROW > span[1]);
+                self.going.push_if(nth, *self.volley.wanted(nth) * GROW > span[1]);
             }
         }
         for list in [&self.alone, &self.going] {
@@ -165,7 +116,9 @@ impl<'a> Legs<'a> {
     fn start<S: Simd>(&mut self, simd: S, rays: &[Ray]) {
         let (wrap, bounds) = (self.scope.searched.columns.wrap, self.lattice.bounds());
         let bounds = bounds.widened(self.scope.searched.drift);
-        for ((ray, line), limits) in rays.iter().zip(&mut self.lines).zip(&mut self.limits) {
+        for ((ray, line), limits) in
+            rays.iter().zip(&mut self.volley.lines).zip(&mut self.volley.limits)
+        {
             let is_inside = wrap.is_none_or(|wrap| ray.is_inside(&wrap));
             let ([x, y], [dx, dy]) =
                 (ray.origin, if is_inside { ray.way() } else { [f32::NAN; 2] });
@@ -180,8 +133,8 @@ impl<'a> Legs<'a> {
         (self.going.len, self.alone.len) = (0, 0);
         for first in (0..rays.len()).step_by(LANES) {
             let nths = counting_from(simd, first).cast_unsigned().to_array();
-            let [x, y, dx, dy] = records::gather(simd, &self.lines, &nths);
-            let [width, limit, radius, endless] = records::gather(simd, &self.limits, &nths);
+            let [x, y, dx, dy] = records::gather(simd, &self.volley.lines, &nths);
+            let [width, limit, radius, endless] = records::gather(simd, &self.volley.limits, &nths);
             let length = (dx * dx + dy * dy).sqrt();
             let mut is_usual = length.simd_gt(1e-15) & length.simd_lt(1e18);
             let (origin, way, direction) = ([x, y], [dx, dy], [dx / length, dy / length]);
@@ -202,8 +155,8 @@ impl<'a> Legs<'a> {
                 let left = direction[axis].simd_lt(0.0).select(down, up);
                 wanted = at_most(wanted, positive_part(left) * GROW / direction[axis].abs());
             }
-            records::scatter(&mut self.lines, &nths, [x, y, direction[0], direction[1]]);
-            records::scatter(&mut self.limits, &nths, [width, wanted, radius, endless]);
+            records::scatter(&mut self.volley.lines, &nths, [x, y, direction[0], direction[1]]);
+            records::scatter(&mut self.volley.limits, &nths, [width, wanted, radius, endless]);
             let is_usual = is_usual.to_bitmask();
             for (lane, &nth) in nths.iter().enumerate().take(rays.len() - first) {
                 self.going.push_if(nth, is_usual >> lane & 1 == 1);
@@ -218,8 +171,8 @@ impl<'a> Legs<'a> {
         let groups = self.going.len.div_ceil(LANES);
         let (nths, areas) = (self.going.nths.as_chunks().0, self.areas.as_chunks_mut::<LANES>().0);
         for (nths, areas) in nths.iter().zip(&mut areas[..groups]) {
-            let [x, y, dx, dy] = records::gather(simd, &self.lines, nths);
-            let [width, wanted, ..] = records::gather(simd, &self.limits, nths);
+            let [x, y, dx, dy] = records::gather(simd, &self.volley.lines, nths);
+            let [width, wanted, ..] = records::gather(simd, &self.volley.limits, nths);
             let to = fast_min(wanted * GROW, splat(simd, to));
             let margin = width * GROW + TINY + (x.abs() + y.abs() + to) * ROUNDING;
             let (xs, ys) = ([x + dx * from, x + dx * to], [y + dy * from, y + dy * to]);
@@ -273,7 +226,7 @@ impl<'a> Legs<'a> {
                 count = list.end;
             } else {
                 self.alone.push_if(nth, true);
-                self.limits[nth as usize % RAYS][1] = ENOUGH;
+                *self.volley.wanted(nth) = ENOUGH;
             }
             *done += 1;
         }
@@ -288,7 +241,7 @@ impl<'a> Legs<'a> {
         let each = starts[..loads].iter().zip(run_ends).zip(blocks);
         for (((&at, &end), &nth), passed) in each.zip(&mut passed) {
             let ([x, y, dx, dy], [width, wanted, ..]) =
-                (self.lines[nth as usize % RAYS], self.limits[nth as usize % RAYS]);
+                (self.volley.lines[nth as usize % RAYS], self.volley.limits[nth as usize % RAYS]);
             let span = [from, if wanted < to { wanted } else { to }];
             let stretch = Stretch { origin: [x, y], direction: [dx, dy], width, span };
             *passed = screen.near(simd, &stretch, at as u32 as usize, end).to_bitmask() as u16;
@@ -307,66 +260,5 @@ impl<'a> Legs<'a> {
             len += passed.count_ones() as usize;
         }
         len
-    }
-
-    /// Step 4: bounds the contacts of so many pairs, and finds the leaders.
-    #[inline(always)]
-    fn bracket<S: Simd>(&mut self, simd: S, len: usize, takes_any: bool) {
-        let Pairs { slots, nths, corners, radii, earliest, leaders } = &mut self.pairs;
-        // Nothing here waits for a load, so these come from memory side by side.
-        for ((&slot, corners), radius) in slots[..len].iter().zip(&mut *corners).zip(&mut *radii) {
-            (*corners, *radius) =
-                outline(&self.scope.owner.columns, self.scope.item(slot as usize).slot());
-        }
-        for at in (0..len).step_by(LANES) {
-            let own =
-                (u32x8::from_slice(simd, &nths[at..at + LANES]) & (RAYS as u32 - 1)).to_array();
-            let [x, y, dx, dy] = records::gather(simd, &self.lines, &own);
-            let [width, length, radius, _] = records::gather(simd, &self.limits, &own);
-            let rays = Rays { origin: [x, y], direction: [dx, dy], width, radius, length };
-            let bracket = rays.bracket(
-                records::gather(simd, &corners[at..at + LANES], &IN_ORDER),
-                load(simd, radii, at),
-            );
-            let is_settled = bracket.is_sure & mask32x8::splat(simd, takes_any);
-            is_settled
-                .select(splat(simd, SURE), positive_part(bracket.earliest))
-                .store_slice(&mut earliest[at..at + LANES]);
-        }
-        nths[len] = u32::MAX;
-        let (mut leader, mut least) = (0, f32::INFINITY);
-        leaders.len = 0;
-        for (pair, (two, &earliest)) in (0..).zip(nths[..=len].windows(2).zip(&*earliest)) {
-            (leader, least) =
-                select_unpredictable(earliest < least, (pair, earliest), (leader, least));
-            let is_last = two[0] != two[1];
-            leaders.push_if(leader, is_last & (least <= self.limits[two[0] as usize % RAYS][1]));
-            least = select_unpredictable(is_last, f32::INFINITY, least);
-        }
-    }
-
-    /// Step 5: tests the leaders, and then whichever of so many pairs could still come before them.
-    fn test(&mut self, rays: &[Ray], first: usize, len: usize, sink: &mut dyn Sink<'a>) {
-        let Pairs { slots, nths, earliest, leaders, .. } = &mut self.pairs;
-        let (scope, leaders) = (self.scope, &leaders.nths[..leaders.len]);
-        if !sink.takes_any() {
-            // A test would wait for its key alone.
-            let keys = leaders.iter().map(|&pair| scope.item(slots[pair as usize] as usize).key());
-            std::hint::black_box(keys.fold(0, |all, key| all ^ key));
-        }
-        let mut test = |pair: usize| {
-            let (nth, item) = (first + nths[pair] as usize, scope.item(slots[pair] as usize));
-            let wanted = &mut self.limits[nths[pair] as usize % RAYS][1];
-            if earliest[pair] <= *wanted {
-                let met = match std::mem::replace(&mut earliest[pair], f32::INFINITY) {
-                    SURE => Some(sink.hit(nth, item)),
-                    _ => rays[nth]
-                        .line()
-                        .test(item, &mut |item, contact| sink.contact(nth, item, contact)),
-                };
-                *wanted = met.map_or(*wanted, |met| met.min(*wanted));
-            }
-        };
-        leaders.iter().map(|&pair| pair as usize).chain(0..len).for_each(&mut test);
     }
 }

@@ -7,11 +7,13 @@ mod hit;
 mod impact;
 mod legs;
 mod line;
+mod pairs;
 mod ray;
 mod screen;
 mod single;
 mod sink;
 mod trace;
+mod volley;
 
 pub use batch::Casts;
 pub use hit::RayHit;

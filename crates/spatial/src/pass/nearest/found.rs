@@ -37,10 +37,14 @@ impl<'a> Found<'a> {
 
     /// The slots of the nearest neighbours of `item`, in order.
     #[inline(always)]
-    pub(in crate::pass) fn of<'b>(&self, item: Item<'a>, alone: &'b mut Alone) -> &'b [u32] {
+    pub(in crate::pass) fn of<'b>(&'b self, item: Item<'a>, alone: &'b mut Alone) -> &'b [u32] {
         let (block, lane, count) = (item.slot() / LANES, item.slot() % LANES, self.task.count);
         if self.progress.get(block).is_none_or(|progress| progress.pending >> lane & 1 == 1) {
             return alone.search(&self.task, item);
+        }
+        if count == 1 {
+            let slot = &self.ranks[block][lane..=lane];
+            return &slot[..usize::from(slot[0] != NONE)];
         }
         let mut len = 0;
         for (slot, rank) in alone.few.iter_mut().zip(&self.ranks[block * count..][..count]) {

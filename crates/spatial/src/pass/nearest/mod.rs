@@ -12,6 +12,7 @@ mod far;
 mod found;
 mod near;
 mod rank;
+mod sites;
 mod task;
 mod territory;
 

@@ -8,6 +8,7 @@ use super::alone::Alone;
 use super::task::{MAX_COUNT, NONE, Rank, Task};
 use crate::Wrap;
 use crate::distance::roots;
+use crate::pass::criteria::Criteria;
 use clawfin_core::lanes::{Floats, Vectors};
 use clawfin_simd::*;
 
@@ -39,6 +40,8 @@ pub(super) struct Question<'a, S: Simd> {
 pub(super) struct Ranker {
     /// The bits of the square of each candidate's distance, or [`WORST`].
     squares: Vec<[i32; LANES]>,
+    /// The best scores of the last block, in order.
+    best: [[i32; LANES]; MAX_COUNT + 1],
     alone: Alone,
 }
 
@@ -59,24 +62,35 @@ impl Ranker {
         }
         let places = len.next_power_of_two().max(LEAST_PLACES) as i32;
         // One more than is wanted is kept, to show whether the last is tied.
-        let mut best = [[WORST; LANES]; MAX_COUNT + 1];
+        // The usual case gets a copy of the loop with no branches in it.
+        let plain = Question { masks: None, seam: None, ..question };
+        let is_plain =
+            question.masks.is_none() && question.seam.is_none() && task.criteria.cones.is_none();
         match ranks.len() {
-            1 => self.keep_best::<S, 2>(task, question, sites, places, &mut best),
-            2..=4 => self.keep_best::<S, 5>(task, question, sites, places, &mut best),
-            5..=8 => self.keep_best::<S, 9>(task, question, sites, places, &mut best),
-            _ => self.keep_best::<S, { MAX_COUNT + 1 }>(task, question, sites, places, &mut best),
+            1 if is_plain => self.keep_best::<S, 2>(
+                &Task { criteria: Criteria::default(), ..*task },
+                plain,
+                sites,
+                places,
+            ),
+            1 => self.keep_best::<S, 2>(task, question, sites, places),
+            2..=4 => self.keep_best::<S, 5>(task, question, sites, places),
+            5..=8 => self.keep_best::<S, 9>(task, question, sites, places),
+            _ => self.keep_best::<S, { MAX_COUNT + 1 }>(task, question, sites, places),
         }
 
         let asks = question.ranges.simd_ge(0.0);
         let (mut is_tied, mut limit) = (mask32x8::splat(simd, false), i32x8::splat(simd, 0));
-        for (rank, two) in ranks.iter_mut().zip(best.windows(2)) {
+        for (rank, two) in ranks.iter_mut().zip(self.best.windows(2)) {
             let (score, next) =
                 (i32x8::from_slice(simd, &two[0]), i32x8::from_slice(simd, &two[1]));
             let is_found = score.simd_ne(WORST);
             limit = is_found.select((score | (places - 1)) + places, score);
             is_tied |= next.simd_le(limit) & next.simd_ne(WORST);
+            // A lane that found nothing reads any slot, and drops it.
+            let places = (score & (places - 1)).min(len as i32 - 1).to_array();
             let mut slots = [NONE; LANES];
-            for (slot, place) in slots.iter_mut().zip((score & (places - 1)).to_array()) {
+            for (slot, place) in slots.iter_mut().zip(places) {
                 *slot = sites.slots.get(place as usize).copied().unwrap_or(NONE);
             }
             let slots = is_found.select(u32x8::from_slice(simd, &slots), u32x8::splat(simd, NONE));
@@ -106,7 +120,6 @@ impl Ranker {
         Question { block, ranges, masks, seam }: Question<'_, S>,
         sites: Sites<'_>,
         places: i32,
-        kept: &mut [[i32; LANES]; MAX_COUNT + 1],
     ) {
         let (simd, first, plan) = (ranges.simd, block * LANES, &task.plan);
         let (own, among) = (&plan.seekers.columns, &plan.among.owner.columns);
@@ -142,7 +155,7 @@ impl Ranker {
             }
             place += 1;
         }
-        for (kept, best) in kept.iter_mut().zip(best) {
+        for (kept, best) in self.best.iter_mut().zip(best) {
             best.store_slice(kept);
         }
     }
