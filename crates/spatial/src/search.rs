@@ -5,13 +5,13 @@ use crate::cone::Cone;
 use crate::convex::Convex;
 use crate::lanes::{Area, PaddedColumns};
 use crate::scope::Scope;
-use crate::{Error, Flaw, Index, Item, Polygon, Shape};
+use crate::{Error, Flaw, Index, Item, Polygon, Shape, Wrap};
 use clawfin_simd::*;
 use std::ops::{ControlFlow, Range};
 
 impl Index {
     /// The items that overlap or touch `shape`. A radius or a box may be infinite.
-    #[inline]
+    #[inline(always)]
     pub fn touching(&self, shape: Shape) -> Result<Search<'_>, Error> {
         let shape =
             shape.for_query().and_then(|shape| self.in_world(shape)).map_err(Error::BadQuery)?;
@@ -25,7 +25,7 @@ impl Index {
     }
 
     /// The items whose centre is in `shape` or on its edge. A radius or a box may be infinite.
-    #[inline]
+    #[inline(always)]
     pub fn centred_in(&self, shape: Shape) -> Result<Search<'_>, Error> {
         Ok(Search { centres_only: true, ..self.touching(shape)? })
     }
@@ -43,14 +43,10 @@ impl Index {
         Ok(Search { centres_only: true, ..self.touching_polygon(polygon)? })
     }
 
-    /// Brings the shape of a query into a world that wraps.
-    #[inline]
+    #[inline(always)]
     fn in_world(&self, shape: Shape) -> Result<Shape, Flaw> {
         let Some(wrap) = &self.columns.wrap else { return Ok(shape) };
-        if let Shape::Circle { centre, radius } = shape {
-            return Ok(Shape::circle(wrap.viewpoint(centre), radius));
-        }
-        wrap.check(&shape.into()).map(|()| wrap.bring(&shape.into()).shape())
+        wrap.query(shape)
     }
 
     /// The bare broadphase, for a narrowphase of your own: visits runs of slots that hold, once
@@ -200,14 +196,25 @@ struct Sieve<'a> {
 impl Sieve<'_> {
     #[inline(always)]
     fn test(&self, runs: &[Run], report: Report<'_>) -> ControlFlow<()> {
-        dispatch!(simd => self.filter(simd, runs, report))
+        // The usual case gets a copy of the loop with no branches in it.
+        dispatch!(simd => match (self.search.shape, self.area.seam, self.search.cone) {
+            (shape @ Shape::Circle { .. }, None, None) => self.filter(simd, runs, report, (shape, None, None)),
+            all => self.filter(simd, runs, report, all),
+        })
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&self, simd: S, runs: &[Run], report: Report<'_>) -> ControlFlow<()> {
-        let (Search { shape, cone, centres_only, .. }, index) = (*self.search, self.scope.owner);
-        let (columns, seam, apex) =
-            (&self.scope.searched.columns, self.area.seam, self.search.apex());
+    fn filter<S: Simd>(
+        &self,
+        simd: S,
+        runs: &[Run],
+        report: Report<'_>,
+        (shape, seam, cone): (Shape, Option<&Wrap>, Option<Cone<f32>>),
+    ) -> ControlFlow<()> {
+        let (centres_only, index, columns) =
+            (self.search.centres_only, self.scope.owner, &self.scope.searched.columns);
+        let apex =
+            if let Shape::Circle { centre, .. } = shape { centre } else { self.search.apex() };
         let (padded, allowance) = (PaddedColumns::of(columns), index.columns.allowance());
         // Across the seam, other shapes are moved for their exact test, which rounds by more than the allowance.
         let is_round = centres_only || seam.is_none() || index.has_only_circles();
@@ -247,7 +254,7 @@ impl Sieve<'_> {
     }
 
     /// Reports the `hits` of the vector filter, after an exact test where that was not one.
-    #[inline]
+    #[inline(always)]
     fn confirm(&self, hits: &mut [u32], report: Report<'_>) -> ControlFlow<()> {
         let (Search { shape, polygon, centres_only, .. }, index) = (self.search, self.scope.owner);
         self.scope.translate(hits);
@@ -261,6 +268,7 @@ impl Sieve<'_> {
     }
 
     /// Moves to the front of `hits` those that pass the exact test, and returns their number.
+    #[inline(never)]
     fn keep_exact(&self, hits: &mut [u32]) -> usize {
         let (index, centres_only, piece) =
             (self.scope.owner, self.search.centres_only, self.search.piece());

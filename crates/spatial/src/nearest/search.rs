@@ -42,7 +42,13 @@ pub struct NearestHit {
 impl NearestHit {
     #[inline(always)]
     fn new(item: Item<'_>, point: [f32; 2], distance: f32) -> Self {
-        Self { key: item.key(), distance, offset: item.offset_from(point) }
+        let [x, y] = item.centre();
+        let offset = [x - point[0], y - point[1]];
+        Self {
+            key: item.key(),
+            distance,
+            offset: item.wrap().map_or(offset, |wrap| wrap.fold(offset)),
+        }
     }
 
     /// Distances are never negative, so their bits are in their order.

@@ -47,6 +47,14 @@ impl Wrap {
         piece.shifted(self.way_in(&piece.shape().core().0.bounds()))
     }
 
+    /// Checks the shape of a query, and brings it into the world.
+    pub(crate) fn query(&self, shape: Shape) -> Result<Shape, Flaw> {
+        if let Shape::Circle { centre, radius } = shape {
+            return Ok(Shape::circle(self.viewpoint(centre), radius));
+        }
+        self.check(&shape.into()).map(|()| self.bring(&shape.into()).shape())
+    }
+
     /// Whether `shape` is so well inside the world that [`bring`](Self::bring) would leave it as it is.
     #[inline]
     pub(crate) fn holds(&self, shape: &Shape) -> bool {
