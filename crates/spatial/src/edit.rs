@@ -107,11 +107,9 @@ impl Index {
     /// Checks a piece, and brings it into the world.
     #[inline]
     fn admit(&self, key: u64, piece: &Convex) -> Result<Convex, Error> {
-        let brought = piece.check().and_then(|()| match &self.columns.wrap {
-            Some(wrap) => wrap.check(piece).map(|()| wrap.bring(piece)),
-            None => Ok(*piece),
-        });
-        brought.map_err(|flaw| Error::BadItem { key, flaw })
+        let wrap = self.columns.wrap.as_ref();
+        piece.check_in(wrap).map_err(|flaw| Error::BadItem { key, flaw })?;
+        Ok(wrap.map_or(*piece, |wrap| wrap.bring(piece)))
     }
 
     /// Checks that there is room for one more item, with this key.

@@ -102,11 +102,8 @@ impl<'a> Items<'a> {
             }
         }
         for row in 0..len {
-            let piece = self.piece(row);
-            let fits = || wrap.map_or(Ok(()), |wrap| wrap.check(&piece));
-            piece
-                .check()
-                .and_then(|()| fits())
+            self.piece(row)
+                .check_in(wrap.as_ref())
                 .map_err(|flaw| Error::BadItem { key: self.key(row), flaw })?;
         }
         Ok(self)

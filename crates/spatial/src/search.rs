@@ -33,8 +33,7 @@ impl Index {
     /// Like [`touching`](Self::touching), for a polygon.
     pub fn touching_polygon<'a>(&'a self, polygon: &'a Polygon) -> Result<Search<'a>, Error> {
         let piece = Convex::Polygon(*polygon);
-        let fits = || self.wrap().map_or(Ok(()), |wrap| wrap.check(&piece));
-        piece.check().and_then(|()| fits()).map_err(Error::BadQuery)?;
+        piece.check_in(self.columns.wrap.as_ref()).map_err(Error::BadQuery)?;
         Ok(Search { polygon: Some(polygon), ..self.touching(piece.shape())? })
     }
 

@@ -39,8 +39,11 @@ impl<'a> Pairs<'a> {
     }
 
     /// Visits each pair, on this thread.
-    pub fn for_each(self, visit: impl FnMut(Item<'a>, Item<'a>)) {
-        self.for_each_from(0..self.walk().plan.seekers.block_count(), visit);
+    pub fn for_each(self, mut visit: impl FnMut(Item<'a>, Item<'a>)) {
+        let _ = self.try_for_each(|a, b| {
+            visit(a, b);
+            ControlFlow::<()>::Continue(())
+        });
     }
 
     /// Like [`for_each`](Self::for_each), until the visitor breaks.

@@ -130,3 +130,12 @@ fn middle(bounds: &Rect) -> Point {
     let (min, max) = (wide(bounds.min), wide(bounds.max));
     [0, 1].map(|axis| min[axis].midpoint(max[axis]))
 }
+
+impl Convex {
+    /// Checks the piece, and that it fits the world if that wraps.
+    #[inline]
+    pub(crate) fn check_in(&self, wrap: Option<&Wrap>) -> Result<(), Flaw> {
+        self.check()?;
+        wrap.map_or(Ok(()), |wrap| wrap.check(self))
+    }
+}
