@@ -20,25 +20,39 @@ impl Index {
         Ok(())
     }
 
-    /// A copy on the grid in which each [part](Item::parts) is an item, for code that takes every item to be a [`Shape`].
-    /// An item's first part keeps its key, and the rest get hashes of it. `None` if there is no compound or polygon.
+    /// A copy on the grid in which each part of a compound is an item. An item's first part keeps its key, and the rest get
+    /// hashes of it. `None` if there is no compound.
     pub fn split_compounds(&self) -> Option<Self> {
-        if self.columns.are_shapes() {
-            return None;
-        }
-        let (mut shapes, mut keys, mut layers) = (Vec::new(), Vec::new(), Vec::new());
+        (!self.columns.compounds.is_empty()).then(|| self.split(false))?
+    }
+
+    /// Like [`split_compounds`](Self::split_compounds), but polygons are split too, into their sides. That suits code which
+    /// takes every item to be a [`Shape`]. `None` if each already is.
+    pub fn split_into_shapes(&self) -> Option<Self> {
+        (!self.columns.are_shapes()).then(|| self.split(true))?
+    }
+
+    fn split(&self, splits_polygons: bool) -> Option<Self> {
+        let (mut shapes, mut polygons) = (Vec::new(), Vec::new());
+        let (mut keys, mut layers) = (Vec::new(), Vec::new());
+        let whole = |item: Item<'_>| item.polygon().filter(|_| !splits_polygons).copied();
         let mut items: Vec<Item<'_>> = self.iter().collect();
-        items.sort_unstable_by_key(|item| item.key());
+        // Polygons take the last rows.
+        items.sort_unstable_by_key(|&item| (whole(item).is_some(), item.key()));
         for item in items {
-            for (nth, part) in (0..).zip(item.parts()) {
-                shapes.push(part);
-                keys.push(if nth == 0 { item.key() } else { hash::of_words([item.key(), nth]) });
-                layers.push(item.layers());
+            match whole(item) {
+                Some(polygon) => polygons.push(polygon),
+                None => shapes.extend(item.parts()),
             }
+            let parts = (shapes.len() + polygons.len() - keys.len()) as u64;
+            keys.push(item.key());
+            keys.extend((1..parts).map(|nth| hash::of_words([item.key(), nth])));
+            layers.resize(keys.len(), item.layers());
         }
         let mut split = Self::default();
         split.columns.wrap = self.wrap();
-        split.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers)).ok()?;
+        let items = Items::shapes(&shapes).and_polygons(&polygons);
+        split.rebuild(items.keys(&keys).layers(&layers)).ok()?;
         Some(split)
     }
 }

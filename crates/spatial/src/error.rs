@@ -135,6 +135,9 @@ pub enum Flaw {
         "it spans more than twice the world that wraps, as only a circle or an upright box that is not swept may"
     )]
     TooLarge,
+    /// A ray's limit is more than [`MAX_LAPS`](crate::MAX_LAPS) laps away.
+    #[error("a distance of {0} goes round the world more than {max} times", max = crate::MAX_LAPS)]
+    TooManyLaps(f32),
 }
 
 pub(crate) fn check_length(

@@ -10,7 +10,7 @@ pub const MAX_COORDINATE: f32 = 1e15;
 /// The most corners of a [`Polygon`](crate::Polygon).
 pub const MAX_CORNERS: usize = 8;
 
-/// How often a ray may go round a [wrapping](crate::Wrap) world before it ends.
+/// How often an endless ray goes round a [wrapping](crate::Wrap) world. A ray whose limit is farther than that is refused.
 pub const MAX_LAPS: u32 = 64;
 
 /// A distance that reaches everything from everywhere. Longer reaches are cut to it.

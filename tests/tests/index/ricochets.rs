@@ -83,6 +83,7 @@ fn ricochets_neither_stick_nor_escape() {
             bounce(&room, |ray| ray.sweep_box([0.6, 0.3], 0.2), |hit| hit.position, way());
             // Straight into a corner of the square.
             bounce(&room, |ray| ray, |hit| hit.position, [1.0, 1.0]);
+            bounce(&room, |ray| ray, |hit| hit.point, [1.0, 1.0]);
         }
     }
 }

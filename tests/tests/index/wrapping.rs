@@ -223,3 +223,16 @@ fn what_cannot_wrap_is_refused() {
     let led = Detour::new(9.0).unwrap().run(&index, &plain, &[], &mut []).unwrap_err().to_string();
     assert!(pushed.contains("does not wrap") && led.contains("does not wrap"));
 }
+
+#[test]
+fn a_cast_that_the_world_is_too_small_for_is_refused() {
+    let mut index = Index::default();
+    index.set_wrap(Wrap::new(Rect::new([0.0; 2], [10.0; 2])).unwrap()).unwrap();
+    let ray = Ray::new([1.0, 1.0], [3.0, 4.0]);
+    let refusal = |ray: Ray| index.cast(ray).err().map(|error| error.to_string());
+    assert_eq!([refusal(ray), refusal(ray.max_distance(800.0))], [None, None]);
+    assert!(refusal(ray.max_distance(801.0)).unwrap().contains("more than 64 times"));
+    assert!(
+        refusal(ray.sweep_box([11.0, 1.0], 0.0)).unwrap().contains("more than twice the world")
+    );
+}

@@ -76,7 +76,7 @@ impl Detour {
         crowd.check_column("directions", directions.len())?;
         crowd.to_slots(goals, &mut self.goals)?;
         self.goals.iter().try_for_each(|&goal| Shape::point(goal).check())?;
-        let split = walls.split_compounds();
+        let split = walls.split_into_shapes();
         let walls = split.as_ref().unwrap_or(walls);
         self.clusters.update(walls, crowd)?;
         // Most agents are far from every wall, and need no ray.

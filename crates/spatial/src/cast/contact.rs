@@ -85,7 +85,8 @@ impl Contact<'_> {
         }
     }
 
-    /// `stop` in `f32`, unless that is behind the segment, where a ricochet would meet it again.
+    /// `stop` in `f32`, unless that is behind the segment, where a ricochet would meet it again, or on one of its
+    /// ends, from where a ricochet would leave the next segment too.
     #[inline]
     fn on_near_side(&self, [from, to]: [[f32; 2]; 2], stop: Point) -> Option<[f32; 2]> {
         let (bounds, rounded) = (Shape::segment(from, to).bounds(), narrow(stop));
@@ -94,7 +95,8 @@ impl Contact<'_> {
             math::clamp(rounded[1], bounds.min[1], bounds.max[1]) + 0.0,
         ];
         let side = |point: Point| cross(sub(wide(to), wide(from)), sub(point, wide(from)));
-        (side(wide(point)) * side(self.line.origin) >= 0.0).then_some(point)
+        let is_corner = (point == from || point == to) && side(self.line.origin) != 0.0;
+        (side(wide(point)) * side(self.line.origin) >= 0.0 && !is_corner).then_some(point)
     }
 
     /// The middle of where a box that stops at `stop` touches the piece.

@@ -1,7 +1,7 @@
 use super::hit::RayHit;
 use super::line::Line;
 use crate::convex::Convex;
-use crate::limits::{FARTHEST, GROW};
+use crate::limits::{FARTHEST, GROW, MAX_LAPS};
 use crate::point::{Point, dot, narrow, step, sub, wide};
 use crate::polygon::half_sides;
 use crate::shape::{check_point, check_radius, check_reach, is_coordinate, is_radius};
@@ -91,7 +91,25 @@ impl Ray {
             & (self.max_distance >= 0.0)
             & (self.half == [0.0; 2])
             & (self.angle == 0.0);
-        if is_usual { Ok(()) } else { self.find_flaw(wrap) }
+        if !is_usual {
+            self.find_flaw(wrap)?;
+        }
+        wrap.map_or(Ok(()), |wrap| self.check_laps(&wrap))
+    }
+
+    /// A ray that was cut short without a word would miss what is within its limit.
+    fn check_laps(&self, wrap: &Wrap) -> Result<(), Flaw> {
+        let (aim, limit) = (wide(self.aim), f64::from(self.max_distance));
+        let is_too_far = |axis: usize| {
+            let longest = f64::from(MAX_LAPS) * f64::from(wrap.period[axis]);
+            longest > 0.0
+                && limit > longest
+                && limit * aim[axis].abs() > longest * dot(aim, aim).sqrt()
+        };
+        if self.is_endless && self.max_distance < FARTHEST && (is_too_far(0) || is_too_far(1)) {
+            return Err(Flaw::TooManyLaps(self.max_distance));
+        }
+        Ok(())
     }
 
     fn find_flaw(&self, wrap: Option<Wrap>) -> Result<(), Flaw> {

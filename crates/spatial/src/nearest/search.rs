@@ -40,15 +40,18 @@ pub struct NearestHit {
 }
 
 impl NearestHit {
+    /// Most candidates are dropped, so until one is [placed](Self::place) its offset only holds its slot.
     #[inline(always)]
-    fn new(item: Item<'_>, point: [f32; 2], distance: f32) -> Self {
+    fn candidate(item: Item<'_>, distance: f32) -> Self {
+        Self { key: item.key(), distance, offset: [f32::from_bits(item.slot() as u32), 0.0] }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, probe: &Probe<'_>) {
+        let item = probe.scope.owner.item(self.offset[0].to_bits() as usize);
         let [x, y] = item.centre();
-        let offset = [x - point[0], y - point[1]];
-        Self {
-            key: item.key(),
-            distance,
-            offset: item.wrap().map_or(offset, |wrap| wrap.fold(offset)),
-        }
+        let offset = [x - probe.point[0], y - probe.point[1]];
+        self.offset = item.wrap().map_or(offset, |wrap| wrap.fold(offset));
     }
 
     /// Distances are never negative, so their bits are in their order.
@@ -106,11 +109,12 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
                 let item = probe.scope.owner.item(slot as usize);
                 let rank = (distance.to_bits(), item.key());
                 if first.is_none_or(|first| rank < first.rank()) && self.keeps(item) {
-                    first = Some(NearestHit::new(item, probe.point, distance));
+                    first = Some(NearestHit::candidate(item, distance));
                 }
             }
             first.map_or((0, FARTHEST), |first| (1, first.distance))
         });
+        first.iter_mut().for_each(|hit| hit.place(&probe));
         first
     }
 
@@ -134,8 +138,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
                 .iter()
                 .zip(slots)
                 .map(|(&distance, &slot)| (distance, probe.scope.owner.item(slot as usize)));
-            let nearby =
-                |(distance, item): (f32, Item<'_>)| NearestHit::new(item, probe.point, distance);
+            let nearby = |(distance, item): (f32, Item<'_>)| NearestHit::candidate(item, distance);
             match &mut self.filter {
                 Some(keep) => found.extend(items.filter(|&(_, item)| keep(item)).map(nearby)),
                 None => found.extend(items.map(nearby)),
@@ -154,6 +157,7 @@ impl<'a, F: FnMut(Item<'a>) -> bool> Nearest<'a, F> {
         });
         sort(found);
         found.truncate(count);
+        found.iter_mut().for_each(|hit| hit.place(&probe));
     }
 
     #[inline]

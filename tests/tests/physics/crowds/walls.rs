@@ -2,7 +2,7 @@
 
 use super::{Crowd, angles, block, pieces, tiles, xy};
 use clawfin::Random;
-use clawfin::spatial::{Ray, Shape};
+use clawfin::spatial::{Items, Polygon, Ray, Shape};
 use clawfin_tests::assert_near;
 use glam::Vec2;
 
@@ -208,5 +208,28 @@ fn no_move_among_any_walls_passes_one() {
             );
             assert!(crowd.clearance(0) > 0.9 * radius, "from {from}");
         }
+    }
+}
+
+#[test]
+fn an_agent_inside_polygons_leaves_them() {
+    // Two halves of a diamond, so that the nearest side of one leads into the other.
+    let halves = [-9.0, 9.0].map(|x| Polygon::new(&[[0.0, -9.0], [x, 0.0], [0.0, 9.0]]).unwrap());
+    for start in block(xy(-3.1, -3.0), [5, 5], 1.5) {
+        let mut crowd = Crowd::new([start], 0.5, &[]);
+        crowd.walls.rebuild(Items::polygons(&halves)).unwrap();
+        crowd.wait();
+        assert!((0.499..1.0).contains(&crowd.clearance(0)), "from {start} to {}", crowd.at(0));
+    }
+}
+
+#[test]
+fn a_polygon_stops_an_agent_and_drives_it_when_it_moves() {
+    let ram = Polygon::new(&[[-3.0, 0.0], [0.0, -9.0], [0.0, 9.0]]).unwrap();
+    let mut crowd = Crowd::new([xy(4.0, 1.0)], 0.5, &[]);
+    for front in [0.0, 0.3, 20.0] {
+        crowd.walls.rebuild(Items::polygons(&[ram.moved([front, 0.0])])).unwrap();
+        crowd.tick(|_, _| xy(-30.0, 0.0));
+        assert!(crowd.at(0).distance(xy(front + 0.5, 1.0)) < 0.01, "{}", crowd.at(0));
     }
 }

@@ -19,7 +19,10 @@ pub(super) struct Memory {
 
 impl Memory {
     /// Takes in the walls as they are now, and adds a sweep for each that has moved, in order of keys.
+    /// A polygon sweeps with each of its sides.
     pub(super) fn find_sweeps(&mut self, walls: &Index, sweeps: &mut Vec<Sweep>) {
+        let sides = walls.split_into_shapes();
+        let walls = sides.as_ref().unwrap_or(walls);
         let (mut before, mut after) = (Vec::new(), Vec::new());
         let is_first_call = self.walls.is_empty();
         self.walls.resize(self.walls.len().max(walls.keys().len()), None);

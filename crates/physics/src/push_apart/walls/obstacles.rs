@@ -43,7 +43,7 @@ impl Obstacles<'_> {
             search.layers(self.layers).for_each(|item| {
                 let id = Id { is_agent, key: item.key() };
                 if self.ignored.binary_search(&id).is_err() {
-                    found.push(Obstacle { id, wall: item.shape().into() });
+                    found.push(Obstacle { id, wall: item.into() });
                 }
             });
         }

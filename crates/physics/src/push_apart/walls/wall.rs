@@ -1,18 +1,19 @@
 //! The geometry of one wall, in `f64`, so that a long wall is as straight as a short one.
 
-use clawfin_spatial::Shape;
+use clawfin_spatial::{Item, Polygon, Shape};
 use glam::DVec2;
 
 /// Newton's method needs one step for a flat side, and a few dozen to graze a round one.
 const NEWTON_STEPS: usize = 48;
 
-/// A box between two corners, or a capsule between two ends. It is convex.
+/// A box between two corners, a polygon inside such a box, or a capsule between two ends. It is convex.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wall {
     from: DVec2,
     to: DVec2,
     radius: f64,
     is_box: bool,
+    polygon: Option<Polygon>,
 }
 
 /// How a point stands to a wall.
@@ -40,13 +41,23 @@ impl From<Shape> for Wall {
             Shape::Capsule { from, to, radius } => (from, to, radius, false),
             _ => (shape.bounds().min, shape.bounds().max, 0.0, true),
         };
-        Self { from: wide(from), to: wide(to), radius: radius.into(), is_box }
+        Self { from: wide(from), to: wide(to), radius: radius.into(), is_box, polygon: None }
+    }
+}
+
+impl From<Item<'_>> for Wall {
+    fn from(item: Item<'_>) -> Self {
+        Self { polygon: item.polygon().copied(), ..item.shape().into() }
     }
 }
 
 impl Wall {
     pub(super) fn gap(&self, point: DVec2) -> Gap {
-        if self.is_box { self.box_gap(point) } else { self.capsule_gap(point) }
+        match &self.polygon {
+            Some(polygon) => polygon_gap(polygon, point),
+            None if self.is_box => self.box_gap(point),
+            None => self.capsule_gap(point),
+        }
     }
 
     fn box_gap(&self, point: DVec2) -> Gap {
@@ -130,7 +141,7 @@ impl Wall {
             from: self.from.lerp(other.from, time),
             to: self.to.lerp(other.to, time),
             radius: self.radius + (other.radius - self.radius) * time,
-            is_box: self.is_box,
+            ..*self
         }
     }
 
@@ -152,6 +163,22 @@ impl Wall {
             other.axis().rotate(DVec2::new(axis.dot(gap.normal), axis.perp_dot(gap.normal)));
         other.from.lerp(other.to, self.share_along(point)) + normal * (gap.distance + other.radius)
     }
+}
+
+fn polygon_gap(polygon: &Polygon, point: DVec2) -> Gap {
+    let mut deepest = Gap { distance: f64::MIN, normal: DVec2::Y };
+    let mut nearest = Gap { distance: f64::MAX, normal: DVec2::Y };
+    for side in polygon.sides().map(Wall::from) {
+        let (normal, gap) = (-side.axis().perp(), side.capsule_gap(point));
+        let distance = (point - side.from).dot(normal);
+        if distance > deepest.distance {
+            deepest = Gap { distance, normal };
+        }
+        if distance > 0.0 && gap.distance < nearest.distance {
+            nearest = gap;
+        }
+    }
+    if deepest.distance > 0.0 { nearest } else { deepest }
 }
 
 /// `part / whole`, clamped to be from 0 to 1.
