@@ -6,6 +6,7 @@ pub use clawfin_ai as ai;
 #[cfg(feature = "claw")]
 pub use clawfin_claw as claw;
 pub use clawfin_core::{BadValue, Dice, Random, check, check_vector, hash, math, sort, threads};
+pub use clawfin_crowd as crowd;
 #[cfg(feature = "fish")]
 pub use clawfin_fish as fish;
 pub use clawfin_physics as physics;

@@ -53,7 +53,7 @@ mod wrapping;
 
 pub use backend::Backend;
 pub use bodies::{Bodies, Body};
-pub use cast::{Cast, Casts, Ray, RayHit};
+pub use cast::{Cast, Casts, Course, Ray, RayHit};
 pub use clawfin_core::{Best, Sum, dispatch};
 pub use error::{Error, Flaw};
 pub use index::Index;

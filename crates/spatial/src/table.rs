@@ -9,7 +9,7 @@ use clawfin_table::{Row, Table};
 
 impl Index {
     /// Rebuilds the index from a table, and puts the table's rows in its order. `items` says which columns hold
-    /// the places.
+    /// the places. Returns the old row of each new one, for a second table to [follow](Table::reorder).
     ///
     /// Row `n` is then slot `n`, and keys are the table's ids. Every pass reads and writes columns by row, so hand
     /// it the table's own. That holds until you add, remove or move a row in either, so sort once a tick, before the passes.
@@ -37,7 +37,7 @@ impl Index {
         &mut self,
         table: &mut Table<R>,
         items: impl Fn(&Table<R>) -> Items<'_> + Sync,
-    ) -> Result<(), Error> {
+    ) -> Result<&[u32], Error> {
         Threads::for_rows(table.len()).enter(|| {
             let unsorted = items(table).keys(table.ids());
             check_length("items", unsorted.len(), table.len())?;
@@ -52,8 +52,9 @@ impl Index {
             // This drops the old order first, so that the table can reuse its memory.
             self.use_slots_as_rows();
             self.rows = RowsBy::Table(table.order());
-            Ok(())
-        })
+            Ok::<(), Error>(())
+        })?;
+        Ok(&self.order)
     }
 
     /// Refuses `column` if it goes by slot, and the index or its table has since changed its rows.

@@ -28,6 +28,27 @@ pub trait Row: Copy + Default + 'static {
     fn store(self, columns: &mut Self::Columns, row: usize);
 }
 
+/// No columns: a table of ids alone.
+impl Row for () {
+    type Columns = ();
+
+    const FIELDS: &'static [Field] = &[];
+
+    fn empty_columns() {}
+
+    fn list((): &()) -> impl Iterator<Item = ColumnRef<'_>> {
+        std::iter::empty()
+    }
+
+    fn list_mut((): &mut ()) -> impl Iterator<Item = ColumnMut<'_>> {
+        std::iter::empty()
+    }
+
+    fn load((): &(), _: usize) {}
+
+    fn store(self, (): &mut (), _: usize) {}
+}
+
 /// How a column was declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -3,6 +3,7 @@
 mod batch;
 mod bracket;
 mod contact;
+mod course;
 mod hit;
 mod impact;
 mod legs;
@@ -16,6 +17,7 @@ mod trace;
 mod volley;
 
 pub use batch::Casts;
+pub use course::Course;
 pub use hit::RayHit;
 pub use ray::Ray;
 pub use single::Cast;

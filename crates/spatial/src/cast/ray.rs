@@ -1,3 +1,4 @@
+use super::course::Course;
 use super::hit::RayHit;
 use super::line::Line;
 use crate::convex::Convex;
@@ -76,6 +77,20 @@ impl Ray {
         self.hit_piece(&Convex::Polygon(*polygon))
     }
 
+    /// Checks the ray, and tells where it goes.
+    #[inline]
+    pub fn course(&self) -> Result<Course, Flaw> {
+        self.check(None)?;
+        let line = self.line();
+        Ok(Course {
+            origin: self.origin,
+            direction: line.direction,
+            length: line.length(),
+            radius: self.radius,
+            box_reach: line.sides.map_or([0.0; 2], box_reach),
+        })
+    }
+
     pub(crate) fn hit_piece(&self, piece: &Convex) -> Result<Option<RayHit>, Error> {
         piece.check().and(self.check(None)).map_err(Error::BadQuery)?;
         Ok(self.line().contact(piece).map(|contact| contact.hit(0, None)))
@@ -115,11 +130,7 @@ impl Ray {
     fn find_flaw(&self, wrap: Option<Wrap>) -> Result<(), Flaw> {
         check_point(self.origin).and(check_radius(self.radius))?;
         check_reach(self.max_distance)?;
-        let [along, across] = half_sides(self.half, self.angle)?;
-        let swept = Rect::around(
-            [0.0; 2],
-            [0, 1].map(|axis| (along[axis].abs() + across[axis].abs()) as f32),
-        );
+        let swept = Rect::around([0.0; 2], box_reach(half_sides(self.half, self.angle)?));
         wrap.map_or(Ok(()), |wrap| wrap.check_size(&swept))?;
         match self.is_endless {
             true if self.aim.iter().all(|part| part.is_finite()) => Ok(()),
@@ -203,4 +214,9 @@ impl Ray {
             slack: 0.0,
         }
     }
+}
+
+/// How far a box with these half sides reaches along each axis.
+fn box_reach([along, across]: [Point; 2]) -> [f32; 2] {
+    [0, 1].map(|axis| (along[axis].abs() + across[axis].abs()) as f32)
 }

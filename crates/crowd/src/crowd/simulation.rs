@@ -1,0 +1,138 @@
+//! A crowd, its tick, and what can be read from it.
+
+use crate::Error;
+use crate::map::TileMap;
+use crate::state::{Agent, Event, Projectile, Settings, State};
+use crate::step::{Stepper, navigate};
+use clawfin_spatial::{Backend, Index};
+use clawfin_store::settings::check_fields;
+use clawfin_table::{Row, Table};
+use std::fmt;
+
+/// Agents that walk a [`TileMap`], keep out of each other's way, pick targets and are shot at. See the [crate's example](crate).
+///
+/// `R` is a row of the game's own [`columns!`](clawfin_table::columns), of which each agent has one. Agents, projectiles and
+/// fields have ids from one counter.
+pub struct Crowd<R: Row = ()> {
+    pub(super) state: State,
+    /// In the same rows as the agents. It is empty if it has no columns.
+    pub(super) data: Table<R>,
+    pub(super) stepper: Stepper,
+}
+
+impl Crowd {
+    /// An empty crowd, with no columns of the game's.
+    pub fn new(map: TileMap, settings: Settings) -> Result<Self, Error> {
+        Self::with_columns(map, settings)
+    }
+}
+
+impl<R: Row> Crowd<R> {
+    pub(super) const HAS_DATA: bool = !R::FIELDS.is_empty();
+
+    /// An empty crowd whose agents each have an `R`.
+    pub fn with_columns(map: TileMap, settings: Settings) -> Result<Self, Error> {
+        check_fields(&settings)?;
+        Ok(Self {
+            state: State::new(map, settings),
+            data: Table::new(),
+            stepper: Stepper::default(),
+        })
+    }
+
+    /// Advances by [`step_seconds`](Settings::step_seconds), and moves the agents' rows. It fails only if one of the game's
+    /// columns was swapped with that of another table.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.sort()?;
+        self.stepper.step(&mut self.state)
+    }
+
+    /// Works out every field and route that agents wait for, however long that takes. Call it while a level loads.
+    pub fn finish_planning(&mut self) {
+        navigate(&mut self.state, u32::MAX);
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.stepper.events
+    }
+
+    /// Every agent, as columns. A tick, a despawn and [`index`](Self::index) move their rows, so keep ids.
+    pub fn agents(&self) -> &Table<Agent> {
+        &self.state.agents
+    }
+
+    /// The game's own columns, in the same rows as the [`agents`](Self::agents).
+    pub fn data(&self) -> &R::Columns {
+        &self.data
+    }
+
+    /// The agents, and beside them the game's own columns to change.
+    pub fn agents_and_data_mut(&mut self) -> (&Table<Agent>, &mut R::Columns) {
+        (&self.state.agents, &mut self.data)
+    }
+
+    /// Every projectile in flight, as columns.
+    pub fn projectiles(&self) -> &Table<Projectile> {
+        &self.state.projectiles
+    }
+
+    /// The agents where they are now, for any query. Keys are ids, rows are those of [`agents`](Self::agents), and team `n` is
+    /// the layer `1 << n`. It costs a sort, which the next tick then skips unless an agent comes, goes or is changed first.
+    pub fn index(&mut self) -> Result<&Index, Error> {
+        self.sort().map(|()| &self.stepper.index)
+    }
+
+    /// Uses another backend for the index. No result changes.
+    pub fn set_backend(&mut self, backend: Backend) {
+        (self.stepper.index, self.stepper.is_sorted) = (Index::new(backend), false);
+    }
+
+    /// Its map.
+    pub fn map(&self) -> &TileMap {
+        &self.state.map
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &Settings {
+        &self.state.settings
+    }
+
+    /// Changes its settings.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        check_fields(&settings)?;
+        self.state.settings = settings;
+        Ok(())
+    }
+
+    /// The ticks so far.
+    pub fn ticks(&self) -> u64 {
+        self.state.ticks
+    }
+
+    fn sort(&mut self) -> Result<(), Error> {
+        self.data.check_columns()?;
+        if let Some(order) = self.stepper.sort(&mut self.state)?.filter(|_| Self::HAS_DATA) {
+            self.data.reorder(order)?;
+        }
+        Ok(())
+    }
+}
+
+impl<R: Row> Clone for Crowd<R> {
+    fn clone(&self) -> Self {
+        let mut stepper = Stepper::default();
+        (stepper.index, stepper.events) = (self.stepper.index.clone(), self.stepper.events.clone());
+        Self { state: self.state.clone(), data: self.data.clone(), stepper }
+    }
+}
+
+impl<R: Row> fmt::Debug for Crowd<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut crowd = f.debug_struct("Crowd");
+        crowd
+            .field("ticks", &self.ticks())
+            .field("agents", &self.agents().len())
+            .finish_non_exhaustive()
+    }
+}

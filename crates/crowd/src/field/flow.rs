@@ -1,0 +1,210 @@
+//! A finished flow, and the way that it shows from a place.
+
+use super::goal::nearest_point;
+use super::plan::Plan;
+use clawfin_spatial::Shape;
+use glam::Vec2;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Kind {
+    Closed,
+    /// Open, and not yet reached.
+    Fresh,
+    /// The same, on an island whose end has been found.
+    Flooded,
+    Queued,
+    /// It leads down the slope of the distance.
+    Slope,
+    /// It sees a place of the goal, and leads straight there.
+    Straight,
+    /// It touches a place of the goal.
+    End,
+    /// Like `Slope` and `End`, on an *island*: ground that is cut off from the goal. Its end is its node nearest to that.
+    IslandSlope,
+    IslandEnd,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
+pub(super) struct Node {
+    /// The cost of the way to its end, in the plan's units.
+    pub(super) steps: u32,
+    /// A slope's direction as two `i8`s, or else the number of a place of the goal.
+    pub(super) way: [u8; 2],
+    /// It is 0 if the node is closed.
+    pub(super) cost: u8,
+    pub(super) kind: Kind,
+}
+
+impl Node {
+    pub(super) const CLOSED: Self = Self::unreached(0);
+
+    #[inline(always)]
+    pub(super) const fn unreached(cost: u8) -> Self {
+        let kind = if cost == 0 { Kind::Closed } else { Kind::Fresh };
+        Self { steps: u32::MAX, way: [0; 2], cost, kind }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_reached(self) -> bool {
+        self.kind >= Kind::Slope
+    }
+
+    #[inline(always)]
+    pub(super) fn place(self) -> usize {
+        u16::from_le_bytes(self.way).into()
+    }
+}
+
+/// Where to go from one place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Way {
+    /// It may have any length.
+    pub(crate) aim: Vec2,
+    /// The cost of the rest, to within a tile.
+    pub(crate) distance: f32,
+    pub(crate) kind: Kind,
+    /// At an end: what is there.
+    pub(crate) end: Option<Shape>,
+}
+
+impl Way {
+    pub(crate) fn is_cut_off(&self) -> bool {
+        self.kind >= Kind::IslandSlope
+    }
+}
+
+pub(crate) struct Flow {
+    pub(crate) plan: Plan,
+    pub(super) nodes: Vec<Node>,
+    /// Pairs of steps from the goal, and the number of nodes that are nearer. Both rise.
+    pub(super) areas: Vec<[u32; 2]>,
+    corner: Vec2,
+    per_tile: f32,
+    step_length: f32,
+}
+
+impl Flow {
+    /// With no nodes yet, in the memory of `nodes`.
+    pub(super) fn new(plan: Plan, mut nodes: Vec<Node>) -> Self {
+        nodes.clear();
+        nodes.reserve_exact(plan.window.padded_len());
+        let frame = plan.map.frame;
+        let (corner, step_length) =
+            (frame.to_point(plan.corner()), frame.tile_size / plan.unit() as f32);
+        Self {
+            plan,
+            nodes,
+            areas: Vec::new(),
+            corner,
+            per_tile: frame.tile_size.recip(),
+            step_length,
+        }
+    }
+
+    /// The column and row of the node nearest to a point. Off the window, that is on its border.
+    #[inline(always)]
+    fn locate(&self, point: Vec2) -> [usize; 2] {
+        let (place, size) = ((point - self.corner) * self.per_tile, self.plan.window.size);
+        [(place.x as u32).min(size[0] + 1) as usize, (place.y as u32).min(size[1] + 1) as usize]
+    }
+
+    #[inline(always)]
+    fn node(&self, [x, y]: [usize; 2]) -> Node {
+        self.nodes[y * self.plan.window.stride() + x]
+    }
+
+    /// The aim and the distance, from a place that is on its way to the goal and not yet there.
+    #[inline(always)]
+    pub(crate) fn usual_way(&self, point: Vec2) -> Result<(Vec2, f32), Kind> {
+        let node = self.node(self.locate(point));
+        let aim = match node.kind {
+            Kind::Slope => slope(node),
+            Kind::Straight => Vec2::from(self.plan.goal.0[node.place()].centre()) - point,
+            other => return Err(other),
+        };
+        Ok((aim, node.steps as f32 * self.step_length))
+    }
+
+    pub(crate) fn way(&self, point: Vec2) -> Option<Way> {
+        let at = self.locate(point);
+        self.node(at).is_reached().then(|| self.way_of(at, point))
+    }
+
+    /// For a round agent that stands where its square would not fit: the way to the nearest node that leads somewhere.
+    pub(crate) fn way_from_beside(&self, point: Vec2) -> Option<Way> {
+        let at = self.nearest_reached(point)?;
+        let way = self.way_of(at, point);
+        Some(if way.end.is_some() { way } else { Way { aim: self.plan.centre(at) - point, ..way } })
+    }
+
+    fn nearest_reached(&self, point: Vec2) -> Option<[usize; 2]> {
+        let ([x, y], size) = (self.locate(point), self.plan.window.size);
+        if self.node([x, y]).kind != Kind::Closed {
+            return self.node([x, y]).is_reached().then_some([x, y]);
+        }
+        // Nothing behind a wall is this near.
+        let reach = self.plan.size.div_ceil(2) as usize;
+        let span =
+            |at: usize, side: u32| at.saturating_sub(reach)..(at + reach).min(side as usize) + 1;
+        let near = span(y, size[1]).flat_map(|y| span(x, size[0]).map(move |x| [x, y]));
+        let gap =
+            |at: [usize; 2]| (self.plan.centre(at) - point).abs().max_element() * self.per_tile;
+        near.filter(|&at| self.node(at).is_reached() && gap(at) <= reach as f32 + 0.5)
+            .min_by_key(|&at| self.plan.centre(at).distance_squared(point).to_bits())
+    }
+
+    fn way_of(&self, at: [usize; 2], point: Vec2) -> Way {
+        let (node, places) = (self.node(at), self.plan.goal.places());
+        let end = match node.kind {
+            Kind::End => Some(places[node.place()]),
+            Kind::IslandEnd => Some(Shape::point(self.plan.centre(at))),
+            _ => None,
+        };
+        let aim = match (end, node.kind) {
+            (Some(place), _) => nearest_point(&place, point) - point,
+            (_, Kind::Straight) => Vec2::from(places[node.place()].centre()) - point,
+            _ => slope(node),
+        };
+        let distance =
+            if end.is_some() { aim.length() } else { node.steps as f32 * self.step_length };
+        Way { aim, distance, kind: node.kind, end }
+    }
+
+    /// The middles of the nodes from a point to its end, and whether that is the goal.
+    pub(crate) fn trail(&self, from: Vec2) -> Option<(Vec<Vec2>, bool)> {
+        let (mut at, mut trail) = (self.nearest_reached(from)?, Vec::new());
+        // As in Bresenham's lines, this keeps the nodes near a slope that is at any angle.
+        let mut drift = 0.0;
+        loop {
+            let node = self.node(at);
+            trail.push(self.plan.centre(at));
+            let aim = match node.kind {
+                Kind::Slope | Kind::IslandSlope => slope(node),
+                kind => return Some((trail, kind != Kind::IslandEnd)),
+            };
+            let share = aim.y.abs() / aim.abs().element_sum();
+            let axis = usize::from(aim.x == 0.0 || (aim.y != 0.0 && drift + share > 0.5));
+            drift = clawfin_core::math::clamp(drift + share - axis as f32, -0.5, 0.5);
+            at[axis] = at[axis].wrapping_add_signed(aim[axis].signum() as isize);
+        }
+    }
+
+    /// How far from the goal the nearest so many nodes reach.
+    pub(crate) fn distance_holding(&self, nodes: f32) -> f32 {
+        let nth = self.areas.partition_point(|&[_, count]| (count as f32) < nodes);
+        self.areas.get(nth).map_or(f32::INFINITY, |&[steps, _]| steps as f32 * self.step_length)
+    }
+}
+
+#[inline(always)]
+fn slope(node: Node) -> Vec2 {
+    node.way.map(|part| f32::from(part.cast_signed())).into()
+}
+
+impl fmt::Debug for Flow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Flow").field("window", &self.plan.window).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,96 @@
+//! When an agent has arrived, and when it stops.
+//!
+//! The first of a group walks to the goal itself, and settles. Each later one settles when a settled one is in its way, but
+//! only within the room that the settled need. Outside that it walks on round them, so the group grows round and not as a queue.
+
+use crate::field::{Way, innermost};
+use crate::navigation::Destination;
+use crate::state::Status;
+use glam::Vec2;
+
+/// In radii. From this near, an agent has reached a goal, even one in the corner of a room.
+const REACH: f32 = 1.5;
+/// The seconds for which it tries to get on, at the goal; and behind settled agents, outside their room.
+const PATIENCE_AT_GOAL: f32 = 0.25;
+const PATIENCE_OUTSIDE: f32 = 2.0;
+/// It is held up if it moves by less than this share of its stride.
+const HELD_UP: f32 = 0.3;
+
+/// How far a settled agent may be pushed away from its goal before it walks back.
+#[inline(always)]
+pub(super) fn leash(radius: f32, tile_size: f32) -> f32 {
+    4.0 * radius + tile_size
+}
+
+/// The columns that an agent's arrival changes.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    pub(super) status: Status,
+    pub(super) is_settled: bool,
+    pub(super) memory: f32,
+}
+
+/// The rest that it depends on.
+pub(super) struct Approach<'a> {
+    pub(super) destination: &'a Destination,
+    pub(super) way: Way,
+    /// Whether the way leads to where the goal is now.
+    pub(super) is_current: bool,
+    pub(super) position: Vec2,
+    pub(super) radius: f32,
+    pub(super) meets_settled: bool,
+    /// The length of its last move, and of a full one.
+    pub(super) moved: f32,
+    pub(super) stride: f32,
+    pub(super) tile_size: f32,
+    pub(super) seconds: f32,
+}
+
+impl Progress {
+    /// Returns where the agent aims and how far it has to go, unless it stands.
+    pub(super) fn advance(&mut self, to: &Approach<'_>) -> Option<(Vec2, f32)> {
+        let (way, has_moved) = (to.way, to.destination.has_moved);
+        let end = way.end.filter(|_| to.is_current && way.distance <= REACH * to.radius);
+        let is_astray =
+            self.is_settled && way.distance > self.memory + leash(to.radius, to.tile_size);
+        if has_moved || is_astray || way.is_cut_off() != (self.status == Status::Unreachable) {
+            let stays = end.is_some() && self.status == Status::Arrived;
+            let status = if way.is_cut_off() {
+                Status::Unreachable
+            } else if stays {
+                Status::Arrived
+            } else {
+                Status::Walking
+            };
+            *self = Self { status, is_settled: false, memory: 0.0 };
+        }
+        if self.is_settled {
+            return None;
+        }
+        let meets_settled = to.meets_settled && to.is_current && !has_moved;
+        let is_held_up = (meets_settled || end.is_some()) && to.moved <= HELD_UP * to.stride;
+        self.memory = (self.memory + if is_held_up { to.seconds } else { -to.seconds }).max(0.0);
+        let aim = end.map(|place| innermost(&place, to.position) - to.position);
+        let settles = match aim {
+            Some(aim) => {
+                meets_settled
+                    || self.memory > PATIENCE_AT_GOAL
+                    || (aim.length() <= 1e-3 * to.radius && is_held_up)
+            }
+            // It has been pushed off the goal, or has come out of the far side of an area.
+            None if self.status == Status::Arrived => to.is_current,
+            None => {
+                let room = to.destination.rooms[usize::from(way.is_cut_off())] + 2.0 * to.radius;
+                meets_settled && (way.distance <= room || self.memory > PATIENCE_OUTSIDE)
+            }
+        };
+        if (settles || end.is_some()) && self.status == Status::Walking {
+            self.status = Status::Arrived;
+        }
+        if settles && !has_moved {
+            (self.is_settled, self.memory) = (true, way.distance);
+            return None;
+        }
+        Some(aim.map_or((way.aim, way.distance), |aim| (aim, aim.length())))
+    }
+}

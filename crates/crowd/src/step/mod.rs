@@ -1,0 +1,15 @@
+//! One tick. `stepper.rs` lists its stages, and each has a file.
+
+mod arrival;
+mod avoid;
+mod blasts;
+mod projectiles;
+mod routes;
+mod steer;
+mod stepper;
+mod surroundings;
+mod targets;
+mod walls;
+
+pub(crate) use routes::navigate;
+pub(crate) use stepper::Stepper;
