@@ -1,6 +1,8 @@
 //! The stages that turn a plan into a flow. They can stop and go on anywhere, and the flow is the same.
 
-use super::flow::{Flow, Kind, Node};
+use super::flow::Flow;
+use super::lay::Layer;
+use super::node::{FRESH, Kind, Node};
 use super::goal::nearest_point;
 use super::islands::Islands;
 use super::plan::{Plan, Window};
@@ -20,11 +22,7 @@ pub(super) const WORK_PER_NODE: u64 = 14;
 const STRETCH: u32 = 512;
 
 enum Stage {
-    /// The next row of tiles, and for each column how many open tiles end there.
-    Laying {
-        y: u32,
-        depths: Vec<u32>,
-    },
+    Laying(Layer),
     Seeding {
         place: usize,
         row: u32,
@@ -39,16 +37,14 @@ pub(super) struct Build {
     pub(super) flow: Flow,
     stage: Stage,
     wave: Wave,
-    open: u32,
     work: u64,
 }
 
 impl Build {
     /// `spare` is memory to use.
     pub(super) fn new(plan: Plan, spare: Vec<Node>) -> Self {
-        let (wave, mut flow) = (Wave::new(&plan), Flow::new(plan, spare));
-        flow.nodes.resize(flow.plan.window.stride(), Node::CLOSED);
-        Self { flow, stage: Stage::Laying { y: 0, depths: Vec::new() }, wave, open: 0, work: 0 }
+        let (wave, flow) = (Wave::new(&plan), Flow::new(plan, spare));
+        Self { flow, stage: Stage::Laying(Layer::default()), wave, work: 0 }
     }
 
     /// Goes on until it is done, or has done so much work since its start.
@@ -62,19 +58,11 @@ impl Build {
 
     /// Returns the next stage, if this one is over.
     fn take_stretch(&mut self) -> Option<Stage> {
-        let Self { flow, stage, wave, open, work } = self;
+        let Self { flow, stage, wave, work } = self;
         match stage {
-            Stage::Laying { .. }
-                if flow.nodes.len() + flow.plan.window.stride()
-                    == flow.plan.window.padded_len() =>
-            {
-                flow.nodes.resize(flow.plan.window.padded_len(), Node::CLOSED);
-                Some(Stage::Seeding { place: 0, row: 0 })
-            }
-            Stage::Laying { y, depths } => {
-                *open += lay_row(flow, *y, depths);
-                (*y, *work) = (*y + 1, *work + flow.plan.window.stride() as u64);
-                None
+            Stage::Laying(layer) => {
+                *work += flow.plan.window.stride() as u64;
+                (!layer.lay_row(flow)).then_some(Stage::Seeding { place: 0, row: 0 })
             }
             Stage::Seeding { place, .. } if *place == flow.plan.goal.0.len() => {
                 Some(Stage::Spreading)
@@ -100,7 +88,7 @@ impl Build {
                     *work += LIGHTING * count as u64;
                     None
                 }
-                None if flow.plan.is_whole() && wave.reached < *open => {
+                None if flow.plan.is_whole() && wave.reached < flow.plan.map.totals.open => {
                     wave.is_on_islands = true;
                     Some(Stage::Flooding(Islands::default()))
                 }
@@ -113,40 +101,6 @@ impl Build {
             Stage::Done => None,
         }
     }
-}
-
-/// Takes in the window's row `y` of tiles, and adds the row of nodes that ends with it. Returns how many of those are open.
-fn lay_row(flow: &mut Flow, y: u32, depths: &mut Vec<u32>) -> u32 {
-    let Flow { plan: Plan { map, size, window, .. }, nodes, .. } = flow;
-    let (size, [left, top], width) = (*size, window.first, window.size[0] as usize);
-    let tiles =
-        |y: u32| map.row((top + y).cast_signed()).iter().skip(left as usize).map(|cell| cell.tile);
-    if size > 1 {
-        depths.resize(width + size as usize - 1, 0);
-        for (depth, tile) in depths.iter_mut().zip(tiles(y)) {
-            *depth = if tile.is_wall() { 0 } else { *depth + 1 };
-        }
-        if y + 1 < size {
-            return 0;
-        }
-    }
-    let first = nodes.len();
-    nodes.push(Node::CLOSED);
-    if size == 1 {
-        let cells = &map.row((top + y).cast_signed())[left as usize..][..width];
-        nodes.extend(cells.iter().map(|cell| Node::unreached(cell.tile.cost())));
-    } else {
-        let runs = depths.iter().scan(0, |run, &depth| {
-            *run = if depth >= size { *run + 1 } else { 0 };
-            Some(*run)
-        });
-        // A node costs what the tile in its middle does.
-        let middles = tiles(y + 1 - size + size / 2).skip(size as usize / 2);
-        let costs = runs.skip(size as usize - 1).zip(middles);
-        nodes.extend(costs.map(|(run, tile)| Node::unreached(u8::from(run >= size) * tile.cost())));
-    }
-    nodes.push(Node::CLOSED);
-    nodes[first..].iter().map(|node| u32::from(node.cost != 0)).sum()
 }
 
 /// Makes an end of each open node that touches a place, in one of the rows near it. Returns how many nodes it looked at, or
@@ -168,19 +122,18 @@ fn seed_row(flow: &mut Flow, wave: &mut Wave, nth: usize, row: u32) -> Option<u3
     let half = (0.5 * plan.size as f32 + margin) * frame.tile_size;
     for x in columns.clone() {
         let (centre, at) = (plan.centre([x, y]), y * window.stride() + x);
-        if nodes[at].cost == 0
+        if !nodes[at].is_open()
             || !place.touches(&Shape::from(Rect::around(centre, Vec2::splat(half))))
         {
             continue;
         }
         let gap = centre.distance(nearest_point(&place, centre)) / frame.tile_size;
         let steps = ((gap - 0.5 * (plan.size - 1) as f32).min(1.0) * plan.unit() as f32) as u32;
-        if nodes[at].kind == Kind::Fresh {
+        if nodes[at].level == FRESH {
             wave.seed(at, steps);
         }
-        if steps < nodes[at].steps {
-            nodes[at] =
-                Node { steps, way: (nth as u16).to_le_bytes(), kind: Kind::End, ..nodes[at] };
+        if steps < nodes[at].steps() {
+            nodes[at] = nodes[at].leading_to(nth, Kind::End, steps);
         }
     }
     Some(columns.len() as u32)

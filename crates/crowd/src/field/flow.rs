@@ -1,61 +1,11 @@
 //! A finished flow, and the way that it shows from a place.
 
 use super::goal::nearest_point;
+use super::node::{Kind, Node};
 use super::plan::Plan;
 use clawfin_spatial::Shape;
 use glam::Vec2;
 use std::fmt;
-
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(crate) enum Kind {
-    Closed,
-    /// Open, and not yet reached.
-    Fresh,
-    /// The same, on an island whose end has been found.
-    Flooded,
-    Queued,
-    /// It leads down the slope of the distance.
-    Slope,
-    /// It sees a place of the goal, and leads straight there.
-    Straight,
-    /// It touches a place of the goal.
-    End,
-    /// Like `Slope` and `End`, on an *island*: ground that is cut off from the goal. Its end is its node nearest to that.
-    IslandSlope,
-    IslandEnd,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[repr(align(8))]
-pub(super) struct Node {
-    /// The cost of the way to its end, in the plan's units.
-    pub(super) steps: u32,
-    /// A slope's direction as two `i8`s, or else the number of a place of the goal.
-    pub(super) way: [u8; 2],
-    /// It is 0 if the node is closed.
-    pub(super) cost: u8,
-    pub(super) kind: Kind,
-}
-
-impl Node {
-    pub(super) const CLOSED: Self = Self::unreached(0);
-
-    #[inline(always)]
-    pub(super) const fn unreached(cost: u8) -> Self {
-        let kind = if cost == 0 { Kind::Closed } else { Kind::Fresh };
-        Self { steps: u32::MAX, way: [0; 2], cost, kind }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_reached(self) -> bool {
-        self.kind >= Kind::Slope
-    }
-
-    #[inline(always)]
-    pub(super) fn place(self) -> usize {
-        u16::from_le_bytes(self.way).into()
-    }
-}
 
 /// Where to go from one place.
 #[derive(Clone, Copy, Debug)]
@@ -119,12 +69,12 @@ impl Flow {
     #[inline(always)]
     pub(crate) fn usual_way(&self, point: Vec2) -> Result<(Vec2, f32), Kind> {
         let node = self.node(self.locate(point));
-        let aim = match node.kind {
-            Kind::Slope => slope(node),
+        let aim = match node.kind() {
+            Kind::Slope => node.slope(),
             Kind::Straight => Vec2::from(self.plan.goal.0[node.place()].centre()) - point,
             other => return Err(other),
         };
-        Ok((aim, node.steps as f32 * self.step_length))
+        Ok((aim, node.steps() as f32 * self.step_length))
     }
 
     pub(crate) fn way(&self, point: Vec2) -> Option<Way> {
@@ -141,7 +91,7 @@ impl Flow {
 
     fn nearest_reached(&self, point: Vec2) -> Option<[usize; 2]> {
         let ([x, y], size) = (self.locate(point), self.plan.window.size);
-        if self.node([x, y]).kind != Kind::Closed {
+        if self.node([x, y]).is_open() {
             return self.node([x, y]).is_reached().then_some([x, y]);
         }
         // Nothing behind a wall is this near.
@@ -157,19 +107,19 @@ impl Flow {
 
     fn way_of(&self, at: [usize; 2], point: Vec2) -> Way {
         let (node, places) = (self.node(at), self.plan.goal.places());
-        let end = match node.kind {
+        let end = match node.kind() {
             Kind::End => Some(places[node.place()]),
             Kind::IslandEnd => Some(Shape::point(self.plan.centre(at))),
             _ => None,
         };
-        let aim = match (end, node.kind) {
+        let aim = match (end, node.kind()) {
             (Some(place), _) => nearest_point(&place, point) - point,
             (_, Kind::Straight) => Vec2::from(places[node.place()].centre()) - point,
-            _ => slope(node),
+            _ => node.slope(),
         };
         let distance =
-            if end.is_some() { aim.length() } else { node.steps as f32 * self.step_length };
-        Way { aim, distance, kind: node.kind, end }
+            if end.is_some() { aim.length() } else { node.steps() as f32 * self.step_length };
+        Way { aim, distance, kind: node.kind(), end }
     }
 
     /// The middles of the nodes from a point to its end, and whether that is the goal.
@@ -180,8 +130,8 @@ impl Flow {
         loop {
             let node = self.node(at);
             trail.push(self.plan.centre(at));
-            let aim = match node.kind {
-                Kind::Slope | Kind::IslandSlope => slope(node),
+            let aim = match node.kind() {
+                Kind::Slope | Kind::IslandSlope => node.slope(),
                 kind => return Some((trail, kind != Kind::IslandEnd)),
             };
             let share = aim.y.abs() / aim.abs().element_sum();
@@ -196,11 +146,6 @@ impl Flow {
         let nth = self.areas.partition_point(|&[_, count]| (count as f32) < nodes);
         self.areas.get(nth).map_or(f32::INFINITY, |&[steps, _]| steps as f32 * self.step_length)
     }
-}
-
-#[inline(always)]
-fn slope(node: Node) -> Vec2 {
-    node.way.map(|part| f32::from(part.cast_signed())).into()
 }
 
 impl fmt::Debug for Flow {

@@ -1,6 +1,7 @@
 //! Finds the ground that is cut off from the goal, and on each island the node that is nearest to it.
 
-use super::flow::{Flow, Kind};
+use super::flow::Flow;
+use super::node::{FLOODED, FRESH, Kind};
 use super::plan::Plan;
 use super::wave::Wave;
 use glam::Vec2;
@@ -27,9 +28,9 @@ impl Islands {
             if let Some(at) = self.stack.pop().map(|at| at as usize) {
                 let mut is_shore = false;
                 for next in [at - stride, at + stride, at - 1, at + 1] {
-                    is_shore |= nodes[next].kind == Kind::Closed;
-                    if nodes[next].kind == Kind::Fresh {
-                        nodes[next].kind = Kind::Flooded;
+                    is_shore |= !nodes[next].is_open();
+                    if nodes[next].level == FRESH {
+                        nodes[next].level = FLOODED;
                         self.stack.push(next as u32);
                     }
                 }
@@ -37,16 +38,16 @@ impl Islands {
                     self.offer(plan, at);
                 }
             } else if let Some((end, _)) = self.nearest.take() {
-                (nodes[end].kind, nodes[end].steps) = (Kind::IslandEnd, 0);
+                nodes[end] = nodes[end].leading_to(0, Kind::IslandEnd, 0);
                 wave.seed(end, 0);
             } else if self.scanned == nodes.len() {
                 return false;
             } else {
                 let run = &nodes[self.scanned..nodes.len().min(self.scanned + 8)];
-                let skipped = run.iter().take_while(|node| node.kind != Kind::Fresh).count();
+                let skipped = run.iter().take_while(|node| node.level != FRESH).count();
                 self.scanned += skipped;
                 if skipped < run.len() {
-                    nodes[self.scanned].kind = Kind::Flooded;
+                    nodes[self.scanned].level = FLOODED;
                     self.stack.push(self.scanned as u32);
                 }
             }

@@ -4,7 +4,8 @@
 //! share the work, and a game that rolls back never does it twice.
 
 use super::build::{Build, WORK_PER_NODE};
-use super::flow::{Flow, Node};
+use super::flow::Flow;
+use super::node::Node;
 use super::plan::Plan;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -10,13 +10,16 @@ mod flow_field;
 mod goal;
 mod islands;
 mod job;
+mod lay;
+mod node;
 mod plan;
 mod queue;
 mod sight;
 mod wave;
 
 pub(crate) use file::{read_goal, read_job, write_goal, write_job};
-pub(crate) use flow::{Flow, Kind, Way};
+pub(crate) use flow::{Flow, Way};
+pub(crate) use node::Kind;
 pub use flow_field::FlowField;
 pub use goal::Goal;
 pub(crate) use goal::innermost;

@@ -30,7 +30,7 @@ impl Queue {
     }
 
     /// Swaps the nearest bucket with `front`, and returns its steps. Once there is none, distances start from zero again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, front: &mut Vec<u32>) -> Option<u32> {
         front.clear();
         for _ in 0..=self.occupied.len() {

@@ -3,7 +3,8 @@
 //! Light goes out row by row, up and then down, as *beams*: ranges of the change in x for each row. Only ground of cost 1
 //! lets it through, as nothing else is sure to be the cheapest way.
 
-use super::flow::{Flow, Kind, Node};
+use super::flow::Flow;
+use super::node::{Kind, Node};
 use clawfin_spatial::Shape;
 use glam::DVec2;
 
@@ -75,11 +76,11 @@ impl Sight {
             looked += last + 1 - x;
             while x <= last {
                 let is_clear = |&(x, node): &(usize, &Node)| {
-                    node.cost == 1
+                    node.cost() == 1
                         && node.is_reached()
                         && (!has_rivals
                             || lamp.distance([x, y])
-                                <= f64::from(node.steps) / unit
+                                <= f64::from(node.steps()) / unit
                                     + SLACK
                                     + 0.5 * f64::from(flow.plan.size))
                 };
@@ -88,7 +89,8 @@ impl Sight {
                 let [left, right] = [x, end].map(|edge| edge as f64 - lamp.centre.x);
                 // The light that enters this run of clear nodes.
                 let (low, high) = (low.max(left / near), high.min(right / near));
-                if x < end && low < high {
+                let is_entered = low < high && (self.depth > 0 || (left..=right).contains(&0.0));
+                if x < end && is_entered {
                     let middle = far - 0.5;
                     let lit = match self.depth {
                         0 => x..end,
@@ -115,18 +117,17 @@ fn mark(flow: &mut Flow, nth: usize, lamp: Lamp, columns: std::ops::Range<usize>
     }
     let stride = flow.plan.window.stride();
     let is_open = |nodes: &[Node], at: usize| {
-        (nodes[at - stride].cost != 0) & (nodes[at].cost != 0) & (nodes[at + stride].cost != 0)
+        nodes[at - stride].is_open() & nodes[at].is_open() & nodes[at + stride].is_open()
     };
     let first = y * stride + columns.start;
     let (mut before, mut here) = (is_open(&flow.nodes, first - 1), is_open(&flow.nodes, first));
     for (x, at) in columns.zip(first..) {
         let (node, after) = (flow.nodes[at], is_open(&flow.nodes, at + 1));
         let is_nearer = |other: Lamp| lamp.distance([x, y]) < other.distance([x, y]);
-        let is_better = node.kind == Kind::Slope
-            || (node.kind == Kind::Straight && Lamp::of(flow, node.place()).is_some_and(is_nearer));
+        let is_better = node.kind() == Kind::Slope
+            || (node.kind() == Kind::Straight && Lamp::of(flow, node.place()).is_some_and(is_nearer));
         if before && here && after && is_better {
-            (flow.nodes[at].kind, flow.nodes[at].way) =
-                (Kind::Straight, (nth as u16).to_le_bytes());
+            flow.nodes[at] = node.leading_to(nth, Kind::Straight, node.steps());
         }
         (before, here) = (here, after);
     }

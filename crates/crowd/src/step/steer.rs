@@ -203,7 +203,7 @@ impl Inputs<'_> {
     ) -> Option<(Vec2, f32)> {
         let row = run.first + nth;
         let mut ways = flows.iter().map_while(|&flow| Some(flow?.usual_way(self.position(row))));
-        let (aim, distance) = ways.find(|way| !way.is_err_and(|kind| kind < Kind::Slope))?.ok()?;
+        let (aim, distance) = ways.find(|way| !way.is_err_and(|kind| kind == Kind::Unreached))?.ok()?;
         match run.statuses[nth] {
             Status::Walking if !self.meet_settled[row] && run.memories[nth] == 0.0 => {
                 Some((aim, distance))
@@ -351,6 +351,7 @@ impl Inputs<'_> {
         }
         let along = (corner.length_squared() - size * size).max(0.0).sqrt();
         let tangent = corner.rotate(Vectors::new(along, aside.gt(0.0).select(-size, size)));
-        clips.select(tangent.normalize_or_zero(), direction)
+        // Leaning into the corner keeps an agent with little acceleration from swinging past a door.
+        clips.select((tangent.normalize_or_zero() + direction * 0.5).normalize_or_zero(), direction)
     }
 }
