@@ -18,6 +18,17 @@ impl<S: Simd> Ints<S> {
         Self(i32x8::from_slice(simd, &values))
     }
 
+    /// The first eight values of `column`, as their bits. Past its end they are 0.
+    #[inline(always)]
+    pub fn load(simd: S, column: &[u32]) -> Self {
+        #[cold]
+        fn padded(column: &[u32]) -> [u32; LANES] {
+            std::array::from_fn(|lane| column.get(lane).copied().unwrap_or(0))
+        }
+        let values = column.first_chunk().copied().unwrap_or_else(|| padded(column));
+        Self::new(simd, values.map(u32::cast_signed))
+    }
+
     /// `value` in every lane.
     #[inline(always)]
     pub fn splat(simd: S, value: i32) -> Self {
@@ -68,6 +79,12 @@ impl<S: Simd> Floats<S> {
     #[inline(always)]
     pub fn to_ints(self) -> Ints<S> {
         Ints(self.0.to_int_precise())
+    }
+
+    /// The bits of each lane. Processors differ in those of a NaN.
+    #[inline(always)]
+    pub fn to_bits(self) -> Ints<S> {
+        Ints(clawfin_simd::Bytes::bitcast(self.0))
     }
 }
 

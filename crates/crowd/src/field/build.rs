@@ -1,10 +1,10 @@
 //! The stages that turn a plan into a flow. They can stop and go on anywhere, and the flow is the same.
 
 use super::flow::Flow;
-use super::lay::Layer;
-use super::node::{FRESH, Kind, Node};
 use super::goal::nearest_point;
 use super::islands::Islands;
+use super::lay::Layer;
+use super::node::{FRESH, Kind, Node};
 use super::plan::{Plan, Window};
 use super::sight::Sight;
 use super::wave::Wave;
@@ -23,10 +23,7 @@ const STRETCH: u32 = 512;
 
 enum Stage {
     Laying(Layer),
-    Seeding {
-        place: usize,
-        row: u32,
-    },
+    Seeding { place: usize, row: u32 },
     Spreading,
     Lighting(Sight),
     Flooding(Islands),

@@ -3,6 +3,7 @@
 use super::goal::nearest_point;
 use super::node::{Kind, Node};
 use super::plan::Plan;
+use crate::map::tile_of;
 use clawfin_spatial::Shape;
 use glam::Vec2;
 use std::fmt;
@@ -30,8 +31,6 @@ pub(crate) struct Flow {
     pub(super) nodes: Vec<Node>,
     /// Pairs of steps from the goal, and the number of nodes that are nearer. Both rise.
     pub(super) areas: Vec<[u32; 2]>,
-    corner: Vec2,
-    per_tile: f32,
     step_length: f32,
 }
 
@@ -41,40 +40,31 @@ impl Flow {
         nodes.clear();
         nodes.reserve_exact(plan.window.padded_len());
         let frame = plan.map.frame;
-        let (corner, step_length) =
-            (frame.to_point(plan.corner()), frame.tile_size / plan.unit() as f32);
-        Self {
-            plan,
-            nodes,
-            areas: Vec::new(),
-            corner,
-            per_tile: frame.tile_size.recip(),
-            step_length,
+        let step_length = frame.tile_size / plan.unit() as f32;
+        Self { plan, nodes, areas: Vec::new(), step_length }
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> View<'_> {
+        let Plan { window, size, .. } = self.plan;
+        View {
+            nodes: &self.nodes,
+            places: self.plan.goal.places(),
+            corner: window.first.map(|first| (2 * first + size).cast_signed() - 3),
+            last: window.size.map(|side| side + 1),
+            step_length: self.step_length,
         }
     }
 
-    /// The column and row of the node nearest to a point. Off the window, that is on its border.
-    #[inline(always)]
     fn locate(&self, point: Vec2) -> [usize; 2] {
-        let (place, size) = ((point - self.corner) * self.per_tile, self.plan.window.size);
-        [(place.x as u32).min(size[0] + 1) as usize, (place.y as u32).min(size[1] + 1) as usize]
+        let frame = self.plan.map.frame;
+        let halves = (point - frame.origin) * frame.tile_size.recip() * 2.0;
+        self.view().locate(tile_of(halves.as_dvec2()))
     }
 
     #[inline(always)]
     fn node(&self, [x, y]: [usize; 2]) -> Node {
         self.nodes[y * self.plan.window.stride() + x]
-    }
-
-    /// The aim and the distance, from a place that is on its way to the goal and not yet there.
-    #[inline(always)]
-    pub(crate) fn usual_way(&self, point: Vec2) -> Result<(Vec2, f32), Kind> {
-        let node = self.node(self.locate(point));
-        let aim = match node.kind() {
-            Kind::Slope => node.slope(),
-            Kind::Straight => Vec2::from(self.plan.goal.0[node.place()].centre()) - point,
-            other => return Err(other),
-        };
-        Ok((aim, node.steps() as f32 * self.step_length))
     }
 
     pub(crate) fn way(&self, point: Vec2) -> Option<Way> {
@@ -99,8 +89,9 @@ impl Flow {
         let span =
             |at: usize, side: u32| at.saturating_sub(reach)..(at + reach).min(side as usize) + 1;
         let near = span(y, size[1]).flat_map(|y| span(x, size[0]).map(move |x| [x, y]));
-        let gap =
-            |at: [usize; 2]| (self.plan.centre(at) - point).abs().max_element() * self.per_tile;
+        let gap = |at: [usize; 2]| {
+            (self.plan.centre(at) - point).abs().max_element() / self.plan.map.tile_size()
+        };
         near.filter(|&at| self.node(at).is_reached() && gap(at) <= reach as f32 + 0.5)
             .min_by_key(|&at| self.plan.centre(at).distance_squared(point).to_bits())
     }
@@ -145,6 +136,48 @@ impl Flow {
     pub(crate) fn distance_holding(&self, nodes: f32) -> f32 {
         let nth = self.areas.partition_point(|&[_, count]| (count as f32) < nodes);
         self.areas.get(nth).map_or(f32::INFINITY, |&[steps, _]| steps as f32 * self.step_length)
+    }
+}
+
+/// What a loop over many agents needs of a flow, small enough for registers.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    nodes: &'a [Node],
+    places: &'a [Shape],
+    /// The plan's corner, in half tiles.
+    corner: [i32; 2],
+    /// The last column and row of the border.
+    last: [u32; 2],
+    step_length: f32,
+}
+
+impl View<'_> {
+    /// The column and row of the node nearest to a place in whole half tiles. Off the window, that is on its border.
+    #[inline(always)]
+    fn locate(&self, halves: [i32; 2]) -> [usize; 2] {
+        [0, 1].map(|axis| {
+            (halves[axis].wrapping_sub(self.corner[axis]).cast_unsigned() / 2).min(self.last[axis])
+                as usize
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn node(&self, halves: [i32; 2]) -> Node {
+        let [x, y] = self.locate(halves);
+        self.nodes[y * (self.last[0] as usize + 1) + x]
+    }
+
+    /// The aim and the distance from one of its nodes, if that is on the way to the goal and not yet there.
+    #[inline(always)]
+    pub(crate) fn usual_way(&self, node: Node, point: Vec2) -> Option<(Vec2, f32)> {
+        let aim = if node.is(Kind::Slope) {
+            node.slope()
+        } else if node.is(Kind::Straight) {
+            Vec2::from(self.places.get(node.place())?.centre()) - point
+        } else {
+            return None;
+        };
+        Some((aim, node.steps() as f32 * self.step_length))
     }
 }
 

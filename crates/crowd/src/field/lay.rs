@@ -47,7 +47,9 @@ impl Layer {
         });
         // A node costs what the tile in its middle does.
         let middles = cells(plan, top + size / 2).iter().skip(size as usize / 2);
-        let node = |(run, middle): (u32, &Cell)| Node::unreached(if run >= size { middle.tile } else { Tile::WALL });
+        let node = |(run, middle): (u32, &Cell)| {
+            Node::unreached(if run >= size { middle.tile } else { Tile::WALL })
+        };
         nodes.push(Node::CLOSED);
         nodes.extend(runs.skip(size as usize - 1).zip(middles).map(node));
         nodes.push(Node::CLOSED);

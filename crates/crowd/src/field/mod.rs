@@ -18,10 +18,10 @@ mod sight;
 mod wave;
 
 pub(crate) use file::{read_goal, read_job, write_goal, write_job};
-pub(crate) use flow::{Flow, Way};
-pub(crate) use node::Kind;
+pub(crate) use flow::{Flow, View, Way};
 pub use flow_field::FlowField;
 pub use goal::Goal;
 pub(crate) use goal::innermost;
 pub(crate) use job::{Job, share};
+pub(crate) use node::{Kind, Node};
 pub(crate) use plan::{Plan, Window, size_of_agent};

@@ -27,7 +27,7 @@ pub(super) const QUEUED: i32 = CLOSED - 3;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(8))]
-pub(super) struct Node {
+pub(crate) struct Node {
     /// Its steps to its end, counted from `i32::MIN`, as lanes compare with signs. Or else a mark.
     pub(super) level: i32,
     /// From the lowest byte: two for the way, its cost, and its kind. The way is a slope's x and y, or the number of a place
@@ -36,19 +36,23 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub(super) const CLOSED: Self = Self { level: CLOSED, fields: 0 };
+    pub(crate) const CLOSED: Self = Self { level: CLOSED, fields: 0 };
     pub(super) const COST: i32 = 1 << 16;
     pub(super) const KIND: i32 = 1 << 24;
 
     #[inline(always)]
     pub(super) fn unreached(tile: Tile) -> Self {
-        Self { level: FRESH + i32::from(tile.is_wall()), fields: i32::from(tile.cost()) * Self::COST }
+        Self {
+            level: FRESH + i32::from(tile.is_wall()),
+            fields: i32::from(tile.cost()) * Self::COST,
+        }
     }
 
     /// The same node, as one that leads to a place of the goal.
     #[inline(always)]
     pub(super) fn leading_to(self, place: usize, kind: Kind, steps: u32) -> Self {
-        let fields = kind as i32 * Self::KIND + self.cost().cast_signed() * Self::COST + place as i32;
+        let fields =
+            kind as i32 * Self::KIND + self.cost().cast_signed() * Self::COST + place as i32;
         Self { level: steps.cast_signed() ^ i32::MIN, fields }
     }
 
@@ -76,12 +80,17 @@ impl Node {
     }
 
     #[inline(always)]
+    pub(super) fn is(self, kind: Kind) -> bool {
+        self.fields.to_le_bytes()[3] == kind as u8
+    }
+
+    #[inline(always)]
     pub(super) fn is_open(self) -> bool {
         self.level != CLOSED
     }
 
     #[inline(always)]
-    pub(super) fn is_reached(self) -> bool {
+    pub(crate) fn is_reached(self) -> bool {
         self.level < QUEUED
     }
 

@@ -125,7 +125,8 @@ fn mark(flow: &mut Flow, nth: usize, lamp: Lamp, columns: std::ops::Range<usize>
         let (node, after) = (flow.nodes[at], is_open(&flow.nodes, at + 1));
         let is_nearer = |other: Lamp| lamp.distance([x, y]) < other.distance([x, y]);
         let is_better = node.kind() == Kind::Slope
-            || (node.kind() == Kind::Straight && Lamp::of(flow, node.place()).is_some_and(is_nearer));
+            || (node.kind() == Kind::Straight
+                && Lamp::of(flow, node.place()).is_some_and(is_nearer));
         if before && here && after && is_better {
             flow.nodes[at] = node.leading_to(nth, Kind::Straight, node.steps());
         }

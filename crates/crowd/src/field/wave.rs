@@ -58,7 +58,8 @@ impl Wave {
     /// Goes through about so many more nodes. Returns whether there are any left.
     pub(super) fn spread(&mut self, flow: &mut Flow, count: u32) -> bool {
         let (stride, until) = (flow.plan.window.stride(), self.reached.saturating_add(count));
-        let mut slice = Slice { neighbours: [[0; _]; _], diagonals: [0; _], levels: [0; _], fields: [0; _] };
+        let mut slice =
+            Slice { neighbours: [[0; _]; _], diagonals: [0; _], levels: [0; _], fields: [0; _] };
         dispatch!(simd => {
             while self.reached < until {
                 if self.done == self.front.len() && !self.take_bucket(&mut flow.areas) {
@@ -73,7 +74,8 @@ impl Wave {
     #[inline(always)]
     fn take_bucket(&mut self, areas: &mut Vec<[u32; 2]>) -> bool {
         self.done = 0;
-        let Some(steps) = self.queue.take(&mut self.front).filter(|&steps| steps <= self.limit) else {
+        let Some(steps) = self.queue.take(&mut self.front).filter(|&steps| steps <= self.limit)
+        else {
             return false;
         };
         let last = areas.last().map_or(0, |&[_, count]| count);
@@ -84,13 +86,22 @@ impl Wave {
     }
 
     #[inline(always)]
-    fn take_slice<S: Simd>(&mut self, simd: S, nodes: &mut [Node], stride: usize, slice: &mut Slice) {
+    fn take_slice<S: Simd>(
+        &mut self,
+        simd: S,
+        nodes: &mut [Node],
+        stride: usize,
+        slice: &mut Slice,
+    ) {
         let front = &self.front[self.done..self.front.len().min(self.done + SLICE)];
-        let (fresh, kind) = if self.is_on_islands { (FLOODED, Kind::IslandSlope) } else { (FRESH, Kind::Slope) };
+        let (fresh, kind) =
+            if self.is_on_islands { (FLOODED, Kind::IslandSlope) } else { (FRESH, Kind::Slope) };
         for (nth, &at) in (0..SLICE).zip(front) {
             let at = at as usize;
             let rows = nodes[at - stride - 1..=at + stride + 1].split_at(stride);
-            let (Some(up), Some([left, own, right]), Some(down)) = (rows.0.first_chunk::<3>(), rows.1.first_chunk(), rows.1.last_chunk::<3>()) else {
+            let (Some(up), Some([left, own, right]), Some(down)) =
+                (rows.0.first_chunk::<3>(), rows.1.first_chunk(), rows.1.last_chunk::<3>())
+            else {
                 continue;
             };
             (slice.levels[nth], slice.fields[nth]) = (own.level, own.fields);
@@ -103,16 +114,25 @@ impl Wave {
         let mut are_fresh = [0_u64; 4];
         for first in (0..front.len()).step_by(LANES) {
             let [left, right, above, below] = &slice.neighbours;
-            let neighbours = [eight(simd, left, first), eight(simd, right, first), eight(simd, above, first), eight(simd, below, first)];
+            let neighbours = [
+                eight(simd, left, first),
+                eight(simd, right, first),
+                eight(simd, above, first),
+                eight(simd, below, first),
+            ];
             for (bits, levels) in are_fresh.iter_mut().zip(neighbours) {
                 *bits |= u64::from(levels.eq(fresh).to_bits()) << first;
             }
-            let (level, fields) = (eight(simd, &slice.levels, first), eight(simd, &slice.fields, first));
-            let (found_level, found_fields) = descend(neighbours, eight(simd, &slice.diagonals, first), fields, self.unit, kind);
+            let (level, fields) =
+                (eight(simd, &slice.levels, first), eight(simd, &slice.fields, first));
+            let (found_level, found_fields) =
+                descend(neighbours, eight(simd, &slice.diagonals, first), fields, self.unit, kind);
             // An end has its distance already.
             let is_queued = level.eq(QUEUED);
-            slice.levels[first..][..LANES].copy_from_slice(&is_queued.select(found_level, level).to_array());
-            slice.fields[first..][..LANES].copy_from_slice(&is_queued.select(found_fields, fields).to_array());
+            slice.levels[first..][..LANES]
+                .copy_from_slice(&is_queued.select(found_level, level).to_array());
+            slice.fields[first..][..LANES]
+                .copy_from_slice(&is_queued.select(found_fields, fields).to_array());
         }
         for ((&at, &level), &fields) in front.iter().zip(&slice.levels).zip(&slice.fields) {
             nodes[at as usize] = Node { level, fields };
@@ -127,7 +147,8 @@ impl Wave {
                 if nodes[next].level == fresh {
                     nodes[next].level = QUEUED;
                     let finder = Node { level: slice.levels[nth], fields: slice.fields[nth] };
-                    self.queue.push(next as u32, estimate(finder, axis, nodes[next].cost() * self.unit));
+                    self.queue
+                        .push(next as u32, estimate(finder, axis, nodes[next].cost() * self.unit));
                 }
             }
         }
@@ -153,7 +174,13 @@ fn eight<S: Simd>(simd: S, column: &[i32; SLICE], first: usize) -> Ints<S> {
 
 /// The level and the fields of each node, from those of its neighbours that have theirs.
 #[inline(always)]
-fn descend<S: Simd>([left, right, above, below]: [Ints<S>; 4], diagonal: Ints<S>, fields: Ints<S>, unit: u32, kind: Kind) -> (Ints<S>, Ints<S>) {
+fn descend<S: Simd>(
+    [left, right, above, below]: [Ints<S>; 4],
+    diagonal: Ints<S>,
+    fields: Ints<S>,
+    unit: u32,
+    kind: Kind,
+) -> (Ints<S>, Ints<S>) {
     let (goes_left, goes_up) = (left.lt(right), above.lt(below));
     let (along_x, along_y) = (left.min(right), above.min(below));
     let cost = fields & (0xff * Node::COST);

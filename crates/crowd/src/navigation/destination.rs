@@ -1,13 +1,17 @@
 //! What agents of one size that go to one place share.
 
 use crate::field::FlowField;
+use crate::map::Frame;
 use clawfin_core::hash;
-use glam::Vec2;
-use std::f32::consts::PI;
+use clawfin_spatial::Shape;
+use glam::{DVec2, Vec2};
+use std::f32::consts::SQRT_2;
+use std::f64::consts::PI;
 
-/// A group settles within the ground that it would cover if it filled this share. It really fills about 0.85, and the
-/// rest lets it be a little lopsided.
-const PACKING: f32 = 0.65;
+/// A group settles within the ground that it would cover if it filled this share.
+const PACKING: f64 = 0.75;
+/// Its middle may be this share of its radius from its goal.
+const LOPSIDED: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Place {
@@ -26,16 +30,40 @@ impl Place {
     }
 }
 
-/// Its agents at the start of a tick.
+/// Some agents at the start of a tick. The sums are of whole numbers, so their order cannot matter.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
-    pub(crate) members: u32,
-    /// The sum of the squares of the radii of those that have settled, in [`AREA_UNIT`](Self::AREA_UNIT)s of a tile.
-    pub(crate) settled: u64,
+    pub(super) members: u32,
+    /// The rest is of those that have settled.
+    settled: u32,
+    squared_radii: u64,
+    places: [i64; 2],
 }
 
 impl Tally {
-    pub(crate) const AREA_UNIT: f32 = 1.0 / (1 << 22) as f32;
+    /// In tiles.
+    const UNIT: f64 = 1.0 / 2048.0;
+
+    /// One agent.
+    #[inline(always)]
+    pub(crate) fn of(frame: &Frame, settled: Option<(Vec2, f32)>) -> Self {
+        let Some((position, radius)) = settled else {
+            return Self { members: 1, ..Self::default() };
+        };
+        let per_unit = (frame.tile_size * Self::UNIT as f32).recip();
+        let places = ((position - frame.origin) * per_unit).to_array().map(|at| at as i64);
+        Self { members: 1, settled: 1, squared_radii: ((radius * per_unit) as u64).pow(2), places }
+    }
+
+    #[inline(always)]
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            members: self.members + other.members,
+            settled: self.settled + other.settled,
+            squared_radii: self.squared_radii + other.squared_radii,
+            places: [0, 1].map(|axis| self.places[axis] + other.places[axis]),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,8 +77,10 @@ pub(crate) struct Destination {
     /// The same for all sizes that go to its place. It is even, and not 0.
     pub(crate) group: u32,
     pub(crate) tally: Tally,
-    /// An agent may settle against others if it is within this distance of the goal; and of the end of an island.
-    pub(crate) rooms: [f32; 2],
+    /// An agent may settle against others if it is within this distance of the goal.
+    pub(crate) room: f32,
+    /// The way that those who have settled still have to go together, to stand around the goal and not to one side of it.
+    pub(crate) drift: Vec2,
 }
 
 impl Destination {
@@ -67,20 +97,36 @@ impl Destination {
             has_moved: false,
             group,
             tally: Tally::default(),
-            rooms: [0.0; 2],
+            room: 0.0,
+            drift: Vec2::ZERO,
         }
     }
 
-    /// `settled` is that of the tallies of all sizes.
-    pub(super) fn measure_rooms(&mut self, settled: u64, tile_size: f32) {
-        let tiles = settled as f32 * Tally::AREA_UNIT * (PI / PACKING);
-        let disc = (tiles / PI).sqrt() * tile_size;
-        let whole = self.field.as_ref().and_then(|field| field.flows().next_back());
-        // An island's end is against a wall, which leaves half a disc. A route's end may be.
-        let half_disc = 2.0_f32.sqrt() * disc;
-        let places = self.field.as_ref().map_or(1, |field| field.goal().places().len());
-        let on_map = whole.map_or(half_disc, |flow| flow.distance_holding(tiles));
+    /// `tally` is that of all sizes.
+    pub(super) fn measure(&mut self, tally: Tally, frame: Frame) {
+        let radius = (tally.squared_radii as f64 / PACKING).sqrt() * Tally::UNIT;
+        let (tiles, disc) = ((PI * radius * radius) as f32, radius as f32 * frame.tile_size);
+        // A route may end against a wall, which leaves half a disc.
+        let half_disc = SQRT_2 * disc;
+        (self.room, self.drift) = (half_disc, Vec2::ZERO);
+        let Some(field) = self.field.as_deref().filter(|_| tally.settled > 0) else { return };
+        let on_map =
+            field.flows().next_back().map_or(half_disc, |flow| flow.distance_holding(tiles));
         // All of them may have gone to one place of several.
-        self.rooms = [if places > 1 { on_map.max(disc) } else { on_map }, half_disc];
+        self.room = if field.goal().places().len() > 1 { on_map.max(disc) } else { on_map };
+        let is_in_the_open = on_map <= 1.1 * disc + frame.tile_size;
+        if let (&[Shape::Circle { centre, .. }], true) = (field.goal().places(), is_in_the_open) {
+            let middle = DVec2::from(tally.places.map(|sum| sum as f64))
+                * (Tally::UNIT / f64::from(tally.settled));
+            let (offset, allowed) = (
+                Vec2::from(centre) - frame.to_point(middle),
+                LOPSIDED * disc + frame.tile_size * 0.25,
+            );
+            self.drift = if offset.length() > allowed {
+                offset - offset.clamp_length_max(0.9 * allowed)
+            } else {
+                Vec2::ZERO
+            };
+        }
     }
 }

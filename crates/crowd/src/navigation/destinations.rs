@@ -98,25 +98,22 @@ impl Navigation {
         }
     }
 
-    /// Counts each destination's agents, from their numbers and the areas of those that have settled. Drops the points that
+    /// Counts each destination's agents, from the number and the tally of each. Drops the points that
     /// nobody goes to, and gives fields to those that many do. Returns whether any is left without one.
     pub(crate) fn take_tally(
         &mut self,
-        agents: impl Iterator<Item = (u32, u64)>,
+        agents: impl Iterator<Item = (u32, Tally)>,
         map: &TileMap,
     ) -> bool {
         self.destinations.iter_mut().flatten().for_each(|each| each.tally = Tally::default());
         // Neighbours mostly have one destination, so a run of them is summed in registers.
         let (mut last, mut run) = (0, Tally::default());
-        for (number, settled) in agents.chain([(0, 0)]) {
+        for (number, one) in agents.chain([(0, Tally::default())]) {
             if number != last {
-                if let Some(Destination { tally, .. }) = self.get_mut(last) {
-                    (tally.members, tally.settled) =
-                        (tally.members + run.members, tally.settled + run.settled);
-                }
+                self.get_mut(last).into_iter().for_each(|each| each.tally = each.tally.plus(run));
                 (last, run) = (number, Tally::default());
             }
-            (run.members, run.settled) = (run.members + 1, run.settled + settled);
+            run = run.plus(one);
         }
         let is_point = |each: &Destination| each.place.as_point().is_some();
         for number in 1..=self.destinations.len() as u32 {
@@ -133,13 +130,12 @@ impl Navigation {
         let (mut left, mut has_routes) = (most.saturating_sub(taken.count()), false);
         for number in 1..=self.destinations.len() as u32 {
             let Some(each) = self.get(number) else { continue };
-            let settled = match each.field {
-                Some(_) => self
-                    .numbers_of(each.place)
-                    .filter_map(|other| self.get(other))
-                    .map(|other| other.tally.settled)
-                    .sum(),
-                None => each.tally.settled,
+            let sizes =
+                || self.numbers_of(each.place).filter_map(|other| Some(self.get(other)?.tally));
+            let tally = if each.field.is_some() {
+                sizes().fold(Tally::default(), Tally::plus)
+            } else {
+                each.tally
             };
             let Some(each) = self.get_mut(number) else { continue };
             if let Some(point) = each
@@ -150,7 +146,7 @@ impl Navigation {
                 each.field = Some(Box::new(FlowField::empty(Goal::point(point), each.size)));
                 left -= 1;
             }
-            each.measure_rooms(settled, map.tile_size());
+            each.measure(tally, map.frame);
             has_routes |= each.field.is_none();
         }
         has_routes

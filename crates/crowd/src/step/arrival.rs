@@ -6,20 +6,22 @@
 use crate::field::{Way, innermost};
 use crate::navigation::Destination;
 use crate::state::Status;
+use clawfin_core::math;
 use glam::Vec2;
 
 /// In radii. From this near, an agent has reached a goal, even one in the corner of a room.
 const REACH: f32 = 1.5;
 /// The seconds for which it tries to get on, at the goal; and behind settled agents, outside their room.
 const PATIENCE_AT_GOAL: f32 = 0.25;
-const PATIENCE_OUTSIDE: f32 = 2.0;
+const PATIENCE_OUTSIDE: f32 = 1.0;
 /// It is held up if it moves by less than this share of its stride.
 const HELD_UP: f32 = 0.3;
 
-/// How far a settled agent may be pushed away from its goal before it walks back.
+/// How far from its goal an agent may be pushed before it walks back, if it settled at `distance`. A group presses together as
+/// it arrives, and then spreads again.
 #[inline(always)]
-pub(super) fn leash(radius: f32, tile_size: f32) -> f32 {
-    4.0 * radius + tile_size
+pub(super) fn leash(to: &Destination, distance: f32, radius: f32, tile_size: f32) -> f32 {
+    1.4 * math::max(distance, to.room) + 6.0 * radius + tile_size
 }
 
 /// The columns that an agent's arrival changes.
@@ -51,8 +53,8 @@ impl Progress {
     pub(super) fn advance(&mut self, to: &Approach<'_>) -> Option<(Vec2, f32)> {
         let (way, has_moved) = (to.way, to.destination.has_moved);
         let end = way.end.filter(|_| to.is_current && way.distance <= REACH * to.radius);
-        let is_astray =
-            self.is_settled && way.distance > self.memory + leash(to.radius, to.tile_size);
+        let is_astray = self.is_settled
+            && way.distance > leash(to.destination, self.memory, to.radius, to.tile_size);
         if has_moved || is_astray || way.is_cut_off() != (self.status == Status::Unreachable) {
             let stays = end.is_some() && self.status == Status::Arrived;
             let status = if way.is_cut_off() {
@@ -65,7 +67,8 @@ impl Progress {
             *self = Self { status, is_settled: false, memory: 0.0 };
         }
         if self.is_settled {
-            return None;
+            let drift = to.destination.drift;
+            return (self.status == Status::Arrived).then(|| (drift, drift.length()));
         }
         let meets_settled = to.meets_settled && to.is_current && !has_moved;
         let is_held_up = (meets_settled || end.is_some()) && to.moved <= HELD_UP * to.stride;
@@ -80,8 +83,10 @@ impl Progress {
             // It has been pushed off the goal, or has come out of the far side of an area.
             None if self.status == Status::Arrived => to.is_current,
             None => {
-                let room = to.destination.rooms[usize::from(way.is_cut_off())] + 2.0 * to.radius;
-                meets_settled && (way.distance <= room || self.memory > PATIENCE_OUTSIDE)
+                // On an island they only go as near as they can.
+                let has_room =
+                    way.is_cut_off() || way.distance <= to.destination.room + 2.0 * to.radius;
+                meets_settled && (has_room || self.memory > PATIENCE_OUTSIDE)
             }
         };
         if (settles || end.is_some()) && self.status == Status::Walking {

@@ -5,96 +5,190 @@
 
 use crate::Error;
 use crate::state::State;
-use clawfin_core::Dice;
-use clawfin_core::lanes::{Floats, Mask, Simd, Vectors};
+use clawfin_core::lanes::{Floats, Ints, Mask, Simd, Vectors};
+use clawfin_core::{Dice, math};
 use clawfin_spatial::{Agents, Index, kernel};
 
-/// What an agent's neighbours need to know of it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Body {
+/// What neighbours need to know of each agent, beyond its columns.
+#[derive(Default)]
+pub(super) struct Bodies {
     /// The unit direction of its velocity, or zero.
-    pub(super) course: [f32; 2],
-    pub(super) inverse_weight: f32,
-    /// That of its destination, plus 1 if it has settled.
-    pub(super) group: u32,
+    pub(super) courses: Vec<[f32; 2]>,
+    /// That of its destination, plus 1 if it has settled or holds.
+    pub(super) groups: Vec<u32>,
 }
 
-pub(super) static TUNE: std::sync::LazyLock<[f32; 12]> = std::sync::LazyLock::new(|| {
-    let mut t = [0.02, 0.14, 30.0, 0.3, 0.5, 0.6, 0.03, 0.6, 0.0, 0.0, 0.0, 0.0];
-    for (k, v) in t.iter_mut().enumerate() {
-        if let Ok(s) = std::env::var(format!("T{k}")) {
-            *v = s.parse().unwrap();
-        }
-    }
-    t
-});
+/// An *overlap* is a share of the agent's own diameter. One this deep, straight ahead, stops an agent. With less, a jam would shiver.
+const STOPS_AT: f32 = 0.15;
+/// The share of each overlap by which one of two equal agents moves in a tick. With more, a jam would shiver too.
+const STIFFNESS: f32 = 0.18;
+/// In radii: a smaller push is dropped, so that a group comes to rest; and the longest push.
+const PUSHES: [f32; 2] = [0.002, 0.6];
+/// An equal that comes straight at it pushes it back by at most this share of its stride. So two crowds get past each other,
+/// even in a door where they must squeeze through.
+const ONCOMING: f32 = 0.7;
+/// One that makes way counts this much, unless it is heavier.
+const MAKES_WAY: f32 = 0.25;
+/// An agent steps aside, by this share of its stride, from one that is within this cosine of its way.
+const SIDESTEP: f32 = 0.5;
+const IN_THE_WAY: f32 = 0.6;
+/// It has no room for that once it is blocked by an overlap this deep.
+const WEDGED: f32 = 0.25;
 
-pub(super) fn run(state: &mut State, index: &Index, bodies: &[Body]) -> Result<(), Error> {
-    let (seconds, dice, all) =
-        (state.settings.step_seconds, Dice::new(0, state.ticks), state.agents.columns_mut());
-    let (velocities, layers, t) = (&all.velocity[..], &all.layers[..], *TUNE);
+/// The columns that the kernel reads. They have one length, so one test of a row serves them all.
+#[derive(Clone, Copy)]
+struct Columns<'a> {
+    courses: &'a [[f32; 2]],
+    groups: &'a [u32],
+    weights: &'a [f32],
+    layers: &'a [u32],
+}
+
+pub(super) fn run(state: &mut State, index: &Index, bodies: &Bodies) -> Result<(), Error> {
+    let (seconds, dice) = (state.settings.step_seconds, Dice::new(0, state.ticks));
+    let all = state.agents.columns_mut();
+    let (velocities, weights, layers) = (&all.velocity[..], &all.weight[..], &all.layers[..]);
     Ok(index.neighbours_touching().map_lanes(
         (&mut all.x, &mut all.y, &mut all.meets_settled),
         kernel!(|me| {
-            let stride = me.each(|row| velocities[row]) * seconds;
-            let (step, meets_settled) = step(me, stride, bodies, layers, dice, &t);
-            let end = me.position() + step;
-            (end.x, end.y, meets_settled)
+            let (first, len) = (me.row(0).unwrap_or(0), weights.len());
+            let columns = Columns {
+                courses: &bodies.courses[..len],
+                groups: &bodies.groups[..len],
+                weights,
+                layers: &layers[..len],
+            };
+            let stride = Vectors::load(me.simd(), &velocities[first..]) * seconds;
+            let contacts = Contacts::of(me, first, columns, stride.length());
+            let end = me.position() + contacts.walk(stride, me.radius()) + contacts.push(me, dice);
+            (end.x, end.y, contacts.meets_settled)
         }),
     )?)
 }
 
-#[inline(always)]
-fn step<S: Simd>(
-    me: Agents<'_, S>,
-    stride: Vectors<S>,
-    bodies: &[Body],
-    layers: &[u32],
-    dice: Dice,
-    t: &[f32; 12],
-) -> (Vectors<S>, Mask<S>) {
-    let [slows_at, stops_at, oncoming_factor, gain, sidestep, in_way, slop, lighter, ..] = *t;
-    let (course, inverse_weight) =
-        (me.each(|row| bodies[row].course), me.each(|row| bodies[row].inverse_weight));
-    let (settled_group, own_layers) =
-        (me.each(|row| bodies[row].group | 1), me.each(|row| layers[row]));
-    let (mut push, mut side, mut blocked) = (me.sum(), me.sum(), me.splat(0.0));
-    let (mut meets_settled, mut is_stacked) = (me.splat(false), me.splat(false));
-    let per_radius = 1.0 / me.radius();
-    for other in me.neighbours() {
-        let body = bodies[other.slot()];
-        let meets = other.mask() & (own_layers & layers[other.slot()].cast_signed()).ne(0);
-        let (distance, radii) = (other.distance(), me.radius() + other.radius());
-        let normal = other.offset() * (1.0 / distance.at_least(1e-15));
-        let overlap = meets.select::<Floats<S>>(1.0 - distance / radii, 0.0);
-        let share = inverse_weight / (inverse_weight + (body.inverse_weight + 1e-30));
-        is_stacked |= overlap.gt(0.999);
-        push.add(
-            meets,
-            normal * ((overlap - slop).at_least(0.0) * radii * per_radius * share).at_most(1.9),
-        );
+/// What eight agents make of all that they overlap.
+struct Contacts<S: Simd> {
+    /// The sum of the overlaps that each gives way to, toward the others.
+    pressure: Vectors<S>,
+    /// How much it wants to step aside. The sign tells the side.
+    sidestep: Floats<S>,
+    /// The deepest overlap, by how much it is in the way.
+    blocked: Floats<S>,
+    meets_settled: Mask<S>,
+    /// Whether another is on its very spot, and so shows it no way out.
+    is_stacked: Mask<S>,
+}
 
-        let (ahead, alike) = (course.dot(normal), course.dot(body.course));
-        let yields = (share * 2.0 + lighter).at_most(1.0) * (share * 2.0 + 0.2).at_most(1.0);
-        let resistance = overlap * (ahead * 2.0).at_most(1.0) * yields
-            / ((-alike).at_least(0.0) * oncoming_factor + 1.0);
-        blocked = blocked.at_least(resistance);
-        let is_in_way = meets & ahead.gt(in_way) & alike.le(t[8]);
-        side.add(is_in_way, normal.dot(course.perp()).gt(t[9]).select::<Floats<S>>(-share, share));
-        meets_settled |= meets & ahead.gt(0.3) & settled_group.eq(body.group.cast_signed());
+impl<S: Simd> Contacts<S> {
+    /// The agents are in the rows from `first` on.
+    #[inline(always)]
+    fn of(me: Agents<'_, S>, first: usize, all: Columns<'_>, stride: Floats<S>) -> Self {
+        let (simd, per_diameter) = (me.simd(), 0.5 / me.radius());
+        let (course, weight) =
+            (Vectors::load(simd, &all.courses[first..]), Floats::load(simd, &all.weights[first..]));
+        let (settled_group, layers) =
+            (Ints::load(simd, &all.groups[first..]) | 1, Ints::load(simd, &all.layers[first..]));
+        let most_oncoming = stride * per_diameter * (4.0 * ONCOMING / STIFFNESS);
+        let (mut sums, mut blocked) = (RoundedSums::new(simd), me.splat(0.0));
+        let (mut meets_settled, mut is_stacked) = (me.splat(false), me.splat(false));
+        for other in me.neighbours() {
+            let (row, distance) = (other.slot(), other.distance());
+            let meets = other.mask() & (layers & all.layers[row].cast_signed()).ne(0);
+            let normal = other.offset() * (1.0 / distance.at_least(1e-15));
+            let depth = (me.radius() + other.radius() - distance) * per_diameter;
+            let other_weight = me.splat(math::min(all.weights[row], 1e30));
+            let share = meets.select::<Floats<S>>(other_weight / (weight + other_weight), 0.0);
+            let (ahead, leaving) = (course.dot(normal), normal.dot(all.courses[row]));
+            let alike = course.dot(all.courses[row]);
+            let most = (alike + 1.0) * 2.0 + most_oncoming * share * share;
+            let mut overlap = depth.at_most(most.at_most(2.0));
+            if all.groups[row] & 1 == 1 {
+                let is_of_group = settled_group.eq(all.groups[row].cast_signed());
+                overlap =
+                    is_of_group.select(overlap, overlap * (share * share).at_least(MAKES_WAY));
+                meets_settled |= meets & is_of_group & ahead.gt(0.3);
+            }
+            // Of two that meet at a door, only the one behind waits. If each waited for the other, they would make an arch.
+            let behind = ahead.at_most(ahead + leaving).at_most(0.5);
+            blocked = blocked.at_least(
+                meets.select::<Floats<S>>(overlap * behind * (share.at_most(0.5) + 0.5), 0.0),
+            );
+            // Exactly head-on, each takes the same hand, so they go opposite ways.
+            let side =
+                (normal.y * course.x).gt(normal.x * course.y).select::<Floats<S>>(-share, share);
+            let (pressure, is_in_way) =
+                (normal * (overlap * share), ahead.gt(IN_THE_WAY) & alike.le(0.0));
+            sums.add([pressure.x, pressure.y, is_in_way.select(side, 0.0)]);
+            is_stacked |= share.gt(distance * 1e12);
+        }
+        let [x, y, sidestep] = sums.values();
+        Self {
+            pressure: Vectors::new(x, y),
+            sidestep,
+            blocked: blocked * 2.0,
+            meets_settled,
+            is_stacked,
+        }
     }
-    let (push, side): (Vectors<S>, Floats<S>) = (push.value(), side.value());
-    let mut push = push * (-2.0 * gain);
-    if is_stacked.any() {
-        let is_stacked = is_stacked & inverse_weight.gt(0.0);
-        push = is_stacked.select(push + dice.directions(me.simd(), me.keys()) * 0.25, push);
+
+    /// What each makes of its stride.
+    #[inline(always)]
+    fn walk(&self, stride: Vectors<S>, radius: Floats<S>) -> Vectors<S> {
+        let share = (1.0 - self.blocked * STOPS_AT.recip()).at_least(0.0);
+        let room = (2.0 - self.blocked * (2.0 / WEDGED)).clamp(0.0, 1.0);
+        let length = stride.length();
+        let aside = (self.sidestep * 2.0).clamp(-1.0, 1.0)
+            * room
+            * SIDESTEP
+            * (radius / length).at_most(1.0);
+        stride.rotate(Vectors::new(share, aside).clamp_length_max(1.0))
     }
-    let push = push
-        .length_squared()
-        .gt(t[10] * t[10])
-        .select(push.clamp_length_max(0.6) * me.radius(), [0.0; 2]);
-    let share = ((stops_at - blocked) * (1.0 / (stops_at - slows_at))).clamp(0.0, 1.0);
-    let aside =
-        stride.clamp_length_max(me.radius()).perp() * ((side * 2.0).clamp(-1.0, 1.0) * sidestep);
-    ((stride * share + aside).clamp_length_max(stride.length()) + push, meets_settled)
+
+    #[inline(always)]
+    fn push(&self, me: Agents<'_, S>, dice: Dice) -> Vectors<S> {
+        let ([least, most], mut push) = (PUSHES, self.pressure * (-4.0 * STIFFNESS));
+        if self.is_stacked.any() {
+            push =
+                self.is_stacked.select(push + dice.directions(me.simd(), me.keys()) * 0.25, push);
+        }
+        let length = push.length();
+        length.gt(least).select(push * (me.radius() * (most / length).at_most(1.0)), [0.0; 2])
+    }
+}
+
+/// Three sums of terms within ±2 that are the same in any order, as each term is rounded to a whole number of steps. That is
+/// coarser than a `LaneSum`, and takes a quarter of the instructions. They wrap under a thousand deep overlaps, which does no harm.
+struct RoundedSums<S: Simd> {
+    bits: [Ints<S>; 3],
+    count: i32,
+}
+
+impl<S: Simd> RoundedSums<S> {
+    /// Adding this leaves a number of steps in the low bits of a float.
+    const SHIFT: f32 = 12.0;
+    const STEP: f32 = 1.0 / (1 << 20) as f32;
+
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { bits: [Ints::splat(simd, 0); 3], count: 0 }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, terms: [Floats<S>; 3]) {
+        for (bits, term) in self.bits.iter_mut().zip(terms) {
+            *bits += (term + Self::SHIFT).to_bits();
+        }
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn values(&self) -> [Floats<S>; 3] {
+        let shifts = Self::SHIFT.to_bits().cast_signed().wrapping_mul(self.count);
+        let [a, b, c] = self.bits;
+        [
+            (a - shifts).to_floats() * Self::STEP,
+            (b - shifts).to_floats() * Self::STEP,
+            (c - shifts).to_floats() * Self::STEP,
+        ]
+    }
 }

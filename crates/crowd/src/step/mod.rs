@@ -1,5 +1,6 @@
 //! One tick. `stepper.rs` lists its stages, and each has a file.
 
+mod aim;
 mod arrival;
 mod avoid;
 mod blasts;

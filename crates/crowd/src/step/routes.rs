@@ -1,7 +1,7 @@
 //! Keeps the fields and the routes up to date.
 
 use crate::navigation::{Route, Tally, Walker, is_still_clear, walks_straight};
-use crate::state::{Leg, State};
+use crate::state::{Leg, State, Status};
 use glam::Vec2;
 
 /// An agent checks its leg once in so many ticks.
@@ -12,12 +12,12 @@ const DECISIONS: u64 = 4096;
 /// Works on about so many nodes. With `u32::MAX`, it finishes all.
 pub(crate) fn navigate(state: &mut State, nodes: u32) {
     let State { agents, navigation, map, .. } = state;
-    let per_area = (map.tile_size() * map.tile_size() * Tally::AREA_UNIT).recip();
-    let area = |(&is_settled, &radius): (&bool, &f32)| {
-        if is_settled { (radius * radius * per_area) as u64 } else { 0 }
-    };
-    let areas = agents.is_settled.iter().zip(&agents.radius).map(area);
-    let has_routes = navigation.take_tally(agents.destination.iter().copied().zip(areas), map);
+    let settled = |row: usize| (Vec2::new(agents.x[row], agents.y[row]), agents.radius[row]);
+    // Those on an island are no part of the group at the goal.
+    let counts = |row: usize| agents.is_settled[row] && agents.status[row] == Status::Arrived;
+    let tallies =
+        (0..agents.len()).map(|row| Tally::of(&map.frame, counts(row).then(|| settled(row))));
+    let has_routes = navigation.take_tally(agents.destination.iter().copied().zip(tallies), map);
     let is_needed = has_routes || !navigation.router.routes.is_empty();
     let mut waiting = if is_needed { follow_routes(state, nodes == u32::MAX) } else { Vec::new() };
     state.navigation.plan(&state.map, &mut waiting, nodes);

@@ -1,6 +1,6 @@
 //! The stages of a tick, and the memory that they keep.
 
-use super::avoid::{self, Body};
+use super::avoid::{self, Bodies};
 use super::projectiles::Flights;
 use super::targets::Targets;
 use super::{blasts, routes, steer, walls};
@@ -16,7 +16,7 @@ pub(crate) struct Stepper {
     /// Whether it has them as they are.
     pub(crate) is_sorted: bool,
     pub(crate) events: Vec<Event>,
-    bodies: Vec<Body>,
+    bodies: Bodies,
     targets: Targets,
     flights: Flights,
 }

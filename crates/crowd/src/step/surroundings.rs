@@ -1,10 +1,77 @@
 //! The walls that eight agents can touch, if none is wider than a tile. All of it is in tiles.
 
 use crate::map::{Cell, TileMap};
-use clawfin_core::lanes::{Ints, LANES, Mask, Simd, Vectors};
+use clawfin_core::lanes::{Floats, Ints, LANES, Mask, Simd, Vectors};
 
+/// Agents are taken this many at a time, stage by stage, so that no stage waits for the one before.
+pub(super) const RUN: usize = 128;
 /// In a lane of `walls`, above the bits of a [`Cell`].
 const IN_WALL: i32 = 1 << 8;
+
+/// Where a run of agents are on the map.
+pub(super) struct Ground {
+    /// Along each axis, in whole half tiles.
+    pub(super) halves: [[i32; RUN]; 2],
+    walls: [u32; RUN],
+}
+
+impl Ground {
+    pub(super) const EMPTY: Self = Self { halves: [[0; _]; _], walls: [0; _] };
+
+    /// Looks up the first [`RUN`] places. Returns whether there is a wall near any.
+    #[inline(always)]
+    pub(super) fn survey<S: Simd>(
+        &mut self,
+        simd: S,
+        map: &TileMap,
+        xs: &[f32],
+        ys: &[f32],
+    ) -> bool {
+        let len = xs.len().min(RUN);
+        for at in (0..len).step_by(LANES) {
+            let place = in_tiles(
+                map,
+                Vectors::new(Floats::load(simd, &xs[at..]), Floats::load(simd, &ys[at..])),
+            );
+            self.halves[0][at..at + LANES]
+                .copy_from_slice(&(place.x * 2.0).floor().to_ints().to_array());
+            self.halves[1][at..at + LANES]
+                .copy_from_slice(&(place.y * 2.0).floor().to_ints().to_array());
+        }
+        let mut any = 0;
+        for ((walls, x), y) in
+            self.walls[..len].iter_mut().zip(&self.halves[0]).zip(&self.halves[1])
+        {
+            let cell = map.cell([x >> 1, y >> 1]);
+            *walls =
+                u32::from(cell.walls) | (IN_WALL.cast_unsigned() * u32::from(cell.tile.is_wall()));
+            any |= *walls;
+        }
+        any != 0
+    }
+
+    /// For the eight from `at` on, which are at `position`.
+    #[inline(always)]
+    pub(super) fn around<S: Simd>(
+        &self,
+        map: &TileMap,
+        at: usize,
+        position: Vectors<S>,
+    ) -> Surroundings<S> {
+        let place = in_tiles(map, position);
+        let tile = Vectors::new(place.x.floor(), place.y.floor());
+        Surroundings {
+            tile,
+            within: place - tile,
+            walls: Ints::load(position.simd(), &self.walls[at..]),
+        }
+    }
+}
+
+#[inline(always)]
+fn in_tiles<S: Simd>(map: &TileMap, position: Vectors<S>) -> Vectors<S> {
+    (position - map.frame.origin.to_array()) * map.frame.tile_size.recip()
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Surroundings<S: Simd> {
@@ -16,24 +83,6 @@ pub(super) struct Surroundings<S: Simd> {
 }
 
 impl<S: Simd> Surroundings<S> {
-    /// `None` if there is no wall near any of them.
-    #[inline(always)]
-    pub(super) fn of(map: &TileMap, position: Vectors<S>) -> Option<Self> {
-        let place = (position - map.frame.origin.to_array()) * map.frame.tile_size.recip();
-        let tile = Vectors::new(place.x.floor(), place.y.floor());
-        let (xs, ys) = (tile.x.to_ints().to_array(), tile.y.to_ints().to_array());
-        let (mut walls, mut any) = ([0; LANES], 0);
-        for lane in 0..LANES {
-            let cell = map.cell([xs[lane], ys[lane]]);
-            walls[lane] = i32::from(cell.walls) | (IN_WALL * i32::from(cell.tile.is_wall()));
-            any |= walls[lane];
-        }
-        if any == 0 {
-            return None;
-        }
-        Some(Self { tile, within: place - tile, walls: Ints::new(position.simd(), walls) })
-    }
-
     #[inline(always)]
     pub(super) fn is_clear(&self) -> Mask<S> {
         self.walls.eq(0)

@@ -3,102 +3,120 @@
 //! One that is no wider than a tile, and moves less than its radius, can only touch the walls around the tile where it
 //! ends. Those are done in lanes. Any other is swept.
 
-use super::surroundings::Surroundings;
-use crate::map::TileMap;
+use super::surroundings::{Ground, RUN, Surroundings};
+use crate::map::{Frame, TileMap};
 use crate::state::State;
 use clawfin_core::lanes::{Floats, LANES, Mask, Simd, Vectors, dispatch};
 use clawfin_core::math;
-use clawfin_core::threads::Threads;
+use clawfin_core::threads::{Split, Threads};
 use glam::Vec2;
 
 const GRAIN: usize = 2048;
+
+/// The x and y to be corrected, velocities, lengths walked, starts and radii.
+type Rows<'a> =
+    (&'a mut [f32], &'a mut [f32], &'a mut [[f32; 2]], &'a mut [f64], &'a [[f32; 2]], &'a [f32]);
 
 /// Returns the length of the longest move.
 pub(super) fn run(state: &mut State) -> f32 {
     let (map, all) = (&state.map, state.agents.columns_mut());
     let threads = Threads::for_rows(all.x.len());
-    let rows = (
-        &mut all.x[..],
-        &mut all.y[..],
-        &mut all.velocity[..],
-        &mut all.walked[..],
-        &all.previous[..],
-        &all.radius[..],
-    );
-    threads.reduce(rows, GRAIN, &|(xs, ys, velocities, walked, previous, radii)| {
-        dispatch!(simd => {
-            let mut longest = Floats::splat(simd, 0.0);
-            for at in (0..xs.len()).step_by(LANES) {
-                let live = Mask::from_bits(simd, u8::MAX >> LANES.saturating_sub(xs.len() - at));
-                let from = Vectors::load(simd, &previous[at..]);
-                let to = Vectors::new(Floats::load(simd, &xs[at..]), Floats::load(simd, &ys[at..]));
-                let (end, normal) = resolve(map, [from, to], Floats::load(simd, &radii[at..]), live);
-                end.x.store(&mut xs[at..]);
-                end.y.store(&mut ys[at..]);
-                let velocity = Vectors::load(simd, &velocities[at..]);
-                let into_wall = velocity.dot(normal);
-                into_wall.lt(0.0).select(velocity - normal * into_wall, velocity).store(&mut velocities[at..]);
-                let length = (end - from).length();
-                longest = longest.max(length);
-                walked[at..].iter_mut().zip(length.to_array()).for_each(|(sum, one)| *sum += f64::from(one));
-            }
-            longest.to_array().into_iter().fold(0.0, math::max)
-        })
-    }, &math::max)
+    let rows: Rows<'_> =
+        (&mut all.x, &mut all.y, &mut all.velocity, &mut all.walked, &all.previous, &all.radius);
+    let job = |mut rows: Rows<'_>| {
+        let (mut ground, mut longest) = (Ground::EMPTY, 0.0);
+        while rows.rows() > 0 {
+            let len = rows.rows().min(RUN);
+            let (run, rest) = rows.split(len);
+            (longest, rows) = (
+                math::max(longest, dispatch!(simd => finish_moves(simd, map, &mut ground, run))),
+                rest,
+            );
+        }
+        longest
+    };
+    threads.reduce(rows, GRAIN, &job, &math::max)
 }
 
-/// Where each agent ends, and the normal of the walls that it meets, or zero.
 #[inline(always)]
-fn resolve<S: Simd>(
+fn finish_moves<S: Simd>(
+    simd: S,
     map: &TileMap,
-    [from, to]: [Vectors<S>; 2],
-    radius: Floats<S>,
-    live: Mask<S>,
-) -> (Vectors<S>, Vectors<S>) {
-    let (frame, simd) = (map.frame, radius.simd());
-    let (per_tile, zero) = (frame.tile_size.recip(), Vectors::splat(simd, [0.0; 2]));
-    let (size, moved) = (radius * per_tile, (to - from).length() * per_tile);
-    let (mut end, mut normal, mut is_easy) = (to, zero, size.le(0.5));
-    let is_short = moved.lt(size * 0.9);
-    if let Some(near) = Surroundings::of(map, to) {
-        let (low, within) = ((size + frame.skin).at_most(0.5), near.within);
-        let high = 1.0 - low;
-        let clamped = Vectors::new(
-            within.x.clamp(
-                near.has_wall_at([-1, 0]).select::<Floats<S>>(low, 0.0),
-                near.has_wall_at([1, 0]).select::<Floats<S>>(high, 1.0),
-            ),
-            within.y.clamp(
-                near.has_wall_at([0, -1]).select::<Floats<S>>(low, 0.0),
-                near.has_wall_at([0, 1]).select::<Floats<S>>(high, 1.0),
-            ),
-        );
-        let (to_corner, juts) = near.corner(clamped);
-        let gap = to_corner.length();
-        let touches = juts & gap.lt(low);
-        let freed = touches.select(clamped - to_corner * ((low - gap) / gap), clamped);
-        let push = freed - within;
-        // Less than the skin is only rounding, and an agent at rest must stay so.
-        let is_pushed = push.length_squared().gt(0.25 * frame.skin * frame.skin);
-        end = is_pushed.select((near.tile + freed) * frame.tile_size + frame.origin.to_array(), to);
-        normal = is_pushed.select(push.normalize_or_zero(), zero);
-        is_easy &= !near.is_in_wall()
-            & !(touches & gap.lt(0.05 * low))
-            & (is_short | (near.is_clear() & (moved + size).lt(0.99)));
-    } else {
-        is_easy &= is_short | (moved + size).lt(0.99);
-    }
-    let is_hard = live & !is_easy;
-    if is_hard.any() {
-        let (mut ends, mut normals) = (end.to_array(), normal.to_array());
-        let (from, to, radii) = (from.to_array(), to.to_array(), radius.to_array());
-        for lane in is_hard.lanes() {
-            (ends[lane], normals[lane]) =
-                sweep(map, from[lane].into(), to[lane].into(), radii[lane]);
+    ground: &mut Ground,
+    (xs, ys, velocities, walked, starts, radii): Rows<'_>,
+) -> f32 {
+    let (has_walls, per_tile) = (ground.survey(simd, map, xs, ys), map.tile_size().recip());
+    let mut longest = Floats::splat(simd, 0.0);
+    for at in (0..xs.len()).step_by(LANES) {
+        let live = Mask::from_bits(simd, u8::MAX >> LANES.saturating_sub(xs.len() - at));
+        let (from, radius) = (Vectors::load(simd, &starts[at..]), Floats::load(simd, &radii[at..]));
+        let to = Vectors::new(Floats::load(simd, &xs[at..]), Floats::load(simd, &ys[at..]));
+        let (near, size, moved) =
+            (ground.around(map, at, to), radius * per_tile, (to - from).length() * per_tile);
+        let (mut end, mut normal) = (to, Vectors::splat(simd, [0.0; 2]));
+        if has_walls {
+            (end, normal) = push_out(map.frame, &near, to, size);
         }
-        (end, normal) = (Vectors::load(simd, &ends), Vectors::load(simd, &normals));
+        let is_easy = (size.le(0.5) & moved.lt(size * 0.9) & !near.is_in_wall())
+            | (near.is_clear() & (moved + size).lt(0.99));
+        let is_hard = live & (!is_easy | end.x.is_nan());
+        if is_hard.any() {
+            let (mut ends, mut normals) = (end.to_array(), normal.to_array());
+            for lane in is_hard.lanes() {
+                let row = at + lane;
+                (ends[lane], normals[lane]) =
+                    sweep(map, starts[row].into(), Vec2::new(xs[row], ys[row]), radii[row]);
+            }
+            (end, normal) = (Vectors::load(simd, &ends), Vectors::load(simd, &normals));
+        }
+        end.x.store(&mut xs[at..]);
+        end.y.store(&mut ys[at..]);
+        let velocity = Vectors::load(simd, &velocities[at..]);
+        let into_wall = velocity.dot(normal);
+        into_wall
+            .lt(0.0)
+            .select(velocity - normal * (into_wall / normal.length_squared()), velocity)
+            .store(&mut velocities[at..]);
+        let length = live.select::<Floats<S>>((end - from).length(), 0.0);
+        longest = longest.at_least(length);
+        let add = |sums: &mut [f64]| {
+            sums.iter_mut().zip(length.to_array()).for_each(|(sum, one)| *sum += f64::from(one))
+        };
+        match walked[at..].first_chunk_mut::<LANES>() {
+            Some(whole) => add(whole),
+            None => add(&mut walked[at..]),
+        }
     }
-    (live.select(end, from), normal)
+    longest.to_array().into_iter().fold(0.0, math::max)
+}
+
+/// Where each agent ends, and the way that the walls push it. It is NaN for one whose centre is on a wall's corner.
+#[inline(always)]
+fn push_out<S: Simd>(
+    frame: Frame,
+    near: &Surroundings<S>,
+    position: Vectors<S>,
+    size: Floats<S>,
+) -> (Vectors<S>, Vectors<S>) {
+    let (low, within) = ((size + frame.skin).at_most(0.5), near.within);
+    let high = 1.0 - low;
+    let clamped = Vectors::new(
+        within.x.clamp(
+            near.has_wall_at([-1, 0]).select::<Floats<S>>(low, 0.0),
+            near.has_wall_at([1, 0]).select::<Floats<S>>(high, 1.0),
+        ),
+        within.y.clamp(
+            near.has_wall_at([0, -1]).select::<Floats<S>>(low, 0.0),
+            near.has_wall_at([0, 1]).select::<Floats<S>>(high, 1.0),
+        ),
+    );
+    let (to_corner, juts) = near.corner(clamped);
+    let gap = to_corner.length();
+    let freed = (juts & gap.lt(low)).select(clamped - to_corner * ((low - gap) / gap), clamped);
+    // Less than the skin is only rounding, and an agent at rest must stay so.
+    let is_free = (freed - within).length_squared().le(0.25 * frame.skin * frame.skin);
+    let end = (near.tile + freed) * frame.tile_size + frame.origin.to_array();
+    (is_free.select(position, end), is_free.select([0.0; 2], freed - within))
 }
 
 #[inline(never)]
