@@ -92,34 +92,36 @@ impl<S: Simd> Contacts<S> {
         let (mut sums, mut blocked) = (RoundedSums::new(simd), me.splat(0.0));
         let (mut meets_settled, mut is_stacked) = (me.splat(false), me.splat(false));
         for other in me.neighbours() {
-            let (row, distance) = (other.slot(), other.distance());
+            // All that can is worked out from the offset, as the loop is bound by the wait for the root.
+            let (row, offset, squared) = (other.slot(), other.offset(), other.distance_squared());
             let meets = other.mask() & (layers & all.layers[row].cast_signed()).ne(0);
-            let normal = other.offset() * (1.0 / distance.at_least(1e-15));
-            let depth = (me.radius() + other.radius() - distance) * per_diameter;
             let other_weight = me.splat(math::min(all.weights[row], 1e30));
             let share = meets.select::<Floats<S>>(other_weight / (weight + other_weight), 0.0);
-            let (ahead, leaving) = (course.dot(normal), normal.dot(all.courses[row]));
-            let alike = course.dot(all.courses[row]);
-            let most = (alike + 1.0) * 2.0 + most_oncoming * share * share;
-            let mut overlap = depth.at_most(most.at_most(2.0));
+            let yields = meets.select::<Floats<S>>(share.at_most(0.5) + 0.5, 0.0);
+            let (ahead, alike) = (course.dot(offset), course.dot(all.courses[row]));
+            let is_dead_ahead = (ahead * ahead.abs()).gt(squared * (IN_THE_WAY * IN_THE_WAY));
+            // Exactly head-on, each takes the same hand, so they go opposite ways.
+            let side =
+                (offset.y * course.x).gt(offset.x * course.y).select::<Floats<S>>(-share, share);
+            let side = (is_dead_ahead & alike.le(0.0)).select(side, 0.0);
+            // Of two that meet at a door, only the one behind waits. If each waited for the other, they would make an arch.
+            let behind = ahead + offset.dot(all.courses[row]).at_most(0.0);
+            let most = ((alike + 1.0) * 2.0 + most_oncoming * share * share).at_most(2.0);
+            is_stacked |= share.gt(squared * 1e24);
+
+            let distance = other.distance();
+            let per_distance = distance * (1.0 / (squared + 1e-30));
+            let mut overlap =
+                ((me.radius() + other.radius() - distance) * per_diameter).at_most(most);
             if all.groups[row] & 1 == 1 {
                 let is_of_group = settled_group.eq(all.groups[row].cast_signed());
                 overlap =
                     is_of_group.select(overlap, overlap * (share * share).at_least(MAKES_WAY));
-                meets_settled |= meets & is_of_group & ahead.gt(0.3);
+                meets_settled |= meets & is_of_group & ahead.gt(distance * 0.3);
             }
-            // Of two that meet at a door, only the one behind waits. If each waited for the other, they would make an arch.
-            let behind = ahead.at_most(ahead + leaving).at_most(0.5);
-            blocked = blocked.at_least(
-                meets.select::<Floats<S>>(overlap * behind * (share.at_most(0.5) + 0.5), 0.0),
-            );
-            // Exactly head-on, each takes the same hand, so they go opposite ways.
-            let side =
-                (normal.y * course.x).gt(normal.x * course.y).select::<Floats<S>>(-share, share);
-            let (pressure, is_in_way) =
-                (normal * (overlap * share), ahead.gt(IN_THE_WAY) & alike.le(0.0));
-            sums.add([pressure.x, pressure.y, is_in_way.select(side, 0.0)]);
-            is_stacked |= share.gt(distance * 1e12);
+            let pressure = offset * share * (overlap * per_distance);
+            sums.add([pressure.x, pressure.y, side]);
+            blocked = blocked.at_least(overlap * yields * (behind * per_distance).at_most(0.5));
         }
         let [x, y, sidestep] = sums.values();
         Self {
