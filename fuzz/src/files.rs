@@ -38,6 +38,11 @@ pub fn snapshot(bytes: &[u8]) -> bool {
         crate::world::check(&world);
         return true;
     }
+    if let Ok(mut crowd) = clawfin::crowd::Crowd::from_bytes(&file) {
+        (0..4).for_each(|_| crate::crowd::step(&mut crowd));
+        crate::crowd::check(&crowd);
+        return true;
+    }
     if let Ok(snapshot) = claw::Snapshot::from_bytes(&file) {
         let mut policy = snapshot.policy().cloned().unwrap_or_else(Policy::random);
         play_on(&mut snapshot.into(), &mut policy, 8);

@@ -1,6 +1,7 @@
 //! What each fuzz target does with its bytes. Each panics on a fault, and returns whether its input got past
 //! the checks to something that ran.
 
+mod crowd;
 mod draw;
 mod files;
 mod games;
@@ -8,8 +9,9 @@ mod index;
 mod texts;
 mod world;
 
+pub use crowd::crowd;
 pub use files::{replay, snapshot, weights};
 pub use games::{machine, ocean};
 pub use index::index;
-pub use texts::{messages, scene, settings};
+pub use texts::{map, messages, scene, settings};
 pub use world::world;

@@ -2,8 +2,10 @@
 
 use crate::games::{play_on, swim_on};
 use clawfin::claw::{Machine, Policy};
+use clawfin::crowd::{Agent, Crowd, Order};
 use clawfin::fish::{Ocean, Settings};
 use clawfin::settings::Value;
+use clawfin_cli::crowd::files::{parse_map, parse_trips};
 use clawfin_cli::scene::Scene;
 use clawfin_host::toml::Document;
 
@@ -16,6 +18,23 @@ pub fn scene(bytes: &[u8]) -> bool {
     let mut settings = Settings::new(scene.circles().len());
     settings.bounds = scene.bounds().unwrap_or(settings.bounds);
     swim_on(|| Some(Ocean::with_fish(settings.clone(), scene.circles()).unwrap()), &settings)
+}
+
+/// Reads a map, and after a `~` a scenario for it. Then it walks the first few trips.
+pub fn map(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let (map, trips) = text.split_once('~').unwrap_or((&text, ""));
+    let (trips, map) = match parse_map(map).and_then(|map| Ok((parse_trips(trips, &map)?, map))) {
+        Ok(both) => both,
+        Err(error) => return refused(error),
+    };
+    let mut crowd = Crowd::new(map, Default::default()).unwrap();
+    for trip in trips.iter().take(4) {
+        let id = crowd.spawn(Agent::new(trip.start)).unwrap();
+        crowd.order(&[id], Order::GoTo(trip.goal)).unwrap();
+    }
+    (0..20).for_each(|_| crate::crowd::step(&mut crowd));
+    true
 }
 
 /// Reads a settings file for either game, and plays by it.

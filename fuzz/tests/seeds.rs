@@ -8,7 +8,8 @@ type Target = fn(&[u8]) -> bool;
 
 #[test]
 fn every_seed_is_accepted() {
-    let targets: [(&str, Target); 6] = [
+    let targets: [(&str, Target); 7] = [
+        ("map", fuzz::map),
         ("scene", fuzz::scene),
         ("settings", fuzz::settings),
         ("snapshot", fuzz::snapshot),
@@ -30,7 +31,7 @@ fn every_seed_is_accepted() {
 
 #[test]
 fn random_calls_often_get_somewhere() {
-    for target in [fuzz::index as Target, fuzz::world, fuzz::ocean, fuzz::machine] {
+    for target in [fuzz::index as Target, fuzz::world, fuzz::crowd, fuzz::ocean, fuzz::machine] {
         let runs = |&seed: &u64| {
             let mut random = Random::new(seed, 0, 0);
             target(&(0..400).map(|_| random.below(256) as u8).collect::<Vec<_>>())

@@ -1,6 +1,10 @@
 //! What the tests and the benchmarks share.
 
+pub mod crowds;
 pub mod ecology;
+#[allow(missing_docs)]
+#[path = "../../crates/clawfin/examples/horde/game.rs"]
+pub mod horde;
 pub mod piles;
 pub mod plain;
 pub mod plain_default;
@@ -60,6 +64,8 @@ mod manual {
     struct Spatial;
     #[doc = include_str!("../../docs/physics.md")]
     struct Physics;
+    #[doc = include_str!("../../docs/crowds.md")]
+    struct Crowds;
     #[doc = include_str!("../../docs/claw.md")]
     struct Claw;
     #[doc = include_str!("../../docs/saving.md")]

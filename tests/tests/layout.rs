@@ -211,7 +211,7 @@ fn no_crate_hides_a_public_item() {
 }
 
 #[test]
-fn the_games_depend_only_on_what_any_game_can() {
+fn the_crowd_and_the_games_depend_only_on_what_any_game_can() {
     let metadata = ["metadata", "--offline", "--no-deps", "--format-version=1"];
     let output = Command::new(env!("CARGO")).args(metadata).output().unwrap();
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -219,7 +219,7 @@ fn the_games_depend_only_on_what_any_game_can() {
     let is_public = |name: &str| {
         facade.imports.iter().any(|it| it.is_export && it.path[0] == name.replace('-', "_"))
     };
-    for game in ["clawfin-claw", "clawfin-fish"] {
+    for game in ["clawfin-claw", "clawfin-crowd", "clawfin-fish"] {
         let package = metadata["packages"].as_array().unwrap().iter().find(|it| it["name"] == game);
         for dependency in package.unwrap()["dependencies"].as_array().unwrap() {
             let name = dependency["name"].as_str().unwrap();

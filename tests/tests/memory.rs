@@ -3,6 +3,7 @@
 use clawfin::fish::{Ocean, Settings};
 use clawfin::physics::{Blueprint, World};
 use clawfin::spatial::{Backend, Index, Items, Ray, Shape};
+use clawfin_tests::crowds;
 use clawfin_tests::scenes::Scene;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -192,5 +193,20 @@ fn visitors_allocate_nothing() {
             });
             assert!(allocations == 0 && hits > 1000, "{backend}: {allocations}");
         }
+    });
+}
+
+#[test]
+fn a_crowd_takes_at_most_200_bytes_an_agent() {
+    Meter::on_threads(2, |meter| {
+        let peak = |count| {
+            meter.peak_bytes_in(|| {
+                let mut crowd = crowds::to_one_goal(crowds::map("rooms", 512), count);
+                (0..20).for_each(|_| crowd.step().unwrap());
+            })
+        };
+        // The difference leaves out the map and its field.
+        let bytes = (peak(131_072) - peak(32_768)) / (131_072 - 32_768);
+        assert!((100..=200).contains(&bytes), "{bytes}");
     });
 }

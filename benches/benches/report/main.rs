@@ -3,6 +3,7 @@
 //! Arguments name the sections to measure: `-- pairs neighbours`. If they also name scenes, the tables
 //! are only printed: `-- pairs open`.
 
+mod crowds;
 mod index;
 mod ocean;
 mod physics;
@@ -53,6 +54,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("edits", &|| Ok(index::edits())),
         ("outside", &|| Ok(units::edits_outside())),
         ("scaling", &|| index::scaling(plots)),
+        ("trips", &crowds::trips),
+        ("fields", &crowds::fields),
+        ("crowd", &crowds::one_goal),
+        ("avoidance", &crowds::avoidance),
+        ("horde", &crowds::horde),
         ("pile", &|| Ok(physics::pile())),
         ("push", &|| Ok(physics::push_apart())),
         ("choices", &|| Ok(physics::choices())),

@@ -1,6 +1,8 @@
 //! The same jobs on other crates, each used as its documentation suggests and with the same threads.
 
 mod broccoli;
+pub mod dijkstra;
+pub mod dodgy;
 mod flat_spatial;
 mod kiddo;
 mod parry;

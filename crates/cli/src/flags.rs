@@ -35,6 +35,12 @@ pub(crate) fn size(text: &str) -> Result<[f32; 2], String> {
     })
 }
 
+pub(crate) fn point(text: &str) -> Result<[f32; 2], String> {
+    let part = |text: &str| text.trim().parse().ok().filter(|part: &f32| part.is_finite());
+    let point = text.split_once(',').and_then(|(x, y)| Some([part(x)?, part(y)?]));
+    point.ok_or_else(|| "expected an x and a y, such as 120.5,64.5".to_owned())
+}
+
 pub(crate) fn backend() -> impl TypedValueParser<Value = Backend> {
     PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name()))
         .try_map(|name| name.parse())

@@ -3,7 +3,7 @@
 use anyhow::{Context, Error, Result, anyhow, bail};
 use clawfin::file::{BadFile, HEADER, declared_size};
 use clawfin::fish::{self, Replay};
-use clawfin::{claw, physics};
+use clawfin::{claw, crowd, physics};
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
@@ -75,13 +75,17 @@ fn enveloped<T, E: Into<Error>>(
 
 /// Says what a file of another kind is. Each crate knows only its own kinds.
 fn named(error: Error) -> Error {
-    let cause: &BadFile = match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+    let kinds =
+        (error.downcast_ref(), error.downcast_ref(), error.downcast_ref(), error.downcast_ref());
+    let cause: &BadFile = match kinds {
         (Some(fish::Error::BadFile(cause)), ..)
-        | (_, Some(claw::Error::BadFile(cause)), _)
+        | (_, Some(claw::Error::BadFile(cause)), ..)
+        | (.., Some(crowd::Error::BadFile(cause)), _)
         | (.., Some(clawfin_learn::Error::BadFile(cause))) => cause,
         _ => return error,
     };
-    let formats = [claw::FORMATS, fish::FORMATS, physics::FORMATS, clawfin_learn::FORMATS];
+    let formats =
+        [claw::FORMATS, crowd::FORMATS, fish::FORMATS, physics::FORMATS, clawfin_learn::FORMATS];
     cause.clone().naming(&formats.concat()).into()
 }
 

@@ -4,6 +4,7 @@
 mod claw;
 pub mod compare;
 mod config;
+pub mod crowd;
 mod engine;
 mod fish;
 mod flags;
@@ -18,6 +19,7 @@ pub mod scene;
 mod serve;
 mod table;
 mod text;
+mod timing;
 mod train;
 
 use clap::Parser;
@@ -38,6 +40,8 @@ const LAST_PATIENCE: Duration = Duration::from_millis(500);
 enum Command {
     /// Run an ocean where big fish eat small fish
     Fish(Box<fish::Args>),
+    /// Walk a crowd over a tile map
+    Crowd(Box<crowd::Args>),
     /// Play a claw machine
     Claw(Box<claw::Args>),
     /// Play both games in a browser, alone or together
@@ -55,6 +59,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Fish(args)) => fish::run(&args),
+        Ok(Command::Crowd(args)) => crowd::run(&args),
         Ok(Command::Claw(args)) => claw::run(&args),
         Ok(Command::Serve(args)) => serve::run(&args),
         Ok(Command::Replay(args)) => replay::run(&args),

@@ -58,7 +58,9 @@ impl From<BadFile> for Error {
     fn from(error: BadFile) -> Self {
         Self::new(
             Kind::BadFile,
-            error.naming(&[claw::FORMATS, fish::FORMATS, physics::FORMATS].concat()),
+            error.naming(
+                &[claw::FORMATS, clawfin::crowd::FORMATS, fish::FORMATS, physics::FORMATS].concat(),
+            ),
         )
     }
 }

@@ -1,6 +1,7 @@
 //! Small games that use every part of each format.
 
 use clawfin::claw::{self, Machine, Policy};
+use clawfin::crowd::{self, Agent, Blast, Crowd, Goal, Order, Projectile, Tile, TileMap};
 use clawfin::fish::{Ocean, Replay, Settings, Species};
 use clawfin::physics::{self, Blueprint, Joint, World};
 use clawfin::spatial::Shape;
@@ -44,6 +45,41 @@ pub(crate) fn replay() -> (Replay, Ocean) {
         ocean.step();
     }
     (ocean.stop_recording().unwrap(), ocean)
+}
+
+/// A field and a search are under way, on an older state of its map.
+fn crowd() -> Crowd {
+    let mut settings = crowd::Settings::default();
+    settings.tiles_per_tick = 256;
+    let mut crowd =
+        Crowd::new(TileMap::new(24, 12).unwrap().placed([-2.0, 0.0], 1.5).unwrap(), settings)
+            .unwrap();
+    crowd.fill_tiles([9, 0], [9, 8], Tile::WALL).unwrap();
+    let field = crowd
+        .add_field(Goal::nearest_of([
+            Shape::point([30.0, 2.0]),
+            Shape::rect([25.0, 14.0], [28.0, 17.0]),
+        ]))
+        .unwrap();
+    for (nth, order) in
+        (0..).zip([Order::ChaseOrFollow(field), Order::GoTo([20.0, 3.0]), Order::Flee])
+    {
+        let id = crowd
+            .spawn(
+                Agent::new([2.0, 2.0 + 4.0 * f32::from(nth)]).team(nth).range(f32::from(nth) * 3.0),
+            )
+            .unwrap();
+        crowd.order(&[id], order).unwrap();
+    }
+    crowd.fire(Projectile::new([0.0, 6.0], [3.0, 0.0]).knock_back(5.0)).unwrap();
+    for tick in 0..16 {
+        crowd.set_tile([3, 11], Tile::with_cost(tick)).and(crowd.step()).unwrap();
+    }
+    crowd
+        .set_tile([4, 11], Tile::WALL)
+        .and(crowd.blast(Blast::new([3.0; 2], 4.0).knock_back(6.0)))
+        .unwrap();
+    crowd
 }
 
 pub(crate) fn world() -> World {
@@ -145,7 +181,7 @@ fn evolution() -> Evolution {
 pub(crate) type Open = fn(&[u8], usize) -> Result<(u64, Vec<u8>), String>;
 
 /// The name of each format, a file of it from this release, and how to open one.
-pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 6] {
+pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 7] {
     let (machine, policy) = machine();
     [
         ("ocean", ocean().snapshot().to_bytes(), |bytes, ticks| {
@@ -180,6 +216,12 @@ pub(crate) fn formats() -> [(&'static str, Vec<u8>, Open); 6] {
             );
             (0..ticks).for_each(|_| tries::tick(&mut machine, &mut policy));
             Ok((machine.hash(), snapshot.to_bytes()))
+        }),
+        ("crowd", crowd().to_bytes(), |bytes, ticks| {
+            let mut crowd = <Crowd>::from_bytes(bytes).map_err(|error| error.to_string())?;
+            let file = crowd.to_bytes();
+            (0..ticks).for_each(|_| crowd.step().unwrap());
+            Ok((crowd.hash(), file))
         }),
         ("dqn", dqn().to_bytes(), |bytes, ticks| {
             let saved = Dqn::from_bytes(bytes).map_err(|error| error.to_string())?;

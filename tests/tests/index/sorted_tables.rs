@@ -344,7 +344,7 @@ fn no_call_takes_columns_once_the_table_has_changed_its_rows() {
         |units| _ = units.despawn(1).map(|unit| units.spawn(unit)),
         |units| units.restore(&units.snapshot()),
         |units| units.sort_by_id(),
-        |units| Index::new(Backend::RTree).sort_table(units, circles).unwrap(),
+        |units| _ = Index::new(Backend::RTree).sort_table(units, circles).unwrap(),
         |units| *units = Table::from_bytes(&units.to_bytes()).unwrap(),
     ];
     for change in changes {

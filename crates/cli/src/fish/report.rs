@@ -1,8 +1,9 @@
 //! What a run tells people and programs.
 
 use super::stats::max_radius;
-use super::timing::{TickTimes, Timing};
+use super::timing::Timing;
 use crate::text::{counted, grouped, rounded};
+use crate::timing::to_nanoseconds;
 use clawfin::fish::Ocean;
 use clawfin_simd::Level;
 use serde_json::{Map, Value, json};
@@ -29,14 +30,7 @@ pub(super) fn summary(ocean: &Ocean, timing: &Timing, out: &mut dyn Write) -> io
         Level::current().name()
     )?;
     if !timing.is_empty() {
-        let TickTimes { median, p99, max } = timing.ticks();
-        writeln!(
-            out,
-            "tick     median {} ms, p99 {} ms, max {} ms",
-            rounded(median),
-            rounded(p99),
-            rounded(max)
-        )?;
+        writeln!(out, "tick     {}", timing.ticks())?;
         let phases: Vec<String> = timing
             .phases()
             .map(|(phase, ms)| format!("{} {}", phase.name(), rounded(ms)))
@@ -57,8 +51,6 @@ pub(super) fn summary(ocean: &Ocean, timing: &Timing, out: &mut dyn Write) -> io
 }
 
 pub(super) fn json(ocean: &Ocean, timing: &Timing) -> Value {
-    let to_nanoseconds = |ms: f64| (ms * 1e6).round() / 1e6;
-    let TickTimes { median, p99, max } = timing.ticks();
     let phases: Map<String, Value> = timing
         .phases()
         .map(|(phase, ms)| (phase.name().to_owned(), to_nanoseconds(ms).into()))
@@ -73,7 +65,7 @@ pub(super) fn json(ocean: &Ocean, timing: &Timing) -> Value {
         "player_score": player.map(|player| player.score),
         // As text: many JSON readers round a 64-bit number.
         "hash": format!("{:016x}", ocean.hash()),
-        "tick_ms": { "median": to_nanoseconds(median), "p99": to_nanoseconds(p99), "max": to_nanoseconds(max) },
+        "tick_ms": timing.ticks().json(),
         "phase_ms": phases,
         "backend": ocean.index().backend_name(),
         "threads": rayon::current_num_threads(),

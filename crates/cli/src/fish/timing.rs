@@ -1,5 +1,6 @@
-//! How long ticks take.
+//! How long an ocean's ticks and their phases take.
 
+use crate::timing::TickTimes;
 use clawfin::fish::{Ocean, Phase};
 use std::time::Instant;
 
@@ -8,12 +9,6 @@ use std::time::Instant;
 pub(super) struct Timing {
     ticks: Vec<f32>,
     phase_totals: [f64; Phase::ALL.len()],
-}
-
-pub(super) struct TickTimes {
-    pub(super) median: f64,
-    pub(super) p99: f64,
-    pub(super) max: f64,
 }
 
 impl Timing {
@@ -37,15 +32,8 @@ impl Timing {
         self.ticks.is_empty()
     }
 
-    /// All zero if there were no ticks.
     pub(super) fn ticks(&self) -> TickTimes {
-        let mut sorted = self.ticks.clone();
-        sorted.sort_unstable_by(f32::total_cmp);
-        let percentile = |percent: usize| {
-            let rank = (sorted.len() * percent).div_ceil(100);
-            sorted.get(rank.wrapping_sub(1)).map_or(0.0, |&time| f64::from(time))
-        };
-        TickTimes { median: percentile(50), p99: percentile(99), max: percentile(100) }
+        TickTimes::of(&self.ticks)
     }
 
     /// The mean time of each phase.

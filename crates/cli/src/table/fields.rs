@@ -6,7 +6,7 @@ use std::io::{Read, Take};
 pub(super) const MAX_ROW_BYTES: u64 = 1 << 20;
 
 /// The lines as the CSV reader sees them, each with its end: `\n`, `\r\n` or `\r`.
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     text.chunk_by(|byte, next| !is_line_end(byte) || [*byte, *next] == *b"\r\n")
 }
 
@@ -23,12 +23,12 @@ pub(super) fn reader(text: &[u8], delimiter: u8) -> Reader<Take<&[u8]>> {
 }
 
 /// A field without the spaces around it, nor quotation marks that came after spaces.
-pub(super) fn bare(field: &str) -> &str {
+pub(crate) fn bare(field: &str) -> &str {
     let field = field.trim();
     field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(field, str::trim)
 }
 
-pub(super) fn quoted(field: &str) -> String {
+pub(crate) fn quoted(field: &str) -> String {
     match field.char_indices().nth(40) {
         _ if field.is_empty() => "nothing".to_owned(),
         Some((cut, _)) => format!("{:?}…", &field[..cut]),

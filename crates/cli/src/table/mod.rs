@@ -1,6 +1,6 @@
 //! Reads columns of numbers from a CSV file, as people and spreadsheets save them.
 
-mod fields;
+pub(crate) mod fields;
 mod header;
 mod totals;
 

@@ -3,6 +3,7 @@
 mod claw;
 mod compare;
 mod config;
+mod crowd;
 mod encodings;
 mod fish;
 mod maps;

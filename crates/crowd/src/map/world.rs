@@ -45,7 +45,7 @@ impl TileMap {
 
     /// Covers the walls of one square, and one tile of the map's edge, greedily.
     fn boxes(&self, chunk: [i32; 2]) -> Vec<Rect> {
-        let [width, height] = self.frame.size.map(|side| i64::from(side));
+        let [width, height] = self.frame.size.map(i64::from);
         let [left, top] = chunk.map(|at| i64::from(at) * i64::from(CHUNK));
         let mut rows = [0_u32; CHUNK as usize];
         for (y, bits) in (top..=height).zip(&mut rows).filter(|&(y, _)| y >= -1) {
