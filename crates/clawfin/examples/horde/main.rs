@@ -4,6 +4,7 @@
 //!
 //! It plays 3,600 ticks, which is a minute of the game, or as many as its argument says.
 
+#[allow(unreachable_pub)]
 mod game;
 
 use game::Game;

@@ -19,7 +19,7 @@ impl TileMap {
         if self.is_open(from.min(to) - outer, from.max(to) + outer) {
             return (to, normal);
         }
-        let Some(mut at) = self.dig_out(from, outer) else { return (from, normal) };
+        let Some(mut at) = self.dig_out(from) else { return (from, normal) };
         at = self.push_out(at, outer);
         // With a little play, a corridor may be exactly as wide as the circle.
         let inner = (radius - 2.0 * skin).max(0.5 * outer);
@@ -93,8 +93,8 @@ impl TileMap {
     }
 
     /// The nearest place on open ground, if there is one nearby.
-    fn dig_out(&self, at: DVec2, radius: f64) -> Option<DVec2> {
-        let ([x, y], margin) = (tile_of(at), radius.min(0.5));
+    fn dig_out(&self, at: DVec2) -> Option<DVec2> {
+        let ([x, y], margin) = (tile_of(at), f64::from(self.frame.skin));
         if !self.cell([x, y]).tile.is_wall() {
             return Some(at);
         }

@@ -1,7 +1,7 @@
 //! What agents of one size that go to one place share.
 
 use crate::field::FlowField;
-use crate::map::Frame;
+use crate::map::{Frame, TileMap};
 use clawfin_core::hash;
 use clawfin_spatial::Shape;
 use glam::{DVec2, Vec2};
@@ -103,30 +103,41 @@ impl Destination {
     }
 
     /// `tally` is that of all sizes.
-    pub(super) fn measure(&mut self, tally: Tally, frame: Frame) {
-        let radius = (tally.squared_radii as f64 / PACKING).sqrt() * Tally::UNIT;
-        let (tiles, disc) = ((PI * radius * radius) as f32, radius as f32 * frame.tile_size);
-        // A route may end against a wall, which leaves half a disc.
-        let half_disc = SQRT_2 * disc;
-        (self.room, self.drift) = (half_disc, Vec2::ZERO);
-        let Some(field) = self.field.as_deref().filter(|_| tally.settled > 0) else { return };
-        let on_map =
-            field.flows().next_back().map_or(half_disc, |flow| flow.distance_holding(tiles));
-        // All of them may have gone to one place of several.
-        self.room = if field.goal().places().len() > 1 { on_map.max(disc) } else { on_map };
-        let is_in_the_open = on_map <= 1.1 * disc + frame.tile_size;
-        if let (&[Shape::Circle { centre, .. }], true) = (field.goal().places(), is_in_the_open) {
-            let middle = DVec2::from(tally.places.map(|sum| sum as f64))
-                * (Tally::UNIT / f64::from(tally.settled));
-            let (offset, allowed) = (
-                Vec2::from(centre) - frame.to_point(middle),
-                LOPSIDED * disc + frame.tile_size * 0.25,
-            );
-            self.drift = if offset.length() > allowed {
-                offset - offset.clamp_length_max(0.9 * allowed)
-            } else {
-                Vec2::ZERO
-            };
+    pub(super) fn measure(&mut self, tally: Tally, map: &TileMap) {
+        (self.room, self.drift) = (0.0, Vec2::ZERO);
+        if tally.settled == 0 {
+            return;
+        }
+        let (frame, radius) =
+            (map.frame, (tally.squared_radii as f64 / PACKING).sqrt() * Tally::UNIT);
+        let disc = radius as f32 * frame.tile_size;
+        let centre = match self.field.as_deref() {
+            Some(field) => {
+                let (whole, places) = (field.flows().next_back(), field.goal().places());
+                let on_map =
+                    whole.map_or(disc, |flow| flow.distance_holding((PI * radius * radius) as f32));
+                // All of them may have gone to one place of several.
+                self.room = if places.len() > 1 { on_map.max(disc) } else { on_map };
+                let is_in_the_open = on_map <= 1.1 * disc + frame.tile_size;
+                matches!(places, [Shape::Circle { .. }] if is_in_the_open)
+                    .then(|| places[0].centre().into())
+            }
+            None => {
+                let centre =
+                    self.place.as_point().filter(|&at| map.has_room(frame.to_tiles(at), radius));
+                // Against a wall there is half a disc.
+                self.room = if centre.is_some() { disc } else { SQRT_2 * disc };
+                centre
+            }
+        };
+        let middle = DVec2::from(tally.places.map(|sum| sum as f64))
+            * (Tally::UNIT / f64::from(tally.settled));
+        let (offset, allowed) = (
+            centre.map_or(Vec2::ZERO, |centre: Vec2| centre - frame.to_point(middle)),
+            LOPSIDED * (disc + frame.tile_size),
+        );
+        if offset.length() > allowed {
+            self.drift = offset - offset.clamp_length_max(0.9 * allowed);
         }
     }
 }

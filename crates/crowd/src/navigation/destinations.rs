@@ -146,7 +146,7 @@ impl Navigation {
                 each.field = Some(Box::new(FlowField::empty(Goal::point(point), each.size)));
                 left -= 1;
             }
-            each.measure(tally, map.frame);
+            each.measure(tally, map);
             has_routes |= each.field.is_none();
         }
         has_routes

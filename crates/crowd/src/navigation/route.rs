@@ -5,9 +5,8 @@ use crate::map::{TileMap, tile_of};
 use clawfin_spatial::Shape;
 use glam::Vec2;
 
-/// The share of its radius that an agent needs clear on a new leg, and to keep a leg. It slides round what is between.
+/// The share of its radius that an agent needs clear on a new leg.
 const CLEARANCE: f32 = 0.99;
-const LEAST_CLEARANCE: f32 = 0.25;
 /// In tiles: how far ahead it checks a leg.
 const LOOKAHEAD: f32 = 8.0;
 
@@ -94,7 +93,7 @@ impl Route {
         while let [.., (next, _), (end, _)] = self.ends[..] {
             let gap = end.distance(from);
             if gap > stride + 0.05 * tile
-                && (gap > near || !is_clear(map, [from, next], CLEARANCE * walker.radius))
+                && (gap > near || !is_clear(map, [from, next], core(map, walker, 0.6)))
             {
                 break;
             }
@@ -128,9 +127,13 @@ pub(crate) fn is_still_clear(map: &TileMap, walker: &Walker, end: Vec2) -> bool 
     let leg = end - walker.position;
     let length = (leg.length() - 1.5 * walker.radius).min(LOOKAHEAD * map.tile_size());
     let line = [walker.position, walker.position + leg.clamp_length_max(length.max(0.0))];
-    // A large agent must also notice a gap that is too narrow for it.
-    let radius = (LEAST_CLEARANCE * walker.radius).max(walker.radius - 0.3 * map.tile_size());
-    length <= 0.0 || is_clear(map, line, radius)
+    length <= 0.0 || is_clear(map, line, core(map, walker, 0.75))
+}
+
+/// An agent's radius, less a share of that with which it may clip a corner, as it slides round those. A large one may clip
+/// no more than a small one, so that it notices a gap that is too narrow.
+fn core(map: &TileMap, walker: &Walker, share: f32) -> f32 {
+    walker.radius - share * walker.radius.min(0.4 * map.tile_size())
 }
 
 fn is_clear(map: &TileMap, line: [Vec2; 2], radius: f32) -> bool {

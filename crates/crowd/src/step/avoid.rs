@@ -24,7 +24,7 @@ const STOPS_AT: f32 = 0.15;
 const STIFFNESS: f32 = 0.18;
 /// In radii: a smaller push is dropped, so that a group comes to rest; and the longest push.
 const PUSHES: [f32; 2] = [0.002, 0.6];
-/// An equal that comes straight at it pushes it back by at most this share of its stride. So two crowds get past each other,
+/// While an equal comes the other way, it is pushed back by at most this share of its stride. So two crowds get past each other,
 /// even in a door where they must squeeze through.
 const ONCOMING: f32 = 0.7;
 /// One that makes way counts this much, unless it is heavier.
@@ -59,8 +59,10 @@ pub(super) fn run(state: &mut State, index: &Index, bodies: &Bodies) -> Result<(
                 layers: &layers[..len],
             };
             let stride = Vectors::load(me.simd(), &velocities[first..]) * seconds;
-            let contacts = Contacts::of(me, first, columns, stride.length());
-            let end = me.position() + contacts.walk(stride, me.radius()) + contacts.push(me, dice);
+            let contacts = Contacts::of(me, first, columns);
+            let end = me.position()
+                + contacts.walk(stride, me.radius())
+                + contacts.push(me, stride, dice);
             (end.x, end.y, contacts.meets_settled)
         }),
     )?)
@@ -75,6 +77,8 @@ struct Contacts<S: Simd> {
     /// The deepest overlap, by how much it is in the way.
     blocked: Floats<S>,
     meets_settled: Mask<S>,
+    /// Whether one that is not much heavier comes the other way.
+    meets_oncoming: Mask<S>,
     /// Whether another is on its very spot, and so shows it no way out.
     is_stacked: Mask<S>,
 }
@@ -82,15 +86,14 @@ struct Contacts<S: Simd> {
 impl<S: Simd> Contacts<S> {
     /// The agents are in the rows from `first` on.
     #[inline(always)]
-    fn of(me: Agents<'_, S>, first: usize, all: Columns<'_>, stride: Floats<S>) -> Self {
+    fn of(me: Agents<'_, S>, first: usize, all: Columns<'_>) -> Self {
         let (simd, per_diameter) = (me.simd(), 0.5 / me.radius());
         let (course, weight) =
             (Vectors::load(simd, &all.courses[first..]), Floats::load(simd, &all.weights[first..]));
         let (settled_group, layers) =
             (Ints::load(simd, &all.groups[first..]) | 1, Ints::load(simd, &all.layers[first..]));
-        let most_oncoming = stride * per_diameter * (4.0 * ONCOMING / STIFFNESS);
         let (mut sums, mut blocked) = (RoundedSums::new(simd), me.splat(0.0));
-        let (mut meets_settled, mut is_stacked) = (me.splat(false), me.splat(false));
+        let [mut meets_settled, mut meets_oncoming, mut is_stacked] = [me.splat(false); 3];
         for other in me.neighbours() {
             // All that can is worked out from the offset, as the loop is bound by the wait for the root.
             let (row, offset, squared) = (other.slot(), other.offset(), other.distance_squared());
@@ -106,13 +109,13 @@ impl<S: Simd> Contacts<S> {
             let side = (is_dead_ahead & alike.le(0.0)).select(side, 0.0);
             // Of two that meet at a door, only the one behind waits. If each waited for the other, they would make an arch.
             let behind = ahead + offset.dot(all.courses[row]).at_most(0.0);
-            let most = ((alike + 1.0) * 2.0 + most_oncoming * share * share).at_most(2.0);
+            meets_oncoming |= meets & alike.lt(-0.3) & ahead.gt(0.0) & share.lt(0.6);
             is_stacked |= share.gt(squared * 1e24);
 
             let distance = other.distance();
             let per_distance = distance * (1.0 / (squared + 1e-30));
             let mut overlap =
-                ((me.radius() + other.radius() - distance) * per_diameter).at_most(most);
+                ((me.radius() + other.radius() - distance) * per_diameter).at_most(2.0);
             if all.groups[row] & 1 == 1 {
                 let is_of_group = settled_group.eq(all.groups[row].cast_signed());
                 overlap =
@@ -129,6 +132,7 @@ impl<S: Simd> Contacts<S> {
             sidestep,
             blocked: blocked * 2.0,
             meets_settled,
+            meets_oncoming,
             is_stacked,
         }
     }
@@ -147,14 +151,18 @@ impl<S: Simd> Contacts<S> {
     }
 
     #[inline(always)]
-    fn push(&self, me: Agents<'_, S>, dice: Dice) -> Vectors<S> {
+    fn push(&self, me: Agents<'_, S>, stride: Vectors<S>, dice: Dice) -> Vectors<S> {
         let ([least, most], mut push) = (PUSHES, self.pressure * (-4.0 * STIFFNESS));
         if self.is_stacked.any() {
             push =
                 self.is_stacked.select(push + dice.directions(me.simd(), me.keys()) * 0.25, push);
         }
         let length = push.length();
-        length.gt(least).select(push * (me.radius() * (most / length).at_most(1.0)), [0.0; 2])
+        let push =
+            length.gt(least).select(push * (me.radius() * (most / length).at_most(1.0)), [0.0; 2]);
+        let excess = -push.dot(stride) / stride.length_squared() - ONCOMING;
+        (self.meets_oncoming & excess.gt(0.0) & stride.has_direction())
+            .select(push + stride * excess, push)
     }
 }
 
