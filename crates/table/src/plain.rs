@@ -215,9 +215,20 @@ macro_rules! plain {
                     })+
                 }
             }
+
+            #[inline]
+            fn is_same(self, other: Self) -> bool {
+                false $(|| $crate::plain!(@same self other $variant $({ $($field)* })? $(($only))?))+
+            }
         }
 
         $crate::plain!($($rest)*);
+    };
+    (@same $a:ident $b:ident $variant:ident) => {
+        matches!(($a, $b), (Self::$variant, Self::$variant))
+    };
+    (@same $($with_fields:tt)*) => {
+        false
     };
     (@code $name:ident $($field:ident: $type:ty,)*) => {
         const {

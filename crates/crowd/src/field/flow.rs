@@ -161,6 +161,16 @@ impl View<'_> {
         })
     }
 
+    /// Whether its window meets a range of half tiles along each axis.
+    #[inline(always)]
+    pub(crate) fn meets(&self, ranges: [[i32; 2]; 2]) -> bool {
+        let meets = |axis: usize| {
+            ranges[axis][1] >= self.corner[axis]
+                && ranges[axis][0] <= self.corner[axis] + 2 * self.last[axis].cast_signed()
+        };
+        meets(0) && meets(1)
+    }
+
     #[inline(always)]
     pub(crate) fn node(&self, halves: [i32; 2]) -> Node {
         let [x, y] = self.locate(halves);

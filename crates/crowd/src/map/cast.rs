@@ -30,11 +30,14 @@ impl TileMap {
     /// Whether the straight line between two points touches no wall.
     #[inline]
     pub fn sees(&self, from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>) -> bool {
-        let [from, to] = [from.into(), to.into()].map(|point| self.frame.to_tiles(point.into()));
-        from.is_finite()
-            && to.is_finite()
-            && !self.is_inside_wall(from, 0.0)
-            && self.sweep(from, to - from, 0.0).is_none()
+        let ends = [from.into(), to.into()].map(Vec2::from);
+        self.is_plainly_free(ends[0], ends[1], 0.0) || {
+            let [from, to] = ends.map(|end| self.frame.to_tiles(end));
+            from.is_finite()
+                && to.is_finite()
+                && !self.is_inside_wall(from, 0.0)
+                && self.sweep(from, to - from, 0.0).is_none()
+        }
     }
 
     /// [`sees`](Self::sees) for each pair of points, on all threads.

@@ -5,7 +5,7 @@
 use super::frame::tile_of;
 use super::tile::Cell;
 use super::tile_map::TileMap;
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 /// Faces overlap by this much, so that no rounding lets a thin ray between two.
 const OVERLAP: f64 = 1e-9;
@@ -32,6 +32,21 @@ impl TileMap {
             let corner = || meet_corner(low, cell, path);
             face.or_else(corner).map(|(time, normal)| Contact { time, normal, tile })
         })
+    }
+
+    /// A quick test, in the game's coordinates, that a short path stays over `radius` from all walls. It may say no to one that does.
+    #[inline(always)]
+    pub(crate) fn is_plainly_free(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        const MOST_LEGS: f32 = 8.0;
+        let per_tile = self.frame.tile_size.recip();
+        let (from, motion) = ((from - self.frame.origin) * per_tile, (to - from) * per_tile);
+        // A clear cell vouches for all within a tile of any place in it.
+        let legs = motion.abs().max_element() / (1.8 - 2.0 * radius * per_tile);
+        let count = (legs as i32).saturating_add(1);
+        let middle = |nth: i32| from + motion * ((nth as f32 + 0.5) / count as f32);
+        let is_clear =
+            |at: Vec2| at.min_element() >= 0.0 && self.cell([at.x as i32, at.y as i32]).is_clear();
+        radius * per_tile < 0.8 && legs < MOST_LEGS && (0..count).map(middle).all(is_clear)
     }
 
     /// For something that reaches `half` from its middle.

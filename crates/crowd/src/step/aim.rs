@@ -133,7 +133,8 @@ impl Orders<'_> {
     ) {
         // A bit for each agent that has no aim yet, and for each that is not in a usual state.
         let (mut unreached, mut others) = ((u128::MAX >> (RUN - span.len())) << span.start, 0);
-        for view in to.field.iter().flat_map(|field| field.flows()).map(|flow| flow.view()) {
+        let views = to.field.iter().flat_map(|field| field.flows()).map(|flow| flow.view());
+        for view in views.filter(|view| view.meets(ground.bounds)) {
             // Nodes are seldom in the cache, and a short loop fetches many at once.
             let (mut left, [xs, ys]) = (0, &ground.halves);
             for ((node, &x), &y) in

@@ -3,6 +3,7 @@
 //! Pushing alone cannot hold a crowd's volume, as pressure adds up through the ranks. So an agent that overlaps one ahead
 //! also takes less of its stride. It steps aside from those that stand or come the other way, and that is what forms lanes.
 
+use super::rounded_sum::RoundedSum;
 use crate::Error;
 use crate::state::State;
 use clawfin_core::lanes::{Floats, Ints, Mask, Simd, Vectors};
@@ -34,6 +35,8 @@ const SIDESTEP: f32 = 0.5;
 const IN_THE_WAY: f32 = 0.6;
 /// It has no room for that once it is blocked by an overlap this deep.
 const WEDGED: f32 = 0.25;
+/// Two centres whose distance has a smaller square than this are on one spot.
+const STACKED: f32 = 1e-24;
 
 /// The columns that the kernel reads. They have one length, so one test of a row serves them all.
 #[derive(Clone, Copy)]
@@ -92,7 +95,8 @@ impl<S: Simd> Contacts<S> {
             (Vectors::load(simd, &all.courses[first..]), Floats::load(simd, &all.weights[first..]));
         let (settled_group, layers) =
             (Ints::load(simd, &all.groups[first..]) | 1, Ints::load(simd, &all.layers[first..]));
-        let (mut sums, mut blocked) = (RoundedSums::new(simd), me.splat(0.0));
+        let ([mut pressure_x, mut pressure_y, mut sidestep], mut blocked) =
+            ([RoundedSum::new(simd); 3], me.splat(0.0));
         let [mut meets_settled, mut meets_oncoming, mut is_stacked] = [me.splat(false); 3];
         for other in me.neighbours() {
             // All that can is worked out from the offset, as the loop is bound by the wait for the root.
@@ -102,15 +106,21 @@ impl<S: Simd> Contacts<S> {
             let share = meets.select::<Floats<S>>(other_weight / (weight + other_weight), 0.0);
             let yields = meets.select::<Floats<S>>(share.at_most(0.5) + 0.5, 0.0);
             let (ahead, alike) = (course.dot(offset), course.dot(all.courses[row]));
-            let is_dead_ahead = (ahead * ahead.abs()).gt(squared * (IN_THE_WAY * IN_THE_WAY));
-            // Exactly head-on, each takes the same hand, so they go opposite ways.
-            let side =
-                (offset.y * course.x).gt(offset.x * course.y).select::<Floats<S>>(-share, share);
-            let side = (is_dead_ahead & alike.le(0.0)).select(side, 0.0);
+            // In a stream, no neighbour stands in the way or comes the other way.
+            let is_in_the_way = meets & ((ahead.gt(0.0) & alike.le(0.0)) | squared.lt(STACKED));
+            if is_in_the_way.any() {
+                // Exactly head-on, each takes the same hand, so they go opposite ways.
+                let side = (offset.y * course.x)
+                    .gt(offset.x * course.y)
+                    .select::<Floats<S>>(-share, share);
+                let is_dead_ahead =
+                    is_in_the_way & (ahead * ahead).gt(squared * (IN_THE_WAY * IN_THE_WAY));
+                sidestep.add(is_dead_ahead.select(side, 0.0));
+                meets_oncoming |= is_in_the_way & alike.lt(-0.3) & share.lt(0.6);
+                is_stacked |= squared.lt(STACKED) & share.gt(0.0);
+            }
             // Of two that meet at a door, only the one behind waits. If each waited for the other, they would make an arch.
             let behind = ahead + offset.dot(all.courses[row]).at_most(0.0);
-            meets_oncoming |= meets & alike.lt(-0.3) & ahead.gt(0.0) & share.lt(0.6);
-            is_stacked |= share.gt(squared * 1e24);
 
             let distance = other.distance();
             let per_distance = distance * (1.0 / (squared + 1e-30));
@@ -123,10 +133,11 @@ impl<S: Simd> Contacts<S> {
                 meets_settled |= meets & is_of_group & ahead.gt(distance * 0.3);
             }
             let pressure = offset * share * (overlap * per_distance);
-            sums.add([pressure.x, pressure.y, side]);
+            pressure_x.add(pressure.x);
+            pressure_y.add(pressure.y);
             blocked = blocked.at_least(overlap * yields * (behind * per_distance).at_most(0.5));
         }
-        let [x, y, sidestep] = sums.values();
+        let (x, y, sidestep) = (pressure_x.value(), pressure_y.value(), sidestep.value());
         Self {
             pressure: Vectors::new(x, y),
             sidestep,
@@ -163,42 +174,5 @@ impl<S: Simd> Contacts<S> {
         let excess = -push.dot(stride) / stride.length_squared() - ONCOMING;
         (self.meets_oncoming & excess.gt(0.0) & stride.has_direction())
             .select(push + stride * excess, push)
-    }
-}
-
-/// Three sums of terms within ±2 that are the same in any order, as each term is rounded to a whole number of steps. That is
-/// coarser than a `LaneSum`, and takes a quarter of the instructions. They wrap under a thousand deep overlaps, which does no harm.
-struct RoundedSums<S: Simd> {
-    bits: [Ints<S>; 3],
-    count: i32,
-}
-
-impl<S: Simd> RoundedSums<S> {
-    /// Adding this leaves a number of steps in the low bits of a float.
-    const SHIFT: f32 = 12.0;
-    const STEP: f32 = 1.0 / (1 << 20) as f32;
-
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        Self { bits: [Ints::splat(simd, 0); 3], count: 0 }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, terms: [Floats<S>; 3]) {
-        for (bits, term) in self.bits.iter_mut().zip(terms) {
-            *bits += (term + Self::SHIFT).to_bits();
-        }
-        self.count += 1;
-    }
-
-    #[inline(always)]
-    fn values(&self) -> [Floats<S>; 3] {
-        let shifts = Self::SHIFT.to_bits().cast_signed().wrapping_mul(self.count);
-        let [a, b, c] = self.bits;
-        [
-            (a - shifts).to_floats() * Self::STEP,
-            (b - shifts).to_floats() * Self::STEP,
-            (c - shifts).to_floats() * Self::STEP,
-        ]
     }
 }

@@ -5,6 +5,7 @@ mod arrival;
 mod avoid;
 mod blasts;
 mod projectiles;
+mod rounded_sum;
 mod routes;
 mod steer;
 mod stepper;

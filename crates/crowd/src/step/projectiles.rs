@@ -149,6 +149,9 @@ impl Flight {
             is_last,
             wall: None,
         };
+        if map.is_plainly_free(from, to, radius) {
+            return flight;
+        }
         let (start, size) = (frame.to_tiles(from), frame.length_in_tiles(radius));
         let motion = frame.to_tiles(to) - start;
         if map.is_inside_wall(start, 0.0) {

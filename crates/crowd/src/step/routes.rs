@@ -27,15 +27,21 @@ pub(crate) fn navigate(state: &mut State, nodes: u32) {
 fn follow_routes(state: &mut State, is_unlimited: bool) -> Vec<Walker> {
     let State { agents, navigation, map, ticks, settings, .. } = state;
     let (ids, all) = agents.ids_and_columns_mut();
-    let is_undecided = |(&leg, &number): (&Leg, &u32)| {
-        leg == Leg::Undecided && navigation.get(number).is_some_and(|to| to.field.is_none())
-    };
-    let undecided =
-        all.leg.iter().zip(&all.destination).filter(|&each| is_undecided(each)).count() as u64;
+    // Most rows have the destination of the row before, and no route.
+    let (mut rows, mut last) = (Vec::new(), (0, false));
+    for (row, (&number, &leg)) in all.destination.iter().zip(&all.leg).enumerate() {
+        if number != last.0 {
+            last = (number, navigation.get(number).is_some_and(|to| to.field.is_none()));
+        }
+        if last.1 || leg != Leg::Undecided {
+            rows.push(row);
+        }
+    }
+    let undecided = rows.iter().filter(|&&row| all.leg[row] == Leg::Undecided).count() as u64;
     let turns = if is_unlimited { 1 } else { undecided.div_ceil(DECISIONS).max(1) };
     let mut waiting = Vec::new();
-    for (row, (&id, leg)) in ids.iter().zip(&mut all.leg).enumerate() {
-        let destination = all.destination[row];
+    for row in rows {
+        let (id, destination, leg) = (ids[row], all.destination[row], &mut all.leg[row]);
         let to = navigation.get(destination).filter(|to| to.field.is_none());
         let Some((point, size)) = to.and_then(|to| Some((to.place.as_point()?, to.size))) else {
             if std::mem::take(leg) == Leg::Routed {

@@ -151,12 +151,15 @@ fn accelerate<S: Simd>(
             Vectors::new(Floats::load(simd, &aims.xs[at..]), Floats::load(simd, &aims.ys[at..]));
         let distance = Floats::load(simd, &aims.distances[at..]).max(0.0);
         let acceleration = Floats::load(simd, &accelerations[at..]).at_most(HUGE);
-        // The highest speed from which it can stop within the distance, a tick at a time.
         let (change, room) = (acceleration * orders.seconds, acceleration * distance * 2.0);
-        let braking = room / ((room + change * change * 0.25).sqrt() + change * 0.5);
-        let speed = Floats::load(simd, &orders.speeds[first + at..])
-            .at_most(braking)
+        let mut speed = Floats::load(simd, &orders.speeds[first + at..])
             .at_most(distance * orders.seconds.recip());
+        let must_brake = room.lt(speed * (speed + change));
+        if must_brake.any() {
+            // The highest speed from which it can stop within the distance, a tick at a time.
+            speed = must_brake
+                .select(room / ((room + change * change * 0.25).sqrt() + change * 0.5), speed);
+        }
         let (wish, old) = (direction * speed + [0.0; 2], Vectors::load(simd, &velocities[at..]));
         let lack = (wish - old).length();
         let velocity = lack.gt(change).select(old + (wish - old) * (change / lack), wish);

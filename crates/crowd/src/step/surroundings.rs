@@ -12,11 +12,13 @@ const IN_WALL: i32 = 1 << 8;
 pub(super) struct Ground {
     /// Along each axis, in whole half tiles.
     pub(super) halves: [[i32; RUN]; 2],
+    /// The least of those along each axis, and the greatest.
+    pub(super) bounds: [[i32; 2]; 2],
     walls: [u32; RUN],
 }
 
 impl Ground {
-    pub(super) const EMPTY: Self = Self { halves: [[0; _]; _], walls: [0; _] };
+    pub(super) const EMPTY: Self = Self { halves: [[0; _]; _], bounds: [[0; 2]; 2], walls: [0; _] };
 
     /// Looks up the first [`RUN`] places. Returns whether there is a wall near any.
     #[inline(always)]
@@ -37,6 +39,11 @@ impl Ground {
                 .copy_from_slice(&(place.x * 2.0).floor().to_ints().to_array());
             self.halves[1][at..at + LANES]
                 .copy_from_slice(&(place.y * 2.0).floor().to_ints().to_array());
+        }
+        for (bounds, halves) in self.bounds.iter_mut().zip(&self.halves) {
+            *bounds = halves[..len]
+                .iter()
+                .fold([i32::MAX, i32::MIN], |[min, max], &at| [min.min(at), max.max(at)]);
         }
         let mut any = 0;
         for ((walls, x), y) in
