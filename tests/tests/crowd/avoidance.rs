@@ -120,3 +120,17 @@ fn agents_on_one_spot_spread_out() {
     (0..100).for_each(|_| _ = crowd.spawn(Agent::new([20.0; 2])).unwrap());
     run_until(&mut crowd, 900, |crowd| worst_overlap(crowd) < 0.1);
 }
+
+#[test]
+fn an_agent_gets_past_a_heavier_one_that_has_settled_in_a_corridor() {
+    for (weight, radius) in [(1.0, 0.5), (2.0, 0.5), (10.0, 0.45)] {
+        let mut crowd = open(40, 1);
+        send(
+            &mut crowd,
+            Agent::new([19.0, 0.5]).radius(radius).weight(weight),
+            Order::GoTo([20.0, 0.5]),
+        );
+        send(&mut crowd, Agent::new([2.0, 0.5]).radius(radius), Order::GoTo([38.0, 0.5]));
+        run_until(&mut crowd, 3000, are_settled);
+    }
+}

@@ -218,3 +218,68 @@ fn no_speed_or_size_takes_an_agent_through_a_wall() {
         }
     }
 }
+
+#[test]
+fn a_building_against_a_wall_puts_nobody_behind_that_however_large_it_is() {
+    for first in [[57, 4], [10, 0]] {
+        let mut crowd = crowd_on(crowds::door(0));
+        let id = send(&mut crowd, Agent::new([59.6, 5.5]), Order::Hold);
+        run(&mut crowd, 1);
+        crowd.fill_tiles(first, [59, 59.min(66 - first[0])], Tile::WALL).unwrap();
+        run(&mut crowd, 1);
+        assert!(at(&crowd, id).x < 60.0 && crowds::in_walls(&crowd) == 0, "{}", at(&crowd, id));
+    }
+}
+
+#[test]
+fn a_short_way_is_found_before_long_ones_and_before_those_that_still_serve() {
+    for has_routes in [false, true] {
+        let mut crowd = crowd_on(crowds::map("rooms", 256));
+        for nth in 0..40_u8 {
+            let x = 16.0 * f32::from(nth % 10) + 2.5 + f32::from(nth / 10);
+            send(&mut crowd, Agent::new([x, 2.5]), Order::GoTo([x + 80.0, 250.5]));
+        }
+        if has_routes {
+            crowd.finish_planning();
+            assert!(!crowd.is_planning());
+            crowd.set_tile([250, 250], Tile::WALL).unwrap();
+        }
+        run(&mut crowd, 17);
+        let id = send(&mut crowd, Agent::new([200.5, 200.5]), Order::GoTo([216.5, 216.5]));
+        run_until(&mut crowd, 2, |crowd| agent(crowd, id).walked > 0.0);
+        run_until(&mut crowd, 100, |crowd| !crowd.is_planning());
+    }
+}
+
+#[test]
+fn a_large_chaser_goes_round_a_gap_that_it_only_sees_through() {
+    let mut crowd = crowd_on(crowds::door(1));
+    crowd.fill_tiles([crowds::DOOR, 40], [crowds::DOOR, 44], Tile::OPEN).unwrap();
+    let (prey, field) = (
+        crowd.spawn(Agent::new([66.0, 28.5]).team(1)).unwrap(),
+        crowd.add_field([66.0, 28.5]).unwrap(),
+    );
+    crowd.prepare_field(field, 0.6).unwrap();
+    crowd.finish_planning();
+    assert!(crowd.field(field, 0.6).unwrap().reaches_goal([53.0, 28.5]));
+    let chaser = send(
+        &mut crowd,
+        Agent::new([53.0, 28.5]).radius(0.6).range(20.0),
+        Order::ChaseOrFollow(field),
+    );
+    run_until(&mut crowd, 600, |crowd| at(crowd, chaser).distance(at(crowd, prey)) < 1.1);
+}
+
+#[test]
+fn agents_that_are_pushed_off_their_own_points_go_back() {
+    let mut crowd = open(60, 30);
+    let ids = crowds::spawn(&mut crowd, 100, Agent::default(), |[x, _]| x < 15.0);
+    let post = |nth: usize| Vec2::new(40.0 + (nth * 7 % 10) as f32, 10.0 + (nth / 10) as f32);
+    (0..100).for_each(|nth| crowd.order(&[ids[nth]], Order::GoTo(post(nth).into())).unwrap());
+    run_until(&mut crowd, 3000, are_settled);
+    crowd.knock_back(ids[0], [0.0, -17.0]).unwrap();
+    run(&mut crowd, 300);
+    assert!(
+        are_settled(&crowd) && (0..100).all(|nth| at(&crowd, ids[nth]).distance(post(nth)) < 0.9)
+    );
+}

@@ -1,14 +1,15 @@
 //! Draws the whole map, with its agents.
 
 use anyhow::{Context, Result};
-use clawfin::crowd::{Crowd, Status};
-use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Rect, Transform};
+use clawfin::crowd::{Crowd, Order, Status};
+use tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 const LONG_SIDE: f32 = 1600.0;
 /// In pixels. Smaller agents are drawn this large, or they would not show.
 const LEAST_RADIUS: f32 = 0.7;
 
 const GROUND: [u8; 3] = [244, 240, 230];
+const GOAL: [u8; 3] = [255, 150, 0];
 const WALL: [u8; 3] = [58, 62, 72];
 
 /// The crowd as a PNG file.
@@ -51,6 +52,20 @@ pub(super) fn draw(crowd: &Crowd) -> Result<Vec<u8>> {
                 &disc,
                 &paint(colour),
                 FillRule::Winding,
+                Transform::identity(),
+                None,
+            );
+        }
+    }
+    let order = crowd.agents().ids().first().and_then(|&id| crowd.order_of(id));
+    let goal = if let Some(Order::Follow(field)) = order { crowd.goal(field) } else { None };
+    for place in goal.iter().flat_map(|goal| goal.places()) {
+        let [x, y] = [0, 1].map(|axis| (place.centre()[axis] - origin[axis]) * scale);
+        if let Some(ring) = PathBuilder::from_circle(x, y, 8.0) {
+            picture.stroke_path(
+                &ring,
+                &paint(GOAL),
+                &Stroke { width: 3.0, ..Stroke::default() },
                 Transform::identity(),
                 None,
             );

@@ -60,7 +60,7 @@ fn to_one_goal(map: TileMap, args: &Args, agent: impl Fn([f32; 2]) -> Agent) -> 
         .scatter(args.count as usize, args.radius, args.seed, |at| field.reaches_goal(at))
     {
         Err(Error::NoRoom { room, .. }) => bail!(
-            "{} agents of radius {} do not fit: the ground from which they can reach the goal {x},{y} has room for {}",
+            "{} agents of radius {} do not fit: the ground from which they can reach the goal {x},{y} has room for {}; give a smaller --count",
             grouped(args.count),
             args.radius,
             grouped(room as u64)

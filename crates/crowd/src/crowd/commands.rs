@@ -41,7 +41,15 @@ impl<R: Row> Crowd<R> {
         self.state.goal(field).ok()
     }
 
-    /// A field as agents of this radius see it, once any such has been ordered to follow it.
+    /// Starts to work out a field for agents of this radius before any follows it, so that the first need not wait.
+    pub fn prepare_field(&mut self, field: u64, radius: f32) -> Result<(), Error> {
+        self.state.goal(field)?;
+        let size = size_of_agent(self.map().check_radius(radius)?);
+        self.state.navigation.join(Place::Field(field), size, 0, self.state.map.tile_size());
+        Ok(())
+    }
+
+    /// A field as agents of this radius see it, once one has been ordered to follow it or it is [prepared](Self::prepare_field).
     pub fn field(&self, field: u64, radius: f32) -> Option<&FlowField> {
         let size = size_of_agent(self.map().check_radius(radius).ok()?);
         self.state.navigation.find(Place::Field(field), size)?.field.as_deref()

@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::map::TileMap;
 use crate::state::{Agent, Event, Projectile, Settings, State};
-use crate::step::{Stepper, navigate};
+use crate::step::{Stepper, dig_out, navigate};
 use clawfin_spatial::{Backend, Index};
 use clawfin_store::settings::check_fields;
 use clawfin_table::{Row, Table};
@@ -43,6 +43,8 @@ impl<R: Row> Crowd<R> {
     /// Advances by [`step_seconds`](Settings::step_seconds), and moves the agents' rows. It fails only if one of the game's
     /// columns was swapped with that of another table.
     pub fn step(&mut self) -> Result<(), Error> {
+        self.data.check_columns()?;
+        self.stepper.is_sorted &= !dig_out(&mut self.state);
         self.sort()?;
         self.stepper.step(&mut self.state)
     }
@@ -50,6 +52,11 @@ impl<R: Row> Crowd<R> {
     /// Works out every field and route that agents wait for, however long that takes. Call it while a level loads.
     pub fn finish_planning(&mut self) {
         navigate(&mut self.state, u32::MAX);
+    }
+
+    /// Whether any field has yet to catch up with its goal or the map, or any agent waits for a route.
+    pub fn is_planning(&self) -> bool {
+        self.state.navigation.is_planning(&self.state.map)
     }
 
     /// What happened in the last tick.

@@ -44,6 +44,13 @@ impl Flow {
         Self { plan, nodes, areas: Vec::new(), step_length }
     }
 
+    /// Gives back some of its memory, as all of a large one at once would be a long frame. Returns whether it has none left.
+    pub(super) fn release_some(&mut self) -> bool {
+        self.nodes.truncate(self.nodes.len().saturating_sub(1 << 19));
+        self.nodes.shrink_to_fit();
+        self.nodes.is_empty()
+    }
+
     #[inline(always)]
     pub(crate) fn view(&self) -> View<'_> {
         let Plan { window, size, .. } = self.plan;

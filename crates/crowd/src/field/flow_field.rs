@@ -160,9 +160,9 @@ impl FlowField {
             }
             largest = window.nodes();
             is_covered = level.flow.as_ref().is_some_and(|flow| flow.plan.is_for(map, &self.goal));
-            let retired = level.retired.take();
             if is_covered {
                 level.job = None;
+                level.retired.take_if(|flow| Arc::get_mut(flow).is_none_or(Flow::release_some));
             } else if level.job.is_none() {
                 let plan = Plan {
                     map: map.clone(),
@@ -172,7 +172,7 @@ impl FlowField {
                     reach,
                     is_lit: true,
                 };
-                level.job = Some(Job::replacing(plan, retired));
+                level.job = Some(Job::replacing(plan, level.retired.take()));
             }
         }
         self.levels.iter().flat_map(|level| &level.job).map(Job::owed).sum()

@@ -2,6 +2,9 @@
 
 /// A tile of cost 1 spans two to the power of this many buckets. With fewer, the order would bend the slopes.
 const FINENESS: u32 = 3;
+/// In a maze, a bucket has too few nodes to be worth a turn. Up to this many are then taken together, until there are enough.
+const MERGED: usize = 4;
+const ENOUGH: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -29,21 +32,28 @@ impl Queue {
         self.occupied[nth / 64] |= 1 << (nth % 64);
     }
 
-    /// Swaps the nearest bucket with `front`, and returns its steps. Once there is none, distances start from zero again.
+    /// Replaces `front` with the nearest bucket, and returns its steps. Once there is none, distances start from zero again.
     #[inline(always)]
     pub(super) fn take(&mut self, front: &mut Vec<u32>) -> Option<u32> {
+        let mask = self.buckets.len() - 1;
         front.clear();
         for _ in 0..=self.occupied.len() {
-            let nth = self.now as usize & (self.buckets.len() - 1);
+            let nth = self.now as usize & mask;
             let skipped = (self.occupied[nth / 64] >> (nth % 64)).trailing_zeros();
             if skipped == 64 {
                 self.now = self.now.wrapping_add(64 - nth as u32 % 64);
                 continue;
             }
-            let nth = nth + skipped as usize;
             self.now += skipped;
-            self.occupied[nth / 64] &= !(1 << (nth % 64));
-            std::mem::swap(front, &mut self.buckets[nth]);
+            for nth in (nth + skipped as usize..).take(MERGED).map(|nth| nth & mask) {
+                match front.len() {
+                    0 => std::mem::swap(front, &mut self.buckets[nth]),
+                    ENOUGH.. => break,
+                    _ if self.buckets[nth].is_empty() => {}
+                    _ => front.append(&mut self.buckets[nth]),
+                }
+                self.occupied[nth / 64] &= !(1 << (nth % 64));
+            }
             return Some(self.now << self.shift);
         }
         self.now = 0;

@@ -8,19 +8,20 @@ use glam::DVec2;
 const DEFLECTIONS: usize = 4;
 /// The most walls that a circle is pushed out of, one after another.
 const PUSHES: usize = 6;
-/// How far a circle whose centre is in a wall looks for open ground.
-const DEEPEST_BURIAL: i32 = 64;
 
 impl TileMap {
-    /// Where a circle that is bound from one place for another ends, and the normal of the last wall that it met.
+    /// Where a circle that is bound from one place for another ends, and the normal of the last wall that it met. One whose
+    /// centre is in a wall stays there.
     pub(crate) fn slide(&self, from: DVec2, to: DVec2, radius: f64) -> (DVec2, DVec2) {
         let (skin, mut normal) = (f64::from(self.frame.skin), DVec2::ZERO);
         let (outer, mut motion) = (radius + skin, to - from);
         if self.is_open(from.min(to) - outer, from.max(to) + outer) {
             return (to, normal);
         }
-        let Some(mut at) = self.dig_out(from) else { return (from, normal) };
-        at = self.push_out(at, outer);
+        if self.cell(tile_of(from)).tile.is_wall() {
+            return (from, normal);
+        }
+        let mut at = self.push_out(from, outer);
         // With a little play, a corridor may be exactly as wide as the circle.
         let inner = (radius - 2.0 * skin).max(0.5 * outer);
         for _ in 0..DEFLECTIONS {
@@ -90,30 +91,5 @@ impl TileMap {
             (last, at) = (Some((at, distance, normal)), at + push);
         }
         at
-    }
-
-    /// The nearest place on open ground, if there is one nearby.
-    fn dig_out(&self, at: DVec2) -> Option<DVec2> {
-        let ([x, y], margin) = (tile_of(at), f64::from(self.frame.skin));
-        if !self.cell([x, y]).tile.is_wall() {
-            return Some(at);
-        }
-        let mut nearest = None::<DVec2>;
-        for ring in 1..=DEEPEST_BURIAL {
-            let sides =
-                (-ring..ring).flat_map(|n| [[n, -ring], [ring, n], [-n, ring], [-ring, -n]]);
-            let tiles = sides.map(|[dx, dy]| [x + dx, y + dy]);
-            for tile in tiles.filter(|&tile| !self.cell(tile).tile.is_wall()) {
-                let low = DVec2::from(tile.map(f64::from));
-                let place = at.clamp(low + margin, low + (1.0 - margin));
-                if nearest.is_none_or(|other| at.distance(place) < at.distance(other)) {
-                    nearest = Some(place);
-                }
-            }
-            if nearest.is_some_and(|place| at.distance(place) <= f64::from(ring)) {
-                break;
-            }
-        }
-        nearest
     }
 }

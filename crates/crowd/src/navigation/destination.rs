@@ -33,7 +33,7 @@ impl Place {
 /// Some agents at the start of a tick. The sums are of whole numbers, so their order cannot matter.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
-    pub(super) members: u32,
+    pub(crate) members: u32,
     /// The rest is of those that have settled.
     settled: u32,
     squared_radii: u64,

@@ -1,7 +1,7 @@
 //! All the destinations of a crowd, and the sharing of a tick's planning among them.
 
 use super::destination::{Destination, Place, Tally};
-use super::route::Walker;
+use super::route::{Need, Walker};
 use super::router::Router;
 use crate::field::{FlowField, Goal, share};
 use crate::map::TileMap;
@@ -173,6 +173,13 @@ impl Navigation {
             .filter(|(_, nodes)| **nodes > 0)
             .for_each(|(field, &nodes)| field.pay(map, nodes));
         self.router.pay(map, walkers, shares.pop().unwrap_or(0));
+    }
+
+    /// Whether any field or route is not yet as the map and the goals now are.
+    pub(crate) fn is_planning(&self, map: &TileMap) -> bool {
+        let mut fields = self.destinations.iter().flatten().flat_map(|each| &each.field);
+        fields.any(|field| !field.is_up_to_date(map))
+            || self.router.routes.values().any(|route| route.need != Need::None)
     }
 
     pub(crate) fn end_tick(&mut self) {

@@ -78,16 +78,12 @@ impl Router {
     fn write(&self, maps: &mut MapWriter<'_>, file: &mut Writer) {
         file.put(self.turn).list(&self.routes, |file, (&id, route)| {
             file.put(id).list(&route.ends, |file, &(end, rest)| file.put(end.to_array()).put(rest));
-            file.put(route.point.to_array())
-                .put(route.reaches_point)
-                .put(route.map)
-                .put(route.is_stale)
+            file.put(route.point.to_array()).put(route.reaches_point).put(route.map).put(route.need)
         });
-        file.put(self.search.as_ref().map_or(1, |search| search.job.plan.size));
-        write_job(self.search.as_ref().map(|search| &search.job), maps, file);
-        if let Some(search) = &self.search {
-            file.list(&search.agents, |file, &id| file.put(id)).put(search.attempt);
-        }
+        file.list(&self.searches, |file, search| {
+            write_job(Some(&search.job), maps, file.put(search.job.plan.size));
+            file.list(&search.agents, |file, &id| file.put(id)).put(search.attempt)
+        });
     }
 
     fn read(maps: &mut MapReader, file: &mut Reader<'_>) -> Result<Self, Error> {
@@ -100,12 +96,17 @@ impl Router {
             let (point, reaches_point) = (read_point(file)?, file.get()?);
             router.routes.insert(
                 id,
-                Route { ends, point, reaches_point, map: file.get()?, is_stale: file.get()? },
+                Route { ends, point, reaches_point, map: file.get()?, need: file.get()? },
             );
         }
-        if let Some(job) = read_job(read_size(file)?, maps, file)? {
-            router.search =
-                Some(Search { job, agents: file.list(Reader::get)?, attempt: file.get()? });
+        for _ in 0..file.count()? {
+            let job = read_job(read_size(file)?, maps, file)?
+                .ok_or_else(|| BadFile::damaged("a search has no job"))?;
+            router.searches.push(Search {
+                job,
+                agents: file.list(Reader::get)?,
+                attempt: file.get()?,
+            });
         }
         Ok(router)
     }

@@ -11,4 +11,4 @@ mod router;
 
 pub(crate) use destination::{Destination, Place, Tally};
 pub(crate) use destinations::Navigation;
-pub(crate) use route::{Route, Walker, is_still_clear, walks_straight};
+pub(crate) use route::{Need, Route, Walker, is_still_clear, walks_straight};

@@ -21,6 +21,17 @@ pub(crate) struct Walker {
     pub(crate) size: u32,
 }
 
+clawfin_table::plain! {
+    /// Whether a route waits for a search. Until then, its agent goes on as it was.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub(crate) enum Need {
+        None,
+        /// It still serves, but the map has changed, and there may be a shorter way.
+        Idle,
+        Urgent,
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Route {
     /// The ends of its legs, last first, each with the length of the way on from there. It is empty until a search is done.
@@ -28,15 +39,14 @@ pub(crate) struct Route {
     /// The point that it is for. If that cannot be reached, the last leg ends as near as it can.
     pub(super) point: Vec2,
     pub(super) reaches_point: bool,
-    /// The hash of the map that it was found on.
+    /// The hash of the map that it was last checked on.
     pub(super) map: u64,
-    /// Whether it waits for a search. Until then, its agent goes on as it was.
-    pub(crate) is_stale: bool,
+    pub(crate) need: Need,
 }
 
 impl Route {
     pub(crate) fn awaited(point: Vec2) -> Self {
-        Self { ends: Vec::new(), point, reaches_point: true, map: 0, is_stale: true }
+        Self { ends: Vec::new(), point, reaches_point: true, map: 0, need: Need::Urgent }
     }
 
     /// Follows a flow to its end, and pulls that trail tight.
@@ -56,13 +66,13 @@ impl Route {
         for end in corners.into_iter().skip(1).rev().map(|nth| trail[nth]) {
             ends.push((end, ends.last().map_or(0.0, |&(next, rest)| rest + end.distance(next))));
         }
-        Some(Self { ends, point, reaches_point, map: map.hash(), is_stale: false })
+        Some(Self { ends, point, reaches_point, map: map.hash(), need: Need::None })
     }
 
     /// For an agent that is too large for where it stands.
     pub(super) fn nowhere(map: &TileMap, walker: &Walker) -> Self {
         let ends = vec![(walker.position, 0.0)];
-        Self { ends, point: walker.point, reaches_point: false, map: map.hash(), is_stale: false }
+        Self { ends, point: walker.point, reaches_point: false, map: map.hash(), need: Need::None }
     }
 
     pub(crate) fn way(&self, from: Vec2) -> Option<Way> {
@@ -100,8 +110,19 @@ impl Route {
             self.ends.pop();
         }
         if let Some(&(end, _)) = self.ends.last().filter(|_| looks) {
-            self.is_stale |= self.map != map.hash() || !is_still_clear(map, walker, end);
+            let has_changed = std::mem::replace(&mut self.map, map.hash()) != map.hash();
+            if !is_still_clear(map, walker, end) || (has_changed && !self.is_whole(map, walker)) {
+                self.need = Need::Urgent;
+            } else if has_changed {
+                self.need = self.need.max(Need::Idle);
+            }
         }
+    }
+
+    /// Whether no wall cuts any leg.
+    fn is_whole(&self, map: &TileMap, walker: &Walker) -> bool {
+        let starts = self.ends.iter().skip(1).map(|&(start, _)| start).chain([walker.position]);
+        starts.zip(&self.ends).all(|(start, &(end, _))| is_clear(map, [start, end], 0.0))
     }
 
     /// A point that has only moved a little keeps its route, so an order that is given anew each tick gets somewhere.
@@ -112,7 +133,9 @@ impl Route {
             Some((last, _)) if self.reaches_point => *last = point,
             _ => {}
         }
-        self.is_stale |= moved > tile || !self.reaches_point;
+        if moved > tile || !self.reaches_point {
+            self.need = Need::Urgent;
+        }
     }
 }
 

@@ -1,8 +1,8 @@
-//! Finds routes, one search at a time.
+//! Finds routes, one search at a time. Agents that have no way come first, and of those the ones with the least far to go.
 //!
 //! A search is a flow over a box around a point and its agents. If a shorter way could lie outside, it tries a larger box.
 
-use super::route::{Route, Walker};
+use super::route::{Need, Route, Walker};
 use crate::field::{Flow, Goal, Job, Plan, Window};
 use crate::map::TileMap;
 use clawfin_core::threads::Threads;
@@ -20,59 +20,83 @@ pub(super) struct Search {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Router {
     pub(crate) routes: BTreeMap<u64, Route>,
-    pub(super) search: Option<Search>,
-    /// Agents take turns by id, and this one had the last.
+    /// The last is under way. It has interrupted the one before, as it is far smaller.
+    pub(super) searches: Vec<Search>,
+    /// Agents whose routes still serve take turns by id, and this one had the last.
     pub(super) turn: u64,
 }
 
 impl Router {
-    /// Works on about so many nodes, for `walkers`, whose routes are stale.
+    /// Works on about so many nodes, for `walkers`, whose routes need a search.
     pub(super) fn pay(&mut self, map: &TileMap, walkers: &mut [Walker], mut nodes: u32) {
         walkers.sort_unstable_by_key(|walker| walker.id);
         let find = |id: &u64| {
             walkers.binary_search_by_key(id, |walker| walker.id).ok().map(|nth| walkers[nth])
         };
-        self.search.take_if(|search| search.agents.iter().all(|id| find(id).is_none()));
-        let (earlier, later) =
-            walkers.split_at(walkers.partition_point(|walker| walker.id <= self.turn));
-        let mut in_turn = later.iter().chain(earlier);
+        self.searches.retain(|search| search.agents.iter().any(|id| find(id).is_some()));
+        let is_taken =
+            |id: &u64| self.searches.iter().any(|search| search.agents.binary_search(id).is_ok());
+        let mut queue: Vec<&Walker> =
+            walkers.iter().filter(|walker| !is_taken(&walker.id)).collect();
+        queue.sort_by_cached_key(|walker| match self.need_of(walker) {
+            Need::Urgent => (0, walker.position.distance(walker.point).to_bits()),
+            _ => (1, u32::from(walker.id <= self.turn)),
+        });
+        let mut queue = queue.into_iter().peekable();
         while nodes > 0 {
-            let Some(mut search) = self.search.take().or_else(|| {
-                let first = in_turn.find(|walker| {
-                    self.routes.get(&walker.id).is_some_and(|route| route.is_stale)
-                })?;
-                self.turn = first.id;
-                let group: Vec<Walker> = walkers
-                    .iter()
-                    .filter(|other| other.destination == first.destination)
-                    .copied()
-                    .collect();
-                Some(Search::new(map, &group, 0))
-            }) else {
-                return;
-            };
+            while queue.next_if(|walker| self.need_of(walker) == Need::None).is_some() {}
+            if let Some(first) = queue.peek()
+                && self.start(map, first, walkers)
+            {
+                let destination = first.destination;
+                while queue.next_if(|walker| walker.destination == destination).is_some() {}
+            }
+            let Some(mut search) = self.searches.pop() else { return };
             let payment = nodes.min(search.job.owed());
             nodes -= payment;
-            self.search = match search.job.pay(payment) {
-                Some(flow) => {
-                    let group = search
-                        .agents
-                        .iter()
-                        .filter_map(find)
-                        .filter(|walker| walker.size == flow.plan.size);
-                    let mut left: Vec<Walker> = group.collect();
-                    self.routes.extend(serve(&flow, search.attempt, &mut left));
-                    (!left.is_empty())
-                        .then(|| Search::new(map, &left, search.attempt.saturating_add(1)))
-                }
-                None => Some(search),
-            };
+            let Some(flow) = search.job.pay(payment) else { return self.searches.push(search) };
+            let mut left: Vec<Walker> = search
+                .agents
+                .iter()
+                .filter_map(find)
+                .filter(|walker| walker.size == flow.plan.size)
+                .collect();
+            self.routes.extend(serve(&flow, search.attempt, &mut left));
+            self.searches.extend(
+                (!left.is_empty())
+                    .then(|| Search::new(map, &left, search.attempt.saturating_add(1))),
+            );
         }
+    }
+
+    fn need_of(&self, walker: &Walker) -> Need {
+        self.routes.get(&walker.id).map_or(Need::None, |route| route.need)
+    }
+
+    /// Starts a search for all of `walkers` that go where `first` does, unless the one under way should go on. Returns
+    /// whether it did.
+    fn start(&mut self, map: &TileMap, first: &Walker, walkers: &[Walker]) -> bool {
+        let group: Vec<Walker> = walkers
+            .iter()
+            .filter(|other| other.destination == first.destination)
+            .copied()
+            .collect();
+        let (search, is_urgent) =
+            (Search::new(map, &group, 0), self.need_of(first) == Need::Urgent);
+        let starts = self
+            .searches
+            .last()
+            .is_none_or(|last| is_urgent && search.job.owed() < last.job.owed() / 4);
+        if starts {
+            self.turn = if is_urgent { self.turn } else { first.id };
+            self.searches.push(search);
+        }
+        starts
     }
 
     /// Finds the routes of all `walkers` now.
     pub(super) fn finish(&mut self, map: &TileMap, walkers: &mut [Walker]) {
-        self.search = None;
+        self.searches.clear();
         walkers.sort_unstable_by_key(|walker| (walker.destination, walker.id));
         let groups: Vec<&[Walker]> =
             walkers.chunk_by(|a, b| a.destination == b.destination).collect();

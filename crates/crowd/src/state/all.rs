@@ -13,6 +13,8 @@ pub(crate) struct State {
     pub(crate) settings: Settings,
     pub(crate) ticks: u64,
     pub(crate) map: TileMap,
+    /// As it was in the last tick.
+    pub(crate) last_map: TileMap,
     /// Its counter also gives the ids of projectiles and fields.
     pub(crate) agents: Table<Agent>,
     pub(crate) projectiles: Table<Projectile>,
@@ -28,6 +30,7 @@ impl State {
         Self {
             settings,
             ticks: 0,
+            last_map: map.clone(),
             map,
             agents: Table::new(),
             projectiles: Table::new(),

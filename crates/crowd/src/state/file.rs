@@ -23,6 +23,7 @@ impl State {
 
     fn write_small_parts(&self, maps: &mut MapWriter<'_>, file: &mut Writer) {
         file.put(self.ticks).put(self.enemies).list(&self.blasts, |file, &blast| file.put(blast));
+        maps.write(&self.last_map, file);
         self.navigation.write(maps, file);
     }
 
@@ -46,6 +47,7 @@ impl State {
             ticks: file.counter()?,
             enemies: file.get()?,
             blasts: file.list(Reader::get)?,
+            last_map: maps.read(file)?,
             navigation: Navigation::read(&mut maps, file)?,
             agents: Table::from_bytes(file.bytes()?)?,
             projectiles: Table::from_bytes(file.bytes()?)?,

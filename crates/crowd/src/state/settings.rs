@@ -7,7 +7,7 @@ settings! {
     pub struct Settings {
         /// The length of a tick: 1/60.
         pub step_seconds: f32 where 1e-4..=1.0,
-        /// How many tiles of fields and routes a tick may work out: 65,536, which takes under a millisecond. With more, agents
+        /// How many tiles of fields and routes a tick may work out: 65,536, which takes one to three milliseconds. With more, agents
         /// learn sooner of a new goal or an open door.
         pub tiles_per_tick: u32 where 256..=u32::MAX,
     }

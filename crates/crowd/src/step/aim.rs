@@ -106,11 +106,34 @@ impl Orders<'_> {
         Vec2::new(self.xs[row], self.ys[row])
     }
 
+    /// An agent that is wider than a tile may see through a gap that it does not fit. It then keeps to its field, if it has one.
+    fn is_chasing(&self, row: usize) -> bool {
+        let target = self
+            .target_rows
+            .get(row)
+            .filter(|&&other| other != u32::MAX && self.stances[row] == Stance::Chase);
+        let Some(other) = target.map(|&other| other as usize) else { return false };
+        let (from, radius) = (self.position(row), self.radii[row]);
+        radius <= 0.5 * self.map.tile_size() || self.destinations[row] == 0 || {
+            let offset = self.position(other) - from;
+            let gap = (offset.length() - radius - self.radii[other]).max(0.0);
+            let [start, end] =
+                [from, from + offset.clamp_length_max(gap)].map(|at| self.map.frame.to_tiles(at));
+            self.map
+                .sweep(start, end - start, 0.99 * self.map.frame.length_in_tiles(radius))
+                .is_none()
+        }
+    }
+
     fn mind_target(&self, run: &mut Run<'_>, nth: usize, other: usize, aims: &mut Aims) {
         let row = run.first + nth;
         let offset = self.position(other) - self.position(row);
         match self.stances[row] {
+            Stance::Chase if !self.is_chasing(row) => return,
             Stance::Chase => {
+                if run.statuses[nth] == Status::Arrived {
+                    run.statuses[nth] = Status::Walking;
+                }
                 (run.are_settled[nth], run.memories[nth], run.groups[nth]) = (false, 0.0, 0);
                 aims.set(nth, (offset, offset.length() - self.radii[row] - self.radii[other]));
             }
@@ -202,9 +225,7 @@ impl Orders<'_> {
     ) -> Option<(Vec2, f32)> {
         let row = run.first + nth;
         let (position, before) = (self.position(row), run.statuses[nth]);
-        let is_chasing = self.stances[row] == Stance::Chase
-            && self.target_rows.get(row).is_some_and(|&other| other != u32::MAX);
-        let (way, is_current) = self.way(row, destination).filter(|_| !is_chasing)?;
+        let (way, is_current) = self.way(row, destination).filter(|_| !self.is_chasing(row))?;
         let mut progress = Progress {
             status: before,
             is_settled: run.are_settled[nth],

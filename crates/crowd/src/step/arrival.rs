@@ -11,9 +11,9 @@ use glam::Vec2;
 
 /// In radii. From this near, an agent has reached a goal, even one in the corner of a room.
 const REACH: f32 = 1.5;
-/// The seconds for which it tries to get on, at the goal; and behind settled agents, outside their room.
+/// The seconds for which it tries to get on at the goal; and behind settled agents, twice as far out as their room.
 const PATIENCE_AT_GOAL: f32 = 0.25;
-const PATIENCE_OUTSIDE: f32 = 1.0;
+const PATIENCE_OUTSIDE: f32 = 5.0;
 /// It is held up if it moves by less than this share of its stride.
 const HELD_UP: f32 = 0.3;
 
@@ -21,7 +21,10 @@ const HELD_UP: f32 = 0.3;
 /// it arrives, and then spreads again.
 #[inline(always)]
 pub(super) fn leash(to: &Destination, distance: f32, radius: f32, tile_size: f32) -> f32 {
-    1.4 * math::max(distance, to.room) + 6.0 * radius + tile_size
+    // A field's distances are those of whole tiles.
+    let play = if to.field.is_some() { tile_size } else { 0.0 }
+        + if to.tally.members > 1 { 4.0 * radius } else { 0.0 };
+    1.4 * math::max(distance, to.room) + play
 }
 
 /// The columns that an agent's arrival changes.
@@ -83,10 +86,11 @@ impl Progress {
             // It has been pushed off the goal, or has come out of the far side of an area.
             None if self.status == Status::Arrived => to.is_current,
             None => {
+                let outside = way.distance / (to.destination.room + 2.0 * to.radius) - 1.0;
+                let is_done_trying =
+                    self.memory > PATIENCE_AT_GOAL + PATIENCE_OUTSIDE * outside * outside;
                 // On an island they only go as near as they can.
-                let has_room =
-                    way.is_cut_off() || way.distance <= to.destination.room + 2.0 * to.radius;
-                meets_settled && (has_room || self.memory > PATIENCE_OUTSIDE)
+                meets_settled && (way.is_cut_off() || outside <= 0.0 || is_done_trying)
             }
         };
         if (settles || end.is_some()) && self.status == Status::Walking {

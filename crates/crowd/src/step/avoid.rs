@@ -25,7 +25,7 @@ const STOPS_AT: f32 = 0.15;
 const STIFFNESS: f32 = 0.18;
 /// In radii: a smaller push is dropped, so that a group comes to rest; and the longest push.
 const PUSHES: [f32; 2] = [0.002, 0.6];
-/// While an equal comes the other way, it is pushed back by at most this share of its stride. So two crowds get past each other,
+/// While another comes the other way, it is pushed back by at most this share of its stride. So two crowds get past each other,
 /// even in a door where they must squeeze through.
 const ONCOMING: f32 = 0.7;
 /// One that makes way counts this much, unless it is heavier.
@@ -80,7 +80,7 @@ struct Contacts<S: Simd> {
     /// The deepest overlap, by how much it is in the way.
     blocked: Floats<S>,
     meets_settled: Mask<S>,
-    /// Whether one that is not much heavier comes the other way.
+    /// Whether one that is not far heavier or larger comes the other way.
     meets_oncoming: Mask<S>,
     /// Whether another is on its very spot, and so shows it no way out.
     is_stacked: Mask<S>,
@@ -116,7 +116,10 @@ impl<S: Simd> Contacts<S> {
                 let is_dead_ahead =
                     is_in_the_way & (ahead * ahead).gt(squared * (IN_THE_WAY * IN_THE_WAY));
                 sidestep.add(is_dead_ahead.select(side, 0.0));
-                meets_oncoming |= is_in_the_way & alike.lt(-0.3) & share.lt(0.6);
+                meets_oncoming |= is_in_the_way
+                    & alike.lt(-0.3)
+                    & share.lt(0.97)
+                    & me.radius().gt(0.5 * other.radius());
                 is_stacked |= squared.lt(STACKED) & share.gt(0.0);
             }
             // Of two that meet at a door, only the one behind waits. If each waited for the other, they would make an arch.

@@ -4,6 +4,7 @@ mod aim;
 mod arrival;
 mod avoid;
 mod blasts;
+mod dig_out;
 mod projectiles;
 mod rounded_sum;
 mod routes;
@@ -13,5 +14,6 @@ mod surroundings;
 mod targets;
 mod walls;
 
+pub(crate) use dig_out::dig_out;
 pub(crate) use routes::navigate;
 pub(crate) use stepper::Stepper;

@@ -1,6 +1,6 @@
 //! Keeps the fields and the routes up to date.
 
-use crate::navigation::{Route, Tally, Walker, is_still_clear, walks_straight};
+use crate::navigation::{Need, Route, Tally, Walker, is_still_clear, walks_straight};
 use crate::state::{Leg, State, Status};
 use glam::Vec2;
 
@@ -60,10 +60,10 @@ fn follow_routes(state: &mut State, is_unlimited: bool) -> Vec<Walker> {
             Leg::Routed => false,
         };
         if let Some(route) = (*leg == Leg::Routed).then(|| routes.get_mut(&id)).flatten() {
-            let was_stale = route.is_stale;
+            let before = route.need;
             route.follow(map, &walker, all.speed[row] * settings.step_seconds, looks);
-            decides = route.is_stale && !was_stale;
-            waiting.extend((route.is_stale && was_stale).then_some(walker));
+            decides = route.need > before;
+            waiting.extend((route.need != Need::None && !decides).then_some(walker));
         }
         if decides && walks_straight(map, &walker) {
             *leg = Leg::Straight;

@@ -26,5 +26,8 @@ pub fn read_trips(path: &Path, map: &TileMap) -> Result<Vec<Trip>> {
 
 /// Like [`read_map`], from text.
 pub fn parse_map(text: &str) -> Result<TileMap> {
+    if rows::lines(text).next().is_some_and(|(_, line)| line.starts_with("version")) {
+        anyhow::bail!("expected a map, but this is a scenario, which goes after --trips");
+    }
     if moving_ai::is_one(text) { moving_ai::parse(text) } else { grid::parse(text) }
 }
