@@ -80,7 +80,7 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(super) fn is(self, kind: Kind) -> bool {
+    pub(crate) fn is(self, kind: Kind) -> bool {
         self.fields.to_le_bytes()[3] == kind as u8
     }
 

@@ -9,7 +9,7 @@ use std::f32::consts::SQRT_2;
 use std::f64::consts::PI;
 
 /// A group settles within the ground that it would cover if it filled this share.
-const PACKING: f64 = 0.75;
+const PACKING: f64 = 0.68;
 /// Its middle may be this share of its radius from its goal.
 const LOPSIDED: f32 = 0.25;
 

@@ -91,7 +91,9 @@ columns! {
         pub(crate) leg: Leg,
         /// Whether an agent that has settled at its goal is in its way.
         pub(crate) meets_settled: bool,
-        /// For how many seconds it has hardly moved, near its end. Once it has settled: its distance from the goal then.
+        /// Whether those ahead took over a quarter of its last stride.
+        pub(crate) is_blocked: bool,
+        /// For how many seconds it has been held up, near its end. Once it has settled: its distance from the goal then.
         pub(crate) memory: f32,
     }
 }
@@ -130,6 +132,7 @@ impl Agent {
             destination: 0,
             leg: Leg::Undecided,
             meets_settled: false,
+            is_blocked: false,
             memory: 0.0,
         }
     }

@@ -1,6 +1,6 @@
 //! Where each agent's order would have it go. For nearly all, that is one node of a field.
 
-use super::arrival::{Approach, Progress, leash};
+use super::arrival::{Approach, Progress, circling, leash};
 use super::surroundings::{Ground, RUN};
 use crate::field::{Kind, Node, View, Way};
 use crate::limits::HUGE;
@@ -26,6 +26,7 @@ pub(super) struct Orders<'a> {
     pub(super) destinations: &'a [u32],
     pub(super) legs: &'a [Leg],
     pub(super) meet_settled: &'a [bool],
+    pub(super) are_blocked: &'a [bool],
     /// It is empty if nobody has a target.
     pub(super) target_rows: &'a [u32],
 }
@@ -204,7 +205,8 @@ impl Orders<'_> {
             return false;
         };
         if (status == Status::Walking) & !self.meet_settled[row] & (memory.to_bits() == 0) {
-            aims.set(nth, way);
+            let circles = aims.nodes[nth % RUN].is(Kind::Straight) && self.are_blocked[row];
+            aims.set(nth, if circles { circling(to, way) } else { way });
             run.groups[nth] = to.group;
             return true;
         }
@@ -238,6 +240,7 @@ impl Orders<'_> {
             position,
             radius: self.radii[row],
             meets_settled: self.meet_settled[row],
+            is_blocked: self.are_blocked[row],
             moved: position.distance(run.previous[nth].into()),
             stride: self.speeds[row] * self.seconds,
             tile_size: self.map.tile_size(),

@@ -2,8 +2,9 @@
 //!
 //! The first of a group walks to the goal itself, and settles. Each later one settles when a settled one is in its way, but
 //! only within the room that the settled need. Outside that it walks on round them, so the group grows round and not as a queue.
+//! In the open, the settled also shift together until the goal is near their middle.
 
-use crate::field::{Way, innermost};
+use crate::field::{Kind, Way, innermost};
 use crate::navigation::Destination;
 use crate::state::Status;
 use clawfin_core::math;
@@ -11,10 +12,11 @@ use glam::Vec2;
 
 /// In radii. From this near, an agent has reached a goal, even one in the corner of a room.
 const REACH: f32 = 1.5;
-/// The seconds for which it tries to get on at the goal; and behind settled agents, twice as far out as their room.
+/// The seconds for which it tries to get on: at the goal, and behind settled agents at the edge of their room. Farther out it
+/// tries much longer.
 const PATIENCE_AT_GOAL: f32 = 0.25;
-const PATIENCE_OUTSIDE: f32 = 5.0;
-/// It is held up if it moves by less than this share of its stride.
+const PATIENCE_OUTSIDE: f32 = 1.0;
+/// At the goal, it is held up if it moves by less than this share of its stride.
 const HELD_UP: f32 = 0.3;
 
 /// How far from its goal an agent may be pushed before it walks back, if it settled at `distance`. A group presses together as
@@ -25,6 +27,14 @@ pub(super) fn leash(to: &Destination, distance: f32, radius: f32, tile_size: f32
     let play = if to.field.is_some() { tile_size } else { 0.0 }
         + if to.tally.members > 1 { 4.0 * radius } else { 0.0 };
     1.4 * math::max(distance, to.room) + play
+}
+
+/// Turns the way of a blocked agent that sees the goal, if it is just outside the room. All turn to one side, so a whole jam
+/// winds round the group until it finds space.
+#[inline(always)]
+pub(super) fn circling(to: &Destination, (aim, distance): (Vec2, f32)) -> (Vec2, f32) {
+    let circles = (to.room..3.0 * to.room).contains(&distance) && !to.has_moved;
+    (if circles { aim.perp() + 0.3 * aim } else { aim }, distance)
 }
 
 /// The columns that an agent's arrival changes.
@@ -44,6 +54,7 @@ pub(super) struct Approach<'a> {
     pub(super) position: Vec2,
     pub(super) radius: f32,
     pub(super) meets_settled: bool,
+    pub(super) is_blocked: bool,
     /// The length of its last move, and of a full one.
     pub(super) moved: f32,
     pub(super) stride: f32,
@@ -74,8 +85,12 @@ impl Progress {
             return (self.status == Status::Arrived).then(|| (drift, drift.length()));
         }
         let meets_settled = to.meets_settled && to.is_current && !has_moved;
-        let is_held_up = (meets_settled || end.is_some()) && to.moved <= HELD_UP * to.stride;
-        self.memory = (self.memory + if is_held_up { to.seconds } else { -to.seconds }).max(0.0);
+        let is_held_up = if end.is_some() {
+            to.moved <= HELD_UP * to.stride
+        } else {
+            meets_settled && to.is_blocked
+        };
+        self.memory = (self.memory + to.seconds * if is_held_up { 1.0 } else { -0.25 }).max(0.0);
         let aim = end.map(|place| innermost(&place, to.position) - to.position);
         let settles = match aim {
             Some(aim) => {
@@ -88,7 +103,7 @@ impl Progress {
             None => {
                 let outside = way.distance / (to.destination.room + 2.0 * to.radius) - 1.0;
                 let is_done_trying =
-                    self.memory > PATIENCE_AT_GOAL + PATIENCE_OUTSIDE * outside * outside;
+                    self.memory > PATIENCE_OUTSIDE * (1.0 + 5.0 * outside * outside);
                 // On an island they only go as near as they can.
                 meets_settled && (way.is_cut_off() || outside <= 0.0 || is_done_trying)
             }
@@ -100,6 +115,11 @@ impl Progress {
             (self.is_settled, self.memory) = (true, way.distance);
             return None;
         }
-        Some(aim.map_or((way.aim, way.distance), |aim| (aim, aim.length())))
+        let onward = if to.is_blocked && way.kind == Kind::Straight {
+            circling(to.destination, (way.aim, way.distance))
+        } else {
+            (way.aim, way.distance)
+        };
+        Some(aim.map_or(onward, |aim| (aim, aim.length())))
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn run(state: &mut State, index: &Index, bodies: &Bodies) -> Result<(
     let all = state.agents.columns_mut();
     let (velocities, weights, layers) = (&all.velocity[..], &all.weight[..], &all.layers[..]);
     Ok(index.neighbours_touching().map_lanes(
-        (&mut all.x, &mut all.y, &mut all.meets_settled),
+        (&mut all.x, &mut all.y, &mut all.meets_settled, &mut all.is_blocked),
         kernel!(|me| {
             let (first, len) = (me.row(0).unwrap_or(0), weights.len());
             let columns = Columns {
@@ -66,7 +66,7 @@ pub(super) fn run(state: &mut State, index: &Index, bodies: &Bodies) -> Result<(
             let end = me.position()
                 + contacts.walk(stride, me.radius())
                 + contacts.push(me, stride, dice);
-            (end.x, end.y, contacts.meets_settled)
+            (end.x, end.y, contacts.meets_settled, contacts.blocked.gt(0.25 * STOPS_AT))
         }),
     )?)
 }

@@ -40,6 +40,7 @@ pub(super) fn run(
         destinations: &all.destination,
         legs: &all.leg,
         meet_settled: &all.meets_settled,
+        are_blocked: &all.is_blocked,
         target_rows,
     };
     let rows: Rows<'_> = (
