@@ -21,6 +21,8 @@ struct Slice {
     diagonals: [i32; SLICE],
     levels: [i32; SLICE],
     fields: [i32; SLICE],
+    /// Nodes to queue, with their estimates. Two of a slice often find the same one, and this takes no branch to tell.
+    found: [(u32, u32); 4 * SLICE],
 }
 
 pub(super) struct Wave {
@@ -58,8 +60,13 @@ impl Wave {
     /// Goes through about so many more nodes. Returns whether there are any left.
     pub(super) fn spread(&mut self, flow: &mut Flow, count: u32) -> bool {
         let (stride, until) = (flow.plan.window.stride(), self.reached.saturating_add(count));
-        let mut slice =
-            Slice { neighbours: [[0; _]; _], diagonals: [0; _], levels: [0; _], fields: [0; _] };
+        let mut slice = Slice {
+            neighbours: [[0; _]; _],
+            diagonals: [0; _],
+            levels: [0; _],
+            fields: [0; _],
+            found: [(0, 0); _],
+        };
         dispatch!(simd => {
             while self.reached < until {
                 if self.done == self.front.len() && !self.take_bucket(&mut flow.areas) {
@@ -137,21 +144,22 @@ impl Wave {
         for ((&at, &level), &fields) in front.iter().zip(&slice.levels).zip(&slice.fields) {
             nodes[at as usize] = Node { level, fields };
         }
-        let sides = [(0, -1), (0, 1), (1, -(stride as isize)), (1, stride as isize)];
+        let (sides, mut found) =
+            ([(0, -1), (0, 1), (1, -(stride as isize)), (1, stride as isize)], 0);
         for (bits, (axis, offset)) in are_fresh.into_iter().zip(sides) {
             let mut bits = bits & (u64::MAX >> (SLICE - front.len()));
             while bits != 0 {
                 let nth = bits.trailing_zeros() as usize % SLICE;
                 bits &= bits - 1;
                 let next = (front[nth] as usize).wrapping_add_signed(offset);
-                if nodes[next].level == fresh {
-                    nodes[next].level = QUEUED;
-                    let finder = Node { level: slice.levels[nth], fields: slice.fields[nth] };
-                    self.queue
-                        .push(next as u32, estimate(finder, axis, nodes[next].cost() * self.unit));
-                }
+                let node = &mut nodes[next];
+                let finder = Node { level: slice.levels[nth], fields: slice.fields[nth] };
+                slice.found[found % (4 * SLICE)] =
+                    (next as u32, estimate(finder, axis, node.cost() * self.unit));
+                found += usize::from(std::mem::replace(&mut node.level, QUEUED) == fresh);
             }
         }
+        slice.found[..found].iter().for_each(|&(next, steps)| self.queue.push(next, steps));
         self.done += front.len();
         self.reached += front.len() as u32;
     }
