@@ -55,7 +55,7 @@ pub(crate) fn trips() -> Outcome<Table> {
             .agents()
             .by_id()
             .zip(&trips)
-            .map(|((_, agent), trip)| agent.walked / trip.length)
+            .map(|((_, agent), trip)| f64::from(agent.walked) / trip.length)
             .collect();
         let arrived =
             crowd.agents().status.iter().filter(|&&status| status == Status::Arrived).count();

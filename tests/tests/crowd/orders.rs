@@ -34,8 +34,8 @@ fn every_trip_arrives_by_a_way_no_longer_than_one_in_eight_directions() {
             are_settled(crowd)
         });
         for trips in trips {
-            let walked: f64 = trips.iter().map(|&(id, _)| agent(&crowd, id).walked).sum();
-            assert!(walked as f32 <= 1.01 * trips.iter().map(|trip| trip.1).sum::<f32>(), "{kind}");
+            let walked: f32 = trips.iter().map(|&(id, _)| agent(&crowd, id).walked).sum();
+            assert!(walked <= 1.01 * trips.iter().map(|trip| trip.1).sum::<f32>(), "{kind}");
             assert!(
                 trips.iter().all(|&(id, _)| at(&crowd, id).distance(goal.into()) < 0.01),
                 "{kind}"
@@ -61,8 +61,7 @@ fn an_agent_walks_straight_at_its_speed_and_arrives_once_on_any_tiles() {
             matches!(events[..], [Event::Arrived { .. }, Event::Arrived { .. }])
                 && are_settled(&crowd)
         );
-        ids.into_iter()
-            .for_each(|id| assert_near(agent(&crowd, id).walked as f32 / size, 50.0, 0.02));
+        ids.into_iter().for_each(|id| assert_near(agent(&crowd, id).walked / size, 50.0, 0.02));
     }
 }
 
@@ -96,7 +95,7 @@ fn agents_go_round_mud_if_that_is_cheaper() {
             .map(|order| send(&mut crowd, Agent::new([2.5, 2.5]).layers(0), order));
         run_until(&mut crowd, 600, are_settled);
         ids.into_iter().for_each(|id| {
-            assert_near(agent(&crowd, id).walked as f32, if is_round { 40.5 } else { 25.0 }, 1.5)
+            assert_near(agent(&crowd, id).walked, if is_round { 40.5 } else { 25.0 }, 1.5)
         });
     }
 }

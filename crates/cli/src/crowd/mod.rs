@@ -100,6 +100,6 @@ fn write_csv(crowd: &Crowd, file: &mut dyn Write) -> io::Result<()> {
     writeln!(file, "id,x,y,radius,walked")?;
     let mut agents = crowd.agents().by_id();
     agents.try_for_each(|(id, one)| {
-        writeln!(file, "{id},{},{},{},{}", one.x, one.y, one.radius, one.walked as f32)
+        writeln!(file, "{id},{},{},{},{}", one.x, one.y, one.radius, one.walked)
     })
 }

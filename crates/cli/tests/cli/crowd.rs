@@ -49,7 +49,7 @@ fn files_as_people_save_them_give_the_same_hash() {
         GRID.to_owned(),
         GRID.replace('\n', ",\n").replace("-1", "−1"),
         format!("\u{feff}sep=;\r\n{};;;\r\n", GRID.replace(',', ",00; ").replace('\n', "\r\n")),
-        GRID.replace(',', "\t").replace('7', "\"7\""),
+        GRID.replace(',', "\t").replace("-1", "\"-1\""),
     ];
     let clean = hash(MAP);
     maps.iter().for_each(|map| assert_eq!(hash(map), clean, "{map:?}"));

@@ -83,7 +83,9 @@ columns! {
         /// Whether it has come to rest at the end of its way.
         pub is_settled: bool,
         /// The length of all its moves.
-        pub walked: f64,
+        pub walked: f32,
+        /// What rounding has left out of that, as in Kahan's sum.
+        pub(crate) walked_error: f32,
         /// Its team as a layer of the index.
         pub(crate) team_bit: u32,
         pub(crate) stance: Stance,
@@ -127,6 +129,7 @@ impl Agent {
             status: Status::Idle,
             is_settled: false,
             walked: 0.0,
+            walked_error: 0.0,
             team_bit: 1,
             stance: Stance::Ignore,
             destination: 0,

@@ -84,7 +84,7 @@ impl State {
                 .map_or(agent.destination == 0, |to| to.size == size)
             && (agent.leg == Leg::Routed) == self.navigation.router.routes.contains_key(&id)
             && agent.memory.is_finite()
-            && agent.walked.is_finite();
+            && (agent.walked + agent.walked_error).is_finite();
         Ok(require(is_sound, "an agent's order makes no sense")?)
     }
 }

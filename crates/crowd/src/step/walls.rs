@@ -13,16 +13,28 @@ use glam::Vec2;
 
 const GRAIN: usize = 2048;
 
-/// The x and y to be corrected, velocities, lengths walked, starts and radii.
-type Rows<'a> =
-    (&'a mut [f32], &'a mut [f32], &'a mut [[f32; 2]], &'a mut [f64], &'a [[f32; 2]], &'a [f32]);
+/// The x and y to be corrected, velocities, lengths walked with their errors, starts and radii.
+type Rows<'a> = (
+    &'a mut [f32],
+    &'a mut [f32],
+    &'a mut [[f32; 2]],
+    (&'a mut [f32], &'a mut [f32]),
+    &'a [[f32; 2]],
+    &'a [f32],
+);
 
 /// Returns the length of the longest move.
 pub(super) fn run(state: &mut State) -> f32 {
     let (map, all) = (&state.map, state.agents.columns_mut());
     let threads = Threads::for_rows(all.x.len());
-    let rows: Rows<'_> =
-        (&mut all.x, &mut all.y, &mut all.velocity, &mut all.walked, &all.previous, &all.radius);
+    let rows: Rows<'_> = (
+        &mut all.x,
+        &mut all.y,
+        &mut all.velocity,
+        (&mut all.walked, &mut all.walked_error),
+        &all.previous,
+        &all.radius,
+    );
     let job = |mut rows: Rows<'_>| {
         let (mut ground, mut longest) = (Ground::EMPTY, 0.0);
         while rows.rows() > 0 {
@@ -43,7 +55,7 @@ fn finish_moves<S: Simd>(
     simd: S,
     map: &TileMap,
     ground: &mut Ground,
-    (xs, ys, velocities, walked, starts, radii): Rows<'_>,
+    (xs, ys, velocities, (walked, errors), starts, radii): Rows<'_>,
 ) -> f32 {
     let (has_walls, per_tile) = (ground.survey(simd, map, xs, ys), map.tile_size().recip());
     let mut longest = Floats::splat(simd, 0.0);
@@ -79,13 +91,11 @@ fn finish_moves<S: Simd>(
             .store(&mut velocities[at..]);
         let length = live.select::<Floats<S>>((end - from).length(), 0.0);
         longest = longest.at_least(length);
-        let add = |sums: &mut [f64]| {
-            sums.iter_mut().zip(length.to_array()).for_each(|(sum, one)| *sum += f64::from(one))
-        };
-        match walked[at..].first_chunk_mut::<LANES>() {
-            Some(whole) => add(whole),
-            None => add(&mut walked[at..]),
-        }
+        let (before, more) =
+            (Floats::load(simd, &walked[at..]), length + Floats::load(simd, &errors[at..]));
+        let after = before + more;
+        after.store(&mut walked[at..]);
+        (more - (after - before)).store(&mut errors[at..]);
     }
     longest.to_array().into_iter().fold(0.0, math::max)
 }
