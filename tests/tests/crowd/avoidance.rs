@@ -134,3 +134,17 @@ fn an_agent_gets_past_a_heavier_one_that_has_settled_in_a_corridor() {
         run_until(&mut crowd, 3000, are_settled);
     }
 }
+
+#[test]
+fn a_ring_that_closes_on_a_point_from_all_sides_arrives() {
+    for (count, radius) in [(5_u8, 0.7), (6, 0.4), (7, 0.5), (18, 0.5)] {
+        let mut crowd = open(40, 40);
+        for nth in 0..count {
+            let way = Vec2::from(clawfin::math::unit_vector(
+                std::f32::consts::TAU * f32::from(nth) / f32::from(count),
+            ));
+            send(&mut crowd, Agent::new(20.5 + 8.0 * way).radius(radius), Order::GoTo([20.5; 2]));
+        }
+        run_until(&mut crowd, 900, are_settled);
+    }
+}

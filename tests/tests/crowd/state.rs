@@ -157,3 +157,15 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
         assert!(message.contains(cause) && crowd.hash() == before, "{message}");
     }
 }
+
+#[test]
+fn an_order_to_agents_of_many_sizes_does_not_depend_on_how_they_are_listed() {
+    let hash = |ids: [u64; 3]| {
+        let mut crowd = open(30, 30);
+        for radius in [0.4, 0.9, 1.4] {
+            crowd.spawn(Agent::new([10.0 * radius; 2]).radius(radius)).unwrap();
+        }
+        crowd.order(&ids, Order::GoTo([25.0; 2])).map(|()| crowd.hash()).unwrap()
+    };
+    assert_eq!(hash([1, 2, 3]), hash([1, 3, 2]));
+}

@@ -1,18 +1,19 @@
 //! Files that earlier releases wrote. Never regenerate one: every later release must open it. An ocean goes on
-//! to the same hash. Worlds and machines go on under the present physics, so a fix there renews theirs.
+//! to the same hash. Worlds, machines and crowds go on under the present rules, so a fix there renews theirs.
 
 use crate::games::formats;
 use clawfin::physics::{self, Event, World};
 use std::path::Path;
 
 /// Each format, its version, and the hash 1,000 ticks on.
-const KEPT: [(&str, u32, u64); 8] = [
+const KEPT: [(&str, u32, u64); 9] = [
     ("ocean", 1, 0x01e9_dc1c_2ba5_ebd8),
     ("ocean", 2, 0x01e9_dc1c_2ba5_ebd8),
     ("replay", 1, 0xe712_0ef3_0476_1ae6),
     ("replay", 2, 0xcd9e_a6b2_e823_43be),
     ("world", 1, 0x1c09_914b_a8e8_a8e3),
     ("machine", 1, 0x075c_9010_461b_e8e2),
+    ("crowd", 1, 0),
     ("dqn", 1, 0x3bbb_ad3e_549f_24be),
     ("evolution", 1, 0xad85_8ae3_8396_68f9),
 ];
@@ -30,10 +31,11 @@ fn every_kept_file_opens_and_plays_on_to_its_hash() {
 }
 
 #[test]
-fn the_kept_world_and_machine_open_whole() {
+fn the_kept_world_machine_and_crowd_open_whole() {
     let files = [
         ("world", &include_bytes!("../../data/world-1.clawfin")[..]),
         ("machine", include_bytes!("../../data/machine-1.clawfin")),
+        ("crowd", include_bytes!("../../data/crowd-1.clawfin")),
     ];
     for ((name, file), (_, _, open)) in files.into_iter().zip(&formats()[2..]) {
         assert!(open(file, 0).unwrap().1 == file, "{name}");

@@ -62,12 +62,11 @@ impl State {
             Order::ChaseOrFollow(id) => (Stance::Chase, field(id)?),
             Order::Flee => (Stance::Flee, None),
         };
-        let rows: Vec<usize> = ids.iter().map(|&id| self.row_of(id)).collect::<Result<_, _>>()?;
-        // The first agent to join a destination makes it, so the result must not depend on how the ids are listed.
-        if let Some(first) = (0..ids.len()).min_by_key(|&nth| ids[nth]) {
-            self.order_row(rows[first], stance, place);
-        }
-        rows.into_iter().for_each(|row| self.order_row(row, stance, place));
+        let with_row = |&id: &u64| self.row_of(id).map(|row| (id, row));
+        let mut rows: Vec<(u64, usize)> = ids.iter().map(with_row).collect::<Result<_, _>>()?;
+        // The first agent to join a destination makes it, and the result must not depend on how the ids are listed.
+        rows.sort_unstable();
+        rows.into_iter().for_each(|(_, row)| self.order_row(row, stance, place));
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Where each agent's order would have it go. For nearly all, that is one node of a field.
 
-use super::arrival::{Approach, Progress, circling, leash};
+use super::arrival::{Approach, Progress, circling, leash, nearby};
 use super::surroundings::{Ground, RUN};
 use crate::field::{Kind, Node, View, Way};
 use crate::limits::HUGE;
@@ -204,7 +204,10 @@ impl Orders<'_> {
         let Some(way) = view.usual_way(aims.nodes[nth % RUN], self.position(row)) else {
             return false;
         };
-        if (status == Status::Walking) & !self.meet_settled[row] & (memory.to_bits() == 0) {
+        let is_far =
+            way.1 > nearby(to.size as f32 * 0.5 * self.map.tile_size(), self.map.tile_size());
+        if (status == Status::Walking) & !self.meet_settled[row] & (memory.to_bits() == 0) & is_far
+        {
             let circles = aims.nodes[nth % RUN].is(Kind::Straight) && self.are_blocked[row];
             aims.set(nth, if circles { circling(to, way) } else { way });
             run.groups[nth] = to.group;

@@ -19,6 +19,12 @@ const PATIENCE_OUTSIDE: f32 = 1.0;
 /// At the goal, it is held up if it moves by less than this share of its stride.
 const HELD_UP: f32 = 0.3;
 
+/// From this near, an agent that gets no nearer for a while has arrived all the same.
+#[inline(always)]
+pub(super) fn nearby(radius: f32, tile_size: f32) -> f32 {
+    3.0 * radius + 0.5 * tile_size
+}
+
 /// How far from its goal an agent may be pushed before it walks back, if it settled at `distance`. A group presses together as
 /// it arrives, and then spreads again.
 #[inline(always)]
@@ -85,10 +91,14 @@ impl Progress {
             return (self.status == Status::Arrived).then(|| (drift, drift.length()));
         }
         let meets_settled = to.meets_settled && to.is_current && !has_moved;
+        if end.is_some() && self.status == Status::Walking {
+            (self.status, self.memory) = (Status::Arrived, 0.0);
+        }
+        let is_near = to.is_current && way.distance <= nearby(to.radius, to.tile_size);
         let is_held_up = if end.is_some() {
             to.moved <= HELD_UP * to.stride
         } else {
-            meets_settled && to.is_blocked
+            is_near || (meets_settled && to.is_blocked)
         };
         self.memory = (self.memory + to.seconds * if is_held_up { 1.0 } else { -0.25 }).max(0.0);
         let aim = end.map(|place| innermost(&place, to.position) - to.position);
@@ -104,11 +114,16 @@ impl Progress {
                 let outside = way.distance / (to.destination.room + 2.0 * to.radius) - 1.0;
                 let is_done_trying =
                     self.memory > PATIENCE_OUTSIDE * (1.0 + 5.0 * outside * outside);
+                // Several who get there together can make a ring that lets none of them in.
+                let is_shut_out = is_near
+                    && (self.memory - PATIENCE_OUTSIDE) * to.stride
+                        > nearby(to.radius, to.tile_size) * to.seconds;
                 // On an island they only go as near as they can.
-                meets_settled && (way.is_cut_off() || outside <= 0.0 || is_done_trying)
+                is_shut_out
+                    || (meets_settled && (way.is_cut_off() || outside <= 0.0 || is_done_trying))
             }
         };
-        if (settles || end.is_some()) && self.status == Status::Walking {
+        if settles && self.status == Status::Walking {
             self.status = Status::Arrived;
         }
         if settles && !has_moved {

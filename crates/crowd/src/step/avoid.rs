@@ -21,6 +21,8 @@ pub(super) struct Bodies {
 
 /// An *overlap* is a share of the agent's own diameter. One this deep, straight ahead, stops an agent. With less, a jam would shiver.
 const STOPS_AT: f32 = 0.15;
+/// In radii: the longest stride for which that holds.
+const CREEP: f32 = 0.21;
 /// The share of each overlap by which one of two equal agents moves in a tick. With more, a jam would shiver too.
 const STIFFNESS: f32 = 0.18;
 /// In radii: a smaller push is dropped, so that a group comes to rest; and the longest push.
@@ -154,13 +156,12 @@ impl<S: Simd> Contacts<S> {
     /// What each makes of its stride.
     #[inline(always)]
     fn walk(&self, stride: Vectors<S>, radius: Floats<S>) -> Vectors<S> {
-        let share = (1.0 - self.blocked * STOPS_AT.recip()).at_least(0.0);
+        let (length, stopped) = (stride.length(), (self.blocked * STOPS_AT.recip()).at_most(1.0));
+        // As it comes to a stop, a fast agent must creep like a slow one, or it would overshoot.
+        let haste = (length / (radius * CREEP) - 1.0).at_least(0.0);
+        let share = (1.0 - stopped) / (stopped * haste + 1.0);
         let room = (2.0 - self.blocked * (2.0 / WEDGED)).clamp(0.0, 1.0);
-        let length = stride.length();
-        let aside = (self.sidestep * 2.0).clamp(-1.0, 1.0)
-            * room
-            * SIDESTEP
-            * (radius / length).at_most(1.0);
+        let aside = (self.sidestep * 2.0).clamp(-1.0, 1.0) * room * SIDESTEP / (haste * 0.5 + 1.0);
         stride.rotate(Vectors::new(share, aside).clamp_length_max(1.0))
     }
 
