@@ -3,7 +3,6 @@
 use super::arrival::{Approach, Progress, circling, leash, nearby};
 use super::surroundings::{Ground, RUN};
 use crate::field::{Kind, Node, View, Way};
-use crate::limits::HUGE;
 use crate::map::TileMap;
 use crate::navigation::{Destination, Navigation};
 use crate::state::{Leg, Stance, Status};
@@ -65,7 +64,7 @@ impl Aims {
     };
 
     #[inline(always)]
-    fn set(&mut self, nth: usize, (aim, distance): (Vec2, f32)) {
+    pub(super) fn set(&mut self, nth: usize, (aim, distance): (Vec2, f32)) {
         (self.xs[nth % RUN], self.ys[nth % RUN], self.distances[nth % RUN]) =
             (aim.x, aim.y, distance);
     }
@@ -74,7 +73,7 @@ impl Aims {
 impl Orders<'_> {
     pub(super) fn find_aims(&self, run: &mut Run<'_>, ground: &Ground, aims: &mut Aims) {
         let rows = run.first..run.first + run.groups.len();
-        let (numbers, mut start) = (&self.destinations[rows.clone()], 0);
+        let (numbers, mut start) = (&self.destinations[rows], 0);
         aims.facings.clear();
         // The usual run has one destination.
         let is_one = numbers.iter().fold(true, |all, &number| all & (number == numbers[0]));
@@ -94,55 +93,11 @@ impl Orders<'_> {
             }
             start += len;
         }
-        let targets = self.target_rows.get(rows).unwrap_or_default();
-        if targets.iter().fold(u32::MAX, |all, row| all & row) != u32::MAX {
-            for (nth, &other) in targets.iter().enumerate().filter(|&(_, &other)| other != u32::MAX)
-            {
-                self.mind_target(run, nth, other as usize, aims);
-            }
-        }
+        self.mind_targets(run, aims);
     }
 
-    fn position(&self, row: usize) -> Vec2 {
+    pub(super) fn position(&self, row: usize) -> Vec2 {
         Vec2::new(self.xs[row], self.ys[row])
-    }
-
-    /// An agent that is wider than a tile may see through a gap that it does not fit. It then keeps to its field, if it has one.
-    fn is_chasing(&self, row: usize) -> bool {
-        let target = self
-            .target_rows
-            .get(row)
-            .filter(|&&other| other != u32::MAX && self.stances[row] == Stance::Chase);
-        let Some(other) = target.map(|&other| other as usize) else { return false };
-        let (from, radius) = (self.position(row), self.radii[row]);
-        radius <= 0.5 * self.map.tile_size() || self.destinations[row] == 0 || {
-            let offset = self.position(other) - from;
-            let gap = (offset.length() - radius - self.radii[other]).max(0.0);
-            let [start, end] =
-                [from, from + offset.clamp_length_max(gap)].map(|at| self.map.frame.to_tiles(at));
-            self.map
-                .sweep(start, end - start, 0.99 * self.map.frame.length_in_tiles(radius))
-                .is_none()
-        }
-    }
-
-    fn mind_target(&self, run: &mut Run<'_>, nth: usize, other: usize, aims: &mut Aims) {
-        let row = run.first + nth;
-        let offset = self.position(other) - self.position(row);
-        match self.stances[row] {
-            Stance::Chase if !self.is_chasing(row) => return,
-            Stance::Chase => {
-                if run.statuses[nth] == Status::Arrived {
-                    run.statuses[nth] = Status::Walking;
-                }
-                (run.are_settled[nth], run.memories[nth], run.groups[nth]) = (false, 0.0, 0);
-                aims.set(nth, (offset, offset.length() - self.radii[row] - self.radii[other]));
-            }
-            Stance::Flee => aims.set(nth, (-offset, HUGE)),
-            Stance::Ignore if self.destinations[row] != 0 && !run.are_settled[nth] => return,
-            Stance::Ignore => {}
-        }
-        aims.facings.push((nth, offset));
     }
 
     /// For some of a run, which all have one destination.

@@ -8,6 +8,7 @@ use crate::field::{Kind, Way, innermost};
 use crate::navigation::Destination;
 use crate::state::Status;
 use clawfin_core::math;
+use clawfin_spatial::Shape;
 use glam::Vec2;
 
 /// In radii. From this near, an agent has reached a goal, even one in the corner of a room.
@@ -68,73 +69,98 @@ pub(super) struct Approach<'a> {
     pub(super) seconds: f32,
 }
 
+impl Approach<'_> {
+    /// The place of the goal that the agent is at.
+    fn end(&self) -> Option<Shape> {
+        self.way.end.filter(|_| self.is_current && self.way.distance <= REACH * self.radius)
+    }
+
+    fn is_near(&self) -> bool {
+        self.is_current && self.way.distance <= nearby(self.radius, self.tile_size)
+    }
+
+    fn meets_group(&self) -> bool {
+        self.meets_settled && self.is_current && !self.destination.has_moved
+    }
+}
+
 impl Progress {
     /// Returns where the agent aims and how far it has to go, unless it stands.
     pub(super) fn advance(&mut self, to: &Approach<'_>) -> Option<(Vec2, f32)> {
-        let (way, has_moved) = (to.way, to.destination.has_moved);
-        let end = way.end.filter(|_| to.is_current && way.distance <= REACH * to.radius);
-        let is_astray = self.is_settled
-            && way.distance > leash(to.destination, self.memory, to.radius, to.tile_size);
-        if has_moved || is_astray || way.is_cut_off() != (self.status == Status::Unreachable) {
-            let stays = end.is_some() && self.status == Status::Arrived;
-            let status = if way.is_cut_off() {
-                Status::Unreachable
-            } else if stays {
-                Status::Arrived
-            } else {
-                Status::Walking
-            };
-            *self = Self { status, is_settled: false, memory: 0.0 };
-        }
+        self.start_over_if_need_be(to);
         if self.is_settled {
             let drift = to.destination.drift;
             return (self.status == Status::Arrived).then(|| (drift, drift.length()));
         }
-        let meets_settled = to.meets_settled && to.is_current && !has_moved;
-        if end.is_some() && self.status == Status::Walking {
-            (self.status, self.memory) = (Status::Arrived, 0.0);
-        }
-        let is_near = to.is_current && way.distance <= nearby(to.radius, to.tile_size);
-        let is_held_up = if end.is_some() {
-            to.moved <= HELD_UP * to.stride
-        } else {
-            is_near || (meets_settled && to.is_blocked)
-        };
-        self.memory = (self.memory + to.seconds * if is_held_up { 1.0 } else { -0.25 }).max(0.0);
-        let aim = end.map(|place| innermost(&place, to.position) - to.position);
-        let settles = match aim {
-            Some(aim) => {
-                meets_settled
-                    || self.memory > PATIENCE_AT_GOAL
-                    || (aim.length() <= 1e-3 * to.radius && is_held_up)
+        let way = (to.way.aim, to.way.distance);
+        let (settles, onward) = match to.end() {
+            Some(place) => {
+                let aim = innermost(&place, to.position) - to.position;
+                (self.settles_at_goal(to, aim), (aim, aim.length()))
             }
-            // It has been pushed off the goal, or has come out of the far side of an area.
-            None if self.status == Status::Arrived => to.is_current,
-            None => {
-                let outside = way.distance / (to.destination.room + 2.0 * to.radius) - 1.0;
-                let is_done_trying =
-                    self.memory > PATIENCE_OUTSIDE * (1.0 + 5.0 * outside * outside);
-                // Several who get there together can make a ring that lets none of them in.
-                let is_shut_out = is_near
-                    && (self.memory - PATIENCE_OUTSIDE) * to.stride
-                        > nearby(to.radius, to.tile_size) * to.seconds;
-                // On an island they only go as near as they can.
-                is_shut_out
-                    || (meets_settled && (way.is_cut_off() || outside <= 0.0 || is_done_trying))
+            None if to.is_blocked && to.way.kind == Kind::Straight => {
+                (self.settles_short(to), circling(to.destination, way))
             }
+            None => (self.settles_short(to), way),
         };
         if settles && self.status == Status::Walking {
             self.status = Status::Arrived;
         }
-        if settles && !has_moved {
-            (self.is_settled, self.memory) = (true, way.distance);
+        if settles && !to.destination.has_moved {
+            (self.is_settled, self.memory) = (true, to.way.distance);
             return None;
         }
-        let onward = if to.is_blocked && way.kind == Kind::Straight {
-            circling(to.destination, (way.aim, way.distance))
-        } else {
-            (way.aim, way.distance)
-        };
-        Some(aim.map_or(onward, |aim| (aim, aim.length())))
+        Some(onward)
+    }
+
+    /// That is when its goal has moved, it has been pushed away, or its way has opened or shut.
+    fn start_over_if_need_be(&mut self, to: &Approach<'_>) {
+        let is_astray = self.is_settled
+            && to.way.distance > leash(to.destination, self.memory, to.radius, to.tile_size);
+        if to.destination.has_moved
+            || is_astray
+            || to.way.is_cut_off() != (self.status == Status::Unreachable)
+        {
+            let status = match self.status {
+                _ if to.way.is_cut_off() => Status::Unreachable,
+                Status::Arrived if to.end().is_some() => Status::Arrived,
+                _ => Status::Walking,
+            };
+            *self = Self { status, is_settled: false, memory: 0.0 };
+        }
+    }
+
+    /// `aim` is the rest of its way into the goal.
+    fn settles_at_goal(&mut self, to: &Approach<'_>, aim: Vec2) -> bool {
+        if self.status == Status::Walking {
+            (self.status, self.memory) = (Status::Arrived, 0.0);
+        }
+        let is_held_up = to.moved <= HELD_UP * to.stride;
+        let waited = self.wait(is_held_up, to.seconds);
+        to.meets_group()
+            || (is_held_up && (waited > PATIENCE_AT_GOAL || aim.length() <= 1e-3 * to.radius))
+    }
+
+    fn settles_short(&mut self, to: &Approach<'_>) -> bool {
+        let waited = self.wait(to.is_near() || (to.meets_group() && to.is_blocked), to.seconds);
+        if self.status == Status::Arrived {
+            // It has been pushed off the goal, or has come out of the far side of an area.
+            return to.is_current;
+        }
+        // Several who get there together can make a ring that lets none of them in.
+        let could_have_walked = (waited - PATIENCE_OUTSIDE) * to.stride;
+        let is_shut_out =
+            to.is_near() && could_have_walked > nearby(to.radius, to.tile_size) * to.seconds;
+        let outside = to.way.distance / (to.destination.room + 2.0 * to.radius) - 1.0;
+        let is_done_trying = waited > PATIENCE_OUTSIDE * (1.0 + 5.0 * outside * outside);
+        // On an island they only go as near as they can.
+        is_shut_out
+            || (to.meets_group() && (to.way.is_cut_off() || outside <= 0.0 || is_done_trying))
+    }
+
+    /// Counts a tick, and returns the seconds so far. Getting on for a moment does not undo them.
+    fn wait(&mut self, is_held_up: bool, seconds: f32) -> f32 {
+        self.memory = math::max(self.memory + seconds * if is_held_up { 1.0 } else { -0.25 }, 0.0);
+        self.memory
     }
 }

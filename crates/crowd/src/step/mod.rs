@@ -8,6 +8,7 @@ mod dig_out;
 mod projectiles;
 mod rounded_sum;
 mod routes;
+mod stance;
 mod steer;
 mod stepper;
 mod surroundings;

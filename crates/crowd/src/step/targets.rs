@@ -13,7 +13,7 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 
 /// The row of no agent.
-const NONE: u32 = u32::MAX;
+pub(super) const NONE: u32 = u32::MAX;
 /// Rows that share a query.
 const RUN: usize = 64;
 /// The most agents in one pass, which bounds its memory.
