@@ -92,11 +92,19 @@ pub(crate) fn fields() -> Outcome<Table> {
     Ok(table)
 }
 
-/// The time of a tick, and that over a tick of the default ocean.
-fn beside_ocean(ocean: &mut Ocean, mut step: impl FnMut() + Send) -> [String; 2] {
-    let times =
-        on_threads(1, || medians::<&mut dyn FnMut()>(30, &mut [&mut step, &mut || ocean.step()]));
-    [figure(times[0]), format!("**{:.2}×**", times[0] / times[1])]
+/// A crowd sorts its agents only every few ticks, so one turn is this many.
+const TURN: u32 = 12;
+
+fn turn(mut step: impl FnMut()) -> impl FnMut() {
+    move || (0..TURN).for_each(|_| step())
+}
+
+/// The time of a tick, and that over a tick of the default ocean. It takes 60 ticks.
+fn beside_ocean(ocean: &mut Ocean, step: impl FnMut() + Send) -> [String; 2] {
+    let times = on_threads(1, || {
+        medians::<&mut dyn FnMut()>(5, &mut [&mut turn(step), &mut turn(|| ocean.step())])
+    });
+    [figure(times[0] / f64::from(TURN)), format!("**{:.2}×**", times[0] / times[1])]
 }
 
 pub(crate) fn one_goal() -> Outcome<Table> {
@@ -165,13 +173,13 @@ pub(crate) fn avoidance() -> Outcome<Table> {
     }
     let times = on_threads(1, || {
         let [first, second, third] = &mut peers;
-        let mut ours = || crowd.step().expect("no columns of its own");
-        medians::<&mut dyn FnMut()>(
-            9,
-            &mut [&mut ours, &mut || first.step(&field), &mut || second.step(&field), &mut || {
-                third.step(&field)
-            }],
-        )
+        let mut jobs: [&mut dyn FnMut(); _] = [
+            &mut turn(|| crowd.step().expect("no columns of its own")),
+            &mut turn(|| first.step(&field)),
+            &mut turn(|| second.step(&field)),
+            &mut turn(|| third.step(&field)),
+        ];
+        medians(5, &mut jobs).into_iter().map(|time| time / f64::from(TURN)).collect::<Vec<f64>>()
     });
 
     let (goal, mut crowd) = ([150.0, 30.0], Crowd::new(crowds::door(4), Settings::default())?);

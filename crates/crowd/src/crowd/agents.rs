@@ -19,7 +19,7 @@ impl<R: Row> Crowd<R> {
         if Self::HAS_DATA {
             self.data.insert(id, data)?;
         }
-        self.stepper.is_sorted = false;
+        self.stepper.invalidate();
         Ok(id)
     }
 
@@ -38,7 +38,7 @@ impl<R: Row> Crowd<R> {
     }
 
     fn despawn_row(&mut self, row: usize) -> Option<(Agent, R)> {
-        self.stepper.is_sorted = false;
+        self.stepper.invalidate();
         Some((self.state.despawn_row(row)?, self.data.despawn_row(row).unwrap_or_default()))
     }
 
@@ -61,7 +61,9 @@ impl<R: Row> Crowd<R> {
         let result = change(&mut agent, &mut data);
         if agent != old {
             self.state.replace(id, old, agent)?;
-            self.stepper.is_sorted = false;
+        }
+        if (agent.position(), agent.radius, agent.team) != (old.position(), old.radius, old.team) {
+            self.stepper.invalidate();
         }
         data.store(&mut self.data, row);
         Ok(result)

@@ -40,12 +40,14 @@ impl<R: Row> Crowd<R> {
         })
     }
 
-    /// Advances by [`step_seconds`](Settings::step_seconds), and moves the agents' rows. It fails only if one of the game's
+    /// Advances by [`step_seconds`](Settings::step_seconds), and may move the agents' rows. It fails only if one of the game's
     /// columns was swapped with that of another table.
     pub fn step(&mut self) -> Result<(), Error> {
         self.data.check_columns()?;
-        self.stepper.is_sorted &= !dig_out(&mut self.state);
-        self.sort()?;
+        if dig_out(&mut self.state) {
+            self.stepper.invalidate();
+        }
+        self.refresh()?;
         self.stepper.step(&mut self.state)
     }
 
@@ -85,14 +87,15 @@ impl<R: Row> Crowd<R> {
     }
 
     /// The agents where they are now, for any query. Keys are ids, rows are those of [`agents`](Self::agents), and team `n` is
-    /// the layer `1 << n`. It costs a sort, which the next tick then skips unless an agent comes, goes or is changed first.
+    /// the layer `1 << n`. It may cost a sort, which the next tick then skips unless an agent comes, goes or is changed first.
     pub fn index(&mut self) -> Result<&Index, Error> {
-        self.sort().map(|()| &self.stepper.index)
+        self.refresh().map(|()| &self.stepper.index)
     }
 
     /// Uses another backend for the index. No result changes.
     pub fn set_backend(&mut self, backend: Backend) {
-        (self.stepper.index, self.stepper.is_sorted) = (Index::new(backend), false);
+        self.stepper.index = Index::new(backend);
+        self.stepper.invalidate();
     }
 
     /// Its map.
@@ -117,9 +120,9 @@ impl<R: Row> Crowd<R> {
         self.state.ticks
     }
 
-    fn sort(&mut self) -> Result<(), Error> {
+    fn refresh(&mut self) -> Result<(), Error> {
         self.data.check_columns()?;
-        if let Some(order) = self.stepper.sort(&mut self.state)?.filter(|_| Self::HAS_DATA) {
+        if let Some(order) = self.stepper.refresh(&mut self.state)?.filter(|_| Self::HAS_DATA) {
             self.data.reorder(order)?;
         }
         Ok(())

@@ -32,7 +32,7 @@ impl<R: Row> Crowd<R> {
         self.state.clone_from(&snapshot.state);
         self.data.restore(&snapshot.data);
         self.stepper.events.clear();
-        self.stepper.is_sorted = false;
+        self.stepper.invalidate();
     }
 
     /// The crowd as a file, with its map and the game's columns.

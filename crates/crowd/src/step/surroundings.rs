@@ -12,7 +12,7 @@ const IN_WALL: i32 = 1 << 8;
 pub(super) struct Ground {
     /// Along each axis, in whole half tiles.
     pub(super) halves: [[i32; RUN]; 2],
-    /// The least of those along each axis, and the greatest.
+    /// For each axis, a range that holds all of those.
     pub(super) bounds: [[i32; 2]; 2],
     walls: [u32; RUN],
 }
@@ -30,20 +30,25 @@ impl Ground {
         ys: &[f32],
     ) -> bool {
         let len = xs.len().min(RUN);
+        let mut bounds = [[Ints::splat(simd, i32::MAX), Ints::splat(simd, i32::MIN)]; 2];
         for at in (0..len).step_by(LANES) {
             let place = in_tiles(
                 map,
                 Vectors::new(Floats::load(simd, &xs[at..]), Floats::load(simd, &ys[at..])),
             );
-            self.halves[0][at..at + LANES]
-                .copy_from_slice(&(place.x * 2.0).floor().to_ints().to_array());
-            self.halves[1][at..at + LANES]
-                .copy_from_slice(&(place.y * 2.0).floor().to_ints().to_array());
+            for ((column, [min, max]), part) in
+                self.halves.iter_mut().zip(&mut bounds).zip([place.x, place.y])
+            {
+                let halves = (part * 2.0).floor().to_ints();
+                column[at..at + LANES].copy_from_slice(&halves.to_array());
+                (*min, *max) = (min.min(halves), max.max(halves));
+            }
         }
-        for (bounds, halves) in self.bounds.iter_mut().zip(&self.halves) {
-            *bounds = halves[..len]
-                .iter()
-                .fold([i32::MAX, i32::MIN], |[min, max], &at| [min.min(at), max.max(at)]);
+        for (range, [min, max]) in self.bounds.iter_mut().zip(bounds) {
+            *range = [
+                min.to_array().into_iter().fold(i32::MAX, i32::min),
+                max.to_array().into_iter().fold(i32::MIN, i32::max),
+            ];
         }
         let mut any = 0;
         for ((walls, x), y) in
