@@ -78,7 +78,7 @@ fn one_hash_on_every_backend_thread_count_and_set_of_instructions() {
         let events = on_threads(threads, || play(&mut crowd, 40));
         assert_eq!(
             format!("{:016x} {events:016x}", crowd.hash()),
-            "0",
+            "35434ae7a7a7b6bb d23f7e793ec26359",
             "{} on {backend}",
             level.name()
         );

@@ -13,7 +13,7 @@ const KEPT: [(&str, u32, u64); 9] = [
     ("replay", 2, 0xcd9e_a6b2_e823_43be),
     ("world", 1, 0x1c09_914b_a8e8_a8e3),
     ("machine", 1, 0x075c_9010_461b_e8e2),
-    ("crowd", 1, 0),
+    ("crowd", 1, 0x8b6b_7dfc_a554_49ff),
     ("dqn", 1, 0x3bbb_ad3e_549f_24be),
     ("evolution", 1, 0xad85_8ae3_8396_68f9),
 ];

@@ -38,6 +38,6 @@ fn one_hash_on_every_backend_and_thread_count() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| (0..120).try_for_each(|_| game.step())).unwrap();
         assert!(game.kills > 10, "{}", game.kills);
-        assert_eq!(format!("{:016x}", game.crowd.hash()), "0", "{backend}");
+        assert_eq!(format!("{:016x}", game.crowd.hash()), "58d710297aca0115", "{backend}");
     }
 }
