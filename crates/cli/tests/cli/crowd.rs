@@ -47,6 +47,7 @@ fn files_as_people_save_them_give_the_same_hash() {
         format!("\u{feff}{}\r\n", MAP.replace('\n', "\r\n")),
         MAP.replace('\n', ";\r"),
         GRID.to_owned(),
+        format!("Level 1,,,,,\nSaved,2026-01-02\n\n{GRID}"),
         GRID.replace('\n', ",\n").replace("-1", "−1"),
         format!("\u{feff}sep=;\r\n{};;;\r\n", GRID.replace(',', ",00; ").replace('\n', "\r\n")),
         GRID.replace(',', "\t").replace("-1", "\"-1\""),

@@ -7,10 +7,15 @@ use clawfin::crowd::{MAX_SIDE, MAX_TILES, Tile, TileMap};
 use clawfin_host::written::encoding_advice;
 
 pub(super) fn parse(text: &str) -> Result<TileMap> {
-    let (first, line) = lines(text).next().context("expected a map, but the file is empty")?;
+    // Only above a grid that is too wide for it can a short line of words be told from a bad row.
+    let titles = lines(text).take_while(|(_, line)| is_title(line)).count();
+    let is_wide =
+        lines(text).nth(titles).is_some_and(|(_, line)| split(line, separator(line)).count() > 2);
+    let rows = lines(text).skip(if is_wide { titles } else { 0 });
+    let (first, line) = rows.clone().next().context("expected a map, but the file is empty")?;
     let separator = separator(line);
     let (width, mut tiles) = (split(line, separator).count(), Vec::new());
-    for (number, line) in lines(text) {
+    for (number, line) in rows {
         let start = tiles.len();
         for (column, field) in (1..).zip(split(line, separator)) {
             let Some(code) = whole(field) else {
@@ -33,4 +38,13 @@ pub(super) fn parse(text: &str) -> Result<TileMap> {
     }
     let tile = |[x, y]: [u32; 2]| tiles[y as usize * width + x as usize];
     Ok(TileMap::from_fn(width as u32, (tiles.len() / width) as u32, tile)?)
+}
+
+/// Such as `Level 1`, or `Author,me`.
+fn is_title(line: &str) -> bool {
+    let fields = line.split([',', ';', '\t', '|']).filter(|field| !field.trim().is_empty());
+    let numbers = line.split_whitespace().filter(|word| whole(word).is_some());
+    line.trim_start_matches([' ', '"', '#']).starts_with(char::is_alphabetic)
+        && fields.count() <= 2
+        && numbers.count() < 2
 }
