@@ -84,6 +84,7 @@ pub fn spawn(
     is_allowed: impl Fn([f32; 2]) -> bool,
 ) -> Vec<u64> {
     let places = crowd.map().scatter(count, agent.radius, 1 + u64::from(agent.team), is_allowed);
+    crowd.reserve(count);
     let spawn = |[x, y]: [f32; 2]| {
         let mut agent = agent;
         (agent.x, agent.y) = (x, y);

@@ -206,7 +206,7 @@ fn a_crowd_takes_at_most_200_bytes_an_agent() {
             })
         };
         // The difference leaves out the map and its field.
-        let bytes = (peak(131_072) - peak(32_768)) / (131_072 - 32_768);
+        let bytes = (peak(100_000) - peak(20_000)) / 80_000;
         assert!((100..=200).contains(&bytes), "{bytes}");
     });
 }

@@ -36,6 +36,11 @@ impl Lookup {
         keys: &[u64],
         live: impl Fn(usize) -> bool,
     ) -> Option<usize> {
+        // Until the first sort, keys from a counter are where they were put.
+        let guess = keys.first().and_then(|&first| usize::try_from(key.wrapping_sub(first)).ok());
+        if let Some(at) = guess.filter(|&at| keys.get(at) == Some(&key) && live(at)) {
+            return Some(at);
+        }
         if self.scans.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_MAP {
             return (0..keys.len()).rfind(|&at| keys[at] == key && live(at));
         }

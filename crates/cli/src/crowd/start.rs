@@ -69,6 +69,7 @@ fn to_one_goal(map: TileMap, args: &Args, agent: impl Fn([f32; 2]) -> Agent) -> 
     };
     drop(field);
     let mut crowd = Crowd::new(map, Settings::default())?;
+    crowd.reserve(starts.len());
     let ids: Vec<u64> =
         starts.into_iter().map(|at| crowd.spawn(agent(at))).collect::<Result<_, _>>()?;
     let field = crowd.add_field(goal)?;

@@ -23,6 +23,12 @@ impl<R: Row> Crowd<R> {
         Ok(id)
     }
 
+    /// Makes room for so many more agents. Growing by doubling takes more memory.
+    pub fn reserve(&mut self, more: usize) {
+        self.state.agents.reserve(more);
+        self.data.reserve(if Self::HAS_DATA { more } else { 0 });
+    }
+
     /// Removes an agent, and returns it with its row of the game's columns.
     pub fn despawn(&mut self, id: u64) -> Result<(Agent, R), Error> {
         self.despawn_row(self.state.row_of(id)?).ok_or(Error::UnknownAgent(id))
