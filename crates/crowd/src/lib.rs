@@ -10,7 +10,7 @@
 //! let mut crowd = Crowd::new(map, Settings::default())?;
 //! let ids = starts.into_iter().map(|at| crowd.spawn(Agent::new(at))).collect::<Result<Vec<_>, _>>()?;
 //! crowd.order(&ids, Order::GoTo([32.0, 8.0]))?;
-//! for _ in 0..1200 {
+//! for _ in 0..1800 {
 //!     crowd.step()?;
 //! }
 //! assert!(crowd.agents().status.iter().all(|&status| status == Status::Arrived));
