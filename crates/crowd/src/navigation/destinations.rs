@@ -37,6 +37,10 @@ impl Navigation {
         self.destinations.get_mut(number.wrapping_sub(1) as usize)?.as_mut()
     }
 
+    pub(crate) fn place_of(&self, number: u32) -> Option<Place> {
+        Some(self.get(number)?.place)
+    }
+
     pub(crate) fn find(&self, place: Place, size: u32) -> Option<&Destination> {
         self.get(*self.numbers.get(&(place, size))?)
     }

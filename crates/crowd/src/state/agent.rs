@@ -147,21 +147,6 @@ impl Agent {
 
     /// All that a game may set, over what the crowd keeps in `kept`.
     pub(super) fn over(self, kept: Self) -> Self {
-        let Self {
-            x,
-            y,
-            radius,
-            speed,
-            acceleration,
-            weight,
-            team,
-            layers,
-            range,
-            cone,
-            tag,
-            velocity,
-            ..
-        } = self;
         let heading = if self.heading == kept.heading {
             self.heading
         } else {
@@ -169,23 +154,22 @@ impl Agent {
         };
         let previous =
             if self.position() == kept.position() { kept.previous } else { self.position() };
-        let team_bit = 1 << (team % 32);
         Self {
-            x,
-            y,
-            radius,
-            speed,
-            acceleration,
-            weight,
-            team,
-            layers,
-            range,
-            cone,
-            tag,
-            velocity,
+            x: self.x,
+            y: self.y,
+            radius: self.radius,
+            speed: self.speed,
+            acceleration: self.acceleration,
+            weight: self.weight,
+            team: self.team,
+            layers: self.layers,
+            range: self.range,
+            cone: self.cone,
+            tag: self.tag,
+            velocity: self.velocity,
             heading,
             previous,
-            team_bit,
+            team_bit: 1 << (self.team % 32),
             ..kept
         }
     }

@@ -41,7 +41,7 @@ impl State {
             self.check_place(agent.position())?;
         }
         if is_moved || agent.radius != old.radius {
-            let place = self.navigation.get(old.destination).map(|destination| destination.place);
+            let place = self.navigation.place_of(old.destination);
             self.navigation.router.routes.remove(&id);
             agent.leg = Leg::Undecided;
             self.send(id, &mut agent, place);
@@ -71,11 +71,13 @@ impl State {
     }
 
     fn order_row(&mut self, row: usize, stance: Stance, place: Option<Place>) {
-        let now =
-            self.navigation.get(self.agents.destination[row]).map(|destination| destination.place);
-        if (self.agents.stance[row], now) == (stance, place) {
-            return;
+        let now = self.navigation.place_of(self.agents.destination[row]);
+        if (self.agents.stance[row], now) != (stance, place) {
+            self.send_row(row, stance, place);
         }
+    }
+
+    fn send_row(&mut self, row: usize, stance: Stance, place: Option<Place>) {
         let Some(agent) = self.agents.at(row) else { return };
         let (id, mut agent) = (self.agents.ids()[row], Agent { stance, ..agent });
         self.send(id, &mut agent, place);
@@ -109,7 +111,7 @@ impl State {
     }
 
     pub(crate) fn order_of(&self, agent: &Agent) -> Order {
-        let place = self.navigation.get(agent.destination).map(|destination| destination.place);
+        let place = self.navigation.place_of(agent.destination);
         match (agent.stance, place) {
             (Stance::Flee, _) => Order::Flee,
             (Stance::Chase, Some(Place::Field(id))) => Order::ChaseOrFollow(id),
@@ -130,9 +132,7 @@ impl State {
         let numbers = self.navigation.remove_field(field);
         for row in 0..self.agents.len() {
             if numbers.contains(&self.agents.destination[row]) {
-                let Some(mut agent) = self.agents.at(row) else { continue };
-                self.send(self.agents.ids()[row], &mut agent, None);
-                clawfin_table::Row::store(agent, self.agents.columns_mut(), row);
+                self.send_row(row, self.agents.stance[row], None);
             }
         }
         Ok(())
