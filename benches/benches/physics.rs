@@ -1,8 +1,8 @@
-//! A pile of 10,000 discs, with the `peers` feature beside Box2D v3 and rapier2d; the push-apart pass;
+//! Levels of rigid bodies, with the `peers` feature beside Box2D v3 and rapier2d; the push-apart pass;
 //! and choices among ever more dolls and fish. All on one thread.
 
 use clawfin_benches::choice::{self, COUNTS, PLAIN_UP_TO};
-use clawfin_benches::physics::{self, SETTLING_STEPS};
+use clawfin_benches::physics;
 use clawfin_tests::scenes::Scene;
 use criterion::{Criterion, SamplingMode};
 use std::time::Duration;
@@ -11,12 +11,15 @@ fn main() {
     clawfin_tests::on_threads(1, || {
         let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
         let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
-        for (name, mut engine) in physics::piles() {
-            let mut unsettled = 0..SETTLING_STEPS;
-            criterion.bench_function(&format!("pile/{name}"), |bencher| {
-                unsettled.by_ref().for_each(|_| engine.step());
-                bencher.iter(|| engine.step());
-            });
+        // The others change too much as they go for a step to stand for them. The report times their whole runs.
+        for trial in physics::trials().into_iter().filter(|trial| !trial.level.sleep) {
+            for (name, mut engine) in physics::engines(&trial.level) {
+                let mut unsettled = 0..trial.settling;
+                criterion.bench_function(&format!("{}/{name}", trial.name), |bencher| {
+                    unsettled.by_ref().for_each(|_| engine.step());
+                    bencher.iter(|| engine.step());
+                });
+            }
         }
         let packed = Scene::named("packed", 100_000);
         let mut push_apart = physics::push_apart(&packed);

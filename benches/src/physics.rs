@@ -1,19 +1,18 @@
-//! The pile of discs, and the packed crowd.
+//! Levels of rigid bodies in each engine, and the packed crowd.
 
 use clawfin::physics::{PushApart, World};
 use clawfin::spatial::{Index, Rect, Shape};
-use clawfin_tests::piles::Pile;
+use clawfin_tests::levels::{Level, Pose, poses};
 use clawfin_tests::scenes::Scene;
 
-/// Steps before a pile is timed.
-pub const SETTLING_STEPS: usize = 600;
-
-/// A pile in some engine: a gravity of 10, a friction of 0.6, 60 steps a second, and no sleep.
+/// A level in some engine, at 60 steps a second.
 pub trait Engine {
     /// One step.
     fn step(&mut self);
-    /// The x and the y of each disc.
-    fn centres(&mut self) -> (Vec<f32>, Vec<f32>);
+    /// Of each of the level's things.
+    fn poses(&mut self) -> Vec<Pose>;
+    /// Removes the walls one by one, oldest first.
+    fn remove_walls(&mut self);
 }
 
 impl Engine for World {
@@ -21,20 +20,48 @@ impl Engine for World {
         World::step(self);
     }
 
-    fn centres(&mut self) -> (Vec<f32>, Vec<f32>) {
-        (self.bodies().xs().to_vec(), self.bodies().ys().to_vec())
+    fn poses(&mut self) -> Vec<Pose> {
+        poses(self)
+    }
+
+    fn remove_walls(&mut self) {
+        let walls: Vec<u64> = self.walls().map(|wall| wall.id).collect();
+        walls.into_iter().for_each(|wall| self.despawn(wall).expect("the wall is there"));
     }
 }
 
-/// 10,000 discs, which settle about 40 deep, in each engine that was built.
-pub fn piles() -> Vec<(&'static str, Box<dyn Engine>)> {
-    let pile = Pile::new(10_000, 250.0);
+/// A level to time.
+pub struct Trial {
+    /// For tables.
+    pub name: &'static str,
+    /// The level.
+    pub level: Level,
+    /// The steps before the clock starts.
+    pub settling: usize,
+    /// The steps that are timed.
+    pub steps: usize,
+}
+
+/// The pile, and the scenes of Box2D's benchmark with its numbers of steps.
+pub fn trials() -> [Trial; 5] {
+    let trial = |name, level, settling, steps| Trial { name, level, settling, steps };
+    [
+        trial("pile", Level::pile(10_000, 250.0), 600, 200),
+        trial("pyramid", Level::pyramid(100), 1, 500),
+        trial("tumbler", Level::tumbler(45), 1, 750),
+        trial("smash", Level::smash(120, 80), 1, 300),
+        trial("joint grid", Level::joint_grid(100), 1, 500),
+    ]
+}
+
+/// A level in each engine that was built. Clawfin is first.
+pub fn engines(level: &Level) -> Vec<(&'static str, Box<dyn Engine>)> {
     let engines: [(_, Box<dyn Engine>); _] = [
-        ("Clawfin", Box::new(pile.world(false))),
+        ("Clawfin", Box::new(level.world())),
         #[cfg(feature = "peers")]
-        ("Box2D v3", Box::new(crate::peers::piles::Box2d::new(&pile))),
+        ("Box2D v3", Box::new(crate::peers::box2d::Box2d::new(level))),
         #[cfg(feature = "peers")]
-        ("rapier2d", Box::new(crate::peers::piles::Rapier::new(&pile))),
+        ("rapier2d", Box::new(crate::peers::rapier::Rapier::new(level))),
     ];
     engines.into()
 }

@@ -5,6 +5,7 @@ pub mod ecology;
 #[allow(missing_docs)]
 #[path = "../../crates/clawfin/examples/horde/game.rs"]
 pub mod horde;
+pub mod levels;
 pub mod piles;
 pub mod plain;
 pub mod plain_default;
@@ -14,6 +15,7 @@ pub mod reef;
 pub mod scenes;
 pub mod served;
 pub mod tries;
+pub mod yard;
 
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 

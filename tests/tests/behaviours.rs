@@ -124,7 +124,7 @@ fn in_a_crush_a_compound_still_overlaps_only_with_its_parts() {
     let mut index = index_of(&Scene::of("spot", [([0.0; 2], 1.0); 600]), Backend::Grid);
     index.remove(0).unwrap();
     let parts = [-9.0, 9.0].map(|x| Shape::circle([x, 0.0], 1.0));
-    index.insert_compound(0, &parts, 1).unwrap();
+    index.insert_compound(0, &parts, &[], 1).unwrap();
     index.insert(700, Shape::point([9.0, 0.0])).unwrap();
     let found = overlaps(&index);
     assert_eq!(found[..2], [[0, 700], [1, 2]]);

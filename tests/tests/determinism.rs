@@ -15,12 +15,13 @@ use clawfin_tests::{on_threads, tries};
 type Play = fn(Backend) -> u64;
 
 /// An optimisation must not change these.
-const PINNED: [(&str, Play, u64); 5] = [
+const PINNED: [(&str, Play, u64); 6] = [
     ("classic ocean", classic, 0xd842_c297_899d_c417),
     ("default ocean", default, 0x37e6_7a99_ad5d_c4c1),
-    ("pile", pile, 0xfe24_98d4_70ef_9155),
+    ("pile", pile, 0x9b01_47c7_87e3_b67a),
+    ("yard", yard, 0x14a7_288e_bd93_73cd),
     ("crowd", crowd, 0xd018_bd28_8f25_45dd),
-    ("machine", machine, 0xf5da_40af_9e4d_5667),
+    ("machine", machine, 0x54f9_e65f_5cea_1e13),
 ];
 
 fn classic(backend: Backend) -> u64 {
@@ -61,6 +62,14 @@ fn pile(backend: Backend) -> u64 {
         world.despawn(7 * id).unwrap();
         world.step();
     }
+    world.hash()
+}
+
+/// Every kind of shape and joint, and enough of them for two strips.
+fn yard(backend: Backend) -> u64 {
+    let mut world = clawfin_tests::yard::yard(1600, 250);
+    world.set_index(Index::new(backend));
+    (0..60).for_each(|_| world.step());
     world.hash()
 }
 

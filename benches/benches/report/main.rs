@@ -10,6 +10,7 @@ mod physics;
 mod plot;
 mod table;
 mod units;
+mod world;
 
 use clawfin_benches::{Job, Workload};
 use clawfin_tests::scenes::{AWKWARD, USUAL};
@@ -59,7 +60,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("crowd", &crowds::one_goal),
         ("avoidance", &crowds::avoidance),
         ("horde", &crowds::horde),
-        ("pile", &|| Ok(physics::pile())),
+        ("levels", &|| Ok(world::levels())),
+        ("motion", &|| Ok(world::cost_of_motion())),
+        ("threads", &|| Ok(world::threads())),
         ("push", &|| Ok(physics::push_apart())),
         ("choices", &|| Ok(physics::choices())),
         ("claw", &|| Ok(physics::claw())),

@@ -1,46 +1,18 @@
-//! The tables about physics, choices and the claw machine.
+//! The tables about pushing apart, choices and the claw machine.
 
-use crate::table::{Table, figure, speedup};
+use crate::table::{Table, figure};
 use crate::{BODIES, medians};
 use clawfin::claw::Policy;
 use clawfin::spatial::Index;
 use clawfin_benches::choice::{self, COUNTS, PLAIN_UP_TO};
-use clawfin_benches::physics::{self, SETTLING_STEPS};
+use clawfin_benches::physics;
 use clawfin_cli::compare::jobs;
 use clawfin_tests::on_threads;
-use clawfin_tests::piles::worst_overlap;
 use clawfin_tests::scenes::Scene;
 use clawfin_tests::tries::{
     attempts, fresh_wins, longest_drought, on_one_pile, prizes_a_minute, share_won,
 };
 use std::hint::black_box;
-
-pub(crate) fn pile() -> Table {
-    on_threads(1, || {
-        let mut piles = physics::piles();
-        piles.iter_mut().for_each(|(_, engine)| (0..SETTLING_STEPS).for_each(|_| engine.step()));
-        let times = medians(
-            101,
-            &mut piles.iter_mut().map(|(_, engine)| || engine.step()).collect::<Vec<_>>(),
-        );
-        let mut table =
-            Table::new(["engine", "a step", "worst overlap", "height", "Clawfin's speedup"]);
-        for ((name, engine), &time) in piles.iter_mut().zip(&times) {
-            let (xs, ys) = engine.centres();
-            let (overlap, height) =
-                (worst_overlap(&xs, &ys), 2.0 * ys.iter().sum::<f32>() / ys.len() as f32);
-            let ratio = if *name == "Clawfin" { String::new() } else { speedup(time, times[0]) };
-            table.row([
-                name.to_string(),
-                figure(time),
-                figure(overlap.into()),
-                figure(height.into()),
-                ratio,
-            ]);
-        }
-        table
-    })
-}
 
 pub(crate) fn push_apart() -> Table {
     let (scene, mut table) = (

@@ -1,12 +1,13 @@
 //! The same jobs on other crates, each used as its documentation suggests and with the same threads.
 
+pub mod box2d;
 mod broccoli;
 pub mod dijkstra;
 pub mod dodgy;
 mod flat_spatial;
 mod kiddo;
 mod parry;
-pub mod piles;
+pub mod rapier;
 mod rstar;
 mod static_aabb;
 pub mod tick;

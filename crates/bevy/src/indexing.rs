@@ -58,7 +58,7 @@ impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
                 .unwrap_or_else(|error| log::warn!("Clawfin's index is out of date: {error}"));
         }
         for (entity, parts, layers) in &rows.compounds {
-            match index.insert_compound(entity.to_bits(), parts, *layers) {
+            match index.insert_compound(entity.to_bits(), parts, &[], *layers) {
                 Ok(()) => {}
                 Err(Error::BadItem { flaw, .. }) => _ = refused.write(Refused::new(*entity, flaw)),
                 Err(error) => _ = refused.write(Refused::new(*entity, error)),

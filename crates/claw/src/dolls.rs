@@ -20,6 +20,8 @@ pub struct Doll {
     pub weight: f32,
     /// How far it has turned, in radians.
     pub angle: f32,
+    /// Whether it is a square with rounded corners, [`BOX_SIDE`](Self::BOX_SIDE) radii across.
+    pub is_box: bool,
 }
 
 columns! {
@@ -30,14 +32,15 @@ columns! {
         radius: f32,
         weight: f32,
         angle: f32,
+        is_box: bool,
     }
 }
 
 impl DollRow {
     #[inline]
     fn with_id(self, id: u64) -> Doll {
-        let Self { x, y, radius, weight, angle } = self;
-        Doll { id, position: [x, y], radius, weight, angle }
+        let Self { x, y, radius, weight, angle, is_box } = self;
+        Doll { id, position: [x, y], radius, weight, angle, is_box }
     }
 }
 
@@ -54,7 +57,8 @@ impl Dolls {
         let mut dolls = Self::default();
         for (id, (position, radius, weight)) in (1..).zip(given) {
             check("dolls.len()", dolls.len() + 1, 0..=max_len)?;
-            let doll = Doll { id, position: position.into(), radius, weight, angle: 0.0 };
+            let doll =
+                Doll { id, position: position.into(), radius, weight, angle: 0.0, is_box: false };
             doll.check().map_err(|cause| Error::BadDoll { id, cause: Box::new(cause.into()) })?;
             dolls.push(doll)?;
         }
@@ -63,8 +67,8 @@ impl Dolls {
 
     /// Adds a doll whose id is higher than any other's, so that the rows stay in order.
     pub(crate) fn push(&mut self, doll: Doll) -> Result<(), BadValue> {
-        let Doll { id, position: [x, y], radius, weight, angle } = doll;
-        self.0.insert(id, DollRow { x, y, radius, weight, angle })
+        let Doll { id, position: [x, y], radius, weight, angle, is_box } = doll;
+        self.0.insert(id, DollRow { x, y, radius, weight, angle, is_box })
     }
 
     pub(crate) fn remove(&mut self, ids: impl IntoIterator<Item = u64>) {
@@ -83,6 +87,14 @@ impl Dolls {
                 columns.y[row] = bodies.ys()[body];
                 columns.angle[row] = world.angles()[body];
             }
+        }
+    }
+
+    /// Notes which dolls have a box for their body.
+    pub(crate) fn find_boxes(&mut self, world: &World) {
+        let (ids, columns) = self.0.ids_and_columns_mut();
+        for (&id, is_box) in ids.iter().zip(&mut columns.is_box) {
+            *is_box = world.parts(id).any(|part| part.corners().len() > 1);
         }
     }
 
@@ -146,6 +158,9 @@ impl Dolls {
 }
 
 impl Doll {
+    /// The side of a box, in radii. It then has about the area of the disc.
+    pub const BOX_SIDE: f32 = 1.7;
+
     fn check(&self) -> Result<(), BadValue> {
         check_vector("position", self.position, MAX_PLACE)?;
         check("radius", self.radius, 0.0..=MAX_SIZE)?;

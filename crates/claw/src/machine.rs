@@ -61,13 +61,14 @@ impl Machine {
             (10.0 * physics.push_speed, 10.0 * physics.sleep_speed);
         let mut world = World::new(physics).expect(CHECKED);
         for doll in dolls.iter() {
-            let body = stock::spawn(&mut world, rules, doll.position, doll.radius, doll.weight)
+            let body = stock::spawn(&mut world, &settings, doll.position, doll.radius, doll.weight)
                 .expect("the doll was checked");
             debug_assert_eq!(
                 body.id, doll.id,
                 "dolls are spawned first, so that they keep their ids"
             );
         }
+        dolls.find_boxes(&world);
         for wall in settings.walls() {
             world.spawn(Blueprint::wall(wall).friction(rules.friction)).expect(CHECKED);
         }

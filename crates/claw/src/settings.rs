@@ -77,6 +77,8 @@ settings! {
         pub doll_radii: [f32; 2] where 0.01..=1e3,
         /// The least and greatest weight of a new doll: 0.5 and 3.
         pub doll_weights: [f32; 2] where 0.01..=1e3,
+        /// The share of the dolls that are boxes, and not discs: 0.
+        pub box_share: f32 where 0.0..=1.0,
         /// In units a second squared: 100.
         pub gravity: f32 where 1.0..=1e4,
         /// Of dolls, arms and walls: 0.5.
@@ -130,6 +132,7 @@ impl Default for Rules {
         Self {
             doll_radii: [4.0, 6.0],
             doll_weights: [0.5, 3.0],
+            box_share: 0.0,
             gravity: 100.0,
             friction: 0.5,
             rolling_resistance: 0.02,

@@ -149,9 +149,10 @@ fn read_dolls(file: &mut Reader<'_>, world: &World) -> Result<Dolls, BadFile> {
         )?;
         let radius = check("radius", file.get()?, 0.0..=MAX_SIZE)?;
         let weight = check("weight", file.get()?, 0.0..=MAX_SIZE)?;
-        dolls.push(Doll { id, position: [0.0; 2], radius, weight, angle: 0.0 })?;
+        dolls.push(Doll { id, position: [0.0; 2], radius, weight, angle: 0.0, is_box: false })?;
     }
     dolls.follow(world);
+    dolls.find_boxes(world);
     Ok(dolls)
 }
 

@@ -6,20 +6,33 @@ use clawfin_physics::{Blueprint, Error, World};
 
 /// New dolls fall in this many ticks apart.
 const RESTOCK_TICKS: u64 = 20;
+/// Of the corners of a box, in radii.
+const BOX_ROUNDING: f32 = 0.15;
 const MAX_SETTLING_TICKS: usize = 300;
 
 /// Adds a doll to the world, and returns it with its id.
 pub(crate) fn spawn(
     world: &mut World,
-    rules: &Rules,
+    settings: &Settings,
     position: [f32; 2],
     radius: f32,
     weight: f32,
 ) -> Result<Doll, Error> {
+    let rules = &settings.rules;
+    // No tick has this number, so the draw is apart from all others.
+    let is_box = Dice::new(settings.seed, u64::MAX).random(world.bodies().next_id()).unit()
+        < rules.box_share;
     // A doll may have no size or no weight, which a body must.
-    let body = Blueprint::disc(position, math::max(radius, 0.01)).mass(math::max(weight, 0.01));
-    let body = body.friction(rules.friction).rolling_resistance(rules.rolling_resistance);
-    Ok(Doll { id: world.spawn(body)?, position, radius, weight, angle: 0.0 })
+    let size = math::max(radius, 0.01);
+    let body = if is_box {
+        // It is made at the origin, where the smallest keeps its shape.
+        let half = (Doll::BOX_SIDE / 2.0 - BOX_ROUNDING) * size;
+        Blueprint::rect([-half; 2], [half; 2]).rounded(BOX_ROUNDING * size).moved(position)
+    } else {
+        Blueprint::disc(position, size).rolling_resistance(rules.rolling_resistance)
+    };
+    let id = world.spawn(body.mass(math::max(weight, 0.01)).friction(rules.friction))?;
+    Ok(Doll { id, position, radius, weight, angle: 0.0, is_box })
 }
 
 fn random_size(rules: &Rules, random: &mut Random) -> [f32; 2] {
@@ -149,7 +162,7 @@ impl Stock {
             let weight = if is_heavy { lightest + (weight - lightest) / 3.0 } else { weight };
             if claws.clone().all(|claw| (claw - x).abs() > rules.claw_spacing / 2.0 + radius) {
                 // A world that has run out of room or of ids takes no more dolls.
-                new.extend(spawn(world, rules, [x, bin.min[1] - 2.0 * radius], radius, weight));
+                new.extend(spawn(world, settings, [x, bin.min[1] - 2.0 * radius], radius, weight));
                 if *need == Need::OneMore {
                     *need = Need::Nothing;
                 }

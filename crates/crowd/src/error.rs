@@ -44,7 +44,7 @@ pub enum Error {
     /// A shape or a ray is impossible.
     #[error(transparent)]
     Spatial(#[from] clawfin_spatial::Error),
-    /// A physics world refused a map's walls.
+    /// A physics world refused a map's walls, or a push.
     #[error(transparent)]
     World(#[from] clawfin_physics::Error),
 }

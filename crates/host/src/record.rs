@@ -124,12 +124,13 @@ pub fn claws(machine: &Machine) -> Value {
 }
 
 fn doll(doll: &Doll) -> (&'static str, Value) {
-    let Doll { id, position, radius, weight, .. } = doll;
+    let Doll { id, position, radius, weight, is_box, .. } = doll;
     let fields = [
         ("id", id.value()),
         ("position", position.value()),
         ("radius", radius.value()),
         ("weight", weight.value()),
+        ("is_box", is_box.value()),
     ];
     ("doll", table(fields))
 }

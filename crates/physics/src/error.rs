@@ -6,7 +6,7 @@ use clawfin_store::file::BadFile;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A position or a radius is impossible.
+    /// A position, a radius or a polygon is impossible.
     #[error(transparent)]
     BadShape(#[from] Flaw),
     /// A setting or an argument has an impossible value.
@@ -25,7 +25,7 @@ pub enum Error {
         expected: &'static str,
     },
     /// A world has no room for more.
-    #[error("a world holds at most 16,777,216 bodies and walls, where an arm counts as 257")]
+    #[error("a world holds at most 16,777,216 parts of bodies and walls")]
     Full,
     /// A file is truncated, damaged, of another kind, or from a newer release.
     #[error(transparent)]

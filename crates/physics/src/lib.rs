@@ -28,4 +28,7 @@ pub use error::Error;
 pub use formats::FORMATS;
 pub use narrowphase::{Circles, Contact};
 pub use push_apart::PushApart;
-pub use world::{Blueprint, Event, Joint, Motion, Settings, Shelf, Snapshot, Wall, World};
+pub use world::{
+    Blueprint, BodyType, Character, ContactPoint, Event, Joint, Motion, Part, Properties, Settings,
+    Shelf, Slide, Snapshot, Wall, World,
+};

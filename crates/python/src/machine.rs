@@ -134,6 +134,12 @@ impl Machine {
         arrays::copied(py, self.0.dolls().iter().map(|own| [own.weight]))
     }
 
+    /// Whether each is a box, and not a disc.
+    #[getter]
+    fn are_boxes<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        arrays::copied(py, self.0.dolls().iter().map(|own| [own.is_box]))
+    }
+
     /// How far each has turned, in radians.
     #[getter]
     fn angles<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {

@@ -17,6 +17,21 @@ pub fn gather<S: Simd>(simd: S, records: &[[f32; 4]], rows: &[u32; LANES]) -> [f
     ])
 }
 
+/// Like [`gather`], for records that are parts of larger things.
+#[inline(always)]
+pub fn gather_with<S: Simd>(simd: S, record: impl Fn(usize) -> [f32; 4]) -> [f32x8<S>; 4] {
+    let records: [[f32; 4]; LANES] = std::array::from_fn(record);
+    gather(simd, &records, &[0, 1, 2, 3, 4, 5, 6, 7])
+}
+
+/// Undoes [`gather_with`]: the record of each lane.
+#[inline(always)]
+pub fn of_lanes<S: Simd>(fields: [f32x8<S>; 4]) -> [[f32; 4]; LANES] {
+    let mut records = [[0.0; 4]; LANES];
+    scatter(&mut records, &[0, 1, 2, 3, 4, 5, 6, 7], fields);
+    records
+}
+
 /// Undoes [`gather`].
 #[inline(always)]
 pub fn scatter<S: Simd>(records: &mut [[f32; 4]], rows: &[u32; LANES], fields: [f32x8<S>; 4]) {

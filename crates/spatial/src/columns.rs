@@ -26,7 +26,7 @@ pub(crate) struct Columns {
     pub(crate) layers: Option<Vec<u32>>,
     pub(crate) outlines: Option<Outlines>,
     /// The parts of each compound, by key. Its shape in the columns is the box around them.
-    pub(crate) compounds: BTreeMap<u64, Box<[Shape]>>,
+    pub(crate) compounds: BTreeMap<u64, Box<[Convex]>>,
     /// A polygon's shape in the columns is the box around it too.
     pub(crate) polygons: Option<Polygons>,
     /// If there is one, every centre is in its box.

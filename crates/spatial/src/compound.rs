@@ -1,19 +1,30 @@
 //! Items that are made of several shapes.
 
 use crate::convex::Convex;
-use crate::{Error, Flaw, Index, Item, Items, Rect, Shape, Wrap};
+use crate::{Error, Flaw, Index, Item, Items, Polygon, Rect, Shape, Wrap};
 use clawfin_core::hash;
 
 impl Index {
-    /// Adds one item that is made of several shapes, in these layers. A query tests the
-    /// [parts](crate::Item::parts), and reports the item once.
-    pub fn insert_compound(&mut self, key: u64, parts: &[Shape], layers: u32) -> Result<(), Error> {
-        parts.iter().try_for_each(Shape::check).map_err(|flaw| Error::BadItem { key, flaw })?;
-        if let &[only] = parts {
-            return self.insert_in(key, only, layers);
+    /// Adds one item that is made of several shapes and polygons, in these layers. A query tests each of them, and
+    /// reports the item once.
+    pub fn insert_compound(
+        &mut self,
+        key: u64,
+        shapes: &[Shape],
+        polygons: &[Polygon],
+        layers: u32,
+    ) -> Result<(), Error> {
+        match (shapes, polygons) {
+            (&[only], []) => return self.insert_in(key, only, layers),
+            ([], [only]) => return self.insert_polygon(key, only, layers),
+            _ => {}
         }
+        let shapes = shapes.iter().copied().map(Convex::Shape);
+        let parts: Vec<Convex> =
+            shapes.chain(polygons.iter().copied().map(Convex::Polygon)).collect();
+        parts.iter().try_for_each(Convex::check).map_err(|flaw| Error::BadItem { key, flaw })?;
         let (parts, bounds) =
-            brought(parts, self.wrap()).map_err(|flaw| Error::BadItem { key, flaw })?;
+            brought(&parts, self.wrap()).map_err(|flaw| Error::BadItem { key, flaw })?;
         self.check_vacancy(key)?;
         self.append(key, &Shape::Rect(bounds).into(), layers);
         self.columns.compounds.insert(key, parts);
@@ -58,16 +69,16 @@ impl Index {
 }
 
 /// The parts of a compound, moved together into a world that wraps, and the box around them.
-pub(crate) fn brought(parts: &[Shape], wrap: Option<Wrap>) -> Result<(Box<[Shape]>, Rect), Flaw> {
-    let around = |parts: &[Shape]| {
-        let bounds = parts.iter().map(Shape::reach).reduce(|all, part| all.union(&part));
+pub(crate) fn brought(parts: &[Convex], wrap: Option<Wrap>) -> Result<(Box<[Convex]>, Rect), Flaw> {
+    let around = |parts: &[Convex]| {
+        let bounds =
+            parts.iter().map(|part| part.shape().reach()).reduce(|all, part| all.union(&part));
         bounds.ok_or(Flaw::NoParts).and_then(|bounds| Shape::Rect(bounds).check().map(|()| bounds))
     };
     let bounds = around(parts)?;
     let Some(wrap) = wrap else { return Ok((parts.into(), bounds)) };
     wrap.check_size(&bounds)?;
     let way = wrap.way_in(&bounds);
-    let parts: Box<[Shape]> =
-        parts.iter().map(|&part| Convex::from(part).shifted(way).shape()).collect();
+    let parts: Box<[Convex]> = parts.iter().map(|part| part.shifted(way)).collect();
     around(&parts).map(|bounds| (parts, bounds))
 }

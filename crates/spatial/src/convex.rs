@@ -26,6 +26,13 @@ impl Convex {
         if let Self::Polygon(polygon) = self { Some(polygon) } else { None }
     }
 
+    /// The shape itself, or the sides of a polygon.
+    #[inline]
+    pub(crate) fn outline(&self) -> impl Iterator<Item = Shape> + Clone {
+        let shape = self.polygon().is_none().then(|| self.shape());
+        shape.into_iter().chain(self.polygon().into_iter().flat_map(Polygon::sides))
+    }
+
     #[inline]
     pub(crate) fn bounds(&self) -> Rect {
         self.shape().bounds()

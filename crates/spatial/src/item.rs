@@ -82,13 +82,13 @@ impl<'a> Item<'a> {
         self.columns.polygon(self.slot)
     }
 
-    /// A compound's parts, a polygon's sides, or any other item's one shape.
+    /// A compound's parts, or any other item's one shape. A polygon gives its sides.
     #[inline]
     pub fn parts(self) -> impl Iterator<Item = Shape> + Clone + 'a {
         let (parts, polygon) = (self.columns.compounds.get(&self.key()), self.polygon());
         let only = (parts.is_none() && polygon.is_none()).then(|| self.shape());
         let sides = polygon.into_iter().flat_map(Polygon::sides);
-        only.into_iter().chain(parts.into_iter().flatten().copied()).chain(sides)
+        only.into_iter().chain(parts.into_iter().flatten().flat_map(Convex::outline)).chain(sides)
     }
 
     /// What queries test: a compound's parts, or else the item itself.
@@ -96,7 +96,7 @@ impl<'a> Item<'a> {
     pub(crate) fn pieces(self) -> impl Iterator<Item = Convex> + 'a {
         let parts = self.columns.compounds.get(&self.key());
         let only = parts.is_none().then(|| self.columns.convex(self.slot));
-        only.into_iter().chain(parts.into_iter().flatten().map(|&part| part.into()))
+        only.into_iter().chain(parts.into_iter().flatten().copied())
     }
 
     #[inline(always)]

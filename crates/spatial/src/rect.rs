@@ -15,6 +15,9 @@ impl Rect {
     /// Holds nothing, and leaves any box unchanged in a [`union`](Self::union).
     pub const EMPTY: Self = Self { min: [f32::INFINITY; 2], max: [f32::NEG_INFINITY; 2] };
 
+    /// The whole plane, to search or draw.
+    pub const ALL: Self = Self { min: [f32::NEG_INFINITY; 2], max: [f32::INFINITY; 2] };
+
     /// The box from its least corner to its greatest. To span any two, use a [`union`](Self::union).
     #[inline]
     pub fn new(min: impl Into<[f32; 2]>, max: impl Into<[f32; 2]>) -> Self {

@@ -158,3 +158,26 @@ fn tries_end_and_carriages_stay_on_the_rail_however_they_are_driven() {
         }
     }
 }
+
+#[test]
+fn the_claw_wins_boxes_and_a_saved_machine_keeps_them() {
+    assert!(machine(1, 1.0).dolls().iter().all(|doll| !doll.is_box));
+    let mut settings = Settings::default();
+    settings.rules.box_share = 0.5;
+    let (mut machine, mut policy) = (Machine::new(settings).unwrap(), Policy::greedy());
+    let mut counts = [[0; 2]; 2];
+    while machine.tries() < 40 {
+        tick(&mut machine, &mut policy);
+        for event in machine.events() {
+            match event {
+                Event::Prize { doll, .. } => counts[0][usize::from(doll.is_box)] += 1,
+                Event::Restocked { doll, .. } => counts[1][usize::from(doll.is_box)] += 1,
+                _ => {}
+            }
+        }
+    }
+    assert!(counts.as_flattened().iter().all(|&count| count >= 2), "{counts:?}");
+    let opened =
+        Machine::from(clawfin::claw::Snapshot::from_bytes(&machine.snapshot().to_bytes()).unwrap());
+    assert!(opened.dolls().iter().eq(machine.dolls().iter()));
+}

@@ -3,6 +3,7 @@
 mod avoidance;
 mod fields;
 mod maps;
+mod obstacles;
 mod orders;
 mod state;
 mod weapons;

@@ -116,9 +116,29 @@ pub(crate) fn world() -> World {
                 .damping(0.1, 0.2),
         )
         .unwrap();
+    add_boxes(&mut world);
     (0..70).for_each(|_| world.step());
     world.despawn(discs[1]).and(world.apply_force(discs[0], [30.0, 0.0])).unwrap();
     world
+}
+
+/// A stack that falls asleep on a one-way platform, in a sensor, and a chain of the other joints.
+fn add_boxes(world: &mut World) {
+    let mut spawn = |thing| world.spawn(thing).unwrap();
+    let block = |x, y| Blueprint::rect([-0.4; 2], [0.4; 2]).rounded(0.1).moved([x, y]);
+    spawn(
+        Blueprint::polygon(&[[8.0, 0.0], [12.0, 0.0], [10.0, 1.0]])
+            .into_wall()
+            .one_way([0.0, -1.0]),
+    );
+    spawn(Blueprint::wall(Shape::circle([10.0, -1.0], 0.3)).sensor());
+    spawn(block(10.0, -0.5).fixed_rotation());
+    spawn(block(10.0, -1.5).gravity_scale(2.0));
+    let post = spawn(block(14.0, 0.0).body_type(physics::BodyType::Static));
+    let [a, b, c] = [16.0, 18.0, 20.0].map(|x| spawn(block(x, 0.0)));
+    world.spawn_joint(post, a, Joint::limited_slider([1.0, 1.0], -1.0, 1.0)).unwrap();
+    world.spawn_joint(a, b, Joint::weld()).unwrap();
+    world.spawn_joint(b, c, Joint::spring([18.0, 0.0], [20.0, 0.0], 2.0, 1.0, 0.1)).unwrap();
 }
 
 /// In the middle of its second try.

@@ -159,7 +159,9 @@ fn one_axis_may_wrap_alone_and_items_may_come_first() {
     index
         .rebuild(Items::circles(&[-49.0, 149.0, 0.0, 0.0], &[0.0, 0.0, -49.0, 49.0], &[1.0; 4]))
         .unwrap();
-    index.insert_compound(9, &[Shape::point([249.0, 7.0]), Shape::point([252.0, 7.0])], 1).unwrap();
+    index
+        .insert_compound(9, &[Shape::point([249.0, 7.0]), Shape::point([252.0, 7.0])], &[], 1)
+        .unwrap();
     index.set_wrap(Wrap::x(-50.0, 50.0).unwrap()).unwrap();
     assert_eq!((index.pairs().keys(), index.get(1).unwrap().centre()), (vec![[0, 1]], [49.0, 0.0]));
     assert_eq!(

@@ -24,7 +24,7 @@ fn played<E: Environment>(steps: u32) -> (u64, usize) {
 fn episodes_are_pinned_on_any_threads() {
     for threads in [1, 3] {
         let found = on_threads(threads, || [played::<ClawEnv>(17), played::<FishEnv>(1000)]);
-        assert!(found == [(0x6a92_fd90_e701_73e5, 9), (0x93bb_a3a5_ff04_b70b, 30)], "{found:x?}");
+        assert!(found == [(0x2581_13b4_d59f_e4b4, 9), (0x93bb_a3a5_ff04_b70b, 30)], "{found:x?}");
     }
 }
 

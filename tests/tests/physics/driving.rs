@@ -220,7 +220,7 @@ fn a_bad_call_is_named_and_changes_nothing() {
             world.spawn_joint(1, 2, Joint::limited_hinge([0.0; 2], 1.0, 0.0)).map(drop),
             "`upper` is 0.0",
         ),
-        (world.set_motor(cable, 1.0, 1.0), "is not that of a hinge"),
+        (world.set_motor(cable, 1.0, 1.0), "is not that of a hinge or a slider"),
         (world.set_velocity(10, [1.0, 0.0]), "the id 10 is not that of a body"),
         (world.apply_force(1, [f32::INFINITY, 0.0]), "`force`"),
         (world.set_settings(no_time), "`step_seconds` is 0.0"),

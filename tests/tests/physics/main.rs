@@ -1,13 +1,20 @@
 //! The narrowphase, the dynamics world and the push-apart pass. Here y points up.
 
 mod bounces;
+mod characters;
+mod contacts;
 mod crowds;
 mod crushes;
 mod driving;
 mod fast;
 mod hard_cases;
+mod joints;
+mod polygons;
+mod properties;
 mod seams;
 mod shelf;
+mod sleep;
+mod strips;
 mod theory;
 
 use clawfin::physics::{Blueprint, Event, World};
@@ -19,6 +26,19 @@ fn with_floor() -> World {
     let mut world = upright_world(|_| {});
     world.spawn(Blueprint::wall(Shape::rect([-500.0, -1.0], [500.0, 0.0]))).unwrap();
     world
+}
+
+/// A box of side 1 and mass 1.
+fn crate_at([x, y]: [f32; 2]) -> Blueprint {
+    Blueprint::rect([x - 0.5, y - 0.5], [x + 0.5, y + 0.5])
+}
+
+fn angle(world: &World, id: u64) -> f32 {
+    world.motion(id).unwrap().angle
+}
+
+fn is_asleep(world: &World, id: u64) -> bool {
+    world.motion(id).unwrap().asleep
 }
 
 fn weightless() -> World {

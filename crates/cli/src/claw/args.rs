@@ -39,6 +39,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "X", value_parser = flags::number(0.0..=100.0), conflicts_with = "load")]
     pub(super) grip: Option<f32>,
 
+    /// The share of the dolls that are boxes, from 0 to 1 [default: 0]
+    #[arg(long, value_name = "SHARE", value_parser = flags::number(0.0..=1.0), conflicts_with = "load")]
+    pub(super) boxes: Option<f32>,
+
     /// Who plays [default: greedy, or whoever played the snapshot]
     #[arg(long, value_enum)]
     pub(super) policy: Option<PolicyName>,

@@ -41,6 +41,7 @@ fn start(args: &Args, config: &Config) -> Result<Start> {
     let physical = [
         ("--claws", args.claws.is_some_and(|claws| claws > 1)),
         ("--grip", args.grip.is_some()),
+        ("--boxes", args.boxes.is_some()),
         ("--policy random", args.policy == Some(PolicyName::Random)),
         ("--policy dqn", args.policy == Some(PolicyName::Dqn)),
         ("--weights", args.weights.is_some()),

@@ -86,19 +86,34 @@ impl Canvas {
         frame.claw_parts.iter().for_each(|&part| self.fill(part, STEEL));
     }
 
-    /// A bear's face, which shows how the doll has turned. Heavier dolls are darker.
+    /// A bear's face or a parcel, which shows how the doll has turned. Heavier dolls are darker.
     fn doll(&mut self, doll: &Doll, is_target: bool) {
         let share = (doll.weight / HEAVY).min(1.0);
         let fur = [0, 1, 2].map(|nth| {
             (f32::from(FUR[0][nth]) * (1.0 - share) + f32::from(FUR[1][nth]) * share) as u8
         });
         let ((sin, cos), [x, y], radius) = (doll.angle.sin_cos(), doll.position, doll.radius);
-        let mut spot = |[right, down]: [f32; 2], size: f32, colour| {
-            let centre =
-                [x + (right * cos - down * sin) * radius, y + (right * sin + down * cos) * radius];
-            self.fill(Shape::circle(centre, size * radius), colour);
+        let place = |[right, down]: [f32; 2]| {
+            [x + (right * cos - down * sin) * radius, y + (right * sin + down * cos) * radius]
         };
-        spot([0.0; 2], 1.0, if is_target { TARGET } else { fur.map(|part| part / 4 * 3) });
+        let edge = if is_target { TARGET } else { fur.map(|part| part / 4 * 3) };
+        if doll.is_box {
+            // Strokes side by side fill the square, and two more are its ribbon.
+            let mut stroke = |from, to, size: f32, colour| {
+                self.fill(Shape::capsule(place(from), place(to), size * radius), colour)
+            };
+            for (half, colour) in [(Doll::BOX_SIDE / 2.0 - 0.15, edge), (0.55, fur)] {
+                for down in (-4..=4_i8).map(|nth| half * f32::from(nth) / 4.0) {
+                    stroke([-half, down], [half, down], 0.15, colour);
+                    stroke([down, -half], [down, half], 0.15, colour);
+                }
+            }
+            stroke([-0.72, 0.0], [0.72, 0.0], 0.1, edge);
+            return stroke([0.0, -0.72], [0.0, 0.72], 0.1, edge);
+        }
+        let mut spot =
+            |at, size: f32, colour| self.fill(Shape::circle(place(at), size * radius), colour);
+        spot([0.0; 2], 1.0, edge);
         spot([0.0, 0.08], 0.76, fur);
         for side in [-1.0, 1.0] {
             spot([0.46 * side, -0.52], 0.26, fur);

@@ -186,6 +186,7 @@ fn settings(args: &Args, config: &Config, scene: Option<&Scene>) -> Result<Setti
         config.overrule(key, flag.map(|whole| whole.value()));
     }
     let mut settings = config.read(clawfin_host::settings::machine)?;
+    settings.rules.box_share = args.boxes.unwrap_or(settings.rules.box_share);
     if let Some(grip) = args.grip {
         settings.rules.grip_torque = grip * Rules::default().grip_torque;
     }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod commands;
+mod draw;
 mod simulation;
 mod snapshot;
 

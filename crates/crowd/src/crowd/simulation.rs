@@ -4,6 +4,7 @@ use crate::Error;
 use crate::map::TileMap;
 use crate::state::{Agent, Event, Projectile, Settings, State};
 use crate::step::{Stepper, dig_out, navigate};
+use clawfin_physics::World;
 use clawfin_spatial::{Backend, Index};
 use clawfin_store::settings::check_fields;
 use clawfin_table::{Row, Table};
@@ -43,12 +44,22 @@ impl<R: Row> Crowd<R> {
     /// Advances by [`step_seconds`](Settings::step_seconds), and may move the agents' rows. It fails only if one of the game's
     /// columns was swapped with that of another table.
     pub fn step(&mut self) -> Result<(), Error> {
+        self.tick(None)
+    }
+
+    /// The same among the bodies and walls of a physics world, which you step next. They block the agents that are in a
+    /// layer that they meet, and agents push the dynamic ones. Ways, sight and projectiles know only the map.
+    pub fn step_among(&mut self, world: &mut World) -> Result<(), Error> {
+        self.tick(Some(world))
+    }
+
+    fn tick(&mut self, world: Option<&mut World>) -> Result<(), Error> {
         self.data.check_columns()?;
         if dig_out(&mut self.state) {
             self.stepper.invalidate();
         }
         self.refresh()?;
-        self.stepper.step(&mut self.state)
+        self.stepper.step(&mut self.state, world)
     }
 
     /// Works out every field and route that agents wait for, however long that takes. Call it while a level loads.

@@ -5,6 +5,7 @@ mod arrival;
 mod avoid;
 mod blasts;
 mod dig_out;
+mod obstacles;
 mod projectiles;
 mod rounded_sum;
 mod routes;

@@ -3,11 +3,12 @@
 use super::avoid::{self, Bodies};
 use super::projectiles::Flights;
 use super::targets::Targets;
-use super::{blasts, routes, steer, walls};
+use super::{blasts, obstacles, routes, steer, walls};
 use crate::Error;
 use crate::state::{Event, State};
 use clawfin_core::math;
 use clawfin_core::threads::Threads;
+use clawfin_physics::World;
 use clawfin_spatial::{Index, Items};
 
 /// How the index stands to the agents.
@@ -59,7 +60,11 @@ impl Stepper {
     }
 
     /// The index must have been [refreshed](Self::refresh).
-    pub(crate) fn step(&mut self, state: &mut State) -> Result<(), Error> {
+    pub(crate) fn step(
+        &mut self,
+        state: &mut State,
+        world: Option<&mut World>,
+    ) -> Result<(), Error> {
         let Self { index, freshness, events, bodies, targets, flights } = self;
         events.clear();
         let drift = if let Freshness::Current(drift) = std::mem::take(freshness) {
@@ -73,6 +78,7 @@ impl Stepper {
             blasts::set_off(state, index, events)?;
             steer::run(state, target_rows, bodies, events);
             avoid::run(state, index, bodies)?;
+            world.map_or(Ok(()), |world| obstacles::run(state, index, world))?;
             let longest_move = walls::run(state);
             flights.fly(state, index, longest_move, events)?;
             state.navigation.end_tick();

@@ -1,72 +1,127 @@
-//! Hinges and cables.
+//! The kinds of joint.
 
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
 use clawfin_core::hash::{self, pack};
 use clawfin_core::{BadValue, check, check_vector};
 use glam::Vec2;
 
-/// Angles wrap at ±π, so limits stay short of that.
+/// Angles wrap at ±π, so a hinge's limits stay short of that.
 const WIDEST_LIMIT: f32 = 3.0;
 
-/// A hinge or a cable, to [join](crate::World::spawn_joint) two things with.
+/// A hinge, a slider, a weld, a cable or a spring, to [join](crate::World::spawn_joint) two things with. Its points and
+/// directions are given in the world, as the two now stand.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Joint {
-    pub(super) anchors: [[f32; 2]; 2],
-    pub(super) kind: JointKind,
-    pub(super) collides: bool,
+    pub(crate) anchors: [[f32; 2]; 2],
+    pub(crate) kind: JointKind,
+    pub(crate) collides: bool,
 }
 
+/// `start` is the second thing's angle less the first's, when they were joined.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum JointKind {
+pub(crate) enum JointKind {
     Hinge {
-        /// The second thing's angle less the first's, when they were joined.
         start: f32,
-        limits: Option<[f32; 2]>,
-        speed: f32,
-        max_torque: f32,
+        drive: Drive,
+    },
+    /// Its axis turns with the first thing.
+    Slider {
+        start: f32,
+        axis: Vec2,
+        drive: Drive,
+    },
+    Weld {
+        start: f32,
     },
     Cable {
         length: f32,
         speed: f32,
     },
+    Spring {
+        length: f32,
+        hertz: f32,
+        damping_ratio: f32,
+    },
+}
+
+/// The limits and the motor of a joint's free direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Drive {
+    pub(crate) limits: Option<[f32; 2]>,
+    pub(crate) speed: f32,
+    /// For a hinge, a torque.
+    pub(crate) max_force: f32,
+}
+
+/// How tightly a joint holds a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Attachment {
+    Spring,
+    Cable,
+    Rigid,
 }
 
 impl Joint {
-    /// Pins two things together at a point, about which they turn freely. They no longer
-    /// [collide](Self::colliding) with each other.
+    /// Pins two things together at a point, about which they turn freely.
     pub fn hinge(at: impl Into<[f32; 2]>) -> Self {
-        let kind = JointKind::Hinge { start: 0.0, limits: None, speed: 0.0, max_torque: 0.0 };
-        Self { anchors: [at.into(); 2], kind, collides: false }
+        Self::rigid(at.into(), JointKind::Hinge { start: 0.0, drive: Drive::default() })
     }
 
     /// A hinge whose [angle](crate::World::hinge_angle) stays from `lower` to `upper`, both within ±3.
     pub fn limited_hinge(at: impl Into<[f32; 2]>, lower: f32, upper: f32) -> Self {
-        let kind = JointKind::Hinge {
-            start: 0.0,
-            limits: Some([lower, upper]),
-            speed: 0.0,
-            max_torque: 0.0,
-        };
-        Self { anchors: [at.into(); 2], kind, collides: false }
+        let drive = Drive { limits: Some([lower, upper]), ..Drive::default() };
+        Self::rigid(at.into(), JointKind::Hinge { start: 0.0, drive })
+    }
+
+    /// Lets the second thing only slide along `axis`, which turns with the first, as a piston or a lift does.
+    pub fn slider(axis: impl Into<[f32; 2]>) -> Self {
+        let axis = axis.into().into();
+        Self::rigid([0.0; 2], JointKind::Slider { start: 0.0, axis, drive: Drive::default() })
+    }
+
+    /// A slider whose [position](crate::World::slider_position) stays from `lower` to `upper`.
+    pub fn limited_slider(axis: impl Into<[f32; 2]>, lower: f32, upper: f32) -> Self {
+        let drive = Drive { limits: Some([lower, upper]), ..Drive::default() };
+        Self::rigid([0.0; 2], JointKind::Slider { start: 0.0, axis: axis.into().into(), drive })
+    }
+
+    /// Holds two things as they stand, until it is despawned. For parts that never come apart, a
+    /// [compound](crate::Blueprint::compound) is stiffer and cheaper.
+    pub fn weld() -> Self {
+        Self::rigid([0.0; 2], JointKind::Weld { start: 0.0 })
     }
 
     /// Keeps a point of the first thing and a point of the second at most `length` apart. It can go
     /// slack, and nothing collides with it.
     pub fn cable(from: impl Into<[f32; 2]>, to: impl Into<[f32; 2]>, length: f32) -> Self {
-        Self {
-            anchors: [from.into(), to.into()],
-            kind: JointKind::Cable { length, speed: 0.0 },
-            collides: true,
-        }
+        let kind = JointKind::Cable { length, speed: 0.0 };
+        Self { anchors: [from.into(), to.into()], kind, collides: true }
     }
 
-    /// Whether the two things still collide with each other: `false` for a hinge, `true` for a cable.
+    /// Pulls or pushes a point of the first thing and a point of the second toward `length` apart. Whatever their
+    /// masses, it swings `hertz` times a second. With a `damping_ratio` of 0 it swings longest, and with 1 it just fails to.
+    pub fn spring(
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        length: f32,
+        hertz: f32,
+        damping_ratio: f32,
+    ) -> Self {
+        let kind = JointKind::Spring { length, hertz, damping_ratio };
+        Self { anchors: [from.into(), to.into()], kind, collides: true }
+    }
+
+    /// Whether the two things still collide with each other. They do on a cable or a spring, and not on the others.
     pub fn colliding(self, collides: bool) -> Self {
         Self { collides, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<(), BadValue> {
+    fn rigid(at: [f32; 2], kind: JointKind) -> Self {
+        Self { anchors: [at; 2], kind, collides: false }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), BadValue> {
         for anchor in self.anchors {
             check_vector("anchor", anchor, MAX_PLACE)?;
         }
@@ -75,42 +130,82 @@ impl Joint {
 }
 
 impl JointKind {
-    pub(super) fn check(&self) -> Result<(), BadValue> {
-        let (Self::Hinge { speed, .. } | Self::Cable { speed, .. }) = *self;
-        check("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
-        match *self {
-            Self::Hinge { start, limits, max_torque, .. } => {
-                let [lower, upper] = limits.unwrap_or_default();
-                check("lower", lower, -WIDEST_LIMIT..=WIDEST_LIMIT)?;
-                check("upper", upper, lower..=WIDEST_LIMIT)?;
-                check("start", start, -7.0..=7.0)?;
-                check("max_torque", max_torque, 0.0..=MAX_FORCE).map(drop)
-            }
-            Self::Cable { length, .. } => check("length", length, 0.0..=MAX_PLACE).map(drop),
+    pub(crate) fn check(&self) -> Result<(), BadValue> {
+        if let Self::Hinge { start, .. } | Self::Slider { start, .. } | Self::Weld { start } = *self
+        {
+            check("start", start, -7.0..=7.0)?;
         }
+        match *self {
+            Self::Hinge { drive, .. } => drive.check(WIDEST_LIMIT, "max_torque"),
+            Self::Slider { axis, drive, .. } => {
+                check_direction("axis", axis.into())?;
+                drive.check(MAX_PLACE, "max_force")
+            }
+            Self::Weld { .. } => Ok(()),
+            Self::Cable { length, speed } => {
+                check("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
+                check("length", length, 0.0..=MAX_PLACE).map(drop)
+            }
+            Self::Spring { length, hertz, damping_ratio } => {
+                check("length", length, 0.0..=MAX_PLACE)?;
+                check("hertz", hertz, 1e-3..=1e4)?;
+                check("damping_ratio", damping_ratio, 0.0..=1e3).map(drop)
+            }
+        }
+    }
+
+    pub(crate) fn attachment(&self) -> Attachment {
+        match self {
+            Self::Spring { .. } => Attachment::Spring,
+            Self::Cable { .. } => Attachment::Cable,
+            _ => Attachment::Rigid,
+        }
+    }
+}
+
+impl Drive {
+    fn check(&self, widest: f32, force: &str) -> Result<(), BadValue> {
+        let [lower, upper] = self.limits.unwrap_or_default();
+        check("lower", lower, -widest..=widest)?;
+        check("upper", upper, lower..=widest)?;
+        check("speed", self.speed, -MAX_SPEED..=MAX_SPEED)?;
+        check(force, self.max_force, 0.0..=MAX_FORCE).map(drop)
+    }
+}
+
+/// The unit vector along `direction`, which may have any length but none.
+pub(crate) fn check_direction(name: &str, direction: [f32; 2]) -> Result<Vec2, BadValue> {
+    let vector = Vec2::from(check_vector(name, direction, MAX_PLACE)?).as_dvec2();
+    match vector.length() {
+        0.0 => Err(BadValue::new(name, direction, "a direction: not zero")),
+        length => Ok((vector / length).as_vec2()),
     }
 }
 
 /// A joint in a world.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct JointState {
-    pub(super) id: u64,
-    pub(super) ends: [u64; 2],
+pub(crate) struct JointState {
+    pub(crate) id: u64,
+    pub(crate) ends: [u64; 2],
     /// From each body's position, at an angle of 0. For a wall, from the origin.
-    pub(super) anchors: [Vec2; 2],
-    pub(super) kind: JointKind,
-    pub(super) collides: bool,
-    /// What it last applied in a substep. A hinge: x, y, motor, lower and upper limit. A cable: pull.
-    pub(super) impulses: [f32; 5],
+    pub(crate) anchors: [Vec2; 2],
+    pub(crate) kind: JointKind,
+    pub(crate) collides: bool,
+    /// What it last applied in a substep. A hinge: x, y, motor, lower and upper limit. A slider: across, turn, and the
+    /// same three. A weld: x, y and turn. A cable or a spring: pull.
+    pub(crate) impulses: [f32; 5],
 }
 
 impl JointState {
-    pub(super) fn hash(&self) -> u64 {
+    pub(crate) fn hash(&self) -> u64 {
         let [x, y, motor, lower, upper] = self.impulses;
         let [first, second] = self.ends;
         let drive = match self.kind {
-            JointKind::Hinge { speed, max_torque, .. } => [speed, max_torque],
+            JointKind::Hinge { drive, .. } | JointKind::Slider { drive, .. } => {
+                [drive.speed, drive.max_force]
+            }
             JointKind::Cable { length, speed } => [speed, length],
+            JointKind::Weld { .. } | JointKind::Spring { .. } => [0.0; 2],
         };
         let floats = [drive, [x, y], [motor, 0.0], [lower, upper]].map(pack);
         hash::of_words([self.id, first, second].into_iter().chain(floats))

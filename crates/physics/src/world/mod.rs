@@ -1,38 +1,32 @@
-//! Rigid discs and jointed arms among walls.
+//! Rigid bodies among walls. Each folder uses only those above it.
 //!
-//! `step` is the place to start reading. It works on the data in `state`. `simulation` wraps both as the
-//! public `World`, and `edit`, `joining` and `shelf` are the calls that change one.
+//! | folder | job |
+//! | --- | --- |
+//! | `geometry` | how two convex shapes meet |
+//! | `state` | all that decides the future |
+//! | `detect` | wakes sleepers, cuts the awake bodies into strips, and lists their contacts |
+//! | `solver` | impulses |
+//! | `continuous` | impacts along fast moves |
+//! | `step` | the order of those stages. Start here |
+//! | `file` | snapshots as bytes |
+//! | `api` | the public `World` |
 
-mod arm;
-mod blueprint;
-mod contact;
+mod api;
 mod continuous;
 mod detect;
-mod dynamics;
-mod edit;
 mod event;
 mod file;
-mod filter;
-mod gap;
-mod joining;
+mod geometry;
 mod joint;
-mod seams;
 mod settings;
-mod shelf;
-mod simulation;
-mod sleep;
 mod solver;
 mod state;
 mod step;
-mod surface;
 mod tolerances;
-mod vector;
-mod view;
 
-pub use blueprint::Blueprint;
+pub use api::{Blueprint, Character, ContactPoint, Motion, Properties, Shelf, Slide, Wall, World};
 pub use event::Event;
+pub use geometry::Part;
 pub use joint::Joint;
 pub use settings::Settings;
-pub use shelf::Shelf;
-pub use simulation::{Motion, Wall, World};
-pub use state::Snapshot;
+pub use state::{BodyType, Snapshot};

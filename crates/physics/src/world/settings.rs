@@ -1,14 +1,17 @@
 use clawfin_store::settings;
 
 /// How far from the origin anything can be.
-pub(super) const MAX_PLACE: f32 = 1e9;
+pub(crate) const MAX_PLACE: f32 = 1e9;
 /// Along each axis, and for spin.
-pub(super) const MAX_SPEED: f32 = 1e7;
+pub(crate) const MAX_SPEED: f32 = 1e7;
 /// For torques and impulses too.
-pub(super) const MAX_FORCE: f32 = 1e18;
+pub(crate) const MAX_FORCE: f32 = 1e18;
 
-/// Of a dynamic arm in a step. Contacts take its turn for a straight move, which holds for small ones.
-pub(super) const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
+/// Of one body or wall.
+pub(crate) const MAX_PARTS: usize = 256;
+
+/// In a step, of a dynamic body that is no disc. Contacts take its turn for a straight move, which holds for small ones.
+pub(crate) const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
 settings! {
     /// What a [`World`](crate::World) is created from. The defaults suit bodies about 1 across: scale

@@ -1,6 +1,7 @@
 //! An entry in the queue of impacts.
 
-use crate::world::gap::Gap;
+use super::toi::Gap;
+use crate::world::state::Thing;
 use std::cmp::Ordering;
 
 /// Two things that will meet, unless either path changes first.
@@ -9,18 +10,19 @@ pub(super) struct Impact {
     /// As a share of the step.
     pub(super) time: f64,
     /// The first and the second of `gap`. The second is a body.
-    pub(super) things: [u32; 2],
+    pub(super) things: [Thing; 2],
+    pub(super) ids: [u64; 2],
     pub(super) gap: Gap,
     /// The number of each path's leg.
     pub(super) legs: [u32; 2],
-    /// A body whose later impacts were not queued, so that it must be swept again after this one.
-    pub(super) resumes: Option<u32>,
+    /// The side of a body whose later impacts were not queued, so that it must be swept again after this one.
+    pub(super) resumes: Option<usize>,
 }
 
 /// The earliest is the greatest, and no two that differ tie.
 impl Ord for Impact {
     fn cmp(&self, other: &Self) -> Ordering {
-        let rest = |impact: &Self| (impact.things, impact.legs, impact.resumes);
+        let rest = |impact: &Self| (impact.ids, impact.legs, impact.resumes);
         other.time.total_cmp(&self.time).then_with(|| rest(other).cmp(&rest(self)))
     }
 }

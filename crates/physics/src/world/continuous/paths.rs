@@ -2,8 +2,9 @@
 
 use super::scene::Scene;
 use super::toi::{Leg, come_within};
-use crate::world::gap::rounding;
+use crate::world::geometry::rounding;
 use crate::world::solver::Outcome;
+use crate::world::state::{BodyType, Thing};
 use crate::world::tolerances::SLOP;
 use clawfin_core::math;
 use clawfin_spatial::{Index, Items, Rect, Shape};
@@ -29,11 +30,9 @@ pub(super) enum PathMode {
 /// Most bodies follow the solver's move inside their proxy, and have no entry here.
 #[derive(Debug, Default)]
 pub(super) struct Paths {
-    /// For each thing, its place in `movers`.
+    /// For each row, its place in `movers`.
     places: Vec<u32>,
     movers: Vec<Mover>,
-    /// For each body, whether it goes farther than its contacts vouch for.
-    is_swept: Vec<bool>,
     /// Finished legs, each with the place of the one before it.
     history: Vec<(Leg, u32)>,
     /// A box around the whole path of each body that leaves its proxy, keyed by row.
@@ -42,7 +41,9 @@ pub(super) struct Paths {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mover {
-    row: u32,
+    row: usize,
+    /// Whether the solver's move takes it out of its proxy.
+    is_swept: bool,
     leg: Leg,
     leg_number: u32,
     earlier: u32,
@@ -55,47 +56,30 @@ pub(super) struct Mover {
 }
 
 /// How a body that was struck ends the step.
-pub(in crate::world) struct Struck {
-    pub(in crate::world) row: usize,
-    pub(in crate::world) position: Vec2,
-    pub(in crate::world) angle: f32,
-    pub(in crate::world) velocity: Vec2,
-    pub(in crate::world) spin: f32,
+pub(crate) struct Struck {
+    pub(crate) row: usize,
+    pub(crate) position: Vec2,
+    pub(crate) angle: f32,
+    pub(crate) velocity: Vec2,
+    pub(crate) spin: f32,
 }
 
 impl Paths {
-    /// Starts a step, and lists in order the bodies that go farther than their contacts vouch for.
-    pub(super) fn begin(&mut self, scene: &Scene<'_>, swept: &mut Vec<u32>) {
-        let Scene { state, contacts, solver, .. } = *scene;
-        self.movers.drain(..).for_each(|mover| self.places[mover.row as usize] = NONE);
-        self.places.resize(state.bodies.len() + state.walls.len(), NONE);
+    /// Starts a step in which these bodies leave their proxies.
+    pub(super) fn begin(&mut self, scene: &Scene<'_>, swept: &[Thing]) {
+        self.movers.drain(..).for_each(|mover| self.places[mover.row] = NONE);
+        self.places.resize(scene.state.bodies.len(), NONE);
         self.history.clear();
-        swept.clear();
-        for (row, (&allowance, &[x, y, rim, _])) in
-            (0..).zip(contacts.points.allowances().iter().zip(solver.bodies().moves()))
-        {
-            let mut room = allowance;
-            if contacts.filter.role(row).is_arm {
-                room -= rim.abs() / state.dynamics.properties[row as usize].rim
-                    * state.bodies.radii()[row as usize];
-            }
-            if !((room >= 0.0) & (x * x + y * y <= room * room)) {
-                swept.push(row);
-            }
-        }
-
-        self.is_swept.clear();
-        self.is_swept.resize(state.bodies.len(), false);
-        swept.iter().for_each(|&row| self.is_swept[row as usize] = true);
 
         let mut boxes = Vec::new();
         let mut keys = Vec::new();
         let mut layers = Vec::new();
-        for &row in swept.iter() {
-            if let Some(bounds) = self.widen(scene, row) {
+        for &body in swept {
+            self.mover_mut(scene, body).is_swept = true;
+            if let Some(bounds) = self.widen(scene, body) {
                 boxes.push(bounds.into());
-                keys.push(row.into());
-                layers.push(contacts.filter.role(row).layers);
+                keys.push(body.place() as u64);
+                layers.push(scene.role(body).layers);
             }
         }
         if !(boxes.is_empty() && self.fast_bodies.is_empty()) {
@@ -106,23 +90,25 @@ impl Paths {
     }
 
     #[inline]
-    pub(super) fn is_swept(&self, row: u32) -> bool {
-        self.is_swept[row as usize]
+    pub(super) fn is_swept(&self, thing: Thing) -> bool {
+        self.mover(thing).is_some_and(|mover| mover.is_swept)
     }
 
     #[inline]
-    pub(super) fn mover(&self, thing: u32) -> Option<&Mover> {
-        self.movers.get(self.places[thing as usize] as usize)
+    pub(super) fn mover(&self, thing: Thing) -> Option<&Mover> {
+        self.movers.get(self.places[thing.row()?] as usize)
     }
 
-    pub(super) fn mover_mut(&mut self, scene: &Scene<'_>, row: u32) -> &mut Mover {
-        if self.mover(row).is_none() {
-            let Outcome { velocity, spin, .. } = scene.outcome(row as usize);
-            let leg = self.leg(scene, row);
-            let mode = self.mode(scene, row);
-            self.places[row as usize] = self.movers.len() as u32;
+    pub(super) fn mover_mut(&mut self, scene: &Scene<'_>, body: Thing) -> &mut Mover {
+        let row = body.place();
+        if self.mover(body).is_none() {
+            let Outcome { velocity, spin, .. } = scene.outcome(body);
+            let leg = self.leg(scene, body);
+            let mode = self.mode(scene, body);
+            self.places[row] = self.movers.len() as u32;
             self.movers.push(Mover {
                 row,
+                is_swept: false,
                 leg,
                 leg_number: 0,
                 earlier: NONE,
@@ -133,56 +119,56 @@ impl Paths {
                 spin,
             });
         }
-        &mut self.movers[self.places[row as usize] as usize]
+        &mut self.movers[self.places[row] as usize]
     }
 
     /// The last leg of a thing's path so far.
     #[inline(always)]
-    pub(super) fn leg(&self, scene: &Scene<'_>, thing: u32) -> Leg {
-        let state = scene.state;
-        let row = thing as usize;
+    pub(super) fn leg(&self, scene: &Scene<'_>, thing: Thing) -> Leg {
         match self.mover(thing) {
             Some(mover) => mover.leg,
-            None if row < state.bodies.len() => {
-                let Outcome { travel, turn, .. } = scene.outcome(row);
-                Leg {
-                    start: 0.0,
-                    position: state.position(row).as_dvec2(),
-                    angle: state.dynamics.angle[row],
-                    travel,
-                    turn,
-                }
+            None => {
+                let Outcome { travel, turn, .. } = scene.outcome(thing);
+                let (position, angle) = scene.state.pose(thing);
+                Leg { start: 0.0, position: position.as_dvec2(), angle, travel, turn }
             }
-            None => Leg::default(),
         }
     }
 
     /// Every leg, from the last to the first.
-    pub(super) fn legs(&self, scene: &Scene<'_>, thing: u32) -> impl Iterator<Item = Leg> {
+    pub(super) fn legs(&self, scene: &Scene<'_>, thing: Thing) -> impl Iterator<Item = Leg> {
         let last = (self.leg(scene, thing), self.mover(thing).map_or(NONE, |mover| mover.earlier));
         let earlier = |&(_, earlier): &(Leg, u32)| self.history.get(earlier as usize).copied();
         std::iter::successors(Some(last), earlier).map(|(leg, _)| leg)
     }
 
     #[inline]
-    pub(super) fn leg_number(&self, thing: u32) -> u32 {
+    pub(super) fn leg_number(&self, thing: Thing) -> u32 {
         self.mover(thing).map_or(0, |mover| mover.leg_number)
     }
 
     #[inline]
-    pub(super) fn mode(&self, scene: &Scene<'_>, thing: u32) -> PathMode {
-        match self.mover(thing) {
-            Some(mover) => mover.mode,
-            None if scene.contacts.filter.role(thing).is_dynamic => PathMode::Free,
-            None if scene.state.as_wall(thing).is_some() => PathMode::Pinned,
-            None => PathMode::Kinematic,
-        }
+    pub(super) fn mode(&self, scene: &Scene<'_>, thing: Thing) -> PathMode {
+        self.mover(thing).map(|mover| mover.mode).unwrap_or_else(|| {
+            match scene.role(thing).body_type {
+                BodyType::Dynamic => PathMode::Free,
+                BodyType::Kinematic => PathMode::Kinematic,
+                BodyType::Static => PathMode::Pinned,
+            }
+        })
     }
 
     /// Starts a new leg.
-    pub(super) fn bend(&mut self, scene: &Scene<'_>, row: u32, time: f64, travel: Vec2, turn: f32) {
+    pub(super) fn bend(
+        &mut self,
+        scene: &Scene<'_>,
+        body: Thing,
+        time: f64,
+        travel: Vec2,
+        turn: f32,
+    ) {
         let place = self.history.len() as u32;
-        let mover = self.mover_mut(scene, row);
+        let mover = self.mover_mut(scene, body);
         let was_fast = mover.bounds.is_some();
         let old = (mover.leg, mover.earlier);
         let position = mover.leg.position_at(time);
@@ -191,86 +177,78 @@ impl Paths {
         mover.earlier = place;
         mover.leg_number += 1;
         self.history.push(old);
-        match self.widen(scene, row) {
-            Some(bounds) if was_fast => self.fast_bodies.update(row.into(), bounds.into()),
-            Some(bounds) => self.fast_bodies.insert_in(
-                row.into(),
-                bounds.into(),
-                scene.contacts.filter.role(row).layers,
-            ),
+        let key = body.place() as u64;
+        match self.widen(scene, body) {
+            Some(bounds) if was_fast => self.fast_bodies.update(key, bounds.into()),
+            Some(bounds) => self.fast_bodies.insert_in(key, bounds.into(), scene.role(body).layers),
             None => Ok(()),
         }
         .expect(WITHIN_LIMITS);
     }
 
     /// Makes a fast body's box hold its last leg. Returns the box if it has changed.
-    fn widen(&mut self, scene: &Scene<'_>, row: u32) -> Option<Rect> {
-        let (from, to) =
-            (scene.state.position(row as usize), self.leg(scene, row).position_at(1.0));
-        let old = self.mover(row).and_then(|mover| mover.bounds);
-        let margin = scene.contacts.proxies.margins()[row as usize];
-        if old.is_none() && from.as_dvec2().distance_squared(to) <= f64::from(margin * margin) {
+    fn widen(&mut self, scene: &Scene<'_>, body: Thing) -> Option<Rect> {
+        let proxy = scene.proxy(body);
+        let old = self.mover(body).and_then(|mover| mover.bounds);
+        let travel = self.leg(scene, body).position_at(1.0) - proxy.position.as_dvec2();
+        if old.is_none() && proxy.holds(travel.as_vec2()) {
             return None;
         }
-        let earlier = old.unwrap_or_else(|| match self.leg_number(row) {
-            0 => Rect::new(from, from),
-            _ => Rect::around(from, [scene.state.bodies.radii()[row as usize] + margin; 2]),
+        let earlier = old.unwrap_or_else(|| match self.leg_number(body) {
+            0 => Rect::new(proxy.position, proxy.position),
+            _ => proxy.circle().bounds(),
         });
-        let bounds = earlier.union(&self.bounds(scene, row));
-        self.mover_mut(scene, row).bounds = Some(bounds);
+        let bounds = earlier.union(&self.bounds(scene, body));
+        self.mover_mut(scene, body).bounds = Some(bounds);
         (old != Some(bounds)).then_some(bounds)
     }
 
     /// A box around a body's last leg.
-    pub(super) fn bounds(&self, scene: &Scene<'_>, row: u32) -> Rect {
-        let leg = self.leg(scene, row);
-        let radius = scene.state.bodies.radii()[row as usize];
+    pub(super) fn bounds(&self, scene: &Scene<'_>, body: Thing) -> Rect {
+        let leg = self.leg(scene, body);
+        let radius = scene.state.bodies.radii()[body.place()];
         let [from, to] = [leg.position, leg.position_at(1.0)].map(|end| {
             Rect::around(end.as_vec2(), [radius * (1.0 + SLOP) + rounding(end.as_vec2()); 2])
         });
         from.union(&to)
     }
 
-    /// Visits at least every thing in these `layers` that is ever in `area`.
+    /// Visits once at least every thing in these `layers` that is ever in `area`.
     pub(super) fn for_each_near(
         &self,
         scene: &Scene<'_>,
         area: Rect,
         layers: u32,
-        mut visit: impl FnMut(u32),
+        mut visit: impl FnMut(Thing),
     ) {
-        fn search(index: &Index, area: Rect) -> clawfin_spatial::Search<'_> {
-            index.touching(area.into()).expect(WITHIN_LIMITS)
+        if !scene.state.walls.is_empty() {
+            scene.resting.for_each_wall(scene.state, area.into(), &mut visit);
         }
-        let bodies = scene.state.bodies.len() as u32;
-        search(scene.walls, area).for_each(|wall| visit(bodies + wall.key() as u32));
         if !self.fast_bodies.is_empty() {
-            search(&self.fast_bodies, area)
-                .layers(layers)
-                .for_each(|body| visit(body.key() as u32));
+            let search = self.fast_bodies.touching(area.into()).expect(WITHIN_LIMITS);
+            search.layers(layers).for_each(|body| visit(Thing::body(body.key() as usize)));
         }
         // A circle is the index's fast query, and a good fit unless the box is long.
         let [width, height] = area.size();
-        let mut proxies = search(scene.broadphase, area);
-        if width < 2.0 * height && height < 2.0 * width {
-            let radius = 0.51 * Vec2::new(width, height).length() + rounding(area.centre().into());
-            proxies = scene
-                .broadphase
-                .touching(Shape::circle(area.centre(), radius))
-                .expect(WITHIN_LIMITS);
-        }
-        proxies.for_each(|body| {
-            if self.mover(body.key() as u32).is_none_or(|mover| mover.bounds.is_none()) {
-                visit(body.key() as u32);
+        let radius = 0.51 * Vec2::new(width, height).length() + rounding(area.centre().into());
+        let is_square = width < 2.0 * height && height < 2.0 * width;
+        let shape = if is_square { Shape::circle(area.centre(), radius) } else { area.into() };
+        let mut unless_fast = |body| {
+            if self.mover(body).is_none_or(|mover| mover.bounds.is_none()) {
+                visit(body);
             }
-        });
+        };
+        scene.detector.for_each_near(shape, &mut unless_fast);
+        if !scene.resting.sleepers.index().is_empty() {
+            scene.resting.for_each_sleeper(scene.state, shape, unless_fast);
+        }
     }
 
     /// Each body whose path or velocity an impact has changed.
     pub(super) fn struck(&self) -> impl Iterator<Item = Struck> {
         self.movers.iter().filter(|mover| mover.impacts + mover.leg_number > 0).map(|mover| {
             Struck {
-                row: mover.row as usize,
+                row: mover.row,
                 position: mover.leg.position_at(1.0).as_vec2(),
                 angle: mover.leg.angle_at(1.0),
                 velocity: mover.velocity,
@@ -279,16 +257,16 @@ impl Paths {
         })
     }
 
-    /// A quick test of the last legs of two things, lower first, on the circles around them.
+    /// A quick test of the last legs of two things, on the circles around them.
     #[inline]
-    pub(super) fn may_meet(&self, scene: &Scene<'_>, things: [u32; 2]) -> bool {
+    pub(super) fn may_meet(&self, scene: &Scene<'_>, things: [Thing; 2]) -> bool {
+        let [Some(first), Some(second)] = things.map(Thing::row) else { return true };
         let radii = scene.state.bodies.radii();
-        let Some(radius) = radii.get(things[1] as usize) else { return true };
         let [a, b] = things.map(|thing| self.leg(scene, thing));
         let start = a.start.max(b.start);
         let from = a.position_at(start);
         let travel = (b.travel - a.travel).as_dvec2() * (1.0 - start);
-        let reach = (radii[things[0] as usize] + radius) * (1.0 + SLOP) + rounding(from.as_vec2());
+        let reach = (radii[first] + radii[second]) * (1.0 + SLOP) + rounding(from.as_vec2());
         come_within(b.position_at(start) - from, travel, reach.into())
     }
 }

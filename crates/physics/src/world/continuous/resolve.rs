@@ -3,13 +3,14 @@
 use super::impact::Impact;
 use super::paths::{PathMode, Paths};
 use super::scene::Scene;
-use super::toi::tolerance;
-use crate::world::filter::{Attachment, Role};
-use crate::world::gap::Gap;
+use super::toi::Gap;
+use crate::world::event::Meeting;
+use crate::world::geometry::clamp_vector;
+use crate::world::joint::Attachment;
 use crate::world::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN};
 use crate::world::solver::{BodyVector, Jacobian};
+use crate::world::state::{Build, Material, Role, Thing};
 use crate::world::tolerances::MAX_DEPTH;
-use crate::world::vector::clamp_vector;
 use clawfin_core::math;
 use glam::Vec2;
 
@@ -25,11 +26,11 @@ const PLOUGHS: f32 = 16.0;
 impl Paths {
     /// Whether an impact could keep two things apart. A body that is squeezed between a kinematic one and
     /// a wall gives way to the wall.
-    pub(super) fn can_separate(&self, scene: &Scene<'_>, things: [u32; 2]) -> bool {
+    pub(super) fn can_separate(&self, scene: &Scene<'_>, things: [Thing; 2]) -> bool {
         let [a, b] = things.map(|thing| (self.mode(scene, thing), thing));
-        match [a.min(b), a.max(b)] {
-            [(PathMode::Carried, row), (PathMode::Kinematic, _)] => {
-                self.mover(row).is_some_and(|mover| mover.impacts < 2 * MAX_IMPACTS)
+        match if a.0 <= b.0 { [a, b] } else { [b, a] } {
+            [(PathMode::Carried, body), (PathMode::Kinematic, _)] => {
+                self.mover(body).is_some_and(|mover| mover.impacts < 2 * MAX_IMPACTS)
             }
             [(PathMode::Free | PathMode::Stopped, _), _]
             | [(PathMode::Carried, _), (PathMode::Pinned, _)] => true,
@@ -41,32 +42,34 @@ impl Paths {
     pub(super) fn bounces(
         &self,
         scene: &Scene<'_>,
-        things: [u32; 2],
+        things: [Thing; 2],
         (time, gap): (f64, Gap),
     ) -> bool {
         let may_bounce =
-            |&thing: &u32| self.mover(thing).is_none_or(|mover| mover.impacts < MAX_BOUNCES);
-        scene.state.material(things)[2] > 0.0 && things.iter().all(may_bounce) && {
+            |&thing: &Thing| self.mover(thing).is_none_or(|mover| mover.impacts < MAX_BOUNCES);
+        scene.material(things).restitution > 0.0 && things.iter().all(may_bounce) && {
             let velocities = things.map(|thing| self.velocity_at(scene, thing, time));
             let normal = Jacobian::at(gap.normal, self.levers(scene, things, time, &gap));
             -normal.velocity(&velocities) > scene.state.settings.bounce_speed
         }
     }
 
-    /// Changes the velocities and the paths of two things, and returns the impulse along the normal.
-    pub(super) fn resolve(&mut self, scene: &Scene<'_>, impact: &Impact) -> f32 {
+    /// Changes the velocities and the paths of two things, and returns how they met.
+    pub(super) fn resolve(&mut self, scene: &Scene<'_>, impact: &Impact) -> Meeting {
         let impact = &Impact { gap: self.centre_of_impact(scene, impact), ..*impact };
         let Impact { time, things, gap, .. } = *impact;
         let levers = self.levers(scene, things, time, &gap);
         let [normal, tangent] =
             [gap.normal, gap.normal.perp()].map(|along| Jacobian::at(along, levers));
-        let [friction, _, restitution] = scene.state.material(things);
+        let Material { friction, restitution, .. } = scene.material(things);
 
         let before = things.map(|thing| self.velocity_at(scene, thing, time));
         let mut after = before;
         let approach = math::max(-normal.velocity(&before), 0.0);
         let rebound = if approach > scene.state.settings.bounce_speed { restitution } else { 0.0 };
         let impulse = normal.effective_mass(&before) * approach * (1.0 + rebound);
+        let meeting =
+            Meeting { point: gap.point, normal: gap.normal, approach_speed: approach, impulse };
         normal.apply(impulse, &mut after);
         let max_friction = friction * impulse;
         tangent.apply(
@@ -80,21 +83,21 @@ impl Paths {
 
         let changes: [BodyVector; 2] =
             [0, 1].map(|side| std::array::from_fn(|nth| after[side][nth] - before[side][nth]));
-        let roles = things.map(|thing| scene.contacts.filter.role(thing));
+        let roles = things.map(|thing| scene.role(thing));
         let is_torn = [0, 1].map(|side| {
-            let properties = scene.state.dynamics.properties.get(things[side] as usize);
             let [x, y, ..] = changes[side];
             let stretch =
                 Vec2::new(x, y).length() * scene.state.settings.step_seconds * (1.0 - time) as f32;
-            roles[side].attachment != Attachment::None
-                && properties.is_some_and(|properties| stretch > MAX_STRETCH * properties.rim)
+            roles[side].attachment >= Some(Attachment::Cable)
+                && build(scene, things[side]).is_some_and(|build| stretch > MAX_STRETCH * build.rim)
         });
-        let is_point =
-            roles.iter().any(|role| role.is_arm) || scene.state.as_wall(things[0]).is_some();
-        if is_point && roles.iter().any(Role::is_hinged) && (rebound > 0.0 || is_torn != [false; 2])
+        let is_manifold = !roles.iter().all(|role| role.is_plain_disc);
+        if is_manifold
+            && roles.iter().any(Role::is_hinged)
+            && (rebound > 0.0 || is_torn != [false; 2])
         {
             self.leave_to_solver(scene, impact);
-            return impulse;
+            return meeting;
         }
 
         let modes = things.map(|thing| self.mode(scene, thing));
@@ -104,7 +107,7 @@ impl Paths {
                 && before[1 - side][3] >= PLOUGHS * before[side][3]
         });
         let mut paths = [0, 1].map(|side| {
-            if roles[side].is_dynamic {
+            if roles[side].is_dynamic() {
                 self.count_impact(scene, things[side], time, plough != Some(side), is_torn[side]);
             }
             self.add_velocity(scene, things[side], changes[side])
@@ -117,16 +120,16 @@ impl Paths {
             }
             None => self.separate(scene, impact, &normal, paths),
         }
-        impulse
+        meeting
     }
 
     /// Only brings two things to touch. The next step's solver, which knows what their hinges bear, does
     /// the rest. A hinged body goes on meanwhile if it can, so as to stay on its hinge.
     fn leave_to_solver(&mut self, scene: &Scene<'_>, impact: &Impact) {
-        let roles = impact.things.map(|thing| scene.contacts.filter.role(thing));
+        let roles = impact.things.map(|thing| scene.role(thing));
         let is_free = impact.things.map(|thing| self.mode(scene, thing) == PathMode::Free);
         for (side, thing) in
-            impact.things.into_iter().enumerate().filter(|&(side, _)| roles[side].is_dynamic)
+            impact.things.into_iter().enumerate().filter(|&(side, _)| roles[side].is_dynamic())
         {
             let leads = is_free == [true; 2] && !roles[1 - side].is_hinged();
             self.count_impact(scene, thing, impact.time, true, !leads);
@@ -138,12 +141,19 @@ impl Paths {
     }
 
     /// Notes an impact on a dynamic body, and stops it if that was its last.
-    fn count_impact(&mut self, scene: &Scene<'_>, row: u32, time: f64, counts: bool, stops: bool) {
-        let mover = self.mover_mut(scene, row);
+    fn count_impact(
+        &mut self,
+        scene: &Scene<'_>,
+        body: Thing,
+        time: f64,
+        counts: bool,
+        stops: bool,
+    ) {
+        let mover = self.mover_mut(scene, body);
         mover.impacts += u32::from(counts);
         if mover.mode == PathMode::Free && (stops || mover.impacts > MAX_IMPACTS) {
             mover.mode = PathMode::Stopped;
-            self.bend(scene, row, time, Vec2::ZERO, 0.0);
+            self.bend(scene, body, time, Vec2::ZERO, 0.0);
         }
     }
 
@@ -161,7 +171,7 @@ impl Paths {
         if is_free == [false; 2] {
             return self.give_way(scene, impact);
         }
-        let properties = things.map(|thing| scene.state.dynamics.properties.get(thing as usize));
+        let builds = things.map(|thing| build(scene, thing));
         let separate = |jacobian: &Jacobian, paths: &mut [BodyVector; 2]| {
             jacobian.apply(
                 jacobian.effective_mass(paths)
@@ -170,22 +180,21 @@ impl Paths {
             );
         };
         separate(normal, &mut paths);
-        // What an arm may not turn, it makes up by moving.
+        // What a body may not turn, it makes up by moving.
         for side in (0..2).filter(|&side| is_free[side]) {
-            let limit = properties[side].map_or(0.0, |properties| {
-                properties.rim * if properties.is_arm { MAX_TURN } else { MAX_SPEED }
-            });
+            let limit = builds[side]
+                .map_or(0.0, |build| build.rim * if build.is_disc { MAX_SPEED } else { MAX_TURN });
             paths[side][2] = math::clamp(paths[side][2], -limit, limit);
         }
         separate(&Jacobian::at(gap.normal, [Vec2::ZERO; 2]), &mut paths);
         for (side, [x, y, rim, _]) in paths.into_iter().enumerate() {
-            if let Some(properties) = properties[side].filter(|_| is_free[side]) {
+            if let Some(build) = builds[side].filter(|_| is_free[side]) {
                 self.bend(
                     scene,
                     things[side],
                     time,
                     clamp_vector(Vec2::new(x, y), MAX_PLACE),
-                    rim / properties.rim,
+                    rim * build.inverse_rim(),
                 );
             }
         }
@@ -196,21 +205,21 @@ impl Paths {
     fn add_velocity(
         &mut self,
         scene: &Scene<'_>,
-        thing: u32,
+        thing: Thing,
         [x, y, rim, _]: BodyVector,
     ) -> BodyVector {
-        let properties = scene.state.dynamics.properties.get(thing as usize);
+        let build = build(scene, thing);
         let seconds = scene.state.settings.step_seconds;
         let leg = self.leg(scene, thing);
-        let radius = properties.map_or(1.0, |properties| properties.rim);
+        let radius = build.map_or(1.0, |build| build.rim);
         let path = [leg.travel.x, leg.travel.y, leg.turn * radius, 0.0];
-        let Some(properties) = properties.filter(|properties| properties.inverse_mass > 0.0) else {
+        let Some(build) = build.filter(|build| build.is_dynamic()) else {
             return path;
         };
 
         let mover = self.mover_mut(scene, thing);
         mover.velocity = clamp_vector(mover.velocity + Vec2::new(x, y), MAX_SPEED);
-        mover.spin = math::clamp(mover.spin + rim / radius, -MAX_SPEED, MAX_SPEED);
+        mover.spin = math::clamp(mover.spin + rim * build.inverse_rim(), -MAX_SPEED, MAX_SPEED);
         if mover.mode != PathMode::Free {
             return path;
         }
@@ -219,7 +228,7 @@ impl Paths {
             path[0] + x * seconds,
             path[1] + y * seconds,
             path[2] + rim * seconds,
-            properties.inverse_mass,
+            build.inverse_mass(),
         ]
     }
 
@@ -246,7 +255,7 @@ impl Paths {
         &Impact { time, things, gap, .. }: &Impact,
         side: usize,
     ) {
-        let travel = self.leg(scene, things[1 - side]).travel_of(gap.centre, time);
+        let travel = self.leg(scene, things[1 - side]).travel_of(gap.point, time);
         let away =
             if side == 0 { -gap.normal } else { gap.normal } * min_separation(&gap, [travel; 2]);
         self.mover_mut(scene, things[side]).mode = PathMode::Carried;
@@ -258,5 +267,9 @@ impl Paths {
 /// back what they have sunk beyond the limit.
 fn min_separation(gap: &Gap, travels: [Vec2; 2]) -> f32 {
     let rounding = 4.0 * f32::EPSILON * (travels[0].abs() + travels[1].abs()).element_sum();
-    2.0 * (tolerance(gap) + math::max(-gap.distance - MAX_DEPTH * gap.radius, 0.0)) + rounding
+    2.0 * (gap.tolerance() + math::max(-gap.distance - MAX_DEPTH * gap.scale, 0.0)) + rounding
+}
+
+fn build<'a>(scene: &Scene<'a>, thing: Thing) -> Option<&'a Build> {
+    thing.row().map(|row| &scene.state.dynamics.build[row])
 }

@@ -1,98 +1,122 @@
 //! What the sweep reads: the world, its contacts and the solver's moves.
 
 use super::toi::{Leg, Sweep, come_within};
-use crate::world::detect::Contacts;
-use crate::world::gap::{Core, rounding};
+use crate::world::detect::{Detector, Proxy, Slot};
+use crate::world::geometry::{Hull, Manifold, rotation, rounding};
 use crate::world::solver::{Outcome, Solver};
-use crate::world::state::State;
-use crate::world::vector::rotation;
+use crate::world::state::{Material, Response, Resting, Role, State, Thing};
 use clawfin_core::math;
-use clawfin_spatial::{Index, Shape};
+use clawfin_spatial::Shape;
 use glam::Vec2;
 
 /// A step as the solver leaves it. The bodies are still where they began.
 #[derive(Clone, Copy)]
-pub(in crate::world) struct Scene<'a> {
-    pub(in crate::world) state: &'a State,
-    pub(in crate::world) contacts: &'a Contacts,
-    pub(in crate::world) solver: &'a Solver,
-    /// Each body's proxy, keyed by row.
-    pub(in crate::world) broadphase: &'a Index,
-    /// Keyed by their place in the list.
-    pub(in crate::world) walls: &'a Index,
+pub(crate) struct Scene<'a> {
+    pub(crate) state: &'a State,
+    pub(crate) resting: &'a Resting,
+    pub(crate) detector: &'a Detector,
+    pub(crate) solver: &'a Solver,
 }
 
 impl Scene<'_> {
-    /// What the solver would have a body do.
     #[inline(always)]
-    pub(super) fn outcome(&self, row: usize) -> Outcome {
-        self.solver.bodies().outcome(row, self.state.dynamics.properties[row].rim)
+    pub(super) fn slot(&self, thing: Thing) -> Slot {
+        self.detector.strips.slot(self.state, thing)
     }
 
-    /// A wall's shape, or a body's parts around its centre.
-    #[inline]
-    pub(super) fn parts(&self, thing: u32) -> impl Iterator<Item = Shape> + Clone {
-        let state = self.state;
-        let row = thing as usize;
-        let is_arm = self.contacts.filter.role(thing).is_arm;
-        let arm = is_arm.then(|| state.arm(state.bodies.ids()[row])).flatten();
-        let only = (!is_arm).then(|| match state.as_wall(thing) {
-            Some(wall) => wall.shape,
-            None => Shape::circle([0.0; 2], state.bodies.radii()[row]),
-        });
-        let capsules = arm.map_or(&[][..], |arm| &state.arms[arm].capsules);
-        only.into_iter().chain(capsules.iter().map(|capsule| capsule.shape()))
-    }
-
-    /// Two things, lower first, in the order of their `Gap`: a wall or a kinematic body is first.
-    #[inline]
-    pub(super) fn ordered(&self, [a, b]: [u32; 2]) -> [u32; 2] {
-        let is_dynamic = |thing| self.contacts.filter.role(thing).is_dynamic;
-        if self.state.as_wall(b).is_some() || (is_dynamic(a) && !is_dynamic(b)) {
-            [b, a]
-        } else {
-            [a, b]
+    #[inline(always)]
+    pub(super) fn role(&self, thing: Thing) -> Role {
+        match self.slot(thing) {
+            Slot::GROUND => self.state.role(thing),
+            slot => self.detector.strips.proxy(slot).role,
         }
+    }
+
+    /// For a sleeper, it is the circle that it has among the sleepers.
+    #[inline]
+    pub(super) fn proxy(&self, body: Thing) -> Proxy {
+        match self.slot(body) {
+            Slot::GROUND => {
+                let proxy = Proxy::of(self.state, body);
+                Proxy { margin: proxy.still, ..proxy }
+            }
+            slot => *self.detector.strips.proxy(slot),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn response(&self, [a, b]: [Thing; 2]) -> Response {
+        self.state.response(&self.role(a), &self.role(b))
+    }
+
+    #[inline]
+    pub(super) fn material(&self, [a, b]: [Thing; 2]) -> Material {
+        self.state.surface(a).material.mixed(&self.state.surface(b).material)
+    }
+
+    /// What the solver would have a thing do.
+    #[inline(always)]
+    pub(super) fn outcome(&self, thing: Thing) -> Outcome {
+        self.solver.outcome(self.slot(thing))
+    }
+
+    /// Two things in the order of their `Gap`: a wall is first, then a body that is not dynamic, and then the older.
+    #[inline]
+    pub(super) fn ordered(&self, [a, b]: [Thing; 2]) -> [Thing; 2] {
+        let rank = |thing: Thing| {
+            let role = self.role(thing);
+            (!thing.is_wall(), role.is_dynamic(), role.id)
+        };
+        if rank(a) < rank(b) { [a, b] } else { [b, a] }
     }
 
     /// Visits at least every two parts of two ordered things that come near each other on these legs.
     #[inline]
     pub(super) fn for_each_sweep(
         &self,
-        things: [u32; 2],
+        things: [Thing; 2],
         legs: [Leg; 2],
-        mut visit: impl FnMut(&Sweep),
+        mut visit: impl FnMut(&Sweep<'_>),
     ) {
-        let has_arm = things.iter().any(|&thing| self.contacts.filter.role(thing).is_arm);
+        let [pieces, parts] = things.map(|thing| self.state.parts(thing));
+        let mut visit = |piece: &Hull, part: &Hull| {
+            let scale =
+                if things[0].is_wall() { part.inner } else { math::min(piece.inner, part.inner) };
+            visit(&Sweep { shapes: [piece, part], legs, scale });
+        };
+        if let ([piece], [part]) = (&*pieces, &*parts) {
+            return visit(piece, part);
+        }
+
         let start = legs[0].start.max(legs[1].start);
-        let turns = legs.map(|leg| if has_arm { rotation(leg.angle_at(start)) } else { Vec2::X });
+        let turns = legs.map(|leg| rotation(leg.angle_at(start)));
         // A circle that holds a part however it turns, and only moves along the leg.
-        let around = |side: usize, part: &Shape| {
-            let middle = Vec2::from(part.centre());
-            let leg = legs[side];
-            let swing = middle.length() * math::min(leg.turn.abs(), 2.0);
-            let radius = 0.51 * Vec2::from(part.bounds().size()).length() + swing;
-            let centre = leg.position_at(start) + turns[side].rotate(middle).as_dvec2();
-            (centre, radius + rounding(centre.as_vec2()))
+        let around = |side: usize, part: &Hull| {
+            let swing = part.centre.length() * math::min(legs[side].turn.abs(), 2.0);
+            let centre = legs[side].position_at(start) + turns[side].rotate(part.centre).as_dvec2();
+            (centre, 1.02 * part.outer + swing + rounding(centre.as_vec2()))
         };
         let travel = (legs[1].travel - legs[0].travel).as_dvec2() * (1.0 - start);
-        for second in self.parts(things[1]) {
-            let circle = has_arm.then(|| around(1, &second));
-            for first in self.parts(things[0]) {
-                let is_near = circle.is_none_or(|(centre, radius)| {
-                    let (other, more) = around(0, &first);
-                    come_within(centre - other, travel, (radius + more).into())
-                });
-                if is_near {
-                    visit(&Sweep { shapes: [first, second], legs });
+        for part in parts.iter() {
+            let (centre, radius) = around(1, part);
+            for piece in pieces.iter() {
+                let (other, more) = around(0, piece);
+                if come_within(centre - other, travel, (radius + more).into()) {
+                    visit(piece, part);
                 }
             }
         }
     }
 
-    /// The radius that tolerances between two parts scale with. A wall's does not count.
-    pub(super) fn smaller_radius(&self, things: [u32; 2], sweep: &Sweep) -> f32 {
-        let [first, second] = sweep.shapes.each_ref().map(|shape| Core::of(shape).radius);
-        if self.state.as_wall(things[0]).is_some() { second } else { math::min(first, second) }
+    /// Whether a point is inside a wall that is solid to a body.
+    pub(super) fn is_in_wall(&self, body: Thing, point: Vec2) -> bool {
+        let mut is_inside = false;
+        self.resting.for_each_wall(self.state, Shape::point(point), |wall| {
+            let holds = |piece: &Hull| Manifold::with_circle(piece, point, 0.0).distance <= 0.0;
+            is_inside |= !self.role(wall).is_one_way
+                && self.response([wall, body]) == Response::Collide
+                && self.state.parts(wall).iter().any(holds);
+        });
+        is_inside
     }
 }

@@ -2,8 +2,9 @@
 
 use super::paths::Paths;
 use super::scene::Scene;
-use crate::world::gap::Gap;
+use super::toi::Gap;
 use crate::world::solver::{BodyVector, Outcome};
+use crate::world::state::Thing;
 use glam::Vec2;
 
 impl Paths {
@@ -11,15 +12,15 @@ impl Paths {
     pub(super) fn levers(
         &self,
         scene: &Scene<'_>,
-        things: [u32; 2],
+        things: [Thing; 2],
         time: f64,
         gap: &Gap,
     ) -> [Vec2; 2] {
         [(things[0], gap.normal), (things[1], -gap.normal)].map(|(thing, outward)| {
-            match scene.state.dynamics.properties.get(thing as usize) {
-                Some(properties) if properties.is_arm => {
-                    (gap.on_second() - self.leg(scene, thing).position_at(time).as_vec2())
-                        / properties.rim
+            match thing.row().map(|row| &scene.state.dynamics.build[row]) {
+                Some(build) if build.fixed_rotation || !build.is_disc => {
+                    (gap.point - self.leg(scene, thing).position_at(time).as_vec2())
+                        * build.inverse_rim()
                 }
                 _ => outward,
             }
@@ -28,19 +29,22 @@ impl Paths {
 
     /// A thing's velocity within the step. A bounce from the one at the end would gain or lose energy
     /// under gravity.
-    pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: u32, time: f64) -> BodyVector {
+    pub(super) fn velocity_at(&self, scene: &Scene<'_>, thing: Thing, time: f64) -> BodyVector {
         let state = scene.state;
-        let row = thing as usize;
-        let Some(properties) = state.dynamics.properties.get(row) else { return [0.0; 4] };
-        let Outcome { velocity: solved, spin, .. } = scene.outcome(row);
+        let Some(row) = thing.row() else { return [0.0; 4] };
+        let Outcome { velocity: solved, spin, .. } = scene.outcome(thing);
         let (velocity, spin) =
             self.mover(thing).map_or((solved, spin), |mover| (mover.velocity, mover.spin));
         // What forces added in the step, less what a support took back.
-        let increment = (solved - Vec2::from(state.dynamics.velocity[row]))
-            .clamp_length_max(scene.solver.bodies().free_speed_change(state, row));
+        let substeps = state.settings.substeps as f32;
+        let slot = scene.slot(thing);
+        let free =
+            scene.solver.bodies(slot).map_or(0.0, |bodies| bodies.free_speed_change(slot.nth()));
+        let increment =
+            (solved - Vec2::from(state.dynamics.velocity[row])).clamp_length_max(free * substeps);
         // The solver's last velocity is that of the middle of the last substep.
-        let to_come = (1.0 - time) as f32 - 0.5 / state.settings.substeps as f32;
-        let velocity = velocity - increment * to_come;
-        [velocity.x, velocity.y, spin * properties.rim, properties.inverse_mass]
+        let velocity = velocity - increment * ((1.0 - time) as f32 - 0.5 / substeps);
+        let build = &state.dynamics.build[row];
+        [velocity.x, velocity.y, spin * build.rim, build.inverse_mass()]
     }
 }

@@ -1,92 +1,93 @@
-//! Pairs of bodies whose proxies meet. Those of two solid discs are nearly all of a pile's contacts.
+//! The pairs of things whose proxies meet, as one strip has them.
 
-use super::crush::{CAP, Crush};
-use crate::world::contact::ContactCache;
-use crate::world::filter::{Filter, Response};
-use crate::world::state::State;
+use super::proxy::Proxy;
+use super::strips::Slot;
+use crate::world::state::{Response, State, Thing};
 use clawfin_core::sort::CountingSort;
 use clawfin_core::threads::Threads;
-use clawfin_spatial::Index;
 
+/// Two things that may have contacts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pair {
+    pub(super) owner: Slot,
+    pub(super) other: Thing,
+    pub(super) other_id: u64,
+}
+
+/// Each kind of list is there twice: for other shapes, and for two plain discs.
 #[derive(Debug, Default)]
-pub(in crate::world) struct Pairs {
-    /// For each of [`State::pairs`], lower first.
-    rows: Vec<[u32; 2]>,
-    spare: Vec<[u32; 2]>,
-    starts: Vec<u32>,
-    /// For each body, the solid ones that its proxy meets.
-    degrees: Vec<u32>,
+pub(crate) struct Pairs {
+    /// Two dynamic bodies of this strip, with one part each and no joints: nearly all of a pile's pairs. They are the
+    /// places of the owner and of the other, in order.
+    pub(super) simple: [Vec<[u32; 2]>; 2],
+    /// The rest of those whose owner is in this strip, and those whose owner is in another.
+    pub(super) complex: [Vec<Pair>; 2],
+    pub(super) sent: [Vec<Pair>; 2],
+    /// Things that can only raise events.
+    pub(crate) passing: Vec<[Thing; 2]>,
+    spares: (Vec<[u32; 2]>, Vec<Pair>),
+    ends: Vec<u32>,
 }
 
 impl Pairs {
-    pub(in crate::world) fn rows(&self) -> &[[u32; 2]] {
-        &self.rows
+    pub(super) fn clear(&mut self) {
+        self.simple.iter_mut().for_each(Vec::clear);
+        self.complex.iter_mut().chain(&mut self.sent).for_each(Vec::clear);
+        self.passing.clear();
     }
 
-    pub(super) fn degrees(&self) -> &[u32] {
-        &self.degrees
+    /// Adds one of the strip's own bodies with a wall or a sleeper.
+    #[inline]
+    pub(super) fn add_resting(&mut self, state: &State, owner: Slot, body: &Proxy, other: Thing) {
+        let role = state.role(other);
+        match state.response(&body.role, &role) {
+            Response::Ignore => {}
+            Response::Sense | Response::Pass => self.passing.push([body.thing, other]),
+            Response::Collide => self.complex[0].push(Pair { owner, other, other_id: role.id }),
+        }
     }
 
-    /// Finds the discs that collide, and puts the bodies that only raise events in `passing`. With a
-    /// budget, it stops keeping solid pairs where only a crush makes so many. Returns whether it kept all.
-    pub(super) fn find(
-        &mut self,
-        index: &Index,
-        filter: &Filter,
-        crush: &Crush,
-        passing: &mut Vec<[u32; 2]>,
-        has_budget: bool,
-    ) -> bool {
-        let Self { rows, degrees, .. } = self;
-        rows.clear();
-        passing.clear();
-        degrees.clear();
-        degrees.resize(index.len(), 0);
-        let mut budget = if has_budget { (CAP * index.len()) as i64 } else { i64::MAX };
-        index.pairs().for_each(|a, b| {
-            let (a, b) = (a.key() as u32, b.key() as u32);
-            let (pair, response) = ([a.min(b), a.max(b)], filter.response(a, b));
-            match response {
-                Response::Ignore => {}
-                Response::Sense => passing.push(pair),
-                _ if crush.drops(pair) => {}
-                Response::Pass | Response::Collide => {
-                    degrees[a as usize] += 1;
-                    degrees[b as usize] += 1;
-                    budget -= 1;
-                    if budget < 0 {
-                    } else if response == Response::Pass {
-                        passing.push(pair);
-                    } else if !(filter.role(a).is_arm | filter.role(b).is_arm) {
-                        rows.push(pair);
-                    }
-                }
+    /// Two counting sorts: by the other, and then by the owner. It adds each body's pairs to its degree.
+    pub(super) fn sort_simple(&mut self, degrees: &mut [u32]) {
+        self.ends.resize(degrees.len(), 0);
+        for pairs in self.simple.iter_mut().filter(|pairs| !pairs.is_empty()) {
+            sort_by(|&[_, other]| other, pairs, &mut self.spares.0, &mut self.ends, degrees);
+            sort_by(|&[owner, _]| owner, &self.spares.0, pairs, &mut self.ends, degrees);
+        }
+    }
+
+    /// Puts the complex pairs in order of their two ids. The strip has so many `bodies`.
+    pub(super) fn sort_complex(&mut self, bodies: usize) {
+        self.ends.resize(bodies, 0);
+        for pairs in &mut self.complex {
+            if pairs.len() > bodies / 8 {
+                sort_by(
+                    |pair| pair.owner.nth() as u32,
+                    pairs,
+                    &mut self.spares.1,
+                    &mut self.ends,
+                    &mut [],
+                );
+                std::mem::swap(pairs, &mut self.spares.1);
+                pairs
+                    .chunk_by_mut(|a, b| a.owner == b.owner)
+                    .for_each(|run| run.sort_unstable_by_key(|pair| pair.other_id));
+            } else {
+                pairs.sort_unstable_by_key(|pair| (pair.owner.nth(), pair.other_id));
             }
-        });
-        budget >= 0
+        }
     }
+}
 
-    /// Sorts the pairs, and lists them in `state`.
-    pub(super) fn list(&mut self, state: &mut State, cache: &mut ContactCache<'_>) {
-        self.sort(state.bodies.len());
-        let ids = state.bodies.ids();
-        let contact = |rows: &[u32; 2]| cache.lookup(rows.map(|row| ids[row as usize]), 0);
-        state.pairs.clear();
-        state.pairs.extend(self.rows.iter().map(contact));
-        cache.finish();
-    }
-
-    /// Two counting sorts: by the higher row, and then by the lower.
-    fn sort(&mut self, bodies: usize) {
-        self.starts.resize(bodies, 0);
-        self.sort_by(|&[_, higher]| higher);
-        self.sort_by(|&[lower, _]| lower);
-    }
-
-    fn sort_by(&mut self, row_of: impl Fn(&[u32; 2]) -> u32 + Sync) {
-        CountingSort::count(&self.rows, row_of, &mut self.starts, Threads::ONE)
-            .write_items(&mut self.spare)
-            .expect("every pair is of two bodies");
-        std::mem::swap(&mut self.rows, &mut self.spare);
-    }
+#[inline(always)]
+fn sort_by<T: Copy + Default + Send + Sync>(
+    body_of: impl Fn(&T) -> u32 + Sync,
+    pairs: &[T],
+    sorted: &mut Vec<T>,
+    ends: &mut [u32],
+    degrees: &mut [u32],
+) {
+    let sort = CountingSort::count(pairs, body_of, ends, Threads::ONE);
+    degrees.iter_mut().zip(sort.counts()).for_each(|(degree, count)| *degree += count);
+    sort.write_items(sorted).expect("every such body is in the strip");
 }

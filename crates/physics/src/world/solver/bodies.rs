@@ -1,88 +1,125 @@
 //! The bodies as the solver sees them, and the integration of their motion.
 
-use crate::world::dynamics::Properties;
+use crate::world::detect::{Proxy, Slot};
+use crate::world::geometry::rotation;
 use crate::world::settings::{MAX_PLACE, MAX_SPEED, MAX_TURN, Settings};
-use crate::world::state::State;
-use crate::world::vector::clamp_vector;
+use crate::world::state::{Build, Material, State, Thing};
 use clawfin_core::math;
 use clawfin_simd::dispatch;
 use glam::Vec2;
 
 /// A velocity or a move of one body: along x, along y, and around its rim. A velocity has the body's inverse mass
 /// in fourth place, so that one load gives a constraint all that it needs.
-pub(in crate::world) type BodyVector = [f32; 4];
+pub(crate) type BodyVector = [f32; 4];
 
 /// What a step does to a body, unless it is struck on the way.
-pub(in crate::world) struct Outcome {
-    pub(in crate::world) velocity: Vec2,
-    pub(in crate::world) spin: f32,
-    pub(in crate::world) travel: Vec2,
-    pub(in crate::world) turn: f32,
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) velocity: Vec2,
+    pub(crate) spin: f32,
+    pub(crate) travel: Vec2,
+    pub(crate) turn: f32,
 }
 
-/// Each column has a row for each body, and then one for the *ground*, which stands for every wall.
+/// Each column has a row for each body of one strip, and then one for the *ground*, which stands for every wall and
+/// every sleeper.
 #[derive(Debug, Default)]
-pub(in crate::world) struct SolverBodies {
+pub(crate) struct SolverBodies {
+    pub(super) strip: usize,
     pub(super) velocities: Vec<BodyVector>,
     /// What gravity and forces add to a velocity in one substep.
     velocity_increments: Vec<BodyVector>,
     /// The share of a velocity that damping leaves after one substep.
     damping_factors: Vec<BodyVector>,
-    /// Minus the velocity that a body would have without its contacts in this substep. Adding the real velocity
-    /// gives the effect of all the contacts' impulses, which is the next substep's warm start.
-    pub(super) warm_start_offsets: Vec<BodyVector>,
+    /// Minus the velocity that a body would have without its constraints in this substep. Adding the real velocity
+    /// gives the effect of all their impulses, which is the next substep's warm start.
+    warm_start_offsets: Vec<BodyVector>,
     /// How far each body moved in the last substep.
     pub(super) substep_moves: Vec<BodyVector>,
     /// How far each body has moved since the step began.
     pub(super) moves: Vec<BodyVector>,
+    /// The x, the y, the radius and the inverse of the rim.
+    pub(super) circles: Vec<[f32; 4]>,
+    /// Friction, rolling resistance and restitution.
+    pub(super) materials: Vec<[f32; 4]>,
+    /// Only those of bodies with joints mean anything.
+    rotations: Vec<Vec2>,
 }
 
 impl SolverBodies {
-    /// Copies in the bodies that are awake. A sleeper stays as fixed as the ground.
-    pub(super) fn prepare(&mut self, state: &State, substep: f32) {
-        self.fill_with_ground(state.bodies.len() + 1);
+    /// Copies the bodies in. Their slots have this `strip`.
+    pub(super) fn prepare(&mut self, state: &State, strip: usize, proxies: &[Proxy], substep: f32) {
+        self.strip = strip;
+        let rows = proxies.len() + 1;
+        let columns = [
+            &mut self.velocities,
+            &mut self.velocity_increments,
+            &mut self.damping_factors,
+            &mut self.warm_start_offsets,
+            &mut self.circles,
+            &mut self.materials,
+        ];
+        let [velocities, increments, factors, offsets, circles, materials] =
+            columns.map(|column| {
+                column.resize(rows, [0.0; 4]);
+                column[rows - 1] = [0.0; 4];
+                &mut column[..proxies.len()]
+            });
+        self.rotations.resize(rows, Vec2::X);
         let dynamics = &state.dynamics;
-        for (row, (properties, sleep)) in
-            dynamics.properties.iter().zip(&dynamics.sleep).enumerate()
-        {
-            if sleep.asleep {
-                continue;
-            }
-            let [x, y] = dynamics.velocity[row];
-            let rim_speed = rim_speed(dynamics.spin[row], properties, &state.settings);
-            self.velocities[row] = [x, y, rim_speed, properties.inverse_mass];
-            if properties.inverse_mass > 0.0 {
-                self.velocity_increments[row] = velocity_increment(
-                    dynamics.load[row],
-                    properties,
-                    state.settings.gravity,
-                    substep,
-                );
-                self.damping_factors[row] = damping_factors(properties, substep);
+        for (nth, proxy) in proxies.iter().enumerate() {
+            let row = proxy.thing.place();
+            let build = &dynamics.build[row];
+            let Vec2 { x, y } = proxy.velocity;
+            let velocity =
+                [x, y, rim_speed(proxy.spin, build, &state.settings), build.inverse_mass()];
+            velocities[nth] = velocity;
+            // No constraint has acted yet.
+            offsets[nth] = velocity.map(|part| -part);
+            (increments[nth], factors[nth]) = match build.is_dynamic() {
+                true => (
+                    velocity_increment(dynamics.load[row], build, state.settings.gravity, substep),
+                    damping_factors(build, substep),
+                ),
+                false => ([0.0; 4], [1.0; 4]),
+            };
+            circles[nth] = [proxy.position.x, proxy.position.y, proxy.radius, build.inverse_rim()];
+            let Material { friction, rolling_resistance, restitution } = proxy.material;
+            materials[nth] = [friction, rolling_resistance, restitution, 0.0];
+            if proxy.role.attachment.is_some() {
+                self.rotations[nth] = rotation(dynamics.angle[row]);
             }
         }
-        // No contact has acted yet.
-        self.warm_start_offsets.clear();
-        self.warm_start_offsets
-            .extend(self.velocities.iter().map(|velocity| velocity.map(|part| -part)));
-    }
-
-    /// Makes every row a body that is still, and that nothing can move.
-    fn fill_with_ground(&mut self, rows: usize) {
-        for (column, value) in [
-            (&mut self.velocities, 0.0),
-            (&mut self.velocity_increments, 0.0),
-            (&mut self.damping_factors, 1.0),
-            (&mut self.moves, 0.0),
-        ] {
-            column.clear();
-            column.resize(rows, [value; 4]);
-        }
+        self.moves.clear();
+        self.moves.resize(rows, [0.0; 4]);
         self.substep_moves.resize(rows, [0.0; 4]);
     }
 
-    /// Applies one substep of gravity, forces and damping. Then it repeats what the contacts did in the last substep,
-    /// as their warm start.
+    #[inline(always)]
+    pub(super) fn ground(&self) -> u32 {
+        self.velocities.len() as u32 - 1
+    }
+
+    /// The rows of two bodies, unless either is in another strip.
+    #[inline(always)]
+    pub(super) fn rows(&self, ends: [Slot; 2]) -> Option<[u32; 2]> {
+        let is_outside = ends[0].is_outside(self.strip) | ends[1].is_outside(self.strip);
+        (!is_outside).then(|| ends.map(|slot| (slot.nth() as u32).min(self.ground())))
+    }
+
+    /// The position and the rotation of the end of a joint, which has this row.
+    #[inline(always)]
+    pub(super) fn frame(&self, state: &State, row: u32, thing: Thing) -> (Vec2, Vec2) {
+        if row == self.ground() {
+            let (position, angle) = state.pose(thing);
+            return (position, rotation(angle));
+        }
+        let [x, y, ..] = self.circles[row as usize];
+        (Vec2::new(x, y), self.rotations[row as usize])
+    }
+
+    /// Applies one substep of gravity, forces and damping. Then it repeats what the constraints did in the last
+    /// substep, as their warm start.
     pub(super) fn integrate_velocities(&mut self) {
         let velocities = self.velocities.as_flattened_mut();
         let offsets = self.warm_start_offsets.as_flattened_mut();
@@ -91,10 +128,10 @@ impl SolverBodies {
         dispatch!(_ => {
             let forces = increments.iter().zip(factors);
             for ((velocity, offset), (increment, factor)) in velocities.iter_mut().zip(offsets).zip(forces) {
-                let without_contacts = (*velocity + increment) * factor;
+                let without_constraints = (*velocity + increment) * factor;
                 let warm_start = *offset + *velocity;
-                *velocity = without_contacts + warm_start;
-                *offset = -without_contacts;
+                *velocity = without_constraints + warm_start;
+                *offset = -without_constraints;
             }
         });
     }
@@ -110,55 +147,74 @@ impl SolverBodies {
         });
     }
 
-    /// A body's velocity and move in the world's units, and within its limits. `rim` is the radius of its rim.
+    /// A body's velocity and move in the world's units, and within its limits.
     #[inline(always)]
-    pub(in crate::world) fn outcome(&self, row: usize, rim: f32) -> Outcome {
+    pub(crate) fn outcome(&self, row: usize) -> Outcome {
+        let per_rim = self.circles[row][3];
         // Adding zero turns −0 into 0, on which processors may differ.
-        let [velocity_x, velocity_y, rim_speed, _] = self.velocities[row].map(|part| part + 0.0);
-        let [move_x, move_y, rim_move, _] = self.moves[row].map(|part| part + 0.0);
-        let radians = |at_rim: f32| math::clamp(at_rim / rim, -MAX_SPEED, MAX_SPEED);
-        Outcome {
-            velocity: clamp_vector(Vec2::new(velocity_x, velocity_y), MAX_SPEED),
-            spin: radians(rim_speed),
-            travel: clamp_vector(Vec2::new(move_x, move_y), MAX_PLACE),
-            turn: radians(rim_move),
-        }
+        let within = |vector: BodyVector, limits: BodyVector| -> BodyVector {
+            std::array::from_fn(|nth| {
+                math::clamp(vector[nth] * [1.0, 1.0, per_rim, 0.0][nth], -limits[nth], limits[nth])
+                    + 0.0
+            })
+        };
+        let [velocity_x, velocity_y, spin, _] = within(self.velocities[row], [MAX_SPEED; 4]);
+        let [x, y, turn, _] = within(self.moves[row], [MAX_PLACE, MAX_PLACE, MAX_SPEED, MAX_SPEED]);
+        Outcome { velocity: Vec2::new(velocity_x, velocity_y), spin, travel: Vec2::new(x, y), turn }
     }
 
-    /// Each body's move in the step.
-    pub(in crate::world) fn moves(&self) -> &[BodyVector] {
-        &self.moves
+    #[inline(always)]
+    pub(crate) fn is_dynamic(&self, row: usize) -> bool {
+        self.velocities[row][3] > 0.0
     }
 
-    /// The speed that gravity and forces add to a body in the step, if nothing holds it.
-    pub(in crate::world) fn free_speed_change(&self, state: &State, row: usize) -> f32 {
+    #[inline(always)]
+    pub(crate) fn radius(&self, row: usize) -> f32 {
+        self.circles[row][2]
+    }
+
+    /// A body's move, and the farthest that its turn moves any point of it.
+    #[inline(always)]
+    pub(crate) fn travel_and_swing(&self, row: usize) -> (Vec2, f32) {
+        let ([x, y, at_rim, _], [.., radius, inverse_rim]) = (self.moves[row], self.circles[row]);
+        (Vec2::new(x, y), at_rim.abs() * inverse_rim * radius)
+    }
+
+    /// The speed that gravity and forces add to a body in a substep, if nothing holds it.
+    pub(crate) fn free_speed_change(&self, row: usize) -> f32 {
         let [x, y, ..] = self.velocity_increments[row];
-        Vec2::new(x, y).length() * state.settings.substeps as f32
+        Vec2::new(x, y).length()
     }
 }
 
-/// A dynamic arm may turn by no more than [`MAX_TURN`] in a step.
-fn rim_speed(spin: f32, properties: &Properties, settings: &Settings) -> f32 {
-    let is_dynamic_arm = properties.is_arm && properties.inverse_mass > 0.0;
-    let max_spin = if is_dynamic_arm { MAX_TURN / settings.step_seconds } else { MAX_SPEED };
-    math::clamp(spin, -max_spin, max_spin) * properties.rim
+#[inline(always)]
+fn rim_speed(spin: f32, build: &Build, settings: &Settings) -> f32 {
+    let max_spin = if build.is_dynamic() & !build.is_disc {
+        MAX_TURN / settings.step_seconds
+    } else {
+        MAX_SPEED
+    };
+    math::clamp(spin, -max_spin, max_spin) * build.rim
 }
 
+#[inline(always)]
 fn velocity_increment(
     load: [f32; 3],
-    properties: &Properties,
+    build: &Build,
     gravity: [f32; 2],
     substep: f32,
 ) -> BodyVector {
-    let [force_x, force_y, torque] = load.map(|part| part * properties.inverse_mass);
+    let [force_x, force_y, torque] = load.map(|part| part * build.inverse_mass());
+    let [down_x, down_y] = gravity.map(|part| part * build.gravity_scale);
     // A disc's inertia is half its mass times the square of its radius.
-    let at_rim = 2.0 * torque / properties.rim;
-    let acceleration = [gravity[0] + force_x, gravity[1] + force_y, at_rim, 0.0];
+    let acceleration =
+        [down_x + force_x, down_y + force_y, 2.0 * torque * build.inverse_rim(), 0.0];
     acceleration.map(|part| math::clamp(part * substep, -MAX_SPEED, MAX_SPEED))
 }
 
 /// The fourth factor is 1, which keeps the inverse mass.
-fn damping_factors(properties: &Properties, substep: f32) -> BodyVector {
-    let [linear, angular] = properties.damping;
+#[inline(always)]
+fn damping_factors(build: &Build, substep: f32) -> BodyVector {
+    let [linear, angular] = build.damping;
     [linear, linear, angular, 0.0].map(|damping| 1.0 / (1.0 + substep * damping))
 }

@@ -1,11 +1,11 @@
-//! The scalar arithmetic that joints, points and impacts share.
+//! The scalar arithmetic that joints, bounces and impacts share.
 
 use super::bodies::BodyVector;
 use glam::Vec2;
 
 /// One direction in which a constraint resists: how each body's velocity opens it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::world) struct Jacobian {
+pub(crate) struct Jacobian {
     /// For the second body. The first has the opposite.
     pub(super) linear: Vec2,
     /// For the speed of each body's rim.
@@ -15,13 +15,13 @@ pub(in crate::world) struct Jacobian {
 impl Jacobian {
     /// Along `linear`, at a point that is `levers` from the bodies, in rims.
     #[inline(always)]
-    pub(in crate::world) fn at(linear: Vec2, levers: [Vec2; 2]) -> Self {
+    pub(crate) fn at(linear: Vec2, levers: [Vec2; 2]) -> Self {
         Self { linear, angular: [-levers[0].perp_dot(linear), levers[1].perp_dot(linear)] }
     }
 
     /// How fast two bodies open the constraint.
     #[inline(always)]
-    pub(in crate::world) fn velocity(&self, [a, b]: &[BodyVector; 2]) -> f32 {
+    pub(crate) fn velocity(&self, [a, b]: &[BodyVector; 2]) -> f32 {
         self.linear.x * (b[0] - a[0])
             + self.linear.y * (b[1] - a[1])
             + (self.angular[0] * a[2] + self.angular[1] * b[2])
@@ -29,7 +29,7 @@ impl Jacobian {
 
     /// How much a unit impulse along `other` opens this.
     #[inline(always)]
-    pub(super) fn inverse_mass_with(&self, other: &Self, [a, b]: &[BodyVector; 2]) -> f32 {
+    pub(crate) fn inverse_mass_with(&self, other: &Self, [a, b]: &[BodyVector; 2]) -> f32 {
         let linear = self.linear.dot(other.linear);
         a[3] * (linear + 2.0 * self.angular[0] * other.angular[0])
             + b[3] * (linear + 2.0 * self.angular[1] * other.angular[1])
@@ -37,13 +37,13 @@ impl Jacobian {
 
     /// The impulse that changes that velocity by 1, or 0 if none can.
     #[inline(always)]
-    pub(in crate::world) fn effective_mass(&self, bodies: &[BodyVector; 2]) -> f32 {
+    pub(crate) fn effective_mass(&self, bodies: &[BodyVector; 2]) -> f32 {
         let inverse_mass = self.inverse_mass_with(self, bodies);
         if inverse_mass > 1e-30 { 1.0 / inverse_mass } else { 0.0 }
     }
 
     #[inline(always)]
-    pub(in crate::world) fn apply(&self, impulse: f32, [a, b]: &mut [BodyVector; 2]) {
+    pub(crate) fn apply(&self, impulse: f32, [a, b]: &mut [BodyVector; 2]) {
         for (body, sign, rim) in [(a, -1.0, self.angular[0]), (b, 1.0, self.angular[1])] {
             let change = impulse * body[3];
             let by = [sign * self.linear.x, sign * self.linear.y, 2.0 * rim, 0.0];

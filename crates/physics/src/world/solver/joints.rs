@@ -1,174 +1,269 @@
-//! Solves hinges and cables, one at a time. Their Jacobians turn with the bodies at every substep.
+//! Solves all of a joint but its [pin](super::pins), one joint at a time: motors, limits, sliders, cables, springs and
+//! the angle of a weld. Their Jacobians turn with the bodies at every substep.
 
 use super::bodies::{BodyVector, SolverBodies};
 use super::jacobian::{Jacobian, on_pair};
-use super::pass::{Pass, Softness};
-use crate::world::joint::{JointKind, JointState};
+use super::pass::Pass;
+use crate::world::detect::JointLink;
+use crate::world::geometry::rotation;
+use crate::world::joint::{Drive, JointKind, JointState};
 use crate::world::settings::MAX_PLACE;
 use crate::world::state::State;
-use crate::world::vector::rotation;
 use clawfin_core::math;
 use glam::Vec2;
+use std::f32::consts::TAU;
 
 /// Places in [`JointState::impulses`].
 const PULL: usize = 0;
+const ACROSS: usize = 0;
+const SLIDER_TURN: usize = 1;
+const WELD_TURN: usize = 2;
 const MOTOR: usize = 2;
 const LOWER_LIMIT: usize = 3;
 const UPPER_LIMIT: usize = 4;
 
 #[derive(Debug, Default)]
-pub(super) struct JointConstraints(Vec<JointConstraint>);
+pub(super) struct JointConstraints {
+    constraints: Vec<JointConstraint>,
+    /// The places of the joints with a body in another strip.
+    pub(super) crossing: Vec<u32>,
+}
 
 #[derive(Clone, Copy, Debug)]
 struct JointConstraint {
-    /// Its place in [`State::joints`].
-    nth: usize,
+    /// Among the world's joints.
+    place: usize,
     stored: JointState,
     rows: [u32; 2],
     /// At the start of the step: the second position less the first, and the two angles.
     offset: Vec2,
     angles: [f32; 2],
-    /// One over each rim, or 0 for a wall.
     inverse_rims: [f32; 2],
-    /// Now: the second anchor less the first, the levers to them in rims, and the relative angle.
+    /// Now: the second anchor less the first, the ways to them from the centres, the first rotation, and the relative angle.
     separation: Vec2,
     levers: [Vec2; 2],
+    rotation: Vec2,
     relative_angle: f32,
+    /// What it has added to the two velocities in this substep.
+    applied: [BodyVector; 2],
 }
 
 impl JointConstraints {
-    pub(super) fn prepare(&mut self, state: &State) {
-        self.0.clear();
-        for (nth, &stored) in state.joints.iter().enumerate() {
-            let rows = stored.ends.map(|id| state.sorted_row(id));
-            if rows.iter().flatten().all(|&row| state.dynamics.sleep[row].asleep) {
+    pub(super) fn prepare(&mut self, state: &State, links: &[JointLink], bodies: &SolverBodies) {
+        self.constraints.clear();
+        self.crossing.clear();
+        for (nth, link) in (0..).zip(links) {
+            let Some(rows) = bodies.rows(link.ends) else {
+                self.crossing.push(nth);
+                continue;
+            };
+            let stored = &state.joints.all[link.place as usize];
+            if let JointKind::Hinge { drive: Drive { limits: None, max_force: 0.0, .. }, .. } =
+                stored.kind
+            {
                 continue;
             }
-            let [from, to] = rows.map(|row| row.map_or(Vec2::ZERO, |row| state.position(row)));
+            let [(from, first), (to, second)] = link.things.map(|thing| state.pose(thing));
             let mut joint = JointConstraint {
-                nth,
-                stored,
-                rows: rows.map(|row| row.unwrap_or(state.bodies.len()) as u32),
+                place: link.place as usize,
+                stored: *stored,
+                rows,
                 offset: to - from,
-                angles: rows.map(|row| row.map_or(0.0, |row| state.dynamics.angle[row])),
-                inverse_rims: rows
-                    .map(|row| row.map_or(0.0, |row| 1.0 / state.dynamics.properties[row].rim)),
+                angles: [first, second],
+                inverse_rims: rows.map(|row| bodies.circles[row as usize][3]),
                 separation: Vec2::ZERO,
                 levers: [Vec2::ZERO; 2],
+                rotation: Vec2::X,
                 relative_angle: 0.0,
+                applied: Default::default(),
             };
-            joint.update([[0.0; 4]; 2]);
-            self.0.push(joint);
+            joint.follow([[0.0; 4]; 2]);
+            self.constraints.push(joint);
         }
     }
 
     /// Catches up with the bodies' moves, and with a substep of each winch.
-    pub(super) fn update_anchors(&mut self, substep: f32, moves: &[BodyVector]) {
-        for joint in &mut self.0 {
-            joint.update(joint.rows.map(|row| moves[row as usize]));
+    pub(super) fn follow(&mut self, substep: f32, moves: &[BodyVector]) {
+        for joint in &mut self.constraints {
+            joint.follow(joint.rows.map(|row| moves[row as usize]));
             if let JointKind::Cable { length, speed } = &mut joint.stored.kind {
                 *length = math::clamp(*length + *speed * substep, 0.0, MAX_PLACE);
             }
         }
     }
 
-    pub(super) fn warm_start(&mut self, all: &mut SolverBodies) {
-        self.for_each(all, |joint, bodies| {
-            let [x, y, motor, lower, upper] = joint.stored.impulses;
-            match joint.stored.kind {
-                JointKind::Hinge { .. } => {
-                    let [along_x, along_y] = joint.point_jacobians();
-                    along_x.apply(x, bodies);
-                    along_y.apply(y, bodies);
-                    joint.angle_jacobian(1.0).apply(motor + lower - upper, bodies);
-                }
-                JointKind::Cable { .. } => joint.cable_jacobian().apply(x, bodies),
-            }
-        });
-    }
-
-    pub(super) fn solve(&mut self, pass: Pass, all: &mut SolverBodies) {
-        self.for_each(all, |joint, bodies| match joint.stored.kind {
-            JointKind::Hinge { start, limits, speed, max_torque } => {
-                joint.solve_motor(speed, max_torque * pass.substep, bodies);
-                if let Some([lower, upper]) = limits {
-                    let angle = math::wrap_angle(joint.relative_angle - start);
-                    let [raising, lowering] = [1.0, -1.0].map(|sign| joint.angle_jacobian(sign));
-                    joint.solve_limit(pass, LOWER_LIMIT, raising, angle - lower, 0.0, bodies);
-                    joint.solve_limit(pass, UPPER_LIMIT, lowering, upper - angle, 0.0, bodies);
-                }
-                joint.solve_point(pass.softness, bodies);
-            }
-            JointKind::Cable { length, speed } => {
-                let speed = if length > 0.0 { speed } else { 0.0 };
-                let slack = length - joint.separation.length();
-                joint.solve_limit(pass, PULL, joint.cable_jacobian(), slack, speed, bodies);
-            }
-        });
-    }
-
-    pub(super) fn store_impulses(&self, state: &mut State) {
-        for &JointConstraint { nth, stored, .. } in &self.0 {
-            state.joints[nth] =
-                JointState { impulses: stored.impulses.map(|impulse| impulse + 0.0), ..stored };
+    /// The bodies' warm start has repeated what each joint did in the last substep. This takes that back, and applies
+    /// the same impulses along the present Jacobians.
+    pub(super) fn warm_start(&mut self, velocities: &mut [BodyVector]) {
+        for joint in &mut self.constraints {
+            on_pair(velocities, joint.rows, |bodies| {
+                *bodies = difference(*bodies, std::mem::take(&mut joint.applied));
+                joint.noting(bodies, JointConstraint::warm_start);
+            });
         }
     }
 
-    /// Runs `job` on each joint and its two bodies. A joint has a warm start of its own, as its Jacobians turn, so
-    /// what `job` does is kept out of the contacts' warm start.
-    #[inline(always)]
-    fn for_each(
-        &mut self,
-        all: &mut SolverBodies,
-        job: impl Fn(&mut JointConstraint, &mut [BodyVector; 2]),
-    ) {
-        for joint in &mut self.0 {
-            on_pair(&mut all.velocities, joint.rows, |bodies| {
-                let before = *bodies;
-                job(joint, bodies);
-                for side in 0..2 {
-                    let offset = &mut all.warm_start_offsets[joint.rows[side] as usize];
-                    *offset = std::array::from_fn(|nth| {
-                        offset[nth] - (bodies[side][nth] - before[side][nth])
-                    });
-                }
+    pub(super) fn solve(&mut self, pass: Pass, velocities: &mut [BodyVector]) {
+        for joint in &mut self.constraints {
+            on_pair(velocities, joint.rows, |bodies| {
+                joint.noting(bodies, |joint, bodies| joint.solve(pass, bodies))
             });
+        }
+    }
+
+    /// A pin stores its own two impulses afterward.
+    pub(super) fn store_impulses(&self, state: &mut State) {
+        for &JointConstraint { place, stored, .. } in &self.constraints {
+            state.joints.all[place] =
+                JointState { impulses: stored.impulses.map(|impulse| impulse + 0.0), ..stored };
         }
     }
 }
 
+#[inline(always)]
+fn difference(a: [BodyVector; 2], b: [BodyVector; 2]) -> [BodyVector; 2] {
+    [0, 1].map(|side| std::array::from_fn(|nth| a[side][nth] - b[side][nth]))
+}
+
 impl JointConstraint {
-    fn update(&mut self, moves: [BodyVector; 2]) {
+    /// Runs `job`, and notes what it does to the bodies.
+    #[inline(always)]
+    fn noting(
+        &mut self,
+        bodies: &mut [BodyVector; 2],
+        job: impl FnOnce(&mut Self, &mut [BodyVector; 2]),
+    ) {
+        let before = *bodies;
+        job(self, bodies);
+        self.applied = difference(self.applied, difference(before, *bodies));
+    }
+
+    fn follow(&mut self, moves: [BodyVector; 2]) {
         let angles =
             [0, 1].map(|side| self.angles[side] + moves[side][2] * self.inverse_rims[side]);
-        let arms = [0, 1].map(|side| rotation(angles[side]).rotate(self.stored.anchors[side]));
-        let [from, to] = moves.map(|[x, y, ..]| Vec2::new(x, y));
-        self.separation = (self.offset + (arms[1] - arms[0])) + (to - from);
-        self.levers = [0, 1].map(|side| arms[side] * self.inverse_rims[side]);
         self.relative_angle = angles[1] - angles[0];
-    }
-
-    fn point_jacobians(&self) -> [Jacobian; 2] {
-        [Vec2::X, Vec2::Y].map(|along| Jacobian::at(along, self.levers))
-    }
-
-    fn angle_jacobian(&self, sign: f32) -> Jacobian {
-        Jacobian {
-            linear: Vec2::ZERO,
-            angular: [-sign * self.inverse_rims[0], sign * self.inverse_rims[1]],
+        if !matches!(self.stored.kind, JointKind::Hinge { .. } | JointKind::Weld { .. }) {
+            let rotations = angles.map(rotation);
+            let [from, to] = moves.map(|[x, y, ..]| Vec2::new(x, y));
+            self.rotation = rotations[0];
+            self.levers = [0, 1].map(|side| rotations[side].rotate(self.stored.anchors[side]));
+            self.separation = (self.offset + (self.levers[1] - self.levers[0])) + (to - from);
         }
     }
 
-    fn cable_jacobian(&self) -> Jacobian {
-        Jacobian::at(-self.separation.normalize_or_zero(), self.levers)
+    fn turning(&self) -> Jacobian {
+        Jacobian { linear: Vec2::ZERO, angular: [-self.inverse_rims[0], self.inverse_rims[1]] }
     }
 
-    fn solve_motor(&mut self, speed: f32, max_impulse: f32, bodies: &mut [BodyVector; 2]) {
-        let jacobian = self.angle_jacobian(1.0);
+    /// Along a direction that turns with the first body, at the second's anchor.
+    fn sliding(&self, direction: Vec2) -> Jacobian {
+        let levers = [
+            (self.levers[0] + self.separation) * self.inverse_rims[0],
+            self.levers[1] * self.inverse_rims[1],
+        ];
+        Jacobian::at(self.rotation.rotate(direction), levers)
+    }
+
+    fn shortening(&self) -> Jacobian {
+        let levers = [0, 1].map(|side| self.levers[side] * self.inverse_rims[side]);
+        Jacobian::at(-self.separation.normalize_or_zero(), levers)
+    }
+
+    fn warm_start(&mut self, bodies: &mut [BodyVector; 2]) {
+        let impulses = self.stored.impulses;
+        let driven = impulses[MOTOR] + impulses[LOWER_LIMIT] - impulses[UPPER_LIMIT];
+        match self.stored.kind {
+            JointKind::Hinge { .. } => self.turning().apply(driven, bodies),
+            JointKind::Slider { axis, .. } => {
+                self.sliding(axis).apply(driven, bodies);
+                self.sliding(axis.perp()).apply(impulses[ACROSS], bodies);
+                self.turning().apply(impulses[SLIDER_TURN], bodies);
+            }
+            JointKind::Weld { .. } => self.turning().apply(impulses[WELD_TURN], bodies),
+            JointKind::Cable { .. } | JointKind::Spring { .. } => {
+                self.shortening().apply(impulses[PULL], bodies)
+            }
+        }
+    }
+
+    fn solve(&mut self, pass: Pass, bodies: &mut [BodyVector; 2]) {
+        match self.stored.kind {
+            JointKind::Hinge { start, drive } => {
+                self.solve_drive(
+                    pass,
+                    drive,
+                    self.turning(),
+                    math::wrap_angle(self.relative_angle - start),
+                    bodies,
+                );
+            }
+            JointKind::Slider { start, axis, drive } => {
+                let along = self.sliding(axis);
+                self.solve_drive(pass, drive, along, self.separation.dot(along.linear), bodies);
+                self.solve_rail(
+                    pass,
+                    self.sliding(axis.perp()),
+                    math::wrap_angle(self.relative_angle - start),
+                    bodies,
+                );
+            }
+            JointKind::Weld { start } => {
+                let (turning, angle) =
+                    (self.turning(), math::wrap_angle(self.relative_angle - start));
+                let impulse = &mut self.stored.impulses[WELD_TURN];
+                let new = pass.solve_equality(
+                    angle,
+                    turning.velocity(bodies),
+                    turning.effective_mass(bodies),
+                    *impulse,
+                );
+                turning.set_impulse(impulse, new, bodies);
+            }
+            JointKind::Cable { length, speed } => {
+                let speed = if length > 0.0 { speed } else { 0.0 };
+                self.solve_limit(
+                    pass,
+                    PULL,
+                    self.shortening(),
+                    length - self.separation.length(),
+                    speed,
+                    bodies,
+                );
+            }
+            // A spring's push is meant to stay as speed, so relaxing leaves it alone.
+            JointKind::Spring { .. } if pass.softness.bias_rate == 0.0 => {}
+            JointKind::Spring { length, hertz, damping_ratio } => {
+                self.solve_spring(
+                    pass.substep,
+                    length,
+                    TAU * hertz * pass.substep,
+                    damping_ratio,
+                    bodies,
+                );
+            }
+        }
+    }
+
+    /// The motor and the limits of the free direction, along which the joint stands at `position`.
+    fn solve_drive(
+        &mut self,
+        pass: Pass,
+        drive: Drive,
+        along: Jacobian,
+        position: f32,
+        bodies: &mut [BodyVector; 2],
+    ) {
+        let max_impulse = drive.max_force * pass.substep;
         let impulse = &mut self.stored.impulses[MOTOR];
         let unclamped =
-            *impulse + jacobian.effective_mass(bodies) * (speed - jacobian.velocity(bodies));
-        jacobian.set_impulse(impulse, math::clamp(unclamped, -max_impulse, max_impulse), bodies);
+            *impulse + along.effective_mass(bodies) * (drive.speed - along.velocity(bodies));
+        along.set_impulse(impulse, math::clamp(unclamped, -max_impulse, max_impulse), bodies);
+        if let Some([lower, upper]) = drive.limits {
+            let against =
+                Jacobian { linear: -along.linear, angular: along.angular.map(|arm| -arm) };
+            self.solve_limit(pass, LOWER_LIMIT, along, position - lower, 0.0, bodies);
+            self.solve_limit(pass, UPPER_LIMIT, against, upper - position, 0.0, bodies);
+        }
     }
 
     /// Keeps `gap` from going below 0, while something else opens it at `opening`.
@@ -191,25 +286,51 @@ impl JointConstraint {
         jacobian.set_impulse(impulse, new, bodies);
     }
 
-    /// Keeps the two anchors together, along both axes at once.
-    fn solve_point(&mut self, softness: Softness, bodies: &mut [BodyVector; 2]) {
-        let [x, y] = self.point_jacobians();
-        // In `f64`, as a long lever on a small body makes the two axes nearly the same.
-        let [xx, xy, yy] =
-            [(x, x), (x, y), (y, y)].map(|(a, b)| f64::from(a.inverse_mass_with(&b, bodies)));
-        let determinant = xx * yy - xy * xy;
-        if determinant <= xx * yy * 1e-6 {
-            return;
-        }
-        let error = Vec2::new(x.velocity(bodies), y.velocity(bodies))
-            + self.separation * softness.bias_rate;
-        let [along_x, along_y] = error.to_array().map(f64::from);
-        let exact = [yy * along_x - xy * along_y, xx * along_y - xy * along_x];
-        for ((jacobian, exact), impulse) in [x, y].iter().zip(exact).zip(&mut self.stored.impulses)
-        {
-            let change = softness.mass_scale * (exact / determinant) as f32
-                + softness.impulse_scale * *impulse;
-            jacobian.set_impulse(impulse, *impulse - change, bodies);
-        }
+    /// Keeps a slider on its axis and at its angle, both at once.
+    fn solve_rail(
+        &mut self,
+        pass: Pass,
+        across: Jacobian,
+        angle: f32,
+        bodies: &mut [BodyVector; 2],
+    ) {
+        let turning = self.turning();
+        let turning_mass = turning.effective_mass(bodies);
+        // A push across that brings this twist with it does not turn one body against the other.
+        let twist = -across.inverse_mass_with(&turning, bodies) * turning_mass;
+        let plain = Jacobian {
+            angular: [0, 1].map(|side| across.angular[side] + twist * turning.angular[side]),
+            ..across
+        };
+        let [push, turn, ..] = &mut self.stored.impulses;
+        let error = self.separation.dot(across.linear) + twist * angle;
+        let new_push =
+            pass.solve_equality(error, plain.velocity(bodies), plain.effective_mass(bodies), *push);
+        let new_turn = pass.solve_equality(
+            angle,
+            turning.velocity(bodies),
+            turning_mass,
+            *turn - twist * *push,
+        );
+        across.set_impulse(push, new_push, bodies);
+        turning.set_impulse(turn, new_turn + twist * new_push, bodies);
+    }
+
+    /// `angle` is how far it swings in a substep, in radians. An implicit step is stable but damps, so a spring that is
+    /// slow enough to be stable without it gets less and less of one.
+    fn solve_spring(
+        &mut self,
+        substep: f32,
+        length: f32,
+        angle: f32,
+        damping_ratio: f32,
+        bodies: &mut [BodyVector; 2],
+    ) {
+        let jacobian = self.shortening();
+        let damping = angle * (2.0 * damping_ratio + angle * math::min(2.0 * angle, 1.0));
+        let pull = angle * angle * (self.separation.length() - length) / substep;
+        let impulse = &mut self.stored.impulses[PULL];
+        let rigid = jacobian.effective_mass(bodies) * (pull - damping * jacobian.velocity(bodies));
+        jacobian.set_impulse(impulse, (damping * *impulse + rigid) / (1.0 + damping), bodies);
     }
 }

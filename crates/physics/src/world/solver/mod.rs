@@ -20,28 +20,43 @@
 //! - The solver stores spin as the speed of a body's *rim*: the edge of the disc with the same mass and inertia.
 //!   The inverse mass alone then says how any impulse moves the body, so a body is four floats.
 //! - After the first substep, contacts are warm-started with one sum for each body, and no pass over the contacts.
-//! - The solver leaves bounces to [continuous collision](super::continuous), except those of a body on a hinge.
+//! - The two points of a flat contact are solved together, exactly, and share one friction.
+//! - Threads share the bodies by place, and not the constraints by colour. They meet once a substep.
+//! - The solver leaves bounces to [continuous collision](super::continuous), except those of a body on a rigid joint.
 //!
 //! # The files
 //!
 //! | file | job |
 //! | --- | --- |
 //! | `soft_step` | the order of the passes. Start here |
+//! | `batch` | the bodies and the constraints of one strip |
+//! | `border` | the constraints between two strips |
 //! | `bodies` | velocities and moves, and their integration |
+//! | `colours` | packs constraints into lanes |
+//! | `wide` | eight pairs of bodies in lanes |
 //! | `discs` | contacts between two discs, eight at a time |
-//! | `points` | contacts with walls and arms, one at a time |
-//! | `joints` | hinges and cables |
+//! | `manifolds` | all other contacts, eight at a time |
+//! | `pins` | the pins of hinges and welds, eight at a time |
+//! | `joints` | the rest of the joints, one at a time |
+//! | `bounces` | bounces off bodies on rigid joints |
 //! | `pass` | how soft a pass is |
 //! | `jacobian` | the arithmetic of one constraint along one direction |
 
+mod batch;
 mod bodies;
+mod border;
+mod bounces;
+mod colours;
 mod discs;
 mod jacobian;
 mod joints;
+mod manifolds;
 mod pass;
-mod points;
+mod pins;
 mod soft_step;
+mod wide;
 
-pub(super) use bodies::{BodyVector, Outcome};
-pub(super) use jacobian::Jacobian;
-pub(super) use soft_step::Solver;
+pub(crate) use batch::Batch;
+pub(crate) use bodies::{BodyVector, Outcome};
+pub(crate) use jacobian::Jacobian;
+pub(crate) use soft_step::Solver;

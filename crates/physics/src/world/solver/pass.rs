@@ -14,7 +14,7 @@ pub(super) struct Softness {
 }
 
 impl Softness {
-    const RIGID: Self = Self { bias_rate: 0.0, mass_scale: 1.0, impulse_scale: 0.0 };
+    pub(super) const RIGID: Self = Self { bias_rate: 0.0, mass_scale: 1.0, impulse_scale: 0.0 };
 
     /// A spring that swings `cycles` times in a substep.
     fn new(cycles: f32, damping_ratio: f32, substep: f32) -> Self {
@@ -52,14 +52,23 @@ impl Pass {
         };
         math::max(impulse - change, 0.0)
     }
+
+    /// The new impulse of a constraint that keeps `error` at 0.
+    #[inline(always)]
+    pub(super) fn solve_equality(&self, error: f32, velocity: f32, mass: f32, impulse: f32) -> f32 {
+        let Softness { bias_rate, mass_scale, .. } = self.softness;
+        mass_scale * (impulse - mass * (velocity + bias_rate * error))
+    }
 }
 
 /// The passes of a substep. The first three are soft.
 pub(super) struct Passes {
     /// In seconds.
     pub(super) substep: f32,
-    pub(super) discs: Pass,
-    pub(super) points: Pass,
+    /// For contacts between two dynamic bodies. Any stiffer, and a tall stack would ring for many seconds.
+    pub(super) bodies: Pass,
+    /// For contacts with what does not give way, which bear a whole pile.
+    pub(super) walls: Pass,
     pub(super) joints: Pass,
     pub(super) relax: Pass,
 }
@@ -71,8 +80,8 @@ impl Passes {
         let rigid = Pass { substep, softness: Softness::RIGID, push_speed: settings.push_speed };
         Self {
             substep,
-            discs: Pass { softness: spring(0.17, 10.0), ..rigid },
-            points: Pass { softness: spring(0.25, 10.0), ..rigid },
+            bodies: Pass { softness: spring(0.17, 10.0), ..rigid },
+            walls: Pass { softness: spring(0.25, 10.0), ..rigid },
             joints: Pass { softness: spring(0.25, 2.0), push_speed: MAX_SPEED, ..rigid },
             relax: rigid,
         }

@@ -1,108 +1,102 @@
 //! The order of the solver's passes. The [module's page](super) explains why each is there.
 
-use super::bodies::SolverBodies;
-use super::discs::DiscConstraints;
-use super::joints::JointConstraints;
+use super::batch::Batch;
+use super::bodies::{Outcome, SolverBodies};
+use super::border::Border;
 use super::pass::Passes;
-use super::points::PointConstraints;
-use crate::world::detect::Contacts;
-use crate::world::event::Event;
-use crate::world::state::State;
+use crate::world::detect::{Listing, Slot, Strips, for_each_strip};
+use crate::world::state::{MAX_STRIPS, State};
 
 /// A bounce and the joints that bear it take turns at most this often.
 const BOUNCE_PASSES: usize = 32;
 
-/// The bodies and the constraints of one step. Only its memory lasts until the next.
 #[derive(Debug, Default)]
-pub(in crate::world) struct Solver {
-    bodies: SolverBodies,
-    discs: DiscConstraints,
-    points: PointConstraints,
-    joints: JointConstraints,
+pub(crate) struct Solver {
+    /// One for each strip, which must [begin](Batch::begin) before the solver runs.
+    pub(crate) batches: Box<[Batch; MAX_STRIPS]>,
+    border: Border,
 }
 
 impl Solver {
-    /// Solves one step. The constraints' impulses go into `state`, to warm-start the next step. The new velocities
-    /// and the moves stay in [`bodies`](Self::bodies), as continuous collision may still change them.
-    pub(in crate::world) fn run(
-        &mut self,
-        state: &mut State,
-        contacts: &Contacts,
-        events: &mut Vec<Event>,
-    ) {
+    /// Solves one step. The joints' impulses go into `state`. The new velocities and the moves stay in the batches, as
+    /// continuous collision may still change them.
+    pub(crate) fn run(&mut self, state: &mut State, strips: &Strips, listings: &mut [Listing]) {
         let passes = Passes::new(&state.settings);
-        self.prepare(state, contacts, passes.substep);
-        for nth in 0..state.settings.substeps {
-            self.bodies.integrate_velocities();
-            self.warm_start(nth == 0);
-            self.solve_soft(&passes);
-            self.integrate_positions(passes.substep);
-            self.relax(&passes);
+        let (batches, border) = (&mut self.batches[..listings.len()], &mut self.border);
+        border.begin(state, strips, listings, batches);
+        for substep in 0..state.settings.substeps {
+            if substep > 0 {
+                border.batch.bodies.integrate_velocities();
+            }
+            border.batch.solve_soft(&passes);
+            for_each_strip(batches, &mut [(); MAX_STRIPS], |_, batch, ()| {
+                if substep > 0 {
+                    batch.bodies.integrate_velocities();
+                }
+                border.write(&mut batch.bodies);
+                batch.solve_soft(&passes);
+                batch.bodies.integrate_positions(passes.substep);
+                batch.relax(&passes);
+            });
+            border.read(batches);
+            border.batch.relax(&passes);
         }
-        self.discs.store_impulses(&mut state.pairs, events);
+
         // A bounce is no steady load, so the joints store their impulses before they bear one.
-        self.joints.store_impulses(state);
-        self.apply_restitution(&passes);
-        self.points.store_impulses(&mut state.points);
-    }
-
-    /// The velocities and the moves that the last run ended with.
-    #[inline(always)]
-    pub(in crate::world) fn bodies(&self) -> &SolverBodies {
-        &self.bodies
-    }
-
-    /// The rows of the discs whose contacts the solver left alone, because they bounce or pass too fast.
-    pub(in crate::world) fn left_to_sweep(&self) -> &[[u32; 2]] {
-        &self.discs.left_to_sweep
-    }
-
-    /// Copies the bodies in, and makes a constraint of each contact and joint that is awake.
-    fn prepare(&mut self, state: &State, contacts: &Contacts, substep: f32) {
-        self.bodies.prepare(state, substep);
-        self.discs.prepare(state, contacts.pairs.rows(), &self.bodies.velocities);
-        self.points.prepare(state, contacts.points.all(), &self.bodies.velocities);
-        self.joints.prepare(state);
-    }
-
-    /// Applies the impulses that the constraints last ended with. Contacts need this only in the first substep:
-    /// in later ones, integrating the velocities has already done it.
-    fn warm_start(&mut self, is_first_substep: bool) {
-        if is_first_substep {
-            self.discs.warm_start(&mut self.bodies.velocities);
-            self.points.warm_start(&mut self.bodies.velocities);
-        }
-        self.joints.warm_start(&mut self.bodies);
-    }
-
-    /// Stops the bodies from closing further, and pushes those apart that overlap.
-    fn solve_soft(&mut self, passes: &Passes) {
-        self.joints.solve(passes.joints, &mut self.bodies);
-        self.discs.solve_soft(passes.discs, &mut self.bodies.velocities);
-        self.points.solve_soft(passes.points, &mut self.bodies.velocities);
-    }
-
-    /// Moves the bodies, and the joints' anchors with them.
-    fn integrate_positions(&mut self, substep: f32) {
-        self.bodies.integrate_positions(substep);
-        self.joints.update_anchors(substep, &self.bodies.moves);
-    }
-
-    /// Takes back the speed that the soft pass pushed with, and applies friction.
-    fn relax(&mut self, passes: &Passes) {
-        self.joints.solve(passes.relax, &mut self.bodies);
-        let SolverBodies { velocities, substep_moves, .. } = &mut self.bodies;
-        self.discs.relax(passes.relax, substep_moves, velocities);
-        self.points.relax(passes.relax, substep_moves, velocities);
-    }
-
-    /// Makes hinged bodies bounce. Their joints take back part of each bounce, so the two alternate until it holds.
-    fn apply_restitution(&mut self, passes: &Passes) {
+        batches
+            .iter()
+            .zip(&*listings)
+            .for_each(|(batch, listing)| batch.store_joints(state, &listing.links));
+        border.batch.store_joints(state, &border.links);
+        // The joints take back part of each bounce, so the two alternate until it holds.
         for _ in 0..BOUNCE_PASSES {
-            if !self.points.apply_restitution(&mut self.bodies.velocities) {
+            if !in_turn(batches, border, Batch::bounce) {
                 break;
             }
-            self.joints.solve(passes.relax, &mut self.bodies);
+            in_turn(batches, border, |batch| {
+                batch.bear_bounces(&passes);
+                false
+            });
         }
+        batches.iter_mut().for_each(|batch| border.write(&mut batch.bodies));
+        border.store_contacts(listings, batches);
     }
+
+    #[inline(always)]
+    pub(crate) fn batch(&self, strip: usize) -> &Batch {
+        &self.batches[strip]
+    }
+
+    /// The bodies of a slot's strip, unless it is the ground.
+    #[inline(always)]
+    pub(crate) fn bodies(&self, slot: Slot) -> Option<&SolverBodies> {
+        self.batches.get(slot.strip()).map(|batch| &batch.bodies)
+    }
+
+    #[inline(always)]
+    pub(crate) fn outcome(&self, slot: Slot) -> Outcome {
+        self.bodies(slot).map_or_else(Outcome::default, |bodies| bodies.outcome(slot.nth()))
+    }
+
+    /// The ids of the discs whose contacts the solver left alone, because they bounce or pass too fast.
+    pub(crate) fn left_to_sweep<'a>(
+        &'a self,
+        listings: &'a [Listing],
+    ) -> impl Iterator<Item = [u64; 2]> {
+        let strips = self.batches.iter().zip(listings.iter().map(|listing| &listing.links));
+        strips.chain([(&self.border.batch, &self.border.links)]).flat_map(|(batch, links)| {
+            batch.discs.left_to_sweep.iter().map(|&place| links.page.discs[place as usize].ids)
+        })
+    }
+}
+
+/// Runs a pass on each strip and then on the border, and returns whether it gave `true` for any.
+fn in_turn(batches: &mut [Batch], border: &mut Border, pass: impl Fn(&mut Batch) -> bool) -> bool {
+    let mut any = false;
+    for batch in &mut *batches {
+        border.write(&mut batch.bodies);
+        any |= pass(batch);
+    }
+    border.read(batches);
+    pass(&mut border.batch) | any
 }

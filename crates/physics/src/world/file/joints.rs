@@ -1,0 +1,65 @@
+//! Joints in a file.
+
+use super::things::MAX_SPAN;
+use crate::world::joint::{Drive, JointKind, JointState};
+use clawfin_core::check_vector;
+use clawfin_store::file::{BadFile, Reader, Stored, Writer};
+
+impl Stored for JointState {
+    fn write(self, file: &mut Writer) {
+        file.put(self.id).put(self.ends).put(self.anchors.map(|anchor| anchor.to_array()));
+        file.put(self.collides).put(self.impulses);
+        match self.kind {
+            JointKind::Hinge { start, drive } => write_drive(file.put(0_u8), start, drive),
+            JointKind::Cable { length, speed } => file.put(1_u8).put([speed, length]),
+            JointKind::Slider { start, axis, drive } => {
+                write_drive(file.put(2_u8), start, drive).put(axis.to_array())
+            }
+            JointKind::Weld { start } => file.put(3_u8).put(start),
+            JointKind::Spring { length, hertz, damping_ratio } => {
+                file.put(4_u8).put([length, hertz, damping_ratio])
+            }
+        };
+    }
+
+    fn read(file: &mut Reader<'_>) -> Result<Self, BadFile> {
+        let id = file.get()?;
+        let ends = file.get()?;
+        let anchors = [
+            check_vector("anchor", file.get()?, MAX_SPAN)?,
+            check_vector("anchor", file.get()?, MAX_SPAN)?,
+        ];
+        let collides = file.get()?;
+        let impulses = file.get()?;
+        let kind = match file.get::<u8>()? {
+            0 => read_drive(file).map(|(start, drive)| JointKind::Hinge { start, drive })?,
+            1 => JointKind::Cable { speed: file.get()?, length: file.get()? },
+            2 => {
+                let (start, drive) = read_drive(file)?;
+                JointKind::Slider {
+                    start,
+                    drive,
+                    axis: check_vector("axis", file.get()?, 1.01)?.into(),
+                }
+            }
+            3 => JointKind::Weld { start: file.get()? },
+            4 => JointKind::Spring {
+                length: file.get()?,
+                hertz: file.get()?,
+                damping_ratio: file.get()?,
+            },
+            _ => return Err(BadFile::damaged("a joint is of no known kind")),
+        };
+        kind.check()?;
+        Ok(Self { id, ends, anchors: anchors.map(Into::into), kind, collides, impulses })
+    }
+}
+
+fn write_drive(file: &mut Writer, start: f32, drive: Drive) -> &mut Writer {
+    file.put([drive.speed, drive.max_force, start]).put(drive.limits)
+}
+
+fn read_drive(file: &mut Reader<'_>) -> Result<(f32, Drive), BadFile> {
+    let [speed, max_force, start] = file.get()?;
+    Ok((start, Drive { speed, max_force, limits: file.get()? }))
+}
