@@ -56,7 +56,7 @@ if(PROJECT_IS_TOP_LEVEL)
   target_link_libraries(swarm PRIVATE clawfin::static)
   add_test(NAME swarm COMMAND swarm 3000)
 
-  add_executable(api tests/api.c tests/pins.c)
+  add_executable(api tests/api.c tests/engine.c tests/pins.c)
   target_link_libraries(api PRIVATE clawfin::static)
   add_test(NAME api COMMAND api "${CMAKE_CURRENT_SOURCE_DIR}/../../tests/data/pins.txt")
 

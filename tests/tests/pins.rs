@@ -1,7 +1,8 @@
 //! The scenes that every host plays, to the hashes in `data/pins.txt`. Their numbers are exact in any language.
 
+use clawfin::crowd::{Agent, Blast, Crowd, Order, Projectile, Tile, TileMap};
 use clawfin::fish::{Ocean, Settings};
-use clawfin::physics::{Blueprint, Joint, World};
+use clawfin::physics::{Blueprint, Character, Joint, World};
 use clawfin::spatial::Shape;
 
 fn ocean(mut settings: Settings) -> u64 {
@@ -14,7 +15,7 @@ fn ocean(mut settings: Settings) -> u64 {
     ocean.hash()
 }
 
-/// Discs fall on a turning paddle, and one swings on a cable.
+/// Discs fall on a turning paddle, and one swings on a cable. A character walks into a crate on a spring.
 fn world() -> u64 {
     let mut world = World::default();
     let floor = world.spawn(Blueprint::wall(Shape::rect([-40.0, 12.0], [40.0, 14.0]))).unwrap();
@@ -29,9 +30,46 @@ fn world() -> u64 {
         disc = world.spawn(ball.mass(f32::from(1 + nth % 4)).restitution(0.25)).unwrap();
     }
     world.spawn_joint(floor, disc, Joint::cable([0.0, -20.0], [12.0, -17.5], 15.0)).unwrap();
-    (0..200).for_each(|_| world.step());
+    let chest = world.spawn(Blueprint::rect([24.0, 10.0], [26.0, 12.0])).unwrap();
+    let roof = Blueprint::polygon(&[[24.0, 10.0], [26.0, 10.0], [25.0, 8.5]]).density(0.5);
+    let roof = world.spawn(roof).unwrap();
+    world.spawn_joint(chest, roof, Joint::weld()).unwrap();
+    let spring = Joint::spring([20.0, 11.0], [25.0, 11.0], 5.0, 0.5, 0.25);
+    world.spawn_joint(floor, chest, spring).unwrap();
+    let hero = Blueprint::compound([Shape::capsule([30.0, 10.0], [30.0, 11.0], 0.5)]).kinematic();
+    let (hero, mut character) = (world.spawn(hero).unwrap(), Character::default());
+    character.push_force = 200.0;
+    for _ in 0..200 {
+        world.move_and_slide(hero, [-2.0, 4.0], &character).unwrap();
+        world.step();
+    }
     assert!(world.touching_pairs().count() > 100);
+    assert!(world.bodies().get(chest).unwrap().position[0] < 24.5);
     world.hash()
+}
+
+/// A horde goes through a door and round some mud, toward a guard who fires once.
+fn crowd() -> u64 {
+    let mut map = TileMap::new(48, 32).unwrap();
+    map.fill([24, 0], [24, 31], Tile::WALL).unwrap();
+    map.fill([24, 14], [24, 17], Tile::OPEN).unwrap();
+    map.fill([28, 12], [30, 16], Tile::with_cost(5)).unwrap();
+    let mut crowd = Crowd::new(map, Default::default()).unwrap();
+    let place = |nth: u16| [nth % 20, nth / 20].map(|cell| 2.0 + 0.875 * f32::from(cell));
+    let horde: Vec<_> = (0..600).map(|nth| crowd.spawn(Agent::new(place(nth))).unwrap()).collect();
+    crowd.spawn(Agent::new([40.0, 16.0]).team(1).range(12.0).weight(8.0)).unwrap();
+    let field = crowd.add_field([42.0, 16.0]).unwrap();
+    crowd.order(&horde, Order::Follow(field)).unwrap();
+    for tick in 0..300 {
+        if tick == 100 {
+            let shot = Projectile::new([40.0, 16.0], [-60.0, 0.0]).team(1).piercing(2);
+            crowd.fire(shot.knock_back(4.0)).unwrap();
+            crowd.blast(Blast::new([22.0, 16.0], 3.0).knock_back(6.0)).unwrap();
+        }
+        crowd.step().unwrap();
+    }
+    assert!(crowd.agents().x.iter().filter(|&&x| x > 25.0).count() > 30);
+    crowd.hash()
 }
 
 #[test]
@@ -40,6 +78,7 @@ fn rust_gives_the_hashes_that_the_hosts_are_held_to() {
         format!("ocean {:016x}", ocean(Settings::new(2500))),
         format!("classic {:016x}", ocean(Settings::classic(2500))),
         format!("world {:016x}", world()),
+        format!("crowd {:016x}", crowd()),
     ];
     assert_eq!(found[..], include_str!("../data/pins.txt").lines().collect::<Vec<_>>());
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { assign, choose, FixedStep, Index, Ocean, OceanSnapshot, PushApart, World, WorldSnapshot } from "clawfin";
+import { assign, Crowd, choose, FixedStep, Index, Ocean, OceanSnapshot, PushApart, TileMap, World, WorldSnapshot } from "clawfin";
 import { until, visit } from "./stage.js";
 
 const here = (path) => new URL(path, import.meta.url);
@@ -34,8 +34,33 @@ function pinnedWorld(backend) {
     return world.spawnDisc(centre, 0.5, { mass: 1 + (nth % 4), restitution: 0.25 });
   });
   world.spawnCable(floor, discs.at(-1), { from: [0, -20], to: [12, -17.5], length: 15 });
-  run(world, 200);
+  const chest = world.spawnRect([24, 10], [26, 12]);
+  world.spawnWeld(chest, world.spawnPolygon([24, 10, 26, 10, 25, 8.5], { density: 0.5 }));
+  world.spawnSpring(floor, chest, { from: [20, 11], to: [25, 11], length: 5, hertz: 0.5, dampingRatio: 0.25 });
+  const hero = world.spawnCompound([{ from: [30, 10], to: [30, 11], radius: 0.5 }], { kinematic: true });
+  for (let step = 0; step < 200; step++) {
+    world.moveAndSlide(hero, [-2, 4], { pushForce: 200 });
+    world.step();
+  }
   return world;
+}
+
+function pinnedCrowd(backend) {
+  const map = new TileMap(48, 32);
+  map.fill([24, 0], [24, 31], 0);
+  map.fill([24, 14], [24, 17], 1);
+  map.fill([28, 12], [30, 16], 5);
+  const crowd = new Crowd(map);
+  crowd.setBackend(backend);
+  const places = Array.from({ length: 600 }, (_, nth) => [2 + 0.875 * (nth % 20), 2 + 0.875 * Math.floor(nth / 20)]);
+  const horde = crowd.spawnMany(places);
+  crowd.spawn([40, 16], { team: 1, range: 12, weight: 8 });
+  crowd.order(horde, { follow: crowd.addField([42, 16]) });
+  run(crowd, 100);
+  crowd.fire([40, 16], [-60, 0], { team: 1, piercing: 2, knockBack: 4 });
+  crowd.blast([22, 16], 3, { knockBack: 6 });
+  run(crowd, 200);
+  return crowd;
 }
 
 test("it gives the hashes that Rust does", () => {
@@ -44,6 +69,7 @@ test("it gives the hashes that Rust does", () => {
       ocean: pinnedOcean("default", backend),
       classic: pinnedOcean("classic", backend),
       world: pinnedWorld(backend),
+      crowd: pinnedCrowd(backend),
     };
     const lines = Object.entries(scenes).map(
       ([name, scene]) => `${name} ${scene.hash().toString(16).padStart(16, "0")}\n`,
@@ -193,10 +219,10 @@ test("bad input is refused by name, and changes nothing", () => {
   assert.deepEqual([index.length, ocean.hash(), world.length], [4, hash, 0]);
 });
 
-test("the manual's example runs", () => {
-  const [, code] = readFileSync(here("../../docs/web.md"), "utf8").match(/```js\n(.*?)```/s);
-  const output = execFileSync(process.execPath, ["--input-type=module"], { input: code, cwd: here(".") });
-  assert.match(`${output}`, /^10000 fish/);
+test("the manual's examples run", () => {
+  const examples = readFileSync(here("../../docs/web.md"), "utf8").matchAll(/```js\n(.*?)```/gs);
+  const play = ([, input]) => execFileSync(process.execPath, ["--input-type=module"], { input, cwd: here(".") });
+  assert.match([...examples].map(play).join(""), /^300 arrived.*^10000 fish/ms);
 });
 
 test("the example page plays from a file, with no server", async (test) => {

@@ -1,36 +1,25 @@
-//! Filling and changing an index.
+//! Making and filling an index.
 
 use crate::ClawfinIndex;
 use crate::call::{ClawfinStatus, call};
-use crate::pointers::{column, given, optional, put, put_new};
+use crate::pointers::{column, given, optional, put_new};
 use crate::shape::ClawfinShape;
 use crate::threads::spread;
-use clawfin::BadValue;
 use clawfin::spatial::{Backend, Index, Items};
-use clawfin_host::Result;
+use clawfin_host::{Named, Result};
 use std::mem::MaybeUninit;
 
 /// A backend: the uniform grid, which is the fastest at nearly everything. All give the same answers.
 pub const CLAWFIN_BACKEND_GRID: u32 = 0;
 /// A backend: the R*-tree.
+#[allow(dead_code, reason = "only C uses it")]
 pub const CLAWFIN_BACKEND_RTREE: u32 = 1;
 /// A backend: brute force.
+#[allow(dead_code, reason = "only C uses it")]
 pub const CLAWFIN_BACKEND_BRUTE: u32 = 2;
 
 pub(crate) fn index_on(backend: u32) -> Result<Index> {
-    Ok(Index::new(match backend {
-        CLAWFIN_BACKEND_GRID => Backend::Grid,
-        CLAWFIN_BACKEND_RTREE => Backend::RTree,
-        CLAWFIN_BACKEND_BRUTE => Backend::Brute,
-        _ => {
-            return Err(BadValue::new(
-                "backend",
-                backend,
-                "CLAWFIN_BACKEND_GRID, _RTREE or _BRUTE",
-            )
-            .into());
-        }
-    }))
+    Ok(Index::new(Backend::from_code("backend", backend)?))
 }
 
 /// Makes an empty index.
@@ -40,11 +29,6 @@ pub extern "C" fn clawfin_index_new(
     index: Option<&mut MaybeUninit<*mut ClawfinIndex>>,
 ) -> ClawfinStatus {
     call(|| put_new("index", index, || index_on(backend)))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_index_free(index: Option<Box<ClawfinIndex>>) {
-    drop(index);
 }
 
 /// Replaces every item with circles. This is the way to update when most things move.
@@ -96,51 +80,4 @@ unsafe fn rebuild(
     let items = keys.map_or(items, |keys| items.keys(keys));
     let items = layers.map_or(items, |layers| items.layers(layers));
     Ok(spread(len, || index.rebuild(items).map(drop))?)
-}
-
-/// Adds an item in these layers, one a bit.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_index_insert(
-    index: Option<&mut ClawfinIndex>,
-    key: u64,
-    shape: ClawfinShape,
-    layers: u32,
-) -> ClawfinStatus {
-    call(|| Ok(given("index", index)?.insert_in(key, shape.read()?, layers)?))
-}
-
-/// Moves an item, or gives it another shape.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_index_update(
-    index: Option<&mut ClawfinIndex>,
-    key: u64,
-    shape: ClawfinShape,
-) -> ClawfinStatus {
-    call(|| Ok(given("index", index)?.update(key, shape.read()?)?))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_index_set_layers(
-    index: Option<&mut ClawfinIndex>,
-    key: u64,
-    layers: u32,
-) -> ClawfinStatus {
-    call(|| Ok(given("index", index)?.set_layers(key, layers)?))
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_index_remove(
-    index: Option<&mut ClawfinIndex>,
-    key: u64,
-) -> ClawfinStatus {
-    call(|| Ok(given("index", index)?.remove(key).map(drop)?))
-}
-
-/// The number of items.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_index_len(
-    index: Option<&ClawfinIndex>,
-    len: Option<&mut MaybeUninit<usize>>,
-) -> ClawfinStatus {
-    call(|| put("len", len, || Ok(given("index", index)?.len())))
 }

@@ -126,8 +126,44 @@ pub(crate) unsafe fn initialise<T>(name: &str, pointer: *mut T, size: usize, val
     Ok(())
 }
 
-/// When a struct gains a field, its earlier sizes must pass too, with defaults for what they lack. The
-/// field must start beyond the old padding, or the size would not show it.
+/// Like [`sized`], for a struct that once had an `earlier` size. A host that has that gets the rest from `usual`.
+///
+/// A new field must start beyond the old padding, or the size would not show it.
+pub(crate) unsafe fn grown<T: Copy>(
+    name: &str,
+    pointer: *const T,
+    earlier: usize,
+    mut usual: T,
+) -> Result<T> {
+    // SAFETY: as for `sized`. The earlier struct is the start of the present one.
+    unsafe {
+        if column(name, pointer.cast::<usize>(), 1)?[0] != earlier {
+            return sized(name, pointer).copied();
+        }
+        std::ptr::copy_nonoverlapping(pointer.cast::<u8>(), (&raw mut usual).cast(), earlier);
+    }
+    Ok(usual)
+}
+
+/// Like [`initialise`], for such a struct.
+pub(crate) unsafe fn initialise_grown<T>(
+    name: &str,
+    pointer: *mut T,
+    size: usize,
+    earlier: usize,
+    value: T,
+) -> Result {
+    // SAFETY: as for `initialise`.
+    unsafe {
+        if size != earlier {
+            return initialise(name, pointer, size, value);
+        }
+        let bytes = buffer(name, pointer.cast::<u8>(), size)?;
+        std::ptr::copy_nonoverlapping((&raw const value).cast(), bytes.as_mut_ptr(), size);
+    }
+    Ok(())
+}
+
 fn check_size<T>(name: &str, size: usize) -> Result {
     if size == size_of::<T>() {
         return Ok(());

@@ -3,11 +3,13 @@
 use crate::ClawfinIndex;
 use crate::call::{ClawfinStatus, call};
 use crate::float_mode::StandardFloats;
-use crate::pointers::{buffer, column, fill, given};
+use crate::pointers::{buffer, column, fill, given, optional};
 use crate::shape::{ClawfinRay, ClawfinShape, mask};
-use crate::threads::spread;
+use crate::threads::{Library, spread};
 use clawfin::spatial::{Item, NearestHit, RayHit};
-use clawfin_host::{Error, Lists, Result, batch, neighbours, pairs};
+use clawfin_host::argument::Mask;
+use clawfin_host::origin::{Frame, Scene};
+use clawfin_host::{Error, Lists, Result, batch, calls, neighbours, pairs};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
@@ -184,6 +186,56 @@ pub unsafe extern "C" fn clawfin_index_neighbours(
         let run = || neighbours::lists(index, among, radius, mask(layers), capacity);
         let (lists, ranks) = spread(index.len(), run)?;
         answer(index.len(), starts, ("keys", keys, capacity), || Ok(lists), |&rank| ranks.key(rank))
+    })
+}
+
+/// Lists, for each item by rising key, the `count` others whose centres are nearest to its own and within `radius`, by
+/// distance and then key. `radius` may be INFINITY, and `starts` has room for one more than the number of items.
+///
+/// `seeking` is null, or has a mask for each item, of the layers that it looks for. `headings` is null, or has two numbers
+/// for each item: the direction about which it sees a cone of `angle` radians.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_index_nearest_neighbours(
+    index: Option<&ClawfinIndex>,
+    count: usize,
+    radius: f32,
+    seeking: *const u32,
+    headings: *const f32,
+    angle: f32,
+    starts: *mut usize,
+    found: *mut ClawfinNearestHit,
+    capacity: usize,
+) -> ClawfinStatus {
+    call(|| unsafe {
+        let index = given("index", index)?;
+        let (starts, found) =
+            (buffer("starts", starts, index.len() + 1)?, buffer("found", found, capacity)?);
+        let seeking = optional("seeking", seeking, index.len())?
+            .map(|all| all.iter().copied().map(Mask).collect());
+        let headings = optional("headings", headings.cast(), index.len())?.map(<[_]>::to_vec);
+        let scene = Scene { index, frame: Frame::default() };
+        let lists = calls::index::nearest_neighbours(
+            scene,
+            &Library,
+            count,
+            Some(radius),
+            seeking,
+            headings,
+            Some(angle),
+        )?;
+        fill(starts, lists.starts);
+        if lists.keys.len() > capacity {
+            return Err(Error::no_room("found", capacity, lists.keys.len() as u64));
+        }
+        fill(
+            found,
+            lists
+                .keys
+                .into_iter()
+                .zip(lists.distances)
+                .map(|(key, distance)| ClawfinNearestHit { key, distance }),
+        );
+        Ok(())
     })
 }
 

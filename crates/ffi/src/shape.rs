@@ -1,8 +1,10 @@
 //! Shapes, rays and layers, as C has them.
 
-use clawfin::BadValue;
+use crate::convert::ToC;
+use clawfin::physics::Part;
 use clawfin::spatial::{Ray, Rect, Shape};
-use clawfin_host::Result;
+use clawfin::{BadValue, check};
+use clawfin_host::{Result, table};
 
 /// The layers of an item that was given none: the first alone.
 #[allow(dead_code, reason = "only C uses it")]
@@ -26,6 +28,16 @@ pub struct ClawfinShape {
     pub kind: u32,
     pub a: [f32; 2],
     pub b: [f32; 2],
+    pub radius: f32,
+}
+
+/// One convex piece of a body: all that is within `radius` of its first `len` corners. A circle has one, a capsule two, and a
+/// polygon 3 to 8, in order either way round.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ClawfinPart {
+    pub corners: [[f32; 2]; 8],
+    pub len: u32,
     pub radius: f32,
 }
 
@@ -94,6 +106,35 @@ impl ClawfinShape {
 impl From<Rect> for ClawfinShape {
     fn from(Rect { min, max }: Rect) -> Self {
         Self { kind: CLAWFIN_SHAPE_RECT, a: min, b: max, radius: 0.0 }
+    }
+}
+
+impl ToC for Rect {
+    type C = ClawfinShape;
+
+    fn to_c(self) -> ClawfinShape {
+        self.into()
+    }
+}
+
+impl ClawfinPart {
+    pub(crate) fn read_all(parts: &[Self]) -> Result<Vec<Part>> {
+        let read = |(nth, part): (usize, &Self)| {
+            let len =
+                check(&format!("parts[{nth}].len"), part.len as usize, 1..=part.corners.len())?;
+            Ok(table::hull(&part.corners[..len], part.radius))
+        };
+        parts.iter().enumerate().map(read).collect()
+    }
+}
+
+impl ToC for Part {
+    type C = ClawfinPart;
+
+    fn to_c(self) -> ClawfinPart {
+        let (mut corners, len) = ([[0.0; 2]; _], self.corners().len());
+        corners[..len].copy_from_slice(self.corners());
+        ClawfinPart { corners, len: len as u32, radius: self.radius() }
     }
 }
 

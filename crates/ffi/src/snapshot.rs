@@ -1,9 +1,9 @@
-//! Snapshots of oceans and worlds.
+//! Snapshots of oceans.
 
 use crate::call::{ClawfinStatus, call};
 use crate::pointers::{column, copy_out, given, put_new};
 use crate::threads::spread;
-use crate::{ClawfinOcean, ClawfinOceanSnapshot, ClawfinWorld, ClawfinWorldSnapshot};
+use crate::{ClawfinOcean, ClawfinOceanSnapshot};
 use std::mem::MaybeUninit;
 
 /// Copies the whole state, settings included. It is fast enough to do at every step.
@@ -54,55 +54,5 @@ pub unsafe extern "C" fn clawfin_ocean_snapshot_from_bytes(
     snapshot: Option<&mut MaybeUninit<*mut ClawfinOceanSnapshot>>,
 ) -> ClawfinStatus {
     let read = || clawfin_host::saved::ocean(unsafe { column("bytes", bytes, len)? });
-    call(|| put_new("snapshot", snapshot, read))
-}
-
-/// Copies the whole state, settings included. It is fast enough to do at every step.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_snapshot(
-    world: Option<&ClawfinWorld>,
-    snapshot: Option<&mut MaybeUninit<*mut ClawfinWorldSnapshot>>,
-) -> ClawfinStatus {
-    call(|| put_new("snapshot", snapshot, || Ok(given("world", world)?.snapshot())))
-}
-
-/// Becomes the world of `snapshot`, which then goes on with the same bits. The backend stays.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_restore(
-    world: Option<&mut ClawfinWorld>,
-    snapshot: Option<&ClawfinWorldSnapshot>,
-) -> ClawfinStatus {
-    call(|| {
-        given("world", world)?.restore(given("snapshot", snapshot)?);
-        Ok(())
-    })
-}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_snapshot_free(snapshot: Option<Box<ClawfinWorldSnapshot>>) {
-    drop(snapshot);
-}
-
-/// Writes the snapshot as a file, which every host reads. `count` gets the number of its bytes.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn clawfin_world_snapshot_to_bytes(
-    snapshot: Option<&ClawfinWorldSnapshot>,
-    bytes: *mut u8,
-    capacity: usize,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> ClawfinStatus {
-    call(|| unsafe {
-        copy_out("bytes", &given("snapshot", snapshot)?.to_bytes(), bytes, capacity, count)
-    })
-}
-
-/// Reads such a file, of this release or an earlier one.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn clawfin_world_snapshot_from_bytes(
-    bytes: *const u8,
-    len: usize,
-    snapshot: Option<&mut MaybeUninit<*mut ClawfinWorldSnapshot>>,
-) -> ClawfinStatus {
-    let read = || Ok(ClawfinWorldSnapshot::from_bytes(unsafe { column("bytes", bytes, len)? })?);
     call(|| put_new("snapshot", snapshot, read))
 }

@@ -1,39 +1,20 @@
 //! The library's own threads. It starts none unless it is asked to.
 
 use crate::call::{ClawfinStatus, call};
-use clawfin::check;
-use clawfin_host::{Error, Kind, Result};
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::num::NonZero;
+use clawfin_host::workers::{WORTH_WAKING, Workers};
+use clawfin_host::{Pool, Result};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
-
-const MAX_THREADS: u32 = clawfin_host::MAX_THREADS as u32;
 
 static THREADS: Mutex<Threads> = Mutex::new(Threads { count: 1, pool: None });
 
 struct Threads {
     count: usize,
     /// `None` for the calling thread alone, and in a forked child until it needs one.
-    pool: Option<Arc<Pool>>,
+    pool: Option<Arc<Workers>>,
 }
 
 fn lock() -> MutexGuard<'static, Threads> {
     THREADS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Fields drop in order: the pool tells its threads to end, and then they are waited for.
-struct Pool {
-    pool: ThreadPool,
-    _threads: Joined,
-}
-
-struct Joined(Vec<JoinHandle<()>>);
-
-impl Drop for Joined {
-    fn drop(&mut self) {
-        self.0.drain(..).for_each(|thread| _ = thread.join());
-    }
 }
 
 /// Sets the number of threads that large jobs run on, for the whole library: up to 256, or 0 for one on
@@ -44,10 +25,7 @@ impl Drop for Joined {
 #[unsafe(no_mangle)]
 pub extern "C" fn clawfin_set_threads(threads: u32) -> ClawfinStatus {
     call(|| {
-        let count = match check("threads", threads, 0..=MAX_THREADS)? {
-            0 => thread::available_parallelism().map_or(1, NonZero::get),
-            threads => threads as usize,
-        };
+        let count = Workers::count(threads.into())?;
         #[cfg(unix)]
         fork::watch();
         let mut own = lock();
@@ -60,30 +38,28 @@ pub extern "C" fn clawfin_set_threads(threads: u32) -> ClawfinStatus {
 }
 
 /// New threads inherit this call's standard float mode.
-fn start(count: usize) -> Result<Arc<Pool>> {
-    let mut threads = Joined(Vec::new());
-    let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
-        threads.0.push(thread::Builder::new().name("clawfin".into()).spawn(|| worker.run())?);
-        Ok(())
-    });
-    let pool = builder.build().map_err(|error| {
-        Error::new(Kind::BadArgument, format!("cannot start {count} threads: {error}"))
-    })?;
-    // A thread that is starting sets up state for the whole process, which a fork must not copy half made.
-    pool.broadcast(|_| ());
-    Ok(Arc::new(Pool { pool, _threads: threads }))
+fn start(count: usize) -> Result<Arc<Workers>> {
+    Workers::start(count).map(Arc::new)
+}
+
+/// The library's threads, for the calls that every host shares.
+pub(crate) struct Library;
+
+impl Pool for Library {
+    fn run<T: Send>(&self, things: usize, job: impl FnOnce() -> T + Send) -> Result<T> {
+        Ok(spread(things, job))
+    }
 }
 
 /// Runs a job over this many things on the library's threads, if it has any and the job is worth them.
 pub(crate) fn spread<T: Send>(things: usize, job: impl FnOnce() -> T + Send) -> T {
-    const WORTH_WAKING: usize = 512;
     match (things >= WORTH_WAKING).then(pool).flatten() {
-        Some(shared) => shared.pool.install(job),
+        Some(shared) => shared.install(job),
         None => job(),
     }
 }
 
-fn pool() -> Option<Arc<Pool>> {
+fn pool() -> Option<Arc<Workers>> {
     let mut own = lock();
     if own.count > 1 && own.pool.is_none() {
         // A child that may not start threads gets the same results alone.

@@ -8,7 +8,7 @@
 #define ALL CLAWFIN_ALL_LAYERS
 #define SAME(array, type, ...) EXPECT(!memcmp(array, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__})))
 
-static uint64_t ocean_pin, classic_pin, world_pin;
+static uint64_t ocean_pin, classic_pin, world_pin, crowd_pin;
 
 static uint64_t end_ocean(ClawfinOcean *ocean) {
     uint64_t hash;
@@ -33,6 +33,11 @@ static void the_pinned_hashes_on_any_backend_and_thread_count(void) {
         OK(clawfin_set_threads(backend == CLAWFIN_BACKEND_GRID ? 3 : 1));
         EXPECT(end_ocean(pinned_ocean(backend, NULL)) == ocean_pin);
         EXPECT(end_world(pinned_world(backend)) == world_pin);
+        ClawfinCrowd *crowd = pinned_crowd(backend);
+        uint64_t hash;
+        OK(clawfin_crowd_hash(crowd, &hash));
+        EXPECT(hash == crowd_pin);
+        clawfin_crowd_free(crowd);
     }
     EXPECT(end_ocean(pinned_ocean(CLAWFIN_BACKEND_GRID, "preset = 'classic'")) == classic_pin);
 }
@@ -307,7 +312,8 @@ static void a_frame_below_zero_takes_no_time(void) {
 int main(int argc, char **argv) {
     FILE *pins = argc > 1 ? fopen(argv[1], "r") : NULL;
     EXPECT(pins);
-    EXPECT(fscanf(pins, "ocean %" SCNx64 " classic %" SCNx64 " world %" SCNx64, &ocean_pin, &classic_pin, &world_pin) == 3);
+    EXPECT(fscanf(pins, "ocean %" SCNx64 " classic %" SCNx64 " world %" SCNx64 " crowd %" SCNx64, &ocean_pin,
+                  &classic_pin, &world_pin, &crowd_pin) == 4);
     fclose(pins);
 
     void (*tests[])(void) = {
@@ -316,6 +322,9 @@ int main(int argc, char **argv) {
         large_passes_agree_and_a_crowd_is_only_counted,
         choices_assignment_and_pushing,
         an_ocean_reports_a_meal,
+        a_crowd_reports_its_events_and_columns,
+        a_world_reports_an_impact_and_takes_an_earlier_blueprint,
+        an_index_has_polygons_and_wraps,
         snapshots_go_through_bytes,
         a_frame_below_zero_takes_no_time,
         bad_arguments_are_named_and_change_nothing,

@@ -18,3 +18,9 @@
 // The scenes of tests/data/pins.txt, played to their ends.
 ClawfinOcean *pinned_ocean(uint32_t backend, const char *config);
 ClawfinWorld *pinned_world(uint32_t backend);
+ClawfinCrowd *pinned_crowd(uint32_t backend);
+
+// In engine.c.
+void a_crowd_reports_its_events_and_columns(void);
+void a_world_reports_an_impact_and_takes_an_earlier_blueprint(void);
+void an_index_has_polygons_and_wraps(void);

@@ -7,6 +7,7 @@ fn the_header_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
     let builder = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs"));
+    let builder = builder.with_src(concat!(env!("OUT_DIR"), "/calls.rs"));
     let (bindings, path) = (builder.generate().unwrap(), root.join("include/clawfin.h"));
     if std::env::var_os("CLAWFIN_WRITE_HEADER").is_some() {
         bindings.write_to_file(&path);

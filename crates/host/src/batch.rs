@@ -54,14 +54,23 @@ pub fn cast(
     layers: Option<u32>,
     limit: usize,
 ) -> Result<Lists<RayHit>> {
+    if count == 1 {
+        let (all, mut hits, mut lists) =
+            (index.casts(rays), vec![None; rays.len()], Lists::new(limit));
+        let found =
+            if let Some(layers) = layers { all.layers(layers) } else { all }.first(&mut hits);
+        found.map_err(|error| match error {
+            spatial::Error::BadRay { nth, flaw, .. } => {
+                Error::from(spatial::Error::BadQuery(flaw)).at("rays", nth)
+            }
+            other => other.into(),
+        })?;
+        hits.into_iter().enumerate().for_each(|(nth, hit)| lists.push(nth, hit.into_iter()));
+        return Ok(lists);
+    }
     each("rays", rays.len(), limit, |nth, hits| {
         let all = index.cast(rays[nth])?;
-        let cast = layers.map_or(all, |layers| all.layers(layers));
-        if count == 1 {
-            hits.extend(cast.first())
-        } else {
-            cast.all_into(hits)
-        }
+        layers.map_or(all, |layers| all.layers(layers)).all_into(hits);
         hits.truncate(count);
         Ok(())
     })

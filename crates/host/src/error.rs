@@ -1,9 +1,9 @@
 use clawfin::BadValue;
 use clawfin::file::BadFile;
-use clawfin::{ai, claw, fish, physics, spatial};
+use clawfin::{ai, claw, crowd, fish, physics, spatial};
 
 /// What a host's call gives.
-pub type Result<T = ()> = std::result::Result<T, Error>;
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// Why a call was refused.
 #[derive(Debug)]
@@ -41,6 +41,17 @@ impl Error {
         Self { needed: Some(needed), ..Self::new(Kind::NoRoom, message) }
     }
 
+    /// Puts `outer` before the name that the message starts with, or else before the message.
+    #[must_use]
+    pub fn within(self, outer: &str) -> Self {
+        let message = match self.message.strip_prefix('`') {
+            Some(rest) if rest.starts_with(['`', '[']) => format!("`{outer}{rest}"),
+            Some(rest) => format!("`{outer}.{rest}"),
+            None => format!("`{outer}`: {}", self.message),
+        };
+        Self { message, ..self }
+    }
+
     /// Says which entry of a batch is at fault.
     #[must_use]
     pub fn at(self, batch: &str, nth: usize) -> Self {
@@ -58,9 +69,8 @@ impl From<BadFile> for Error {
     fn from(error: BadFile) -> Self {
         Self::new(
             Kind::BadFile,
-            error.naming(
-                &[claw::FORMATS, clawfin::crowd::FORMATS, fish::FORMATS, physics::FORMATS].concat(),
-            ),
+            error
+                .naming(&[claw::FORMATS, crowd::FORMATS, fish::FORMATS, physics::FORMATS].concat()),
         )
     }
 }
@@ -85,6 +95,18 @@ impl From<physics::Error> for Error {
         match error {
             physics::Error::UnknownId(_) => Self::new(Kind::UnknownId, error),
             physics::Error::BadFile(cause) => cause.into(),
+            _ => Self::new(Kind::BadArgument, error),
+        }
+    }
+}
+
+impl From<crowd::Error> for Error {
+    fn from(error: crowd::Error) -> Self {
+        use crowd::Error::{BadFile, UnknownAgent, UnknownField, World};
+        match error {
+            UnknownAgent(_) | UnknownField(_) => Self::new(Kind::UnknownId, error),
+            BadFile(cause) => cause.into(),
+            World(cause) => cause.into(),
             _ => Self::new(Kind::BadArgument, error),
         }
     }

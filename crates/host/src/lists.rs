@@ -3,7 +3,7 @@
 use crate::short_sort::sort_each;
 use crate::{Error, Result};
 use clawfin::threads::Threads;
-use clawfin_simd::*;
+use clawfin_simd::LANES;
 
 /// Numbered lists, which are written out end to end.
 ///
@@ -50,7 +50,7 @@ impl<T> Lists<T> {
     }
 
     /// The number of entries in all the lists, which is the error if it is past the limit.
-    pub(crate) fn fitted(&self) -> std::result::Result<usize, u64> {
+    fn fitted(&self) -> std::result::Result<usize, u64> {
         usize::try_from(self.total).ok().filter(|&total| total <= self.limit).ok_or(self.total)
     }
 
@@ -75,7 +75,7 @@ impl<T> Lists<T> {
     }
 
     /// They must have fitted.
-    pub(crate) fn in_order(&self) -> Ordered<'_, T> {
+    fn in_order(&self) -> Ordered<'_, T> {
         let mut places = vec![Place::default(); self.count()];
         for (piece, own) in (0..).zip(&self.pieces) {
             let mut start = 0;
@@ -89,26 +89,6 @@ impl<T> Lists<T> {
 }
 
 impl Lists<u32> {
-    /// Adds list `nth`, with only the entries that are greater than `nth`.
-    #[inline]
-    pub(crate) fn push_later(&mut self, nth: u32, list: impl ExactSizeIterator<Item = u32>) {
-        let Piece { lists, entries } = &mut self.pieces[0];
-        let start = entries.len();
-        entries.extend(list);
-        let end = entries.len();
-        entries.extend([0; LANES]);
-        let mut len = 0;
-        dispatch!(simd => for at in (start..end).step_by(LANES) {
-            let some = u32x8::from_slice(simd, &entries[at..][..LANES]);
-            let later = some.simd_gt(u32x8::splat(simd, nth));
-            some.pack(later, &mut entries[start + len..][..LANES]);
-            len += later.to_bitmask().count_ones() as usize;
-        });
-        lists.push((nth as usize, len));
-        self.total += len as u64;
-        entries.truncate(if self.total <= self.limit as u64 { start + len } else { start });
-    }
-
     /// Sorts each list.
     pub(crate) fn sorted(mut self) -> Self {
         if self.fitted().is_ok() {
@@ -120,6 +100,15 @@ impl Lists<u32> {
         }
         self
     }
+}
+
+/// For each item, some others and the distances to them. List `n` runs from `starts[n]` up to `starts[n + 1]`.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "they are as in every host")]
+pub struct NearestLists {
+    pub starts: Vec<usize>,
+    pub keys: Vec<u64>,
+    pub distances: Vec<f32>,
 }
 
 /// Lists that fitted, by their numbers.
@@ -144,23 +133,7 @@ impl<T: Sync> Ordered<'_, T> {
     }
 
     /// Puts a `field` of every entry at the start of `column`, which must hold them.
-    pub fn write<U: Send>(&self, column: &mut [U], field: impl Fn(&T) -> U + Sync) {
-        self.write_numbered(column, |_, entry| field(entry));
-    }
-
-    /// Like [`write`](Self::write), into a new column.
-    pub fn column<U: Clone + Default + Send>(&self, field: impl Fn(&T) -> U + Sync) -> Vec<U> {
-        let mut column = vec![U::default(); self.total];
-        self.write(&mut column, field);
-        column
-    }
-
-    /// `field` gets the number of each entry's list too.
-    pub(crate) fn write_numbered<U: Send>(
-        &self,
-        mut column: &mut [U],
-        field: impl Fn(usize, &T) -> U + Sync,
-    ) {
+    pub fn write<U: Send>(&self, mut column: &mut [U], field: impl Fn(&T) -> U + Sync) {
         const LISTS_A_SHARE: usize = 4096;
         let share = |(nth, places): (usize, &[Place])| {
             let len = places.iter().map(|place| place.len as usize).sum();
@@ -170,16 +143,23 @@ impl<T: Sync> Ordered<'_, T> {
         Threads::for_jobs(shares.len()).for_each(&mut shares[..], 1, |shares| {
             for (first, column) in shares {
                 let mut at = 0;
-                for (nth, place) in (*first..).zip(&self.places[*first..]).take(LISTS_A_SHARE) {
+                for place in self.places[*first..].iter().take(LISTS_A_SHARE) {
                     let source = &self.pieces[place.piece as usize].entries[place.start..];
                     // The next list overwrites the excess. A loop whose length is rounded is predicted, so that
                     // the cache misses of several lists overlap.
                     let rounded = (place.len as usize).max(1).next_multiple_of(LANES);
                     let both = column[at..].iter_mut().zip(source).take(rounded);
-                    both.for_each(|(target, entry)| *target = field(nth, entry));
+                    both.for_each(|(target, entry)| *target = field(entry));
                     at += place.len as usize;
                 }
             }
         });
+    }
+
+    /// Like [`write`](Self::write), into a new column.
+    pub fn column<U: Clone + Default + Send>(&self, field: impl Fn(&T) -> U + Sync) -> Vec<U> {
+        let mut column = vec![U::default(); self.total];
+        self.write(&mut column, field);
+        column
     }
 }

@@ -1,9 +1,7 @@
-//! What the engine reports, as tables that a language turns into its own objects.
+//! What the two games report, as tables that a language turns into its own objects.
 
-use crate::Result;
 use clawfin::claw::{self, Doll, Machine};
 use clawfin::fish::{self, Fish, Player, PlayerId, Settings};
-use clawfin::physics::{self, Body, Motion, World};
 use clawfin::settings::{Field, Setting, Value};
 
 /// A record with these fields.
@@ -68,45 +66,6 @@ pub fn waters(settings: &Settings) -> Value {
     };
     let zones = Value::List(settings.rules.zones.iter().map(zone).collect());
     table([("bounds", settings.bounds.value()), ("zones", zones)])
-}
-
-/// One disc or arm of a world.
-pub fn body(world: &World, id: u64) -> Result<Value> {
-    let Motion { velocity, angle, spin, asleep, .. } = world.motion(id)?;
-    let Body { tag, position, radius, .. } =
-        world.bodies().get(id).ok_or(physics::Error::UnknownId(id))?;
-    Ok(table([
-        ("id", id.value()),
-        ("tag", tag.value()),
-        ("position", position.value()),
-        ("velocity", velocity.value()),
-        ("radius", radius.value()),
-        ("angle", angle.value()),
-        ("spin", spin.value()),
-        ("asleep", asleep.value()),
-    ]))
-}
-
-/// The id and the tag of each wall of a world.
-pub fn walls(world: &World) -> Value {
-    Value::List(
-        world
-            .walls()
-            .map(|wall| table([("id", wall.id.value()), ("tag", wall.tag.value())]))
-            .collect(),
-    )
-}
-
-/// A world's events.
-pub fn world_events(events: &[physics::Event]) -> Value {
-    let one = |event: &physics::Event| match event {
-        physics::Event::Began { ids, impulse, .. } => {
-            Some(table([kind("began"), ("ids", ids.value()), ("impulse", impulse.value())]))
-        }
-        physics::Event::Ended { ids, .. } => Some(table([kind("ended"), ("ids", ids.value())])),
-        _ => None,
-    };
-    Value::List(events.iter().filter_map(one).collect())
 }
 
 /// A machine's claws. A cable is its two ends.

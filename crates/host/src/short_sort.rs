@@ -4,7 +4,7 @@ use clawfin_simd::*;
 use std::sync::LazyLock;
 
 /// A longer list is sorted alone.
-const LONGEST: usize = 128;
+pub(crate) const LONGEST: usize = 128;
 
 /// For each length, the places to compare.
 static NETWORKS: LazyLock<Vec<Vec<[u8; 2]>>> =
@@ -12,7 +12,7 @@ static NETWORKS: LazyLock<Vec<Vec<[u8; 2]>>> =
 
 /// Sorts each of the lists that lie end to end in `entries`.
 pub(crate) fn sort_each(mut entries: &mut [u32], lens: impl IntoIterator<Item = usize>) {
-    let mut rows = [[0; LANES]; 2 * LONGEST];
+    let mut lanes = Group::default();
     let (mut group, mut count): ([&mut [u32]; LANES], _) = Default::default();
     for len in lens {
         let list = entries.split_off_mut(..len).expect("the lengths fit the entries");
@@ -23,28 +23,61 @@ pub(crate) fn sort_each(mut entries: &mut [u32], lens: impl IntoIterator<Item = 
         group[count] = list;
         count += usize::from(len > 1);
         if count == LANES {
-            sort_group(&mut group, &mut rows);
+            sort_group(&mut group, &mut lanes);
             count = 0;
         }
     }
     group[..count].iter_mut().for_each(|list| list.sort_unstable());
 }
 
-/// There is a row for every `u8`, so that the comparisons need no bounds checks.
-fn sort_group(lists: &mut [&mut [u32]; LANES], rows: &mut [[u32; LANES]; 2 * LONGEST]) {
-    let longest = lists.iter().map(|list| list.len()).max().unwrap_or(0);
-    rows[..longest].fill([u32::MAX; LANES]);
+fn sort_group(lists: &mut [&mut [u32]; LANES], group: &mut Group) {
     for (lane, list) in lists.iter().enumerate() {
-        rows.iter_mut().zip(list.iter()).for_each(|(row, &entry)| row[lane] = entry);
+        group.0.iter_mut().zip(list.iter()).for_each(|(row, &entry)| row[lane] = entry);
     }
-    let network = &NETWORKS[longest];
-    dispatch!(simd => for &places in network {
-        let [low, high] = places.map(usize::from);
-        let (a, b) = (u32x8::from_slice(simd, &rows[low]), u32x8::from_slice(simd, &rows[high]));
-        (rows[low], rows[high]) = (a.min(b).to_array(), a.max(b).to_array());
-    });
+    group.sort(lists.each_ref().map(|list| list.len() as u32));
     for (lane, list) in lists.iter_mut().enumerate() {
-        list.iter_mut().zip(&*rows).for_each(|(entry, row)| *entry = row[lane]);
+        list.iter_mut().zip(group.list(lane)).for_each(|(place, entry)| *place = entry);
+    }
+}
+
+/// Eight lists side by side. There is a row for every `u8`, so that nothing needs a bounds check. Two more keep groups that
+/// follow each other out of the same sets of the cache.
+#[repr(align(32))]
+pub(crate) struct Group([[u32; LANES]; 258]);
+
+impl Default for Group {
+    fn default() -> Self {
+        Self([[0; _]; _])
+    }
+}
+
+impl Group {
+    #[inline]
+    pub(crate) fn set(&mut self, lane: usize, place: u8, entry: u32) {
+        self.0[usize::from(place)][lane] = entry;
+    }
+
+    /// Sorts lists of these lengths, none of which is over [`LONGEST`].
+    pub(crate) fn sort(&mut self, lens: [u32; LANES]) {
+        let (rows, longest) = (&mut self.0, lens.into_iter().max().unwrap_or(0) as usize);
+        let network = &NETWORKS[longest];
+        dispatch!(simd => {
+            let (lens, last) = (u32x8::from_slice(simd, &lens), u32x8::splat(simd, u32::MAX));
+            for (place, row) in (0..).zip(&mut rows[..longest]) {
+                *row = lens.simd_gt(u32x8::splat(simd, place)).select(u32x8::from_slice(simd, row), last).to_array();
+            }
+            for &places in network {
+                let [low, high] = places.map(usize::from);
+                let (a, b) = (u32x8::from_slice(simd, &rows[low]), u32x8::from_slice(simd, &rows[high]));
+                (rows[low], rows[high]) = (a.min(b).to_array(), a.max(b).to_array());
+            }
+        });
+    }
+
+    /// One list, and then padding.
+    #[inline]
+    pub(crate) fn list(&self, lane: usize) -> impl Iterator<Item = u32> {
+        self.0.iter().map(move |row| row[lane % LANES])
     }
 }
 

@@ -1,11 +1,12 @@
-//! Shapes, blueprints and joints from tables, for languages that write those more easily than builders.
+//! Numbers, shapes, goals and orders from the plain values that a language writes them as.
 
 use crate::origin::{Point, Precise};
 use clawfin::BadValue;
+use clawfin::crowd::{Goal, Order};
 use clawfin::fish::PlayerId;
-use clawfin::physics::{Blueprint, Joint};
+use clawfin::physics::Part;
 use clawfin::settings::{Field, Setting, Value, set_fields};
-use clawfin::spatial::Shape;
+use clawfin::spatial::{Rect, Shape};
 use std::time::Duration;
 
 type Result<T> = std::result::Result<T, BadValue>;
@@ -58,29 +59,39 @@ pub fn player_id(value: &Value) -> Result<PlayerId> {
     id.ok_or_else(|| value.refuse("the id that joining gave, such as \"player1\""))
 }
 
-fn flag(value: &Value) -> Result<bool> {
+pub(crate) fn flag(value: &Value) -> Result<bool> {
     let mut flag = false;
     flag.set(value, &()).map(|()| flag)
 }
 
 /// The entries of a table whose names are all known.
-struct Entries<'a>(&'a [Field]);
+pub(crate) struct Entries<'a>(&'a [Field]);
 
 impl<'a> Entries<'a> {
-    fn new(table: &'a Value, known: &[&str]) -> Result<Self> {
+    pub(crate) fn new(table: &'a Value, known: &[&str]) -> Result<Self> {
         set_fields(table, known, |_, _| Ok(()))?;
         Ok(Self(if let Value::Table(fields) = table { fields } else { &[] }))
     }
 
+    pub(crate) fn raw(&self, name: &str) -> Option<&'a Value> {
+        self.0.iter().find(|field| field.name == name).map(|field| &field.value)
+    }
+
     fn get<T>(&self, name: &str, read: impl Fn(&Value) -> Result<T>) -> Result<Option<T>> {
-        let field = self.0.iter().find(|field| field.name == name);
-        field.map(|field| read(&field.value).map_err(|refusal| refusal.within(name))).transpose()
+        self.raw(name).map(|value| read(value).map_err(|refusal| refusal.within(name))).transpose()
+    }
+
+    fn need<T>(&self, name: &str, read: impl Fn(&Value) -> Result<T>) -> Result<T> {
+        self.get(name, read)?.ok_or_else(|| BadValue::new(name, format_args!("missing"), "given"))
     }
 }
 
-/// `{centre, radius}`, `{min, max}` or `{from, to, radius}`. Without a radius, a point or a segment.
+/// `{centre, radius}`, `{min, max}` or `{from, to, radius}`. Without a radius, a point or a segment. Two numbers are a point too.
 pub fn shape(table: &Value) -> Result<Precise> {
     const ZERO: [f32; 2] = [0.0; 2];
+    if let Value::List(_) = table {
+        return Ok(Precise::circle(point(table)?, 0.0));
+    }
     let entries = Entries::new(table, &["centre", "min", "max", "from", "to", "radius"])?;
     let [centre, min, max, from, to] =
         ["centre", "min", "max", "from", "to"].map(|name| entries.get(name, point));
@@ -99,56 +110,77 @@ pub fn shape(table: &Value) -> Result<Precise> {
     }
 }
 
-/// `thing`, changed as a table says. Its keys are the names of [`Blueprint`]'s methods.
-pub fn blueprint(mut thing: Blueprint, table: &Value) -> Result<Blueprint> {
-    type Change = fn(Blueprint, &Value) -> Result<Blueprint>;
-    let changes: [(&str, Change); _] = [
-        ("tag", |thing, value| Ok(thing.tag(whole(value, u64::MAX)?))),
-        ("mass", |thing, value| Ok(thing.mass(number(value)?))),
-        ("velocity", |thing, value| Ok(thing.velocity(vector(value)?))),
-        ("spin", |thing, value| Ok(thing.spin(number(value)?))),
-        ("damping", |thing, value| {
-            vector(value).map(|[linear, angular]| thing.damping(linear, angular))
-        }),
-        ("friction", |thing, value| Ok(thing.friction(number(value)?))),
-        ("rolling_resistance", |thing, value| Ok(thing.rolling_resistance(number(value)?))),
-        ("restitution", |thing, value| Ok(thing.restitution(number(value)?))),
-        ("layers", |thing, value| Ok(thing.layers(mask(value)?))),
-        ("meets", |thing, value| Ok(thing.meets(mask(value)?))),
-        ("kinematic", |thing, value| Ok(if flag(value)? { thing.kinematic() } else { thing })),
-        ("sensor", |thing, value| Ok(if flag(value)? { thing.sensor() } else { thing })),
-    ];
-    let entries = Entries::new(table, &changes.map(|(name, _)| name))?;
-    for (name, change) in changes {
-        thing = entries.get(name, |value| change(thing.clone(), value))?.unwrap_or(thing);
+/// `{min, max}`.
+pub(crate) fn rect(table: &Value) -> Result<Rect> {
+    let entries = Entries::new(table, &["min", "max"])?;
+    Ok(Rect::new(entries.need("min", vector)?, entries.need("max", vector)?))
+}
+
+/// A shape, or `{corners, radius}`.
+pub(crate) fn part(table: &Value) -> crate::Result<Part> {
+    let has_corners =
+        matches!(table, Value::Table(all) if all.iter().any(|it| it.name == "corners"));
+    if !has_corners {
+        return Ok(shape(table)?.rounded()?.into());
     }
-    Ok(thing)
+    let entries = Entries::new(table, &["corners", "radius"])?;
+    let corners = entries.need("corners", |value| match value {
+        Value::List(list) => list.iter().map(point).collect::<Result<Vec<_>>>(),
+        _ => Err(value.refuse("a list of points")),
+    })?;
+    Ok(hull(&Precise::corners(&corners)?, entries.get("radius", number)?.unwrap_or(0.0)))
 }
 
-/// `{at, limits, colliding}`, of which the first is needed.
-pub fn hinge(table: &Value) -> Result<Joint> {
-    let entries = Entries::new(table, &["at", "limits", "colliding"])?;
-    let at = needed("at", entries.get("at", vector)?)?;
-    let hinge = match entries.get("limits", vector)? {
-        Some([lower, upper]) => Joint::limited_hinge(at, lower, upper),
-        None => Joint::hinge(at),
+/// All that is within `radius` of a point, a segment or a polygon.
+pub fn hull(corners: &[[f32; 2]], radius: f32) -> Part {
+    match *corners {
+        [centre] => Shape::circle(centre, radius).into(),
+        [from, to] => Shape::capsule(from, to, radius).into(),
+        _ => Part::polygon(corners).rounded(radius),
+    }
+}
+
+/// A point, a shape, or a list of those.
+pub(crate) fn goal(value: &Value) -> crate::Result<Goal> {
+    let place = |value: &Value| match value {
+        Value::Table(_) | Value::List(_) => shape(value)?.rounded(),
+        _ => Err(value.refuse("a point, a shape, or a list of those").into()),
     };
-    colliding(hinge, &entries)
+    match value {
+        Value::List(all)
+            if matches!(all.first(), None | Some(Value::List(_) | Value::Table(_))) =>
+        {
+            Ok(Goal::nearest_of(all.iter().map(place).collect::<crate::Result<Vec<_>>>()?))
+        }
+        _ => place(value).map(Goal::area),
+    }
 }
 
-/// `{from, to, length, colliding}`, of which the last may be left out.
-pub fn cable(table: &Value) -> Result<Joint> {
-    let entries = Entries::new(table, &["from", "to", "length", "colliding"])?;
-    let [from, to] = ["from", "to"].map(|name| needed(name, entries.get(name, vector)?));
-    colliding(Joint::cable(from?, to?, needed("length", entries.get("length", number)?)?), &entries)
+/// A word, or a table whose one entry has the order's point or field.
+pub(crate) fn order(value: &Value) -> Result<Order> {
+    let id = |value: &Value| whole(value, u64::MAX);
+    let order = match value {
+        Value::Table(fields) if fields.len() == 1 => {
+            let entries = Entries::new(value, &["go_to", "follow", "chase_or_follow"])?;
+            let point = entries.get("go_to", vector)?.map(Order::GoTo);
+            let field = entries.get("follow", id)?.map(Order::Follow);
+            point.or(field).or(entries.get("chase_or_follow", id)?.map(Order::ChaseOrFollow))
+        }
+        _ => named(value, &[("hold", Order::Hold), ("chase", Order::Chase), ("flee", Order::Flee)])
+            .ok(),
+    };
+    let expected = "\"hold\", \"chase\" or \"flee\", or just one of the entries `go_to`, `follow` and `chase_or_follow`";
+    order.ok_or_else(|| value.refuse(expected))
 }
 
-fn colliding(joint: Joint, entries: &Entries<'_>) -> Result<Joint> {
-    Ok(entries.get("colliding", flag)?.map_or(joint, |collides| joint.colliding(collides)))
-}
-
-fn needed<T>(name: &str, found: Option<T>) -> Result<T> {
-    found.ok_or_else(|| BadValue::new(name, format_args!("missing"), "given"))
+/// The variant whose name this is, in lower case.
+pub(crate) fn named<T: Copy>(value: &Value, all: &[(&str, T)]) -> Result<T> {
+    let found = all.iter().find(|(name, _)| *value == Value::Text(name.to_lowercase()));
+    found.map(|&(_, variant)| variant).ok_or_else(|| {
+        let names: Vec<_> =
+            all.iter().map(|(name, _)| format!("{:?}", name.to_lowercase())).collect();
+        value.refuse(format!("one of {}", names.join(", ")))
+    })
 }
 
 /// The length of a frame. One below zero takes no time: a browser stamps its first frame with a moment that can

@@ -110,6 +110,28 @@ pub(crate) fn points<T: Element + Copy>(
     Ok([0, 1].map(|axis| rows.iter().map(|row| row[axis]).collect()))
 }
 
+/// The rows of an array of shape (n, 2).
+pub(crate) fn point_rows(name: &str, given: &Given<'_>) -> Result<Vec<[f64; 2]>> {
+    let array = converted(checked(name, given, b"fiu", &[&[None, Some(2)]])?)?;
+    Ok(elements(&array)?.as_chunks().0.to_vec())
+}
+
+/// All of an array of integers that has one of these shapes, and the length of a row if it has rows.
+pub(crate) fn integers(
+    name: &str,
+    given: &Given<'_>,
+    shapes: &[&[Option<usize>]],
+) -> Result<(Vec<i64>, Option<usize>)> {
+    let array = checked(name, given, b"iu", shapes)?;
+    check(&format!("{name}.size"), array.len(), 0..=MAX_ROWS)?;
+    let (width, is_unsigned) = (array.shape().get(1).copied(), array.dtype().kind() == b'u');
+    let all = elements(&converted::<i64>(array)?)?.to_vec();
+    if let Some(nth) = all.iter().position(|&whole| is_unsigned && whole < 0) {
+        check(&format!("{name}[{nth}]"), all[nth].cast_unsigned(), 0..=i64::MAX.cast_unsigned())?;
+    }
+    Ok((all, width))
+}
+
 /// Where to put a fish of this radius.
 pub(crate) fn place(given: &Given<'_>, radius: f32) -> Result<[f32; 2]> {
     vector("position", given)?;

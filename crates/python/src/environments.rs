@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 
 /// A batch of one game's environments, each of which has played the actions of its episode.
 #[pyclass(module = "clawfin._native")]
-pub(crate) struct Environments(Game);
+pub(crate) struct Environments(Game, Option<usize>);
 
 enum Game {
     Claw(Batch<ClawEnv>),
@@ -33,16 +33,33 @@ macro_rules! either {
 #[pymethods]
 impl Environments {
     #[new]
-    fn new(py: Python<'_>, game: &str, episodes: Vec<(Given<'_>, Vec<u32>)>) -> Result<Self> {
+    #[pyo3(signature = (game, episodes, max_steps=None))]
+    fn new(
+        py: Python<'_>,
+        game: &str,
+        episodes: Vec<(Given<'_>, Vec<u32>)>,
+        max_steps: Option<usize>,
+    ) -> Result<Self> {
         let episodes = episodes
             .iter()
             .map(|(seed, actions)| Ok((whole("seed", seed, u64::MAX)?, &actions[..])));
         let episodes: Vec<_> = episodes.collect::<Result<_>>()?;
-        work(py, as_bodies(episodes.len()), || match game {
-            "claw" => Ok(Self(Game::Claw(Batch::replay(&episodes)?))),
-            "fish" => Ok(Self(Game::Fish(Batch::replay(&episodes)?))),
+        let mut own = work(py, as_bodies(episodes.len()), || match game {
+            "claw" => Result::Ok(Game::Claw(Batch::replay(&episodes)?)),
+            "fish" => Ok(Game::Fish(Batch::replay(&episodes)?)),
             _ => Err(BadValue::new("game", game, "\"claw\" or \"fish\"").into()),
-        })?
+        })??;
+        either!(&mut own, |batch| batch.set_max_steps(max_steps.unwrap_or(usize::MAX)))?;
+        Ok(Self(own, max_steps))
+    }
+
+    /// Starts another episode in some of them. Each entry is an environment's place, and a seed.
+    fn reset(&mut self, py: Python<'_>, seeds: Vec<(usize, Given<'_>)>) -> Result {
+        let seeds = seeds.iter().map(|(nth, seed)| Ok((*nth, whole("seed", seed, u64::MAX)?)));
+        let seeds: Vec<_> = seeds.collect::<Result<_>>()?;
+        let reset =
+            |&(nth, seed): &(usize, u64)| either!(&mut self.0, |batch| batch.reset(nth, seed));
+        Ok(work(py, 0, || seeds.iter().try_for_each(reset))??)
     }
 
     #[classattr]
@@ -96,7 +113,7 @@ impl Environments {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
         let game = if matches!(self.0, Game::Claw(_)) { "claw" } else { "fish" };
         let episodes: Vec<_> = either!(&self.0, |batch| batch.episodes().collect());
-        Ok((py.get_type::<Self>(), (game, episodes)).into_bound_py_any(py)?)
+        Ok((py.get_type::<Self>(), (game, episodes, self.1)).into_bound_py_any(py)?)
     }
 }
 

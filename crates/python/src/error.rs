@@ -36,7 +36,7 @@ macro_rules! raises {
 
 raises! {
     PyErr => |error| Self(error),
-    PyBorrowError => |_| Self(PyRuntimeError::new_err("another thread is changing this ocean")),
+    PyBorrowError => |_| Self(PyRuntimeError::new_err("another thread is changing the owner of this index")),
     BadValue => |error| Error::from(error).into(),
     spatial::Error => |error| Error::from(error).into(),
     fish::Error => |error| Error::from(error).into(),

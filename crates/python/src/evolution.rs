@@ -1,6 +1,7 @@
 use crate::error::Result;
+use crate::outputs::deliver;
 use crate::threads::interruptible;
-use crate::values::{self, Given, keywords, named, pickled, whole, write};
+use crate::values::{self, Given, keywords, named, pickled, whole};
 use clawfin::BadValue;
 use clawfin::settings::{Setting, Value};
 use clawfin_host::record::table;
@@ -45,7 +46,7 @@ impl Evolution {
                 ("arena", arena.clone()),
             ])
         });
-        write(py, &Value::List(trials.collect()))
+        deliver(py, Value::List(trials.collect()))
     }
 
     /// Takes the `fitness` of each trial, in their order, and breeds the next generation.
@@ -70,7 +71,7 @@ impl Evolution {
 
     /// The settings in force, in full.
     fn settings<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &self.0.settings().value())
+        deliver(py, self.0.settings().value())
     }
 
     /// How each generation so far did.
@@ -80,7 +81,7 @@ impl Evolution {
 
     /// The best genes of the last generation that was played.
     fn winner<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &self.best()?.value())
+        deliver(py, self.best()?.value())
     }
 
     /// The winner as a settings file, for `clawfin fish --config`.
@@ -137,8 +138,8 @@ fn changed<T: Default + Setting<Limits = ()>>(name: &str, given: &Given<'_>) -> 
 fn described<'py>(py: Python<'py>, generation: &Generation) -> Result<Given<'py>> {
     let Generation { best, best_score, mean_score, .. } = *generation;
     let [best_score, mean_score] = [best_score, mean_score].map(Value::Double);
-    write(
+    deliver(
         py,
-        &table([("best", best.value()), ("best_score", best_score), ("mean_score", mean_score)]),
+        table([("best", best.value()), ("best_score", best_score), ("mean_score", mean_score)]),
     )
 }

@@ -1,20 +1,20 @@
 use crate::arrays;
 use crate::error::Result;
+use crate::given::{optional, read};
 use crate::lists::{self, room};
-use crate::threads::work;
-use crate::values::{Given, index_on, mask, number, whole_or};
+use crate::threads::{Detached, work};
+use crate::values::{Given, index_on, made, mask, number, whole_or};
 use clawfin::spatial;
-use clawfin_host::origin::{Frame, Geometry, Scene};
+use clawfin_host::calls::{self, types::NearestLists};
+use clawfin_host::origin::{Editing, Frame, Geometry, Scene};
 use clawfin_host::{Error, Kind, batch, neighbours, pairs};
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
 /// Shapes that can be searched by place. Touching counts as overlapping.
 ///
 /// `shapes` is either centres, of shape (n, 2), or boxes, of shape (n, 4): least x and y, then greatest. Centres
-/// are points, or circles if there are `radii`: one each, or one for all. An item's key is its row. `layers` has
-/// a mask of 32 bits for each. `backend` is "grid", "rtree" or "brute", and changes no answer.
+/// are points, or circles if there are `radii`: one each, or one for all. An item's key is its row, and
+/// `insert` and `insert_polygon` add other shapes. `layers` has a mask of 32 bits for each. `backend` is "grid", "rtree" or "brute", and changes no answer.
 ///
 /// Coordinates that are far from zero, such as a map's, are measured from an origin among them. A query is refused
 /// where 32-bit floats are still too coarse for it.
@@ -33,7 +33,16 @@ pub(crate) trait Game: Send + Sync {
 }
 
 impl Index {
-    fn read<T>(&self, py: Python<'_>, read: impl FnOnce(Scene<'_>) -> Result<T>) -> Result<T> {
+    pub(crate) fn editing(&mut self) -> Result<Editing<'_>> {
+        let Source::Own(index, frame) = &mut self.0 else { return Err(borrowed("change").into()) };
+        Ok(Editing { index, frame: Some(frame) })
+    }
+
+    pub(crate) fn read<T>(
+        &self,
+        py: Python<'_>,
+        read: impl FnOnce(Scene<'_>) -> Result<T>,
+    ) -> Result<T> {
         match &self.0 {
             Source::Own(index, frame) => read(Scene { index, frame: *frame }),
             Source::Game(game) => read(Scene::of_game((*game.index(py)?).as_ref())),
@@ -238,49 +247,44 @@ impl Index {
         lists::hits(py, hits, frame)
     }
 
-    fn __len__(&self, py: Python<'_>) -> Result<usize> {
-        self.read(py, |scene| Ok(scene.index.len()))
-    }
-
-    /// The arguments of a pickle are measured from this origin.
-    fn __getstate__(&self, py: Python<'_>) -> Result<[f64; 4]> {
-        let Frame { origin: [x, y], error, detail, .. } = self.read(py, |scene| Ok(scene.frame))?;
-        Ok([x, y, error, detail])
-    }
-
-    #[pyo3(signature = (state, /))]
-    fn __setstate__(&mut self, state: [f64; 4]) -> Result {
-        let Source::Own(_, frame) = &mut self.0 else { return Err(borrowed("change").into()) };
-        let [x, y, error, detail] = state;
-        *frame = Frame { origin: [x, y], error, detail, ..*frame };
-        Ok(())
-    }
-
-    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        let Source::Own(index, _) = &self.0 else { return Err(borrowed("pickle").into()) };
-        let mut items: Vec<_> = index.iter().collect();
-        items.sort_unstable_by_key(|item| item.key());
-        let (shapes, radii) = if index.has_only_circles() {
-            let centres = items.iter().flat_map(|item| item.centre()).collect();
-            (
-                arrays::rows(py, centres, 2)?,
-                Some(arrays::column(py, items.iter().map(|item| item.radius()))),
-            )
-        } else {
-            let boxes =
-                items.iter().map(|item| item.shape().bounds()).flat_map(|own| [own.min, own.max]);
-            (arrays::rows(py, boxes.flatten().collect(), 4)?, None)
-        };
-        let layers =
-            index.layers().map(|_| arrays::column(py, items.iter().map(|item| item.layers())));
-        let keywords = PyDict::new(py);
-        keywords
-            .set_item("layers", layers)
-            .and(keywords.set_item("backend", index.backend_name()))?;
-        Ok(((shapes, radii), keywords).into_bound_py_any(py)?)
+    /// Lists, for each item by rising key, the `count` others whose centres are nearest to its own, by distance and then key.
+    ///
+    /// They are within `radius`, or else at any distance. `seeking` has a mask for each item, of the layers that it looks
+    /// for. `headings` has a direction for each, about which it sees a cone of `angle` radians.
+    #[pyo3(signature = (count, radius=None, seeking=None, headings=None, angle=None))]
+    fn nearest_neighbours<'py>(
+        &self,
+        count: Given<'py>,
+        radius: Option<Given<'_>>,
+        seeking: Option<Given<'_>>,
+        headings: Option<Given<'_>>,
+        angle: Option<Given<'_>>,
+    ) -> Result<Given<'py>> {
+        let (py, count, radius) =
+            (count.py(), read("count", &count)?, optional("radius", &radius)?);
+        let (seeking, headings) =
+            (optional("seeking", &seeking)?, optional("headings", &headings)?);
+        let angle = optional("angle", &angle)?;
+        let NearestLists { starts, keys, distances } = self.read(py, |own| {
+            Ok(calls::index::nearest_neighbours(
+                own,
+                &Detached(py),
+                count,
+                radius,
+                seeking,
+                headings,
+                angle,
+            )?)
+        })?;
+        let starts = arrays::column(py, starts.into_iter().map(|start| start as i64));
+        let keys = arrays::column(py, keys.into_iter().map(u64::cast_signed));
+        made(py, "NearestLists", (starts, keys, arrays::column(py, distances)))
     }
 }
 
-fn borrowed(verb: &str) -> Error {
-    Error::new(Kind::BadArgument, format!("this index belongs to an ocean; {verb} that instead"))
+pub(crate) fn borrowed(verb: &str) -> Error {
+    Error::new(
+        Kind::BadArgument,
+        format!("this index belongs to an ocean, a world or a crowd; {verb} that instead"),
+    )
 }

@@ -7,18 +7,16 @@ use crate::values::{Given, made, whole_or};
 use clawfin::spatial::{NearestHit, RayHit};
 use clawfin_host::origin::Frame;
 use clawfin_host::pairs::Pairs;
-use clawfin_host::{Lists, Ordered};
+use clawfin_host::{Lists, MAX_RESULTS, Ordered};
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn};
 use pyo3::prelude::*;
 
-/// The usual limit on the entries of a result, which then takes half a gigabyte or more.
-const LIMIT: u64 = 1 << 26;
 /// To copy this many costs about what one body does in a pass.
 const ELEMENTS_A_BODY: usize = 32;
 
 pub(crate) fn room(limit: Option<Given<'_>>) -> Result<usize> {
-    Ok(whole_or("limit", limit, LIMIT)?.try_into().unwrap_or(usize::MAX))
+    Ok(whole_or("limit", limit, MAX_RESULTS as u64)?.try_into().unwrap_or(usize::MAX))
 }
 
 pub(crate) fn pairs(py: Python<'_>, pairs: Pairs) -> Result<Given<'_>> {

@@ -1,10 +1,9 @@
 use crate::arrays;
 use crate::error::Result;
+use crate::outputs::deliver;
 use crate::policy::Policy;
 use crate::threads::{repeat, work};
-use crate::values::{
-    self, Given, claw_number, index_on, keywords, number, pickled, whole_or, write,
-};
+use crate::values::{self, Given, claw_number, index_on, keywords, number, pickled, whole_or};
 use clawfin::claw::{self, Snapshot};
 use clawfin::settings::Setting;
 use clawfin_host::{Events, record, settings};
@@ -73,17 +72,17 @@ impl Machine {
 
     /// The settings in force, in full.
     fn settings<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &self.0.settings().value())
+        deliver(py, self.0.settings().value())
     }
 
     /// The claws, from the left.
     fn claws<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &record::claws(&self.0))
+        deliver(py, record::claws(&self.0))
     }
 
     /// What happened in the last `step`, tick by tick. A tick has prizes, then the tries that ended, then new dolls.
     fn events<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &record::machine_events(self.1.all()?))
+        deliver(py, record::machine_events(self.1.all()?))
     }
 
     /// The number of ticks so far.
@@ -149,6 +148,11 @@ impl Machine {
     /// A hash of the state, which is the same in every host.
     fn hash(&self, py: Python<'_>) -> Result<u64> {
         work(py, self.size(), || self.0.hash())
+    }
+
+    /// The cabinet, the dolls and the claws as lines and circles, in the form that `World.debug_draw` gives.
+    fn debug_draw<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
+        deliver(py, work(py, 0, || clawfin_host::calls::world::debug_draw(self.0.world(), None))??)
     }
 
     /// The whole state, and perhaps that of a policy, as a file that `clawfin claw --load` reads too.

@@ -1,9 +1,10 @@
 use crate::arrays;
 use crate::error::Result;
 use crate::index::{Game, Index, Source};
+use crate::outputs::deliver;
 use crate::threads::{repeat, work};
 use crate::values::{
-    self, Given, index_on, keywords, named, number, pickled, vector, whole, whole_or, write,
+    self, Given, index_on, keywords, named, number, pickled, vector, whole, whole_or,
 };
 use clawfin::fish::{self, PlayerId, Settings};
 use clawfin::settings::Setting;
@@ -59,7 +60,7 @@ impl Ocean {
 
     /// The settings in force, in full.
     fn settings<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &self.0.settings().value())
+        deliver(py, self.0.settings().value())
     }
 
     /// Each id, which no other fish has had or will have.
@@ -113,7 +114,7 @@ impl Ocean {
 
     /// What happened in the last `step`, tick by tick. A tick has meals, then deaths, then newcomers.
     fn events<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
-        write(py, &record::ocean_events(self.1.all()?))
+        deliver(py, record::ocean_events(self.1.all()?))
     }
 
     /// The fish with this id, unless it is gone.
@@ -121,19 +122,19 @@ impl Ocean {
         self.0
             .fish()
             .get(id(&fish)?)
-            .map(|found| write(fish.py(), &record::fish(&found)))
+            .map(|found| deliver(fish.py(), record::fish(&found)))
             .transpose()
     }
 
     /// The player with this id, alive or not, unless they have left.
     fn player<'py>(&self, player: Given<'py>) -> Result<Option<Given<'py>>> {
         let found = self.0.player(player_id(&player)?);
-        found.map(|found| write(player.py(), &record::player(found))).transpose()
+        found.map(|found| deliver(player.py(), record::player(found))).transpose()
     }
 
     /// Everyone who has joined, and has not left.
     fn players<'py>(&self, py: Python<'py>) -> Result<Vec<Given<'py>>> {
-        self.0.players().iter().map(|player| write(py, &record::player(player))).collect()
+        self.0.players().iter().map(|player| deliver(py, record::player(player))).collect()
     }
 
     /// Adds a fish, and returns its id.
@@ -179,7 +180,7 @@ impl Ocean {
     #[pyo3(signature = (*, tag=None))]
     fn join<'py>(&mut self, py: Python<'py>, tag: Option<Given<'_>>) -> Result<Given<'py>> {
         let tag = whole_or("tag", tag, 0)?;
-        write(py, &record::player_id(self.edit(py, |ocean| ocean.join(tag))?))
+        deliver(py, record::player_id(self.edit(py, |ocean| ocean.join(tag))?))
     }
 
     /// Adds a player at this place and size, and returns their id.
@@ -192,9 +193,9 @@ impl Ocean {
     ) -> Result<Given<'py>> {
         let (size, tag) = (number("radius", &radius)?, whole_or("tag", tag, 0)?);
         let at = arrays::place(&position, size)?;
-        write(
+        deliver(
             position.py(),
-            &record::player_id(self.edit(position.py(), |ocean| ocean.join_at(at, size, tag))?),
+            record::player_id(self.edit(position.py(), |ocean| ocean.join_at(at, size, tag))?),
         )
     }
 

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::values::{Given, whole};
 use clawfin::threads::{self, WORTH_SHARING};
-use clawfin_host::MAX_THREADS;
+use clawfin_host::{Error, Kind, MAX_THREADS};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -69,6 +69,20 @@ pub(crate) fn work<T: Send>(
     job: impl FnOnce() -> T + Send,
 ) -> Result<T> {
     pool_for(bodies).map(|pool| py.detach(|| within(pool, job)))
+}
+
+/// The package's threads, for the calls that every host shares.
+pub(crate) struct Detached<'py>(pub(crate) Python<'py>);
+
+impl clawfin_host::Pool for Detached<'_> {
+    fn run<T: Send>(
+        &self,
+        things: usize,
+        job: impl FnOnce() -> T + Send,
+    ) -> clawfin_host::Result<T> {
+        work(self.0, things, job)
+            .map_err(|raised| Error::new(Kind::BadArgument, PyErr::from(raised)))
+    }
 }
 
 /// Calls `tick` so many times, or until Ctrl-C.

@@ -1,4 +1,4 @@
-//! Between Python's values and the engine's.
+//! Python's values as the engine's.
 
 use crate::error::{Raised, Result};
 use clawfin::BadValue;
@@ -20,10 +20,21 @@ const MAX_DEPTH: usize = 8;
 const MAX_VALUES: usize = 1 << 20;
 
 pub(crate) fn read(name: &str, given: &Given<'_>) -> Result<Value> {
-    read_within(name, given, MAX_DEPTH, &mut { MAX_VALUES })
+    read_within(name, given, |number| Value::Number(number as f32), MAX_DEPTH, &mut { MAX_VALUES })
 }
 
-fn read_within(name: &str, given: &Given<'_>, depth: usize, room: &mut usize) -> Result<Value> {
+/// Like [`read`], and keeps all the digits of each number.
+pub(crate) fn read_precise(name: &str, given: &Given<'_>) -> Result<Value> {
+    read_within(name, given, Value::Double, MAX_DEPTH, &mut { MAX_VALUES })
+}
+
+fn read_within(
+    name: &str,
+    given: &Given<'_>,
+    float: fn(f64) -> Value,
+    depth: usize,
+    room: &mut usize,
+) -> Result<Value> {
     if depth == 0 || *room == 0 {
         return Err(
             BadValue::new(name, format_args!("too deep or too long"), "plain settings").into()
@@ -39,23 +50,23 @@ fn read_within(name: &str, given: &Given<'_>, depth: usize, room: &mut usize) ->
                 .map_err(|_| BadValue::new(name, format_args!("huge"), "within 64 bits"))?,
         ))
     } else if given.is_instance_of::<PyFloat>() {
-        Ok(Value::Number(given.extract()?))
+        Ok(float(given.extract()?))
     } else if given.is_instance_of::<PyString>() {
         Ok(Value::Text(given.extract()?))
     } else if let Ok(table) = given.cast::<PyDict>() {
         let field = |pair: Given<'_>| {
             let (key, value): (Given<'_>, Given<'_>) = pair.extract()?;
             let path = if name.is_empty() { key.to_string() } else { format!("{name}.{key}") };
-            Ok(Field::new(key.to_string(), read_within(&path, &value, depth - 1, room)?))
+            Ok(Field::new(key.to_string(), read_within(&path, &value, float, depth - 1, room)?))
         };
         table.items().iter().map(field).collect::<Result<_>>().map(Value::Table)
     } else if given.is_instance_of::<PyList>() || given.is_instance_of::<PyTuple>() {
         let entry = |(nth, entry): (usize, PyResult<Given<'_>>)| {
-            read_within(&format!("{name}[{nth}]"), &entry?, depth - 1, room)
+            read_within(&format!("{name}[{nth}]"), &entry?, float, depth - 1, room)
         };
         given.try_iter()?.enumerate().map(entry).collect::<Result<_>>().map(Value::List)
     } else if given.hasattr("tolist")? {
-        read_within(name, &given.call_method0("tolist")?, depth - 1, room)
+        read_within(name, &given.call_method0("tolist")?, float, depth - 1, room)
     } else {
         Err(mistyped(name, given, "a number, a bool, a string, a list or a dict"))
     }
@@ -107,28 +118,6 @@ pub(crate) fn bytes(name: &str, given: &Given<'_>) -> Result<PyBackedBytes> {
 
 pub(crate) fn index_on(backend: &str) -> Result<Index> {
     Ok(settings::index_on(&Value::Text(backend.into()))?)
-}
-
-pub(crate) fn write<'py>(py: Python<'py>, value: &Value) -> Result<Given<'py>> {
-    Ok(match value {
-        Value::Flag(flag) => flag.into_bound_py_any(py)?,
-        Value::Whole(whole) => whole.into_bound_py_any(py)?,
-        Value::Number(number) => number.into_bound_py_any(py)?,
-        Value::Double(number) => number.into_bound_py_any(py)?,
-        Value::Text(text) => text.into_bound_py_any(py)?,
-        Value::List(list) => list
-            .iter()
-            .map(|entry| write(py, entry))
-            .collect::<Result<Vec<_>>>()?
-            .into_bound_py_any(py)?,
-        Value::Table(fields) => {
-            let table = PyDict::new(py);
-            for Field { name, value, .. } in fields {
-                table.set_item(name, write(py, value)?)?;
-            }
-            table.into_any()
-        }
-    })
 }
 
 /// For `__reduce__`: a static method of `T` that makes a copy, and its arguments.

@@ -18,10 +18,6 @@ extern "C" {
     pub type Numbers;
     #[wasm_bindgen(typescript_type = "Vector")]
     pub type Vector;
-    #[wasm_bindgen(typescript_type = "Shape")]
-    pub type ShapeTable;
-    #[wasm_bindgen(typescript_type = "readonly Shape[]")]
-    pub type ShapeList;
 }
 
 /// Reads an argument, and names it if `read` refuses.
@@ -64,7 +60,7 @@ pub(crate) fn mask(name: &str, given: &JsValue) -> Result<u32> {
     named(name, given, table::mask)
 }
 
-pub(crate) fn shape(name: &str, given: &JsValue) -> Result<Precise> {
+fn shape(name: &str, given: &JsValue) -> Result<Precise> {
     Ok(table::shape(&values::read_precise(name, given)?).map_err(|refusal| refusal.within(name))?)
 }
 

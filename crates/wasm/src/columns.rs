@@ -1,11 +1,15 @@
-//! Results as typed arrays. They are copies, as a view would go blank whenever the engine's memory grew.
+//! Results as typed arrays. Unless the caller asks for views they are copies, as a view goes blank when the engine's memory grows.
 
 use crate::arguments::Options;
+use crate::keys::set;
 use crate::thrown::Result;
 use crate::values::{self, mistyped};
 use clawfin::BadValue;
 use clawfin_host::Error;
-use js_sys::{Float32Array, Float64Array, Uint8Array, Uint32Array};
+use clawfin_host::output;
+use js_sys::{
+    BigUint64Array, Float32Array, Float64Array, Int32Array, Object, Uint8Array, Uint32Array,
+};
 use std::borrow::Cow;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -16,7 +20,8 @@ pub(crate) enum Column<'a> {
     Floats(Cow<'a, [f32]>),
     Doubles(Vec<f64>),
     Places(Vec<u32>),
-    Bytes(&'a [u8]),
+    Signed(Vec<i32>),
+    Bytes(Cow<'a, [u8]>),
 }
 
 /// Evaluates `$body` with the column's values, and the typed array that holds such.
@@ -35,6 +40,10 @@ macro_rules! typed {
                 type $array = Uint32Array;
                 $body
             }
+            Column::Signed($values) => {
+                type $array = Int32Array;
+                $body
+            }
             Column::Bytes($values) => {
                 type $array = Uint8Array;
                 $body
@@ -49,7 +58,11 @@ impl<'a> Column<'a> {
     }
 
     pub(crate) fn keys(keys: &[u64]) -> Self {
-        Self::Doubles(keys.iter().map(|&key| key as f64).collect())
+        Self::Doubles(keys.iter().map(|&key| key.cast_signed() as f64).collect())
+    }
+
+    pub(crate) fn copy(&self) -> JsValue {
+        typed!(self, values, Array => Array::from(&values[..]).into())
     }
 
     /// A new array, or the filled start of `into`.
@@ -61,7 +74,7 @@ impl<'a> Column<'a> {
                 start.copy_from(values);
                 start.into()
             }
-            _ => Array::from(&values[..]).into(),
+            _ => self.copy(),
         }))
     }
 
@@ -73,28 +86,66 @@ impl<'a> Column<'a> {
             if room < values.len() { Err(Error::no_room(name, room, values.len() as u64).into()) } else { Ok(()) }
         })
     }
+}
 
-    /// Delivers the one of `columns` that has this name.
-    pub(crate) fn pick<T>(
-        name: Option<&str>,
-        owner: &'a T,
-        columns: &[(&str, Read<T>)],
-        into: Option<&JsValue>,
-    ) -> Result<JsValue> {
-        let Some((_, read)) = columns.iter().find(|(own, _)| name == Some(own)) else {
-            let known: Vec<_> = columns.iter().map(|(name, _)| *name).collect();
-            return Err(BadValue::new(
-                "name",
-                name.unwrap_or(""),
-                format!("one of {}", known.join(", ")),
-            )
-            .into());
-        };
-        read(owner).deliver("into", into)
+impl<'a> From<output::Array<'a>> for Column<'a> {
+    fn from(array: output::Array<'a>) -> Self {
+        use output::Array;
+        match array {
+            Array::Floats(values) => Self::Floats(values),
+            Array::Vectors(Cow::Borrowed(vectors)) => Self::floats(vectors.as_flattened()),
+            Array::Vectors(Cow::Owned(vectors)) => Self::Floats(vectors.into_flattened().into()),
+            Array::Ids(ids) => Self::keys(&ids),
+            Array::Pairs(pairs) => Self::keys(pairs.as_flattened()),
+            Array::Cells(cells) => Self::Signed(cells.into_flattened()),
+            Array::Words(words) => Self::Places(words.into_owned()),
+            Array::Bytes(bytes) => Self::Bytes(bytes),
+            Array::Flags(flags) => Self::Bytes(flags.into_iter().map(u8::from).collect()),
+        }
     }
 }
 
-pub(crate) type Read<T> = for<'a> fn(&'a T) -> Column<'a>;
+/// The columns of a `T`: each one's name, whether it is the engine's own memory, and how to get it.
+pub(crate) type Catalogue<T> =
+    &'static [(&'static str, bool, for<'a> fn(&'a T) -> output::Array<'a>)];
+
+/// Delivers the one of `columns` that has this name.
+pub(crate) fn copy<T>(
+    owner: &T,
+    columns: Catalogue<T>,
+    name: &JsValue,
+    into: Option<&JsValue>,
+) -> Result<JsValue> {
+    let name = name.as_string().unwrap_or_default();
+    let Some((.., read)) = columns.iter().find(|(own, ..)| *own == name) else {
+        let known: Vec<_> = columns.iter().map(|(name, ..)| *name).collect();
+        return Err(BadValue::new("name", name, format!("one of {}", known.join(", "))).into());
+    };
+    Column::from(read(owner)).deliver("into", into)
+}
+
+/// All at once, as a later call could make the memory grow, which would blank the views before it.
+#[expect(unsafe_code, reason = "a view is only as good as the caller's promise to drop it in time")]
+pub(crate) fn views<T>(owner: &T, columns: Catalogue<T>) -> JsValue {
+    use output::Array;
+    let all = Object::new();
+    for (name, _, read) in columns.iter().filter(|(_, is_lent, _)| *is_lent) {
+        // SAFETY: nothing here allocates, and JavaScript itself checks a view against the bounds of the memory.
+        let view: JsValue = unsafe {
+            match read(owner) {
+                Array::Floats(Cow::Borrowed(values)) => Float32Array::view(values).into(),
+                Array::Vectors(Cow::Borrowed(vectors)) => {
+                    Float32Array::view(vectors.as_flattened()).into()
+                }
+                Array::Ids(Cow::Borrowed(ids)) => BigUint64Array::view(ids).into(),
+                Array::Bytes(Cow::Borrowed(bytes)) => Uint8Array::view(bytes).into(),
+                _ => continue,
+            }
+        };
+        set(&all, name, &view);
+    }
+    all.into()
+}
 
 /// The typed arrays that a caller offers for a result's columns.
 pub(crate) struct Buffers(Options);

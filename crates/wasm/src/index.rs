@@ -1,11 +1,12 @@
-//! Filling and changing an index.
+//! Making and filling an index.
 
-use crate::arguments::{self, Number, Options, ShapeTable, id, mask, shape};
+use crate::arguments::{self, Options};
 use crate::thrown::Result;
 use crate::values;
 use clawfin::BadValue;
 use clawfin::{fish, physics, spatial};
-use clawfin_host::origin::{Frame, Geometry, Scene};
+use clawfin_host::calls::types::Crowd;
+use clawfin_host::origin::{Editing, Frame, Geometry, Scene};
 use clawfin_host::{Error, Kind, settings};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -30,6 +31,7 @@ pub(crate) enum Source {
     Own(Box<spatial::Index>, Frame),
     Ocean(Rc<RefCell<fish::Ocean>>),
     World(Rc<RefCell<physics::World>>),
+    Crowd(Rc<RefCell<Crowd>>),
 }
 
 impl Index {
@@ -38,15 +40,20 @@ impl Index {
             Source::Own(index, frame) => read(Scene { index, frame: *frame }),
             Source::Ocean(ocean) => read(Scene::of_game(ocean.borrow().index())),
             Source::World(world) => read(Scene::of_game(world.borrow().index())),
+            Source::Crowd(crowd) => read(Scene::of_game(crowd.borrow().index())),
         }
     }
 
     fn own(&mut self) -> Result<(&mut spatial::Index, &mut Frame)> {
         let Source::Own(index, frame) = &mut self.0 else {
-            let message = "this index belongs to an ocean or a world; change that instead";
+            let message = "this index belongs to an ocean, a world or a crowd; change that instead";
             return Err(Error::new(Kind::BadArgument, message).into());
         };
         Ok((index, frame))
+    }
+
+    pub(crate) fn editing(&mut self) -> Result<Editing<'_>> {
+        self.own().map(|(index, frame)| Editing { index, frame: Some(frame) })
     }
 }
 
@@ -58,12 +65,6 @@ impl Index {
         let index =
             backend.map(|name| Result::Ok(settings::index_on(&values::read("backend", &name)?)?));
         Ok(Self(Source::Own(index.transpose()?.unwrap_or_default().into(), Frame::default())))
-    }
-
-    /// The number of items.
-    #[wasm_bindgen(getter)]
-    pub fn length(&self) -> usize {
-        self.read(|scene| scene.index.len())
     }
 
     /// Replaces every item. This is the way to update when most things move.
@@ -91,30 +92,5 @@ impl Index {
         let (index, frame) = self.own()?;
         *frame = geometry.put_in(index, keys.as_deref(), layers.as_deref())?;
         Ok(())
-    }
-
-    /// Adds an item, in the first layer unless you give others, one a bit.
-    pub fn insert(&mut self, key: &Number, item: &ShapeTable, layers: Option<Number>) -> Result {
-        let (key, item) = (id("key", key)?, shape("item", item)?);
-        let layers = layers.map_or(Ok(spatial::DEFAULT_LAYER), |layers| mask("layers", &layers))?;
-        let (index, frame) = self.own()?;
-        Ok(frame.edit(index, item, |index, item| index.insert_in(key, item, layers))?)
-    }
-
-    /// Moves an item, or gives it another shape.
-    pub fn update(&mut self, key: &Number, item: &ShapeTable) -> Result {
-        let ((index, frame), key) = (self.own()?, id("key", key)?);
-        Ok(frame.edit(index, shape("item", item)?, |index, item| index.update(key, item))?)
-    }
-
-    /// Puts an item in other layers.
-    #[wasm_bindgen(js_name = setLayers)]
-    pub fn set_layers(&mut self, key: &Number, layers: &Number) -> Result {
-        Ok(self.own()?.0.set_layers(id("key", key)?, mask("layers", layers)?)?)
-    }
-
-    /// Takes an item out.
-    pub fn remove(&mut self, key: &Number) -> Result {
-        Ok(self.own()?.0.remove(id("key", key)?).map(drop)?)
     }
 }

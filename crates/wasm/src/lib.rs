@@ -4,11 +4,14 @@
 
 mod ai;
 mod arguments;
+mod calls;
 mod columns;
 mod fixed_step;
+mod given;
 mod index;
 mod keys;
 mod ocean;
+mod outputs;
 mod push_apart;
 mod queries;
 mod snapshot;
@@ -17,12 +20,12 @@ mod values;
 mod world;
 
 pub use ai::{assign, choose};
+pub use calls::{Crowd, CrowdSnapshot, FlowField, TileMap, World, WorldSnapshot};
 pub use fixed_step::FixedStep;
 pub use index::Index;
 pub use ocean::Ocean;
 pub use push_apart::PushApart;
-pub use snapshot::{OceanSnapshot, WorldSnapshot};
-pub use world::World;
+pub use snapshot::OceanSnapshot;
 
 #[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types.d.ts");

@@ -1,11 +1,12 @@
 use crate::arguments::{self, Number, Vector, id, number, point, up_to, vector};
-use crate::columns::{Column, Read};
+use crate::columns::{self, Catalogue};
 use crate::index::{Index, Source};
+use crate::outputs::write;
 use crate::thrown::Result;
-use crate::values::write;
 use clawfin::fish::{self, PlayerId, Settings, Shoal};
 use clawfin::settings::Setting;
 use clawfin_host::origin::Precise;
+use clawfin_host::output::Lent;
 use clawfin_host::{record, settings, table};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -31,16 +32,16 @@ extern "C" {
     pub type OceanEvents;
 }
 
-const COLUMNS: &[(&str, Read<Shoal>)] = &[
-    ("ids", |fish| Column::keys(fish.ids())),
-    ("tags", |fish| Column::keys(fish.tags())),
-    ("xs", |fish| Column::floats(fish.xs())),
-    ("ys", |fish| Column::floats(fish.ys())),
-    ("radii", |fish| Column::floats(fish.radii())),
-    ("previousPositions", |fish| Column::floats(fish.previous_positions().as_flattened())),
-    ("headings", |fish| Column::floats(fish.headings().as_flattened())),
-    ("staminas", |fish| Column::floats(fish.staminas())),
-    ("species", |fish| Column::Bytes(fish.species())),
+const COLUMNS: Catalogue<Shoal> = &[
+    ("ids", true, |fish| Lent(fish.ids()).into()),
+    ("tags", true, |fish| Lent(fish.tags()).into()),
+    ("xs", true, |fish| Lent(fish.xs()).into()),
+    ("ys", true, |fish| Lent(fish.ys()).into()),
+    ("radii", true, |fish| Lent(fish.radii()).into()),
+    ("previousPositions", true, |fish| Lent(fish.previous_positions()).into()),
+    ("headings", true, |fish| Lent(fish.headings()).into()),
+    ("staminas", true, |fish| Lent(fish.staminas()).into()),
+    ("species", true, |fish| Lent(fish.species()).into()),
 ];
 
 /// Big fish eat small fish. Ids are never reused, short of a restore.
@@ -78,17 +79,23 @@ impl Ocean {
     /// `types.d.ts` declares this, with a type for each name.
     #[wasm_bindgen(skip_typescript)]
     pub fn column(&self, name: &JsValue, into: Option<js_sys::Object>) -> Result<JsValue> {
-        Column::pick(name.as_string().as_deref(), self.0.borrow().fish(), COLUMNS, into.as_deref())
+        columns::copy(self.0.borrow().fish(), COLUMNS, name, into.as_deref())
+    }
+
+    /// `types.d.ts` declares this too.
+    #[wasm_bindgen(skip_typescript)]
+    pub fn views(&self) -> JsValue {
+        columns::views(self.0.borrow().fish(), COLUMNS)
     }
 
     /// Its bounds and zones, to draw.
     pub fn waters(&self) -> Waters {
-        write(&record::waters(self.0.borrow().settings()))
+        write(record::waters(self.0.borrow().settings()))
     }
 
     /// Its settings, in full.
     pub fn settings(&self) -> FullOceanSettings {
-        write(&self.0.borrow().settings().value())
+        write(self.0.borrow().settings().value())
     }
 
     /// The fish as an index to query, whose keys are their ids. It follows the ocean.
@@ -98,12 +105,12 @@ impl Ocean {
 
     /// What happened in the last tick: meals, then deaths, then newcomers.
     pub fn events(&self) -> OceanEvents {
-        write(&record::ocean_events(self.0.borrow().events()))
+        write(record::ocean_events(self.0.borrow().events()))
     }
 
     /// The fish with this id, unless it is gone.
     pub fn get(&self, fish: &Number) -> Result<Option<Fish>> {
-        Ok(self.0.borrow().fish().get(id("fish", fish)?).map(|fish| write(&record::fish(&fish))))
+        Ok(self.0.borrow().fish().get(id("fish", fish)?).map(|fish| write(record::fish(&fish))))
     }
 
     /// The player with this id, unless they have left.
@@ -151,7 +158,7 @@ impl Ocean {
 
     /// Adds a player at a random place, and returns their id.
     pub fn join(&self, tag: Option<Number>) -> Result<PlayerName> {
-        Ok(write(&record::player_id(self.0.borrow_mut().join(tag_or_0(tag)?)?)))
+        Ok(write(record::player_id(self.0.borrow_mut().join(tag_or_0(tag)?)?)))
     }
 
     /// Adds a player at this place and size, and returns their id.
@@ -164,7 +171,7 @@ impl Ocean {
     ) -> Result<PlayerName> {
         let (position, radius) = (point("position", position)?, number("radius", radius)?);
         let position = Precise::place(position, radius)?;
-        Ok(write(&record::player_id(self.0.borrow_mut().join_at(
+        Ok(write(record::player_id(self.0.borrow_mut().join_at(
             position,
             radius,
             tag_or_0(tag)?,
@@ -193,7 +200,7 @@ fn player_id(given: &PlayerName) -> Result<PlayerId> {
 }
 
 fn described(player: &fish::Player) -> Player {
-    write(&record::player(player))
+    write(record::player(player))
 }
 
 fn tag_or_0(given: Option<Number>) -> Result<u64> {

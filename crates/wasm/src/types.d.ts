@@ -23,7 +23,8 @@ export interface Rect {
   min: Vector;
   max: Vector;
 }
-export type Backend = "grid" | "rtree" | "brute";
+/** Points: an array of pairs, or two numbers for each in one array. */
+export type Vectors = Numbers | readonly Vector[];
 
 /** A circle, an axis-aligned box or a capsule, all filled. Without a radius, a point or a segment. */
 export type Shape = { centre: Vector; radius?: number } | Rect | { from: Vector; to: Vector; radius?: number };
@@ -215,7 +216,7 @@ export type OceanEvent =
   | { kind: "died"; player: PlayerId; eater: number }
   | { kind: "appeared"; fish: Fish };
 
-interface CircleColumns {
+export interface FishColumns {
   ids: Float64Array;
   tags: Float64Array;
   xs: Float32Array;
@@ -223,8 +224,6 @@ interface CircleColumns {
   radii: Float32Array;
   /** From before the last step, to draw between steps. Two numbers to a row. */
   previousPositions: Float32Array;
-}
-export interface FishColumns extends CircleColumns {
   /** Two numbers to a row. */
   headings: Float32Array;
   staminas: Float32Array;
@@ -233,81 +232,56 @@ export interface FishColumns extends CircleColumns {
 export interface Ocean {
   /** A copy of one column, in `into` if you give that. The order of the rows changes every tick. */
   column<Name extends keyof FishColumns>(name: Name, into?: FishColumns[Name]): FishColumns[Name];
+  /** The columns without a copy. Only read them, and only until your next call into the engine. */
+  views(): Omit<FishColumns, "ids" | "tags"> & { ids: BigUint64Array; tags: BigUint64Array };
 }
 
-/** The defaults suit bodies about 1 across: scale gravity and the three speeds with yours. */
-export interface WorldSettings {
-  gravity?: Vector;
-  stepSeconds?: number;
-  substeps?: number;
-  pushSpeed?: number;
-  bounceSpeed?: number;
-  sleep?: boolean;
-  sleepSpeed?: number;
-  sleepSeconds?: number;
+/** All that is within `radius` of its corners: one for a circle, two for a capsule, and 3 to 8 for a convex polygon. */
+export interface Hull {
+  corners: readonly Vector[];
+  radius?: number;
 }
+/** One convex piece of a body. */
+export type Part = Shape | Hull;
 
-/** What a thing is made of, and how it starts. */
-export interface Blueprint {
-  /** A number of yours, which comes back with the body: 0. */
-  tag?: number;
-  /** 1. Bodies in one pile should be within about 1:30 of each other. */
-  mass?: number;
-  velocity?: Vector;
-  spin?: number;
-  /** Drag on velocity and on spin, each per second: 0. */
-  damping?: Vector;
-  /** 0.6. */
-  friction?: number;
-  /** The slope on which a disc just fails to roll: 0. */
-  rollingResistance?: number;
-  /** The share of its speed that an impact gives back: 0. */
-  restitution?: number;
-  /** One a bit. A body starts in the first, and a wall in all. */
-  layers?: number;
-  /** The layers that it meets: its own. */
-  meets?: number;
-  /** Whether it moves only at the velocity and spin that you set. */
-  kinematic?: boolean;
-  /** Whether it lets everything through, and only reports the events. */
-  sensor?: boolean;
+export interface Joint {
+  /** Whether the two things still collide with each other. They do on a cable or a spring, and not on the others. */
+  colliding?: boolean;
 }
-export interface Hinge {
+export interface Hinge extends Joint {
   at: Vector;
   /** The lowest and the highest angle, within 3 either way. */
   limits?: Vector;
-  /** Whether the two things still collide with each other. */
-  colliding?: boolean;
 }
-export interface Cable {
+export interface Slider extends Joint {
+  axis: Vector;
+  /** The lowest and the highest position along that. */
+  limits?: Vector;
+}
+export interface Cable extends Joint {
   from: Vector;
   to: Vector;
   length: number;
-  /** Whether the two things still collide with each other. */
-  colliding?: boolean;
 }
-export interface Body {
-  id: number;
-  tag: number;
-  position: [number, number];
-  velocity: [number, number];
-  radius: number;
-  angle: number;
-  spin: number;
-  asleep: boolean;
+export interface Spring extends Cable {
+  /** How often it swings in a second. */
+  hertz: number;
+  /** With 0 it swings longest, and with 1 it just fails to. */
+  dampingRatio: number;
 }
-/** Later releases may add more kinds. */
+/** Later releases may add more kinds. The normal is from the first thing toward the second. */
 export type WorldEvent =
-  { kind: "began"; ids: [number, number]; impulse: number } | { kind: "ended"; ids: [number, number] };
+  | {
+      kind: "began";
+      ids: [number, number];
+      point: [number, number];
+      normal: [number, number];
+      approachSpeed: number;
+      impulse: number;
+    }
+  | { kind: "ended"; ids: [number, number] };
 
-export interface BodyColumns extends CircleColumns {
-  /** In radians from +x toward +y. */
-  angles: Float32Array;
-  /** Two numbers to a row. */
-  velocities: Float32Array;
-  previousAngles: Float32Array;
-}
-export interface World {
-  /** A copy of one column of the discs and arms, in `into` if you give that. Their order is not promised. */
-  column<Name extends keyof BodyColumns>(name: Name, into?: BodyColumns[Name]): BodyColumns[Name];
-}
+/** A point, an area, or the nearest of several. */
+export type Goal = Vector | Shape | readonly (Vector | Shape)[];
+/** What an agent does. `follow` and `chaseOrFollow` have the id of a field. */
+export type Order = "hold" | "chase" | "flee" | { goTo: Vector } | { follow: number } | { chaseOrFollow: number };

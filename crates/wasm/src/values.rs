@@ -1,6 +1,6 @@
-//! Between JavaScript's values and the engine's.
+//! JavaScript's values as the engine's.
 
-use crate::keys::{camel_case, set, snake_case};
+use crate::keys::{set, snake_case};
 use crate::thrown::{Result, Thrown};
 use clawfin::BadValue;
 use clawfin::settings::{Field, Value};
@@ -91,22 +91,6 @@ pub(crate) fn kind_of(given: &JsValue) -> String {
 
 pub(crate) fn mistyped(name: &str, given: &JsValue, expected: &str) -> Thrown {
     BadValue::new(name, format_args!("of type {}", kind_of(given)), expected).into()
-}
-
-pub(crate) fn write<T: JsCast>(value: &Value) -> T {
-    let made: JsValue = match value {
-        Value::Flag(flag) => (*flag).into(),
-        Value::Whole(whole) if *whole as f64 > MAX_WHOLE => (*whole).into(),
-        Value::Whole(whole) => (*whole as f64).into(),
-        Value::Number(number) => (*number).into(),
-        Value::Double(number) => (*number).into(),
-        Value::Text(text) => text.into(),
-        Value::List(list) => list.iter().map(write::<JsValue>).collect::<Array>().into(),
-        Value::Table(fields) => {
-            object(fields.iter().map(|field| (camel_case(&field.name), write(&field.value))))
-        }
-    };
-    made.unchecked_into()
 }
 
 pub(crate) fn object<T: JsCast>(

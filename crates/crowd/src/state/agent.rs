@@ -13,6 +13,7 @@ plain! {
     /// How an agent stands to the field or the point of its order.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     #[non_exhaustive]
+    #[repr(u8)]
     pub enum Status {
         /// Its order has neither.
         #[default]

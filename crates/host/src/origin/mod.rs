@@ -4,17 +4,19 @@
 //! measured from an origin among its items, as are the queries on it. Any other scene is measured from zero, and
 //! gets the bits that Rust would. A query is refused where rounding is still too coarse for it.
 
+mod editing;
 mod precise;
 mod rounding;
 mod scene;
 
+pub use editing::Editing;
 pub use precise::Precise;
 pub use rounding::Point;
 pub use scene::Scene;
 
 use crate::Result;
-use clawfin::spatial::{Index, Items, MAX_COORDINATE, Shape};
-use rounding::{global, local_column, worst};
+use clawfin::spatial::{Index, Items, MAX_COORDINATE, Rect, Shape};
+use rounding::{global, local, local_column, worst};
 
 /// A scene gets an origin if it is so many times its detail from zero. `f32` errs by a 2,000th of the detail there.
 const FAR: f64 = 8192.0;
@@ -71,7 +73,7 @@ impl Geometry {
             self.count()
         };
         let sample: Vec<_> = sample(rows, 63).filter_map(|row| self.get(row)).collect();
-        let mut origin = origin_for(&sample, self.count());
+        let mut origin = origin_for(index, &sample, self.count());
         let mut error = self.error(origin);
         if origin != [0.0; 2] && error > 0.0 && self.error([0.0; 2]) == 0.0 {
             (origin, error) = ([0.0; 2], 0.0);
@@ -139,22 +141,6 @@ impl Geometry {
 }
 
 impl Frame {
-    /// Adds or changes one item of `index`, by an `edit` that gets its shape there. The first item sets the origin.
-    pub fn edit(
-        &mut self,
-        index: &mut Index,
-        shape: Precise,
-        edit: impl FnOnce(&mut Index, Shape) -> std::result::Result<(), clawfin::spatial::Error>,
-    ) -> Result {
-        let frame = match index.is_empty() {
-            true => Self { origin: origin_for(&[shape], 1), ..Self::default() },
-            false => *self,
-        };
-        edit(index, shape.measured_from(frame.origin))?;
-        *self = Self { error: frame.error.max(shape.error(frame.origin)), ..frame };
-        Ok(())
-    }
-
     /// Whether its origin is not zero, so that points in results need `f64`.
     pub fn is_far(&self) -> bool {
         self.origin != [0.0; 2]
@@ -164,11 +150,27 @@ impl Frame {
     pub fn global(&self, point: [f32; 2]) -> Point {
         global(point, self.origin)
     }
+
+    /// The same, rounded.
+    pub(crate) fn single(&self, point: [f32; 2]) -> [f32; 2] {
+        self.global(point).map(|part| part as f32)
+    }
+
+    /// A box of the caller's, in the index's coordinates.
+    pub(crate) fn rect(&self, rect: Rect) -> Rect {
+        let [min, max] =
+            [rect.min, rect.max].map(|corner| local(corner.map(f64::from), self.origin));
+        Rect::new(min, max)
+    }
 }
 
 /// Along each axis, the median of a sample of `count` items if nearly all are much closer to it than to zero, and
-/// zero is too far for their detail. So a few strays change nothing.
-fn origin_for(sample: &[Precise], count: usize) -> Point {
+/// zero is too far for their detail. So a few strays change nothing. An index that wraps keeps zero, which its edges
+/// are measured from.
+fn origin_for(index: &Index, sample: &[Precise], count: usize) -> Point {
+    if index.wrap().is_some() {
+        return [0.0; 2];
+    }
     let along = |axis: usize| sample.iter().map(move |shape| shape.centre()[axis]);
     let middle = [0, 1].map(|axis| quantile(along(axis), 0.5));
     let spread =

@@ -55,6 +55,19 @@ impl Precise {
         Self::circle(centre, radius).rounded().map(|shape| shape.centre())
     }
 
+    /// The corners of a body, which are refused as the box around them would be.
+    pub fn corners(corners: &[Point]) -> Result<Vec<[f32; 2]>> {
+        Self::around(corners).rounded()?;
+        Ok(corners.iter().map(|&corner| local(corner, [0.0; 2])).collect())
+    }
+
+    /// The least box around some points.
+    pub(super) fn around(points: &[Point]) -> Self {
+        let along = |axis: usize| points.iter().map(move |point| point[axis]);
+        let bound = |pick| [0, 1].map(|axis| along(axis).reduce(pick).unwrap_or(0.0));
+        Self::rect(bound(f64::min as fn(f64, f64) -> f64), bound(f64::max))
+    }
+
     pub(super) fn measured_from(&self, origin: Point) -> Shape {
         let [from, to] = self.ends.map(|end| local(end, origin));
         match self.form {
@@ -83,5 +96,11 @@ impl Precise {
             _ => 0.0,
         };
         width.max(height) / 2.0 + f64::from(radius)
+    }
+}
+
+impl From<Shape> for Precise {
+    fn from(shape: Shape) -> Self {
+        Self::of(shape, [0.0; 2])
     }
 }

@@ -1,6 +1,7 @@
 //! Between `f64` coordinates and the `f32` that stand for them, and what is lost on the way.
 
 use crate::{Error, Kind};
+use clawfin::spatial::Polygon;
 
 /// x and y.
 pub type Point = [f64; 2];
@@ -12,6 +13,11 @@ pub(super) const COARSE_FOR_GAME: f64 = 1.0 / 64.0;
 
 pub(super) fn local(point: Point, origin: Point) -> [f32; 2] {
     [0, 1].map(|axis| (point[axis] - origin[axis]) as f32)
+}
+
+pub(super) fn local_polygon(corners: &[Point], origin: Point) -> crate::Result<Polygon> {
+    let corners: Vec<_> = corners.iter().map(|&corner| local(corner, origin)).collect();
+    Polygon::new(&corners).map_err(|flaw| Error::new(Kind::BadArgument, flaw).within("corners"))
 }
 
 pub(super) fn local_column(column: &[f64], origin: f64) -> Vec<f32> {

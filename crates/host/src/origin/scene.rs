@@ -1,9 +1,9 @@
 //! Queries on an index that has a [`Frame`].
 
-use super::rounding::{COARSE, COARSE_FOR_GAME, Point, local, too_coarse};
+use super::rounding::{COARSE, COARSE_FOR_GAME, Point, local, local_polygon, too_coarse};
 use super::{Frame, Geometry, Precise, length, quantile, sample, usual_size};
 use crate::Result;
-use clawfin::spatial::{Index, Items, Ray, Shape};
+use clawfin::spatial::{Index, Items, Polygon, Ray, Shape};
 
 /// A search this much finer than the items only asks what coincides, which may be blurred by as much.
 const FINEST: f64 = 1.0 / 4096.0;
@@ -20,7 +20,7 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// The index of an ocean or a world.
+    /// The index of an ocean, a world or a crowd.
     pub fn of_game(index: &'a Index) -> Self {
         Self { index, frame: Frame { is_of_game: true, ..Frame::default() } }
     }
@@ -42,15 +42,37 @@ impl<'a> Scene<'a> {
         (0..shapes.count()).map_while(|row| shapes.get(row)).enumerate().map(convert).collect()
     }
 
+    /// A polygon to search with.
+    pub(crate) fn polygon(&self, corners: &[Point]) -> Result<Polygon> {
+        let (polygon, around) =
+            (local_polygon(corners, self.frame.origin)?, Precise::around(corners));
+        let is_near = |margin| self.touches(polygon.bounds().into(), margin, None);
+        self.check(&around, around.size().max(self.detail()), is_near).map(|()| polygon)
+    }
+
     /// Points to search from.
     pub fn points(&self, [xs, ys]: [&[f64]; 2]) -> Result<[Vec<f32>; 2]> {
-        let (origin, detail) = (self.frame.origin, self.detail());
-        for (nth, (&x, &y)) in xs.iter().zip(ys).enumerate() {
-            let is_near = |margin| self.touches(Shape::point(local([x, y], origin)), margin, None);
-            self.check(&Precise::circle([x, y], 0.0), detail, is_near)
-                .map_err(|error| error.at("points", nth))?;
-        }
-        Ok([super::local_column(xs, origin[0]), super::local_column(ys, origin[1])])
+        self.check_points("points", xs.iter().zip(ys).map(|(&x, &y)| [x, y]))?;
+        Ok([
+            super::local_column(xs, self.frame.origin[0]),
+            super::local_column(ys, self.frame.origin[1]),
+        ])
+    }
+
+    /// The same, from the array called `name`.
+    pub(crate) fn places(&self, name: &str, points: &[Point]) -> Result<Vec<[f32; 2]>> {
+        self.check_points(name, points.iter().copied())?;
+        Ok(points.iter().map(|&point| local(point, self.frame.origin)).collect())
+    }
+
+    fn check_points(&self, name: &str, points: impl Iterator<Item = Point>) -> Result {
+        let detail = self.detail();
+        points.enumerate().try_for_each(|(nth, point)| {
+            let is_near =
+                |margin| self.touches(Shape::point(local(point, self.frame.origin)), margin, None);
+            self.check(&Precise::circle(point, 0.0), detail, is_near)
+                .map_err(|error| error.at(name, nth))
+        })
     }
 
     /// Rays from columns of one length: origins, and then the x and y of directions, reaches and radii.
@@ -85,10 +107,11 @@ impl<'a> Scene<'a> {
         pass: impl FnOnce(&Index, &Index) -> T,
     ) -> Result<T> {
         self.check_among(other, radius)?;
-        // Where two meet, both are near the origin of the smaller.
+        // Where two meet, both are near the origin of the smaller. A game's compounds and a wrap cannot be moved.
+        let stays = |scene: &Scene<'_>| scene.frame.is_of_game || scene.index.wrap().is_some();
         Ok(match self.frame.origin == other.frame.origin {
             true => pass(self.index, other.index),
-            false if self.reach() <= other.reach() => {
+            false if stays(self) || !stays(other) && self.reach() <= other.reach() => {
                 pass(self.index, &other.measured_from(self.frame.origin)?)
             }
             false => pass(&self.measured_from(other.frame.origin)?, other.index),
@@ -196,11 +219,26 @@ impl<'a> Scene<'a> {
     }
 
     fn measured_from(&self, origin: Point) -> Result<Index> {
-        let shapes: Vec<_> = self.items().map(|shape| shape.measured_from(origin)).collect();
+        let mut all: Vec<_> = self.index.iter().collect();
+        // Polygons take the last rows.
+        all.sort_by_key(|item| item.polygon().is_some());
+        let (mut shapes, mut polygons) = (Vec::new(), Vec::new());
+        for item in &all {
+            match item.polygon() {
+                None => {
+                    shapes.push(Precise::of(item.shape(), self.frame.origin).measured_from(origin))
+                }
+                Some(polygon) => {
+                    let corners: Vec<_> =
+                        polygon.corners().iter().map(|&at| self.frame.global(at)).collect();
+                    polygons.push(local_polygon(&corners, origin)?);
+                }
+            }
+        }
         let (keys, layers): (Vec<_>, Vec<_>) =
-            self.index.iter().map(|item| (item.key(), item.layers())).unzip();
+            all.iter().map(|item| (item.key(), item.layers())).unzip();
         let mut copy = Index::default();
-        copy.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers))?;
+        copy.rebuild(Items::shapes(&shapes).and_polygons(&polygons).keys(&keys).layers(&layers))?;
         Ok(copy)
     }
 }

@@ -15,6 +15,7 @@ pub struct Batch<E> {
     slots: Vec<Slot<E>>,
     observations: Vec<f32>,
     outcomes: Vec<Outcome>,
+    max_steps: usize,
 }
 
 #[derive(Debug)]
@@ -57,7 +58,26 @@ impl<E: Environment> Batch<E> {
         for (slot, observation) in slots.iter().zip(observations.chunks_mut(E::OBSERVATION_LEN)) {
             slot.environment.observe(observation);
         }
-        Ok(Self { slots, observations, outcomes })
+        Ok(Self { slots, observations, outcomes, max_steps: usize::MAX })
+    }
+
+    /// Truncates each episode once it has had so many steps, those under way included.
+    pub fn set_max_steps(&mut self, max_steps: usize) -> Result<(), Error> {
+        self.max_steps = check("max_steps", max_steps, 1..=usize::MAX)?;
+        for (slot, outcome) in self.slots.iter().zip(&mut self.outcomes) {
+            outcome.truncated |= slot.actions.len() >= max_steps;
+        }
+        Ok(())
+    }
+
+    /// Starts another episode in one environment, and leaves the rest as they are.
+    pub fn reset(&mut self, nth: usize, seed: u64) -> Result<(), Error> {
+        check("nth", nth, 0..=self.slots.len() - 1)?;
+        (self.slots[nth], self.outcomes[nth]) = (Slot::new(seed), Outcome::default());
+        self.slots[nth]
+            .environment
+            .observe(&mut self.observations[nth * E::OBSERVATION_LEN..][..E::OBSERVATION_LEN]);
+        Ok(())
     }
 
     /// Takes one action in each.
@@ -66,6 +86,7 @@ impl<E: Environment> Batch<E> {
         if let Some(nth) = actions.iter().position(|&action| action >= E::ACTIONS) {
             check(&format!("actions[{nth}]"), actions[nth], 0..=E::ACTIONS - 1)?;
         }
+        let max_steps = self.max_steps;
         let all = self.slots.iter_mut().zip(&mut self.outcomes).zip(actions);
         let mut all: Vec<_> = all.zip(self.observations.chunks_mut(E::OBSERVATION_LEN)).collect();
         let step = |(((slot, outcome), action), observation): &mut Job<'_, E>| {
@@ -73,6 +94,7 @@ impl<E: Environment> Batch<E> {
                 (**slot, **outcome) = (Slot::new(hash::of_words([slot.seed])), Outcome::default());
             } else {
                 **outcome = slot.step(**action)?;
+                outcome.truncated |= slot.actions.len() >= max_steps;
             }
             slot.environment.observe(observation);
             Ok(())

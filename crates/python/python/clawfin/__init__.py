@@ -1,6 +1,21 @@
-"""A fast, deterministic 2D simulation engine: a spatial index, two games, and Gymnasium environments."""
+"""A fast, deterministic 2D simulation engine: a spatial index, crowds, physics, two games, and Gymnasium environments."""
 
-from ._native import _VERSION, Evolution, Index, Machine, Ocean, Policy, fitness, set_threads
+from ._native import (
+    _VERSION,
+    Crowd,
+    CrowdSnapshot,
+    Evolution,
+    FlowField,
+    Index,
+    Machine,
+    Ocean,
+    Policy,
+    TileMap,
+    World,
+    WorldSnapshot,
+    fitness,
+    set_threads,
+)
 from ._types import ClawfinError, Fitness, HitLists, Lists, NearestLists
 from .envs import ClawEnv, ClawVectorEnv, FishEnv, FishVectorEnv
 
@@ -9,10 +24,13 @@ __all__ = [
     "ClawEnv",
     "ClawVectorEnv",
     "ClawfinError",
+    "Crowd",
+    "CrowdSnapshot",
     "Evolution",
     "FishEnv",
     "FishVectorEnv",
     "Fitness",
+    "FlowField",
     "HitLists",
     "Index",
     "Lists",
@@ -20,6 +38,9 @@ __all__ = [
     "NearestLists",
     "Ocean",
     "Policy",
+    "TileMap",
+    "World",
+    "WorldSnapshot",
     "fitness",
     "set_threads",
 ]

@@ -1,18 +1,25 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Final, Literal, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from typing_extensions import Unpack
 
 from ._types import Fitness, HitLists, Lists, NearestLists
 
-_Backend: TypeAlias = Literal["grid", "rtree", "brute"]
 _Floats: TypeAlias = NDArray[np.float32]
 _Ids: TypeAlias = NDArray[np.int64]
 _Int: TypeAlias = SupportsIndex
 _Float: TypeAlias = SupportsFloat
 _Record: TypeAlias = dict[str, Any]
+# {"min", "max"}
+_Rect: TypeAlias = Mapping[str, Any]
+# {"centre", "radius"}, {"min", "max"} or {"from", "to", "radius"}. A part of a body may also be {"corners", "radius"}.
+_Shape: TypeAlias = Mapping[str, Any]
+_Goal: TypeAlias = ArrayLike | _Shape | Sequence[ArrayLike | _Shape]
+# Or {"go_to": point}, {"follow": field} or {"chase_or_follow": field}.
+_Order: TypeAlias = Literal["hold", "chase", "flee"] | Mapping[str, Any]
 
 class _Fish(TypedDict):
     id: int
@@ -45,78 +52,28 @@ class _Trial(TypedDict):
     seed: int
     arena: _Record
 
-__all__ = ["_VERSION", "Environments", "Evolution", "Index", "Machine", "Ocean", "Policy", "fitness", "set_threads"]
+__all__ = [
+    "_VERSION",
+    "Crowd",
+    "CrowdSnapshot",
+    "Environments",
+    "Evolution",
+    "FlowField",
+    "Index",
+    "Machine",
+    "Ocean",
+    "Policy",
+    "TileMap",
+    "World",
+    "WorldSnapshot",
+    "fitness",
+    "set_threads",
+]
 
 _VERSION: Final[str]
 
 def set_threads(count: _Int) -> None: ...
 def fitness(genes: _Record, seed: _Int, arena: _Record | None = None) -> Fitness: ...
-
-@final
-class Index:
-    def __new__(
-        cls,
-        shapes: ArrayLike | None = None,
-        radii: ArrayLike | None = None,
-        *,
-        layers: ArrayLike | None = None,
-        backend: _Backend = "grid",
-    ) -> Index: ...
-    def __len__(self) -> int: ...
-    def __getstate__(self) -> list[float]: ...
-    def __setstate__(self, state: Sequence[float], /) -> None: ...
-    def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], _Record]: ...
-    def rebuild(
-        self, shapes: ArrayLike, radii: ArrayLike | None = None, *, layers: ArrayLike | None = None
-    ) -> None: ...
-    def pairs(
-        self,
-        *,
-        among: Index | None = None,
-        first_layers: _Int | None = None,
-        second_layers: _Int | None = None,
-        sort: bool = True,
-        limit: _Int | None = None,
-    ) -> _Ids: ...
-    def neighbours(
-        self, radius: _Float, *, among: Index | None = None, layers: _Int | None = None, limit: _Int | None = None
-    ) -> Lists: ...
-    def touching(
-        self,
-        shapes: ArrayLike,
-        radii: ArrayLike | None = None,
-        *,
-        layers: _Int | None = None,
-        limit: _Int | None = None,
-    ) -> Lists: ...
-    def centred_in(
-        self,
-        shapes: ArrayLike,
-        radii: ArrayLike | None = None,
-        *,
-        layers: _Int | None = None,
-        limit: _Int | None = None,
-    ) -> Lists: ...
-    def nearest(
-        self,
-        points: ArrayLike,
-        *,
-        count: _Int | None = None,
-        max_distance: _Float | None = None,
-        layers: _Int | None = None,
-        limit: _Int | None = None,
-    ) -> NearestLists: ...
-    def cast(
-        self,
-        origins: ArrayLike,
-        directions: ArrayLike,
-        *,
-        count: _Int | None = None,
-        max_distance: ArrayLike | None = None,
-        radii: ArrayLike | None = None,
-        layers: _Int | None = None,
-        limit: _Int | None = None,
-    ) -> HitLists: ...
 
 @final
 class Ocean:
@@ -191,6 +148,7 @@ class Machine:
     @property
     def angles(self) -> _Floats: ...
     def hash(self) -> int: ...
+    def debug_draw(self) -> _Drawing: ...
     def to_bytes(self, *, policy: Policy | None = None) -> bytes: ...
     @staticmethod
     def from_bytes(data: bytes, backend: _Backend = "grid") -> Machine: ...
@@ -227,8 +185,76 @@ class Environments:
     CLAW: Final[tuple[int, int]]
     FISH: Final[tuple[int, int]]
     MOST: Final[int]
-    def __new__(cls, game: str, episodes: Sequence[tuple[object, Sequence[int]]]) -> Environments: ...
+    def __new__(
+        cls, game: str, episodes: Sequence[tuple[object, Sequence[int]]], max_steps: int | None = None
+    ) -> Environments: ...
+    def reset(self, seeds: Sequence[tuple[int, object]]) -> None: ...
     def observations(self) -> _Floats: ...
     def step(self, actions: ArrayLike) -> tuple[_Floats, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]: ...
     def step_one(self, action: _Int) -> tuple[_Floats, float, bool, bool]: ...
     def game(self, nth: _Int) -> Machine | Ocean: ...
+
+@final
+class Index:
+    def __new__(
+        cls,
+        shapes: ArrayLike | None = None,
+        radii: ArrayLike | None = None,
+        *,
+        layers: ArrayLike | None = None,
+        backend: _Backend = "grid",
+    ) -> Index: ...
+    def __getstate__(self) -> tuple[Any, ...]: ...
+    def __setstate__(self, state: tuple[Any, ...], /) -> None: ...
+    def rebuild(
+        self, shapes: ArrayLike, radii: ArrayLike | None = None, *, layers: ArrayLike | None = None
+    ) -> None: ...
+    def pairs(
+        self,
+        *,
+        among: Index | None = None,
+        first_layers: _Int | None = None,
+        second_layers: _Int | None = None,
+        sort: bool = True,
+        limit: _Int | None = None,
+    ) -> _Ids: ...
+    def neighbours(
+        self, radius: _Float, *, among: Index | None = None, layers: _Int | None = None, limit: _Int | None = None
+    ) -> Lists: ...
+    def touching(
+        self,
+        shapes: ArrayLike,
+        radii: ArrayLike | None = None,
+        *,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> Lists: ...
+    def centred_in(
+        self,
+        shapes: ArrayLike,
+        radii: ArrayLike | None = None,
+        *,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> Lists: ...
+    def nearest(
+        self,
+        points: ArrayLike,
+        *,
+        count: _Int | None = None,
+        max_distance: _Float | None = None,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> NearestLists: ...
+    def cast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        *,
+        count: _Int | None = None,
+        max_distance: ArrayLike | None = None,
+        radii: ArrayLike | None = None,
+        layers: _Int | None = None,
+        limit: _Int | None = None,
+    ) -> HitLists: ...
+    # The rest of this file is written by clawfin-bind.

@@ -69,3 +69,8 @@ class HitLists(NearestLists):
 
     points: NDArray[np.floating[Any]]
     normals: NDArray[np.float32]
+
+
+def placed_map(kind: Any, tiles: tuple[Any, ...], place: tuple[Any, ...]) -> Any:
+    """Makes a `TileMap` of its pickle."""
+    return kind(*tiles).placed(*place)

@@ -77,3 +77,33 @@ def test_misuse_is_named():
     assert [single.step(np.int64(30))[2] for _ in range(4)] == [False, False, False, True]
     with pytest.raises(ResetNeeded):
         single.step(0)
+
+
+@both
+def test_a_batch_is_cut_short_and_partly_reset_as_gymnasium_does_it(name):
+    ours = gymnasium.make_vec(name, 3, max_episode_steps=2)
+    theirs = gymnasium.make_vec(name, 3, "sync", max_episode_steps=2)
+    assert data_equivalence(ours.reset(seed=5), theirs.reset(seed=5), exact=True)
+    assert data_equivalence(ours.step([1, 2, 3]), theirs.step([1, 2, 3]), exact=True)
+    first, second = (env.reset(seed=9, options={"reset_mask": np.array([False, True, False])}) for env in (ours, theirs))
+    assert data_equivalence(first, second, exact=True)
+    step = ours.step([1, 2, 3])
+    assert data_equivalence(step, theirs.step([1, 2, 3]), exact=True)
+    assert step[3].tolist() == [True, False, True]
+    assert pickle.loads(pickle.dumps(ours)).step([1, 2, 3])[3].tolist() == [False, True, False]
+    for mask in [True], [0, 1, 0]:
+        with pytest.raises(ClawfinError, match="`reset_mask`"):
+            ours.reset(options={"reset_mask": mask})
+
+
+@both
+def test_it_draws_what_happens(name):
+    single, vector = gymnasium.make(name, render_mode="rgb_array"), gymnasium.make_vec(name, 2, render_mode="rgb_array")
+    single.reset(seed=4)
+    vector.reset(seed=3)
+    before = single.render()
+    assert (before.shape, before.dtype) == ((384, 512, 3), np.uint8)
+    assert [np.array_equal(frame, before) for frame in vector.render()] == [False, True]
+    single.step(3)
+    single.step(3)
+    assert not np.array_equal(single.render(), before)

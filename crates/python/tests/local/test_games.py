@@ -100,7 +100,7 @@ def test_a_refusal_names_its_cause(call, kind, cause):
 def test_the_manual_runs():
     examples = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.DOTALL | re.MULTILINE)
     local = [example for example in examples if "import ray" not in example]
-    assert len(local) == 3
+    assert len(local) == 5
     for example in local:
         exec(example, {})
 

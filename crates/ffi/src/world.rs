@@ -1,14 +1,10 @@
-//! Making, stepping and reading a physics world.
-
-mod blueprint;
-mod edit;
+//! The calls of a world that lend memory, or take structs of C's own.
 
 use crate::call::{ClawfinStatus, call};
 use crate::index::{CLAWFIN_BACKEND_GRID, index_on};
 use crate::pointers::{copy_out, given, initialise, put, put_new, sized};
-use crate::threads::spread;
 use crate::{ClawfinIndex, ClawfinWorld};
-use clawfin::physics::{self, Event, Motion, Settings};
+use clawfin::physics::{Event, Settings};
 use std::mem::MaybeUninit;
 
 /// What a world is made from. Start from `clawfin_world_settings_init`. The defaults suit bodies about 1
@@ -36,7 +32,7 @@ pub struct ClawfinWorldSettings {
     pub sleep: bool,
 }
 
-/// Every disc and arm, as columns of `len` rows, in no promised order.
+/// Every body, as columns of `len` rows, in no promised order.
 #[repr(C)]
 pub struct ClawfinBodies {
     pub len: usize,
@@ -51,27 +47,6 @@ pub struct ClawfinBodies {
     /// From before the last step, to draw between steps.
     pub previous_positions: *const [f32; 2],
     pub previous_angles: *const f32,
-}
-
-/// A copy of one body's fields.
-#[repr(C)]
-pub struct ClawfinBody {
-    pub id: u64,
-    pub tag: u64,
-    pub position: [f32; 2],
-    pub velocity: [f32; 2],
-    pub radius: f32,
-    pub angle: f32,
-    pub spin: f32,
-    pub asleep: bool,
-}
-
-/// Something that never moves.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct ClawfinWall {
-    pub id: u64,
-    pub tag: u64,
 }
 
 /// A world's event: two things began to touch, or one entered a sensor.
@@ -90,29 +65,65 @@ pub struct ClawfinWorldEvent {
     pub ids: [u64; 2],
 }
 
+/// How two things began to touch.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ClawfinImpact {
+    /// Lower first.
+    pub ids: [u64; 2],
+    pub point: [f32; 2],
+    /// The unit vector from the first toward the second.
+    pub normal: [f32; 2],
+    /// How fast they were closing along that.
+    pub approach_speed: f32,
+    /// How hard they met.
+    pub impulse: f32,
+}
+
 /// Fills in the defaults. Pass `sizeof` the struct.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clawfin_world_settings_init(
     settings: *mut ClawfinWorldSettings,
     size: usize,
 ) -> ClawfinStatus {
-    let usual = Settings::default();
-    let usual = ClawfinWorldSettings {
-        size,
-        gravity: usual.gravity,
-        step_seconds: usual.step_seconds,
-        substeps: usual.substeps,
-        push_speed: usual.push_speed,
-        bounce_speed: usual.bounce_speed,
-        sleep_speed: usual.sleep_speed,
-        sleep_seconds: usual.sleep_seconds,
-        backend: CLAWFIN_BACKEND_GRID,
-        sleep: usual.sleep,
-    };
-    call(|| unsafe { initialise("settings", settings, size, usual) })
+    call(|| unsafe {
+        initialise("settings", settings, size, ClawfinWorldSettings::of(&Settings::default()))
+    })
+}
+
+/// Fills in a world's present settings, and CLAWFIN_BACKEND_GRID. Pass `sizeof` the struct.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clawfin_world_settings(
+    world: Option<&ClawfinWorld>,
+    settings: *mut ClawfinWorldSettings,
+    size: usize,
+) -> ClawfinStatus {
+    call(|| unsafe {
+        initialise(
+            "settings",
+            settings,
+            size,
+            ClawfinWorldSettings::of(given("world", world)?.settings()),
+        )
+    })
 }
 
 impl ClawfinWorldSettings {
+    fn of(settings: &Settings) -> Self {
+        Self {
+            size: size_of::<Self>(),
+            gravity: settings.gravity,
+            step_seconds: settings.step_seconds,
+            substeps: settings.substeps,
+            push_speed: settings.push_speed,
+            bounce_speed: settings.bounce_speed,
+            sleep_speed: settings.sleep_speed,
+            sleep_seconds: settings.sleep_seconds,
+            backend: CLAWFIN_BACKEND_GRID,
+            sleep: settings.sleep,
+        }
+    }
+
     fn apply(&self, world: &mut ClawfinWorld) -> clawfin_host::Result {
         let (index, mut new) = (index_on(self.backend)?, Settings::default());
         (new.gravity, new.step_seconds, new.substeps) =
@@ -139,11 +150,6 @@ pub unsafe extern "C" fn clawfin_world_new(
     call(|| put_new("world", world, make))
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_free(world: Option<Box<ClawfinWorld>>) {
-    drop(world);
-}
-
 /// Changes the settings, and wakes everything.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clawfin_world_set_settings(
@@ -151,12 +157,6 @@ pub unsafe extern "C" fn clawfin_world_set_settings(
     settings: *const ClawfinWorldSettings,
 ) -> ClawfinStatus {
     call(|| unsafe { sized("settings", settings)? }.apply(given("world", world)?))
-}
-
-/// Advances by `step_seconds`.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_step(world: Option<&mut ClawfinWorld>) -> ClawfinStatus {
-    call(|| given("world", world).map(|world| spread(world.bodies().len(), || world.step())))
 }
 
 /// Lends the columns of the bodies.
@@ -178,23 +178,6 @@ pub extern "C" fn clawfin_world_bodies(
         previous_angles: world.previous_angles().as_ptr(),
     };
     call(|| put("bodies", bodies, || given("world", world).map(lend)))
-}
-
-/// The disc or arm with this id.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_get(
-    world: Option<&ClawfinWorld>,
-    id: u64,
-    body: Option<&mut MaybeUninit<ClawfinBody>>,
-) -> ClawfinStatus {
-    let get = || {
-        let world = given("world", world)?;
-        let Motion { velocity, angle, spin, asleep, .. } = world.motion(id)?;
-        let physics::Body { tag, position, radius, .. } =
-            world.bodies().get(id).ok_or(physics::Error::UnknownId(id))?;
-        Ok(ClawfinBody { id, tag, position, velocity, radius, angle, spin, asleep })
-    };
-    call(|| put("body", body, get))
 }
 
 /// What began and ended in the last step, in order of the two ids. `count` gets their number.
@@ -220,34 +203,24 @@ pub unsafe extern "C" fn clawfin_world_events(
     })
 }
 
-/// The ids of each two things that touch, lower first. `count` gets the number of pairs.
+/// The events of the last step that are CLAWFIN_EVENT_BEGAN, in the same order and with all their details. `count` gets
+/// their number.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn clawfin_world_touching_pairs(
+pub unsafe extern "C" fn clawfin_world_impacts(
     world: Option<&ClawfinWorld>,
-    pairs: *mut [u64; 2],
+    impacts: *mut ClawfinImpact,
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> ClawfinStatus {
+    let convert = |event: &Event| match *event {
+        Event::Began { ids, point, normal, approach_speed, impulse, .. } => {
+            Some(ClawfinImpact { ids, point, normal, approach_speed, impulse })
+        }
+        _ => None,
+    };
     call(|| {
-        let all: Vec<_> = given("world", world)?.touching_pairs().collect();
-        unsafe { copy_out("pairs", &all, pairs, capacity, count) }
-    })
-}
-
-/// Every wall, by id. `count` gets their number.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn clawfin_world_walls(
-    world: Option<&ClawfinWorld>,
-    walls: *mut ClawfinWall,
-    capacity: usize,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> ClawfinStatus {
-    call(|| {
-        let all: Vec<_> = given("world", world)?
-            .walls()
-            .map(|wall| ClawfinWall { id: wall.id, tag: wall.tag })
-            .collect();
-        unsafe { copy_out("walls", &all, walls, capacity, count) }
+        let all: Vec<_> = given("world", world)?.events().iter().filter_map(convert).collect();
+        unsafe { copy_out("impacts", &all, impacts, capacity, count) }
     })
 }
 
@@ -258,13 +231,4 @@ pub extern "C" fn clawfin_world_index(
     index: Option<&mut MaybeUninit<*const ClawfinIndex>>,
 ) -> ClawfinStatus {
     call(|| put("index", index, || Ok(std::ptr::from_ref(given("world", world)?.index()))))
-}
-
-/// A hash of the state, which is the same in every host.
-#[unsafe(no_mangle)]
-pub extern "C" fn clawfin_world_hash(
-    world: Option<&ClawfinWorld>,
-    hash: Option<&mut MaybeUninit<u64>>,
-) -> ClawfinStatus {
-    call(|| put("hash", hash, || Ok(given("world", world)?.hash())))
 }

@@ -1,0 +1,5 @@
+//! Writes the methods that every host shares.
+
+fn main() {
+    clawfin_bind::build(clawfin_bind::godot, &[]);
+}
