@@ -11,6 +11,7 @@ mod hard_cases;
 mod joints;
 mod polygons;
 mod properties;
+mod reshaping;
 mod seams;
 mod shelf;
 mod sleep;

@@ -116,6 +116,32 @@ impl Blueprint {
         Self { offset: self.offset + Vec2::from(by.into()), ..self }
     }
 
+    /// The same thing with each of its parts [transformed](Part::transformed) about the origin. A body's
+    /// [`angle`](Self::angle) and velocity stay as they are.
+    pub fn transformed(mut self, axes: [[f32; 2]; 2]) -> Self {
+        if axes == [[1.0, 0.0], [0.0, 1.0]] {
+            return self;
+        }
+        // An impossible shape stays so, to be refused.
+        let Ok(mut parts) = self.parts() else { return self };
+        let [x, y] = axes.map(Vec2::from);
+        let mut up = self.one_way.map(Vec2::from);
+        if self.is_wall {
+            self.place_wall(&mut parts);
+            up = up.map(|up| rotation(self.angle).rotate(up));
+            (self.offset, self.angle) = (Vec2::ZERO, 0.0);
+        }
+        // It must stay square to the platform's side, and on the same face of it.
+        let across = |up: Vec2| (x * up.y - y * up.x).perp() * x.perp_dot(y).signum();
+        Self {
+            form: Form::Parts(parts.into_iter().map(|part| part.transformed(axes)).collect()),
+            offset: x * self.offset.x + y * self.offset.y,
+            rounding: 0.0,
+            one_way: up.map(|up| across(up).into()),
+            ..self
+        }
+    }
+
     /// Turns a body about its centre of mass, so that it starts with this angle in place of 0. A wall turns about the
     /// middle of the box around it.
     pub fn angle(self, angle: f32) -> Self {
@@ -221,6 +247,11 @@ impl Blueprint {
         Self { tag, ..self }
     }
 
+    /// Whether it makes a wall.
+    pub fn is_wall(&self) -> bool {
+        self.is_wall
+    }
+
     /// Its shape, if it is a wall of one plain shape.
     pub fn wall_shape(&self) -> Option<Shape> {
         let is_plain = self.is_wall && self.rounding == 0.0 && self.angle == 0.0;
@@ -264,6 +295,17 @@ impl Blueprint {
             return Ok(WallState { id, shape, parts: None, surface, tag: self.tag });
         }
         let mut parts = self.parts()?;
+        self.place_wall(&mut parts);
+        if self.angle != 0.0 {
+            surface.one_way = rotation(self.angle).rotate(surface.one_way.into()).into();
+        }
+        let wall =
+            WallState::of_parts(id, parts.iter().map(Part::hull).collect(), surface, self.tag);
+        check_shape(&wall.shape).map(|()| wall)
+    }
+
+    /// Moves and turns a wall's parts to where they stand.
+    fn place_wall(&self, parts: &mut [Part]) {
         parts.iter_mut().for_each(|part| *part = part.with_corners(|at| at + self.offset));
         if self.angle != 0.0 {
             let middle = Vec2::from(
@@ -273,11 +315,7 @@ impl Blueprint {
             parts
                 .iter_mut()
                 .for_each(|part| *part = part.with_corners(|at| middle + turn.rotate(at - middle)));
-            surface.one_way = turn.rotate(surface.one_way.into()).into();
         }
-        let wall =
-            WallState::of_parts(id, parts.iter().map(Part::hull).collect(), surface, self.tag);
-        check_shape(&wall.shape).map(|()| wall)
     }
 
     fn build_body(&self, surface: Surface) -> Result<BodyState, Error> {

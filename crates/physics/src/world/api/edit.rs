@@ -4,8 +4,9 @@ use super::blueprint::{Blueprint, Built};
 use super::simulation::World;
 use crate::Error;
 use crate::world::geometry::{check_radius, check_shape};
+use crate::world::joint::JointState;
 use crate::world::settings::{MAX_PLACE, Settings};
-use crate::world::state::{BodyType, Build, Thing, WallState};
+use crate::world::state::{BodyState, BodyType, Build, Dynamics, Sleep, Surface, Thing, WallState};
 use clawfin_core::{check, check_vector, math};
 use clawfin_spatial::Shape;
 use clawfin_store::settings::check_fields;
@@ -114,6 +115,44 @@ impl World {
             self.disturb(Thing::wall(place));
             self.state.remove_wall(wall);
             self.add_wall(new);
+        }
+        Ok(())
+    }
+
+    /// Gives a wall or a body the shape of a blueprint of its own kind, where that has it. A body takes its mass too. All
+    /// else stays: its id, its motion, its material and its joints, whose anchors keep to a body's centre of mass.
+    pub fn set_shape(&mut self, id: u64, blueprint: Blueprint) -> Result<(), Error> {
+        let state = &self.state;
+        let thing = state.thing(id).ok_or_else(|| state.id_error(id, "a body or a wall"))?;
+        let kept = *state.surface(thing);
+        let surface = |new: Surface| Surface { one_way: new.one_way, ..kept };
+        match (blueprint.build(id)?, thing.row()) {
+            (Built::Wall(new), None) => {
+                state.check_room(new.parts.as_ref())?;
+                let tag = state.walls[thing.place()].tag;
+                self.disturb(thing);
+                self.state.remove_wall(id);
+                self.add_wall(WallState { surface: surface(new.surface), tag, ..new });
+            }
+            (Built::Body(new), Some(row)) => {
+                state.check_room(new.parts.as_ref())?;
+                let (old, mut circle) =
+                    (state.body_at(row), state.bodies.at(row).expect("it is there"));
+                (circle.position, circle.radius) = (new.position, new.radius);
+                let Dynamics { angle, build: Build { mass, rim, surface: side, .. }, .. } =
+                    new.dynamics;
+                let build = Build { mass, rim, surface: surface(side), ..old.dynamics.build };
+                let dynamics = Dynamics { angle, build, sleep: Sleep::default(), ..old.dynamics };
+                let body = BodyState::new(old.tag, new.position, new.radius, dynamics, new.parts);
+                // Its contacts name its old parts, so it leaves and comes back.
+                let joints: Vec<JointState> = state.joints.of(id).copied().collect();
+                self.despawn(id)?;
+                self.state.insert_body(circle, body)?;
+                joints.into_iter().for_each(|joint| self.state.insert_joint(joint));
+                self.reshape(id)?;
+            }
+            (Built::Wall(_), _) => return Err(state.id_error(id, "a wall")),
+            (Built::Body(_), _) => return Err(state.id_error(id, "a body")),
         }
         Ok(())
     }

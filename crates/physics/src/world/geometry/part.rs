@@ -3,6 +3,7 @@
 use super::hull::Hull;
 use super::manifold::Manifold;
 use crate::narrowphase::Contact;
+use clawfin_core::math;
 use clawfin_spatial::{Flaw, MAX_CORNERS, Polygon, Rect, Shape};
 use glam::Vec2;
 use std::fmt;
@@ -29,6 +30,18 @@ impl Part {
     pub fn rounded(self, radius: f32) -> Self {
         let flaw = Shape::circle([0.0; 2], radius).check().err();
         Self { radius: self.radius + radius, flaw: self.flaw.or(flaw), ..self }
+    }
+
+    /// The same part turned, scaled or mirrored about the origin, so that its x and y run along these two axes. A radius
+    /// stays round, and grows by the length of the longer axis.
+    #[must_use]
+    pub fn transformed(self, axes: [[f32; 2]; 2]) -> Self {
+        let [x, y] = axes.map(Vec2::from);
+        let mut part = self.with_corners(|at| x * at.x + y * at.y);
+        if self.len > 2 && x.perp_dot(y) < 0.0 {
+            part.corners[..self.len.into()].reverse();
+        }
+        Self { radius: self.radius * math::max(x.length(), y.length()), ..part }
     }
 
     /// They turn from x toward y.
