@@ -51,7 +51,7 @@ fn chase(
         };
         let nearest = spatial.nearest(place, 50.0)?.layers(RUNNERS);
         if let Some(runner) = nearest.filter(|runner| is_in_sight(runner.centre())).first() {
-            let way = runners.get(runner.entity())?.translation - chaser.translation;
+            let way = runners.get(runner.entity(&spatial))?.translation - chaser.translation;
             chaser.translation += 0.5 * way.normalize_or_zero();
         }
     }
@@ -59,7 +59,7 @@ fn chase(
 }
 
 fn tag(spatial: Res<Spatial>, mut commands: Commands) {
-    for [_, runner] in spatial.pairs().layers(CHASERS, RUNNERS).entities() {
+    for [_, runner] in spatial.pairs().layers(CHASERS, RUNNERS).entities(&spatial) {
         // Two chasers may touch one runner.
         commands.entity(runner).try_despawn();
     }

@@ -23,3 +23,22 @@ impl Clock<'_> {
         Some(if time.delta().is_zero() { time.timestep() } else { time.delta() })
     }
 }
+
+/// The value that the plugin last gave a setting. Any other but the default is the game's own, and stays.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fitted<T>(Option<T>);
+
+impl<T: Copy + PartialEq> Fitted<T> {
+    /// Makes `setting` what is `wanted` and returns true, unless the game has set it.
+    pub(crate) fn fit(&mut self, setting: &mut T, usual: T, wanted: T) -> bool {
+        self.0 = [Some(usual), self.0].contains(&Some(*setting)).then_some(wanted);
+        *setting = self.0.unwrap_or(*setting);
+        self.0.is_some()
+    }
+}
+
+/// The number of steps in a tick, and their length. A step is at most a second.
+pub(crate) fn steps_in(tick: Duration, shortest: f32) -> (u32, f32) {
+    let steps = tick.as_secs_f32().ceil();
+    (steps as u32, (tick.as_secs_f32() / steps).clamp(shortest, 1.0))
+}

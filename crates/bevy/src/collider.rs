@@ -5,15 +5,16 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_transform::prelude::Transform;
-use clawfin::spatial::{DEFAULT_LAYER, Shape};
+use clawfin::math;
+use clawfin::spatial::{DEFAULT_LAYER, Polygon, Shape};
 
 /// Puts an entity in [`Spatial`].
 ///
-/// Its shape follows the entity's x and y in the world, through any parents, and never scales. It turns only on a
-/// [`CrowdWall`], or on a [`RigidBody`](crate::RigidBody) that is a wall.
+/// Its shape moves, turns and scales with the entity, through any parents. A radius stays round, and takes the greater
+/// of the scales along x and y.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform)]
-#[component(on_remove = forget)]
+#[component(on_add = admit, on_remove = dismiss)]
 #[non_exhaustive]
 pub struct Collider {
     /// Measured from the entity.
@@ -38,14 +39,37 @@ impl Collider {
     pub fn layers(self, layers: u32) -> Self {
         Self { layers, ..self }
     }
-}
 
-fn forget(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    if let Some(mut spatial) = world.get_resource_mut::<Spatial>() {
-        spatial.forget(entity);
+    /// Its radius in the world, if it is a circle around an entity with this transform and no parent.
+    #[inline(always)]
+    pub(crate) fn radius(&self, transform: &Transform) -> Option<f32> {
+        let Shape::Circle { centre: [0.0, 0.0], radius } = self.shape else { return None };
+        Some(radius * math::max(transform.scale.x.abs(), transform.scale.y.abs()))
     }
 }
 
-/// Makes an entity's [`Collider`] one that the [`Crowd`](crate::Crowd) slides along. That then turns with the entity.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CrowdWall;
+impl Default for Collider {
+    /// A point at the entity.
+    fn default() -> Self {
+        Self::circle(0.0)
+    }
+}
+
+/// Gives an entity a [`Collider`] that is this polygon, in place of its own shape.
+///
+/// It is a component of its own so that colliders stay small, which keeps a large index fast.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[require(Collider)]
+pub struct PolygonCollider(pub Polygon);
+
+fn admit(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut spatial) = world.get_resource_mut::<Spatial>() {
+        spatial.admit(entity);
+    }
+}
+
+fn dismiss(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut spatial) = world.get_resource_mut::<Spatial>() {
+        spatial.dismiss(entity);
+    }
+}

@@ -1,183 +1,131 @@
-//! Builds an index from entities' colliders.
+//! Builds [`Spatial`] from entities' colliders.
 
-use crate::pose::{Hierarchy, NOWHERE, Pose};
-use crate::{Collider, CrowdWall, Refused, RigidBody, Spatial, pieces};
+use crate::batch::{Batch, in_layers};
+use crate::placed::Placed;
+use crate::pose::{Hierarchy, Pose};
+use crate::roster::Roster;
+use crate::{Collider, PolygonCollider, Refused, Spatial};
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::ArchetypeFilter;
-use bevy_ecs::system::SystemParam;
-use bevy_math::Affine2;
 use bevy_transform::prelude::Transform;
-use clawfin::spatial::{DEFAULT_LAYER, Error, Index, Items, Shape};
+use clawfin::spatial::{Error, Index, Items, Shape};
 
+/// Most are like these, and need no look at anything else.
+type Plain = (Without<ChildOf>, Without<PolygonCollider>);
+type NotPlain = (With<Collider>, Or<(With<ChildOf>, With<PolygonCollider>)>);
+
+/// Items go in by age, so that not even the order of their slots depends on that of a query.
 pub(crate) fn rebuild(
     mut spatial: ResMut<Spatial>,
-    mut colliders: Colliders<()>,
+    plain: Query<(Entity, &Collider, &Transform), Plain>,
+    not_plain: Query<Entity, NotPlain>,
+    shapes: Query<(&Collider, Option<&PolygonCollider>)>,
+    hierarchy: Hierarchy,
+    (mut circles, mut batch): (Local<Circles>, Local<Batch>),
     mut refused: MessageWriter<Refused>,
 ) {
-    colliders.put_in(&mut spatial.index, &mut refused);
-}
-
-/// The colliders that pass a filter.
-#[derive(SystemParam)]
-#[allow(clippy::type_complexity)]
-pub(crate) struct Colliders<'w, 's, F: ArchetypeFilter + 'static> {
-    /// Most are like these, and need no look at anything else.
-    plain: Query<
-        'w,
-        's,
-        (Entity, &'static Collider, &'static Transform),
-        (F, Without<ChildOf>, Without<CrowdWall>, Without<RigidBody>),
-    >,
-    others: Query<
-        'w,
-        's,
-        (Entity, &'static Collider, Has<CrowdWall>, Option<&'static RigidBody>),
-        (F, Or<(With<ChildOf>, With<CrowdWall>, With<RigidBody>)>),
-    >,
-    hierarchy: Hierarchy<'w, 's>,
-    rows: Local<'s, Rows>,
-}
-
-impl<F: ArchetypeFilter> Colliders<'_, '_, F> {
-    /// Rebuilds `index` from them.
-    pub(crate) fn put_in(&mut self, index: &mut Index, refused: &mut MessageWriter<Refused>) {
-        let rows = &mut *self.rows;
-        rows.start_with(self.plain.iter());
-        for (entity, collider, stops_crowd, body) in &self.others {
-            let is_wall = stops_crowd || body.is_some_and(|body| body.0.wall_shape().is_some());
-            match Pose::of(entity, |entity| self.hierarchy.get(entity).ok()) {
-                Some(pose) if is_wall => rows.push(entity, collider, pose.of_wall()),
-                Some(pose) => {
-                    rows.push(entity, collider, Affine2::from_translation(pose.position()))
-                }
-                None => _ = refused.write(Refused::new(entity, NOWHERE)),
-            }
-        }
-        if rows.rebuild(index).is_err() {
-            rows.rebuild_valid(index, refused)
-                .unwrap_or_else(|error| log::warn!("Clawfin's index is out of date: {error}"));
-        }
-        for (entity, parts, layers) in &rows.compounds {
-            match index.insert_compound(entity.to_bits(), parts, &[], *layers) {
-                Ok(()) => {}
-                Err(Error::BadItem { flaw, .. }) => _ = refused.write(Refused::new(*entity, flaw)),
-                Err(error) => _ = refused.write(Refused::new(*entity, error)),
-            }
+    spatial.roster.tidy();
+    let mut others = circles.gather(plain.iter(), &spatial.roster);
+    others.extend(&not_plain);
+    if others.is_empty() && circles.put_in(&mut spatial.index).is_ok() {
+        return;
+    }
+    // Those that are older than the resource have no key yet.
+    others.iter().for_each(|&entity| spatial.admit(entity));
+    let Spatial { index, roster, .. } = &mut *spatial;
+    others.sort_unstable_by_key(|&entity| roster.row(entity));
+    circles.add_to(&mut batch);
+    for entity in others {
+        if let (Some(row), Ok((collider, polygon))) = (roster.row(entity), shapes.get(entity)) {
+            let placed = Placed::new(collider, polygon, Pose::of(entity, &hierarchy));
+            batch.push(row as u64, placed, collider.layers);
         }
     }
+    batch.put_in(index, |key, reason| {
+        _ = refused.write(Refused::new(roster.entities()[key as usize], reason))
+    });
 }
 
+/// The colliders that are circles around their entities, in the order of their keys.
 #[derive(Default)]
-pub(crate) struct Rows {
-    keys: Vec<u64>,
+pub(crate) struct Circles {
+    /// Their x, y and radius.
+    columns: [Vec<f32>; 3],
     layers: Vec<u32>,
-    circles: [Vec<f32>; 3],
-    /// The rows that are not circles.
-    others: Vec<(usize, Shape)>,
-    /// The entities that are several shapes, with their layers. They have no rows.
-    compounds: Vec<(Entity, Vec<Shape>, u32)>,
+    /// By key.
+    is_present: Vec<bool>,
+    /// Empty while each row is its key.
+    keys: Vec<u64>,
 }
 
-impl Rows {
-    /// Replaces every row. Circles around their entities are written in place, which is faster than pushing.
-    fn start_with<'a>(
+impl Circles {
+    /// Replaces every row, and returns the entities that it could not take.
+    fn gather<'a>(
         &mut self,
-        all: impl ExactSizeIterator<Item = (Entity, &'a Collider, &'a Transform)>,
-    ) {
-        let mut rest = Vec::new();
-        let len = all.len();
-        self.resize(len);
-        let (keys, layers) = (&mut self.keys[..len], &mut self.layers[..len]);
-        let [xs, ys, radii] = self.circles.each_mut().map(|column| &mut column[..len]);
-        let written = all.fold(
-            0,
+        all: impl Iterator<Item = (Entity, &'a Collider, &'a Transform)>,
+        roster: &Roster<u64>,
+    ) -> Vec<Entity> {
+        let (len, mut others) = (roster.entities().len(), Vec::new());
+        self.is_present.clear();
+        let (is_present, layers) =
+            (resized(&mut self.is_present, len), resized(&mut self.layers, len));
+        let [xs, ys, radii] = self.columns.each_mut().map(|column| resized(column, len));
+        all.for_each(
             #[inline(always)]
-            |row, (entity, collider, transform)| {
-                let Shape::Circle { centre: [0.0, 0.0], radius } = collider.shape else {
-                    set_aside(&mut rest, (entity, collider, transform));
-                    return row;
-                };
-                (keys[row], layers[row]) = (entity.to_bits(), collider.layers);
-                (xs[row], ys[row]) = (transform.translation.x, transform.translation.y);
-                radii[row] = radius;
-                row + 1
+            |(entity, collider, transform)| match (roster.row(entity), collider.radius(transform)) {
+                (Some(row), Some(radius)) => {
+                    (xs[row], ys[row]) = (transform.translation.x, transform.translation.y);
+                    (radii[row], layers[row], is_present[row]) = (radius, collider.layers, true);
+                }
+                _ => set_aside(&mut others, entity),
             },
         );
-        self.resize(written);
-        self.others.clear();
-        self.compounds.clear();
-        for (entity, collider, transform) in rest {
-            self.push(
-                entity,
-                collider,
-                Affine2::from_translation(transform.translation.truncate()),
-            );
+        self.keys.clear();
+        if !self.is_present.iter().fold(true, |all, one| all & one) {
+            self.pack();
+        }
+        others
+    }
+
+    /// Closes up the rows that have no circle.
+    fn pack(&mut self) {
+        let mut start = 0;
+        for run in self.is_present.split(|is_present| !is_present) {
+            let (rows, to) = (start..start + run.len(), self.keys.len());
+            self.columns.iter_mut().for_each(|column| column.copy_within(rows.clone(), to));
+            self.layers.copy_within(rows.clone(), to);
+            self.keys.extend(rows.start as u64..rows.end as u64);
+            start = rows.end + 1;
+        }
+        self.columns.iter_mut().for_each(|column| column.truncate(self.keys.len()));
+        self.layers.truncate(self.keys.len());
+    }
+
+    fn put_in(&self, index: &mut Index) -> Result<(), Error> {
+        let [xs, ys, radii] = &self.columns;
+        let items = in_layers(Items::circles(xs, ys, radii), &self.layers);
+        index.rebuild(if self.keys.is_empty() { items } else { items.keys(&self.keys) }).map(drop)
+    }
+
+    fn add_to(&self, batch: &mut Batch) {
+        let [xs, ys, radii] = &self.columns;
+        let circles =
+            xs.iter().zip(ys).zip(radii).map(|((&x, &y), &radius)| Shape::circle([x, y], radius));
+        batch.shapes.extend(circles);
+        batch.layers.extend(&self.layers);
+        match self.keys.is_empty() {
+            true => batch.keys.extend(0..xs.len() as u64),
+            false => batch.keys.extend(&self.keys),
         }
     }
+}
 
-    fn resize(&mut self, len: usize) {
-        self.keys.resize(len, 0);
-        self.layers.resize(len, 0);
-        self.circles.iter_mut().for_each(|column| column.resize(len, 0.0));
-    }
-
-    fn push(&mut self, entity: Entity, collider: &Collider, to: Affine2) {
-        let (mut first, mut rest) = (None, Vec::new());
-        pieces::for_each(collider.shape, to, |piece| match first {
-            None => first = Some(piece),
-            Some(_) => rest.push(piece),
-        });
-        let mut circle = [0.0; 3];
-        match first {
-            Some(first) if !rest.is_empty() => {
-                rest.insert(0, first);
-                return self.compounds.push((entity, rest, collider.layers));
-            }
-            Some(Shape::Circle { centre: [x, y], radius }) => circle = [x, y, radius],
-            Some(other) => self.others.push((self.keys.len(), other)),
-            None => return,
-        }
-        self.circles.iter_mut().zip(circle).for_each(|(column, value)| column.push(value));
-        self.keys.push(entity.to_bits());
-        self.layers.push(collider.layers);
-    }
-
-    fn rebuild(&self, index: &mut Index) -> Result<(), Error> {
-        let ([xs, ys, radii], shapes) =
-            (&self.circles, (!self.others.is_empty()).then(|| self.shapes()));
-        let items = shapes.as_deref().map_or(Items::circles(xs, ys, radii), Items::shapes);
-        let has_layers =
-            self.layers.iter().fold(0, |odd, layers| odd | (layers ^ DEFAULT_LAYER)) != 0;
-        let items = if has_layers { items.layers(&self.layers) } else { items };
-        index.rebuild(items.keys(&self.keys)).map(drop)
-    }
-
-    fn shapes(&self) -> Vec<Shape> {
-        let [xs, ys, radii] = &self.circles;
-        let mut shapes: Vec<_> =
-            (0..xs.len()).map(|row| Shape::circle([xs[row], ys[row]], radii[row])).collect();
-        self.others.iter().for_each(|&(row, shape)| shapes[row] = shape);
-        shapes
-    }
-
-    #[cold]
-    fn rebuild_valid(
-        &self,
-        index: &mut Index,
-        refused: &mut MessageWriter<Refused>,
-    ) -> Result<(), Error> {
-        let is_valid = |&(row, shape): &(usize, Shape)| {
-            let refuse = |flaw| refused.write(Refused::new(Spatial::entity(self.keys[row]), flaw));
-            shape.check().map_err(refuse).is_ok()
-        };
-        let valid = self.shapes().into_iter().enumerate().filter(is_valid);
-        let (shapes, keys, layers): (Vec<_>, Vec<_>, Vec<_>) =
-            valid.map(|(row, shape)| (shape, self.keys[row], self.layers[row])).collect();
-        index.rebuild(Items::shapes(&shapes).keys(&keys).layers(&layers)).map(drop)
-    }
+#[inline(always)]
+fn resized<T: Clone + Default>(column: &mut Vec<T>, len: usize) -> &mut [T] {
+    column.resize(len, T::default());
+    &mut column[..len]
 }
 
 #[cold]
-fn set_aside<T>(rest: &mut Vec<T>, one: T) {
-    rest.push(one);
+fn set_aside(others: &mut Vec<Entity>, entity: Entity) {
+    others.push(entity);
 }

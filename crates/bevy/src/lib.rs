@@ -1,24 +1,28 @@
 #![doc = include_str!("../README.md")]
 
+mod batch;
 mod clock;
 mod collider;
-mod crowd;
 mod indexing;
+mod interpolation;
 #[cfg(feature = "fish")]
 mod ocean;
 mod physics;
-mod pieces;
+mod placed;
 mod plugin;
 mod pose;
+mod push_apart;
 mod refused;
+mod roster;
 mod spatial;
 
 pub use clawfin;
-pub use collider::{Collider, CrowdWall};
-pub use crowd::Crowd;
+pub use collider::{Collider, PolygonCollider};
+pub use interpolation::{Blend, Interpolated};
 #[cfg(feature = "fish")]
 pub use ocean::{Ocean, OceanEvent};
-pub use physics::{Physics, PhysicsEvent, PhysicsSnapshot, RigidBody};
+pub use physics::{Contacts, Physics, PhysicsEvent, PhysicsSnapshot, RigidBody};
 pub use plugin::{ClawfinPlugin, ClawfinSystems};
+pub use push_apart::{Crowd, CrowdWall};
 pub use refused::Refused;
 pub use spatial::{Spatial, ToEntities, ToEntity};

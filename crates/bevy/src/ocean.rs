@@ -27,7 +27,8 @@ impl DerefMut for Ocean {
 pub struct OceanEvent(pub fish::Event);
 
 /// An ocean's tick is always a sixtieth of a second, so a run takes as many as are due.
-pub(crate) struct Pace(FixedStep);
+#[derive(Resource, Clone, Debug)]
+pub(crate) struct Pace(pub(crate) FixedStep);
 
 impl Default for Pace {
     fn default() -> Self {
@@ -42,7 +43,7 @@ impl Default for Pace {
 pub(crate) fn step(
     mut ocean: ResMut<Ocean>,
     clock: Clock,
-    mut pace: Local<Pace>,
+    mut pace: ResMut<Pace>,
     mut messages: MessageWriter<OceanEvent>,
 ) {
     for _ in 0..clock.tick().map_or(1, |tick| pace.0.advance(tick)) {

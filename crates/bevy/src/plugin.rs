@@ -1,16 +1,18 @@
 use crate::clock::OnFixedClock;
-use crate::{Crowd, Physics, PhysicsEvent, Refused, Spatial};
 #[cfg(feature = "fish")]
-use crate::{Ocean, OceanEvent, ocean};
-use crate::{crowd, indexing, physics, spatial};
+use crate::ocean::{self, Ocean, OceanEvent, Pace};
+use crate::{Blend, Contacts, Crowd, Physics, PhysicsEvent, Refused, Spatial};
+use crate::{indexing, interpolation, physics, push_apart, spatial};
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_transform::TransformSystems;
+use bevy_transform::systems::sync_simple_transforms;
 
 /// Runs the [`ClawfinSystems`], in `FixedPostUpdate` unless you pick another schedule.
 ///
-/// In one of Bevy's fixed schedules, [`Physics`] and an `Ocean` keep to `Time<Fixed>` at any rate. In any other,
-/// each run is one step of each. `Physics` with a `step_seconds` of your own always takes one such step a run.
+/// In one of Bevy's fixed schedules, [`Physics`], the [crowd](crowd::Crowd) and an `Ocean` keep to `Time<Fixed>` at any
+/// rate. In any other, each run is one step of each. With a `step_seconds` of your own, each run is one such step.
 #[derive(Clone, Debug)]
 pub struct ClawfinPlugin {
     schedule: InternedScheduleLabel,
@@ -20,18 +22,80 @@ pub struct ClawfinPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ClawfinSystems {
-    /// Steps the `Ocean` if there is one, and the [`Physics`], whose bodies then move their entities.
+    /// Steps the `Ocean` if there is one, the [crowd](crowd::Crowd) and the [`Physics`], whose agents and bodies then move
+    /// their entities.
     Step,
-    /// Pushes the [`Crowd`] apart. Move it before this.
+    /// Pushes the [`Crowd`] entities apart. Move them before this.
     PushApart,
     /// Brings [`Spatial`] up to date. It also runs once in `PostStartup`.
     Index,
+    /// Notes where each [`Interpolated`](crate::Interpolated) entity has ended the tick. After a fixed schedule, it runs in
+    /// `FixedLast`.
+    Interpolate,
 }
 
 impl ClawfinPlugin {
     /// Runs in this schedule.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
         Self { schedule: schedule.intern() }
+    }
+
+    fn is_fixed(&self) -> bool {
+        let fixed = [
+            FixedFirst.intern(),
+            FixedPreUpdate.intern(),
+            FixedUpdate.intern(),
+            FixedPostUpdate.intern(),
+            FixedLast.intern(),
+        ];
+        fixed.contains(&self.schedule)
+    }
+
+    fn add_step(&self, app: &mut App) {
+        app.init_resource::<Physics>();
+        app.add_message::<PhysicsEvent>();
+        app.add_observer(physics::replace_transform).add_observer(physics::disable);
+        app.add_observer(physics::enable);
+        let step = (
+            physics::follow_transforms,
+            physics::step,
+            physics::move_entities,
+            physics::list_contacts.run_if(any_with_component::<Contacts>),
+        );
+        app.add_systems(self.schedule, step.chain().in_set(ClawfinSystems::Step));
+        #[cfg(feature = "fish")]
+        app.init_resource::<Pace>().add_message::<OceanEvent>().add_systems(
+            self.schedule,
+            ocean::step.run_if(resource_exists::<Ocean>).in_set(ClawfinSystems::Step),
+        );
+    }
+
+    fn add_push_apart(&self, app: &mut App) {
+        app.init_resource::<push_apart::Pass>().add_observer(push_apart::enable);
+        let run = push_apart::run.run_if(any_with_component::<Crowd>);
+        let systems = (push_apart::refuse_bare_walls, run).chain();
+        app.add_systems(self.schedule, systems.in_set(ClawfinSystems::PushApart));
+    }
+
+    fn add_index(&self, app: &mut App) {
+        app.init_resource::<Spatial>().add_observer(spatial::disable);
+        for schedule in [self.schedule, PostStartup.intern()] {
+            app.add_systems(schedule, indexing::rebuild.in_set(ClawfinSystems::Index));
+        }
+    }
+
+    fn add_interpolation(&self, app: &mut App) {
+        app.init_resource::<Blend>().add_observer(interpolation::jump);
+        let last = if self.is_fixed() { FixedLast.intern() } else { self.schedule };
+        app.add_systems(last, interpolation::record.in_set(ClawfinSystems::Interpolate));
+        // Within the set, so that all that waits for a `GlobalTransform` gets the blended one.
+        let draw = interpolation::draw.in_set(TransformSystems::Propagate);
+        app.add_systems(PostUpdate, draw.after(sync_simple_transforms));
+        if self.is_fixed() {
+            let follow =
+                interpolation::follow_clock.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop);
+            app.add_systems(RunFixedMainLoop, follow);
+        }
     }
 }
 
@@ -43,39 +107,15 @@ impl Default for ClawfinPlugin {
 
 impl Plugin for ClawfinPlugin {
     fn build(&self, app: &mut App) {
-        use ClawfinSystems::{Index, PushApart, Step};
-        app.init_resource::<Spatial>().init_resource::<Physics>().add_message::<Refused>();
-        app.add_message::<PhysicsEvent>();
-        let fixed = [
-            FixedFirst.intern(),
-            FixedPreUpdate.intern(),
-            FixedUpdate.intern(),
-            FixedPostUpdate.intern(),
-            FixedLast.intern(),
-        ];
-        if fixed.contains(&self.schedule) {
+        use ClawfinSystems::{Index, Interpolate, PushApart, Step};
+        app.add_message::<Refused>();
+        app.configure_sets(self.schedule, (Step, PushApart, Index, Interpolate).chain());
+        if self.is_fixed() {
             app.insert_resource(OnFixedClock);
         }
-        app.add_observer(physics::replace_transform)
-            .add_observer(physics::disable)
-            .add_observer(physics::enable)
-            .add_observer(spatial::disable)
-            .add_observer(crowd::enable);
-        #[cfg(feature = "fish")]
-        app.add_message::<OceanEvent>()
-            .add_systems(self.schedule, ocean::step.run_if(resource_exists::<Ocean>).in_set(Step));
-        app.configure_sets(self.schedule, (Step, PushApart, Index).chain()).add_systems(
-            self.schedule,
-            (
-                (physics::follow_transforms, physics::step, physics::move_entities)
-                    .chain()
-                    .in_set(Step),
-                (crowd::refuse_bare_walls, crowd::push_apart.run_if(any_with_component::<Crowd>))
-                    .chain()
-                    .in_set(PushApart),
-                indexing::rebuild.in_set(Index),
-            ),
-        );
-        app.add_systems(PostStartup, indexing::rebuild.in_set(Index));
+        self.add_step(app);
+        self.add_push_apart(app);
+        self.add_index(app);
+        self.add_interpolation(app);
     }
 }

@@ -2,8 +2,8 @@ use bevy_ecs::prelude::*;
 use std::fmt::Display;
 use std::sync::Once;
 
-/// Sent each time that an entity is left out, because its place, shape or weight is impossible. The others
-/// go on as usual. The first is also logged.
+/// Sent each time that an entity is left out, or a change to it is ignored, because its place, shape, weight or order is
+/// impossible. The others go on as usual. The first is also logged.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Refused {

@@ -3,40 +3,44 @@
 //! Hooks and observers act at once, so that the next system can add a joint or a kick. A system before each step
 //! catches what they cannot see.
 
-use super::resource::{Member, Physics};
+use super::resource::{Frame, Member, Physics};
+use crate::Refused;
 use crate::pose::{Hierarchy, NOWHERE, Pose};
-use crate::{Refused, pieces};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_math::Vec2;
 use bevy_transform::prelude::Transform;
-use clawfin::physics::Blueprint;
+use clawfin::math;
+use clawfin::physics::{Blueprint, World};
 use std::error::Error;
 
-type Outcome = std::result::Result<(), Box<dyn Error>>;
+type Outcome<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-/// Gives an entity a disc, an arm or a wall in [`Physics`], for as long as it has this component.
+/// Gives an entity a body or a wall in [`Physics`], for as long as it has this component.
 ///
-/// The blueprint's shapes are measured from the entity, through any parents, and never scale. A wall follows its
-/// entity's place and rotation. A disc or an arm starts from those, and from its first step on it sets them: move it
-/// through `Physics`, or insert a new `Transform`.
+/// The blueprint's shapes are measured from the entity, through any parents, and scale with it. A wall follows its
+/// entity's place and rotation. A body starts from those, and from its first step on it sets them: move it through
+/// `Physics`, or insert a new `Transform`.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 #[component(immutable, on_insert = spawn, on_discard = despawn)]
 pub struct RigidBody(pub Blueprint);
 
+fn pose_in(world: &DeferredWorld, entity: Entity) -> Option<Pose> {
+    Pose::through(entity, |entity| Some((world.get(entity)?, world.get(entity))))
+}
+
 fn spawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let Some(RigidBody(blueprint)) = world.get::<RigidBody>(entity).cloned() else { return };
-    let is_enabled = world.get::<Disabled>(entity).is_none();
-    let pose = Pose::of(entity, |entity| Some((world.get(entity)?, world.get(entity))));
+    let (pose, is_enabled) = (pose_in(&world, entity), world.get::<Disabled>(entity).is_none());
     let Some(mut physics) = world.get_resource_mut::<Physics>() else {
         return log::warn!(
             "{entity} has no body, as it was spawned before `ClawfinPlugin` was added"
         );
     };
-    let admitted = physics.admit(entity, &blueprint);
+    let admitted = physics.admit(entity, &blueprint, pose);
     if let Err(error) = admitted.and_then(|()| physics.follow(entity, &blueprint, pose, is_enabled))
     {
         world.write_message(Refused::new(entity, error));
@@ -63,9 +67,9 @@ pub(crate) fn enable(event: On<Remove<Disabled>>, world: DeferredWorld) {
 
 fn notice(mut world: DeferredWorld, entity: Entity, is_enabled: Option<bool>) {
     let Some(RigidBody(blueprint)) = world.get::<RigidBody>(entity).cloned() else { return };
-    let mut pose = Pose::of(entity, |entity| Some((world.get(entity)?, world.get(entity))));
+    let mut pose = pose_in(&world, entity);
     let Some(mut physics) = world.get_resource_mut::<Physics>() else { return };
-    let Some(member) = physics.roster.members.get(&entity) else { return };
+    let Some(member) = physics.ledger.members.get(entity) else { return };
     if member.leads && is_enabled.is_some() {
         pose = member.pose;
     }
@@ -82,27 +86,19 @@ pub(crate) fn follow_transforms(
     hierarchy: Hierarchy,
     mut refused: MessageWriter<Refused>,
 ) {
-    let (mut changed, mut hidden) = (Vec::new(), Vec::new());
-    for (&entity, member) in &physics.roster.members {
-        match enabled.get(entity) {
-            Err(_) => hidden.extend(member.is_enabled.then_some((member.id, entity))),
-            Ok(_) if member.leads => {}
-            Ok(body) => {
-                let pose = Pose::of(entity, |entity| hierarchy.get(entity).ok());
-                if !member.is_enabled || !is_same(pose, member.pose) {
-                    changed.push((member.id, entity, &body.0, pose));
-                }
-            }
-        }
-    }
-    // The order of a hash map must not reach the world.
-    hidden.sort_unstable();
-    hidden.into_iter().for_each(|(_, entity)| physics.shelve(entity, false));
-    changed.sort_unstable_by_key(|&(id, ..)| id);
-    for (_, entity, blueprint, pose) in changed {
-        if let Err(error) = physics.follow(entity, blueprint, pose, true) {
-            refused.write(Refused::new(entity, error));
-        }
+    physics.ledger.members.tidy();
+    for row in 0..physics.ledger.members.entities().len() {
+        let entity = physics.ledger.members.entities()[row];
+        let Ok(RigidBody(blueprint)) = enabled.get(entity) else {
+            physics.shelve(entity, false);
+            continue;
+        };
+        let pose = Pose::of(entity, &hierarchy);
+        let outcome = match physics.ledger.members.get(entity) {
+            Some(Member { leads: true, .. }) => physics.follow_scale(entity, blueprint, pose),
+            _ => physics.follow(entity, blueprint, pose, true),
+        };
+        outcome.unwrap_or_else(|error| _ = refused.write(Refused::new(entity, error)));
     }
 }
 
@@ -111,15 +107,22 @@ fn is_same(a: Option<Pose>, b: Option<Pose>) -> bool {
 }
 
 impl Physics {
-    /// Spawns an entity's thing where the blueprint has it.
-    fn admit(&mut self, entity: Entity, blueprint: &Blueprint) -> Outcome {
-        let id = self.world.spawn(blueprint.clone())?;
-        let centre = self.world.bodies().get(id).map(|body| Vec2::from(body.position));
-        let pose = Some(Pose::new(&Transform::IDENTITY));
-        let member =
-            Member { id, pieces: Vec::new(), centre, pose, is_enabled: true, leads: false };
-        self.roster.members.insert(entity, member);
-        self.roster.entities.insert(id, entity);
+    /// Spawns a wall at `pose` if it can, as it wakes what it appears among. Anything else starts where its blueprint
+    /// has it.
+    fn admit(&mut self, entity: Entity, blueprint: &Blueprint, pose: Option<Pose>) -> Outcome {
+        let in_place = |pose| Some((self.world.spawn(wall_at(blueprint, &pose)).ok()?, pose));
+        let (id, pose) = match pose.filter(|_| blueprint.is_wall()).and_then(in_place) {
+            Some(placed) => placed,
+            None => (self.world.spawn(blueprint.clone())?, Pose::new(&Transform::IDENTITY)),
+        };
+        let frame = stance(&self.world, id).map(|(centre, angle)| Frame {
+            scale: Vec2::ONE,
+            centre,
+            angle,
+        });
+        let member = Member { id, frame, pose: Some(pose), is_enabled: true, leads: false };
+        self.ledger.members.push(entity, member);
+        self.ledger.owners.0.insert(id, entity);
         Ok(())
     }
 
@@ -132,7 +135,7 @@ impl Physics {
         pose: Option<Pose>,
         is_enabled: bool,
     ) -> Outcome {
-        let Some(member) = self.roster.members.get_mut(&entity) else { return Ok(()) };
+        let Some(member) = self.ledger.members.get_mut(entity) else { return Ok(()) };
         if !is_enabled {
             self.shelve(entity, false);
             return Ok(());
@@ -142,47 +145,89 @@ impl Physics {
             return Ok(());
         }
         (member.pose, member.is_enabled) = (pose, true);
-        let outcome = self.place(entity, blueprint, has_moved);
+        let outcome = match self.ledger.shelf.put_back(&mut self.world, member.id) {
+            Ok(()) if has_moved || pose.is_none() => member.place(&mut self.world, blueprint),
+            outcome => outcome.map_err(Into::into),
+        };
         outcome.inspect_err(|_| self.shelve(entity, true))
     }
 
-    fn place(&mut self, entity: Entity, blueprint: &Blueprint, has_moved: bool) -> Outcome {
-        let member = self.roster.members[&entity].clone();
-        member.ids().try_for_each(|id| self.roster.shelf.put_back(&mut self.world, id))?;
-        let pose = member.pose.ok_or(NOWHERE)?;
-        // The game may have despawned it through `Physics`.
-        if self.world.shapes(member.id).next().is_none() {
+    /// A body that moves its entity takes only its scale from that, and grows about the entity's place.
+    fn follow_scale(
+        &mut self,
+        entity: Entity,
+        blueprint: &Blueprint,
+        pose: Option<Pose>,
+    ) -> Outcome {
+        let Some(member) = self.ledger.members.get_mut(entity) else { return Ok(()) };
+        let Some((frame, now)) = member.frame.as_mut().zip(pose) else { return Ok(()) };
+        if frame.scale == now.scale {
             return Ok(());
         }
-        if let Some(shape) = blueprint.wall_shape() {
-            let mut shapes = Vec::new();
-            pieces::for_each(shape, pose.of_wall(), |piece| shapes.push(piece));
-            let mut ids: Vec<_> = member.ids().collect();
-            ids.drain(shapes.len().min(ids.len())..).for_each(|id| self.remove(id));
-            let more = (ids.len()..shapes.len())
-                .try_for_each(|_| self.world.spawn(blueprint.clone()).map(|id| ids.push(id)));
-            self.roster.entities.extend(ids.iter().map(|&id| (id, entity)));
-            self.roster.members.entry(entity).and_modify(|own| own.pieces = ids[1..].to_vec());
-            more?;
-            for (id, shape) in ids.into_iter().zip(shapes) {
-                self.world.set_wall_shape(id, shape)?;
-            }
-        } else if has_moved {
-            let centre = pose.of_body(member.centre.unwrap_or_default());
-            self.world.set_position(member.id, centre)?;
-            self.world.set_angle(member.id, pose.angle())?;
-        }
-        Ok(())
+        let Some((centre, angle)) = stance(&self.world, member.id) else { return Ok(()) };
+        member.pose = pose;
+        let position = centre - frame.offset(angle);
+        let outcome =
+            frame.place(&mut self.world, member.id, blueprint, (position, angle, now.scale));
+        outcome.inspect_err(|_| self.shelve(entity, true))
     }
 
     fn shelve(&mut self, entity: Entity, is_enabled: bool) {
-        if let Some(member) = self.roster.members.get_mut(&entity) {
+        if let Some(member) = self.ledger.members.get_mut(entity) {
             // One that was refused must be placed again when it returns.
-            if member.is_enabled && self.roster.shelf.holds(member.id) {
+            if member.is_enabled && self.ledger.shelf.holds(member.id) {
                 member.pose = None;
             }
             (member.is_enabled, member.leads) = (is_enabled, false);
-            member.ids().for_each(|id| self.roster.shelf.take(&mut self.world, id));
+            self.ledger.shelf.take(&mut self.world, member.id);
         }
     }
+}
+
+impl Member {
+    fn place(&mut self, world: &mut World, blueprint: &Blueprint) -> Outcome {
+        let pose = self.pose.ok_or(NOWHERE)?;
+        match &mut self.frame {
+            // The game may have despawned it through `Physics`.
+            _ if world.properties(self.id).is_err() => Ok(()),
+            Some(frame) => {
+                frame.place(world, self.id, blueprint, (pose.position(), pose.angle(), pose.scale))
+            }
+            None => Ok(world.set_shape(self.id, wall_at(blueprint, &pose))?),
+        }
+    }
+}
+
+impl Frame {
+    /// From the entity to the body's centre, at this angle.
+    pub(super) fn offset(&self, angle: f32) -> Vec2 {
+        Vec2::from(math::unit_vector(angle)).rotate(self.centre)
+    }
+
+    /// Gives a body the position, the angle and the scale of its entity.
+    fn place(
+        &mut self,
+        world: &mut World,
+        id: u64,
+        blueprint: &Blueprint,
+        (position, angle, scale): (Vec2, f32, Vec2),
+    ) -> Outcome {
+        if scale != self.scale {
+            world.set_shape(id, blueprint.clone().transformed([[scale.x, 0.0], [0.0, scale.y]]))?;
+            let centre = stance(world, id).map_or(self.centre, |(centre, _)| centre);
+            (self.scale, self.centre) = (scale, centre);
+        }
+        world.set_position(id, position + self.offset(angle))?;
+        Ok(world.set_angle(id, angle + self.angle)?)
+    }
+}
+
+fn wall_at(blueprint: &Blueprint, pose: &Pose) -> Blueprint {
+    blueprint.clone().transformed(pose.axes()).moved(pose.position())
+}
+
+/// A body's centre of mass and its angle.
+pub(super) fn stance(world: &World, id: u64) -> Option<(Vec2, f32)> {
+    let (bodies, row) = (world.bodies(), world.bodies().row_of(id)?);
+    Some((Vec2::new(bodies.xs()[row], bodies.ys()[row]), world.angles()[row]))
 }

@@ -1,8 +1,10 @@
 //! The plugin in an `App` with no window.
 
 mod clocks;
+mod contacts;
 mod disabled;
 mod poses;
+mod queries;
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
@@ -12,7 +14,7 @@ use bevy_transform::prelude::*;
 use clawfin::ai::Greedy;
 use clawfin::fish;
 use clawfin::physics::{Blueprint, Event, Joint};
-use clawfin::spatial::{Backend, Ray, Shape};
+use clawfin::spatial::{Backend, Item, Polygon, Ray, Rect, Shape};
 use clawfin_bevy::*;
 
 fn app() -> App {
@@ -23,6 +25,10 @@ fn app() -> App {
 
 fn at(x: f32, y: f32) -> Transform {
     Transform::from_xyz(x, y, 7.0)
+}
+
+fn turned(x: f32, y: f32, angle: f32) -> Transform {
+    at(x, y).with_rotation(Quat::from_rotation_z(angle))
 }
 
 fn place(app: &App, entity: Entity) -> [f32; 3] {
@@ -58,8 +64,13 @@ fn assert_near(found: [f32; 3], [x, y]: [f32; 2]) {
     assert!((found[0] - x).hypot(found[1] - y) < 0.05, "{found:?} is not at {x}, {y}");
 }
 
+fn item(app: &App, entity: Entity) -> Item<'_> {
+    let spatial = app.world().resource::<Spatial>();
+    spatial.get(spatial.key(entity).unwrap()).unwrap()
+}
+
 fn everyone(spatial: &Spatial) -> Vec<Entity> {
-    sorted(spatial.touching(Shape::circle([0.0; 2], f32::INFINITY)).unwrap().entities())
+    sorted(spatial.touching(Shape::circle([0.0; 2], f32::INFINITY)).unwrap().entities(spatial))
 }
 
 fn sorted<T: Ord>(all: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -78,25 +89,26 @@ fn every_query_finds_entities_on_every_backend() -> Result {
         let wall =
             world.spawn((at(50.0, 0.0), Collider::new(Shape::rect([-1.0; 2], [1.0; 2])))).id();
         let parent = world.spawn(at(0.0, -30.0).with_scale([2.0; 3].into())).id();
-        let child = world.spawn((at(0.0, 5.0), Collider::circle(1.0), ChildOf(parent))).id();
+        let child = world.spawn((at(0.0, 5.0), Collider::circle(0.5), ChildOf(parent))).id();
         app.update();
 
         let spatial = app.world().resource::<Spatial>();
         assert_eq!(spatial.backend_name(), backend.name());
-        assert_eq!(spatial.pairs().layers(2, 1).entities(), [[b, a]]);
-        assert_eq!(spatial.centred_in(Shape::point([0.0, -20.0]))?.entities(), [child]);
+        assert_eq!(spatial.pairs().layers(2, 1).entities(spatial), [[b, a]]);
+        assert_eq!(spatial.centred_in(Shape::point([0.0, -20.0]))?.entities(spatial), [child]);
         let nearest = spatial.nearest([40.0, 0.0], 99.0)?.first().unwrap();
-        assert_eq!((nearest.entity(), nearest.distance), (wall, 9.0));
+        assert_eq!((nearest.entity(spatial), nearest.distance), (wall, 9.0));
         let hits = spatial.cast(Ray::new([-9.0, 0.0], [1.0, 0.0]))?.all();
-        assert_eq!(hits.iter().map(ToEntity::entity).collect::<Vec<_>>(), [a, wall]);
+        assert_eq!(hits.iter().map(|hit| hit.entity(spatial)).collect::<Vec<_>>(), [a, wall]);
 
         let (largest, mut choices) = (Greedy::new([1.0])?, Vec::new());
         spatial.neighbours(30.0)?.map_with_keys(&mut choices, |_, near| {
             largest
                 .choose(near.map(|other| (other.key(), [other.radius()])))
-                .map(|best| best.entity())
+                .map(|best| best.entity(spatial))
         });
-        let found = sorted(choices.into_iter().map(|(key, choice)| (Spatial::entity(key), choice)));
+        let found =
+            sorted(choices.into_iter().map(|(key, choice)| (spatial.entity(key).unwrap(), choice)));
         assert_eq!(found, sorted([(a, Some(b)), (b, Some(a)), (wall, None), (child, Some(b))]));
     }
     Ok(())
@@ -124,8 +136,9 @@ fn no_system_ever_finds_a_despawned_entity() {
         }
     }
     fn check(spatial: Res<Spatial>, living: Query<&Collider>, mut checks: ResMut<Checks>) {
-        let found =
-            everyone(&spatial).into_iter().chain(spatial.pairs().entities().into_flattened());
+        let found = everyone(&spatial)
+            .into_iter()
+            .chain(spatial.pairs().entities(&spatial).into_flattened());
         found.for_each(|entity| {
             assert!(living.contains(entity));
             checks.0 += 1;
@@ -152,7 +165,7 @@ fn a_bad_entity_is_reported_and_the_rest_go_on() {
 
     let spatial = app.world().resource::<Spatial>();
     assert_eq!(everyone(spatial), sorted([good, light]));
-    assert_eq!(spatial.get(good.to_bits()).unwrap().layers(), 4);
+    assert_eq!(spatial.get(spatial.key(good).unwrap()).unwrap().layers(), 4);
     let refused: Vec<_> = app.world_mut().resource_mut::<Messages<Refused>>().drain().collect();
     assert_eq!(refused.len(), 3);
     for (one, (entity, cause)) in
@@ -176,7 +189,7 @@ fn a_crowd_parts_and_stops_at_a_wall() {
     app.update();
     let [x, ..] = place(&app, walker);
     assert!((x - 9.0).abs() < 0.01, "{x}");
-    assert_eq!(app.world().resource::<Spatial>().get(walker.to_bits()).unwrap().centre(), [x, 0.0]);
+    assert_eq!(item(&app, walker).centre(), [x, 0.0]);
 
     app.world_mut().entity_mut(walker).insert((at(500.0, 0.0), Crowd::default()));
     app.update();

@@ -2,6 +2,7 @@
 
 use crate::*;
 use clawfin::Random;
+use clawfin::physics::Part;
 use std::f32::consts::FRAC_PI_2;
 
 const SHAPES: [fn() -> Shape; 4] = [
@@ -10,10 +11,6 @@ const SHAPES: [fn() -> Shape; 4] = [
     || Shape::capsule([-4.0, -0.5], [6.0, -0.5], 1.0),
     || Shape::circle([0.0, -2.5], 3.0),
 ];
-
-fn turned(x: f32, y: f32, angle: f32) -> Transform {
-    at(x, y).with_rotation(Quat::from_rotation_z(angle))
-}
 
 #[test]
 fn a_transform_counts_whenever_it_comes_before_the_first_step() {
@@ -47,9 +44,12 @@ fn a_body_stays_where_its_entity_draws_it() {
     for blueprint in
         [Blueprint::arm([Shape::capsule([0.0; 2], tip, 0.2)]), Blueprint::disc(tip, 0.5)]
     {
-        for (spin, has_parent) in [(0.0, false), (2.0, false), (2.0, true)] {
+        let parents =
+            [(2.0, Some([1.0; 3])), (2.0, Some([-2.0, 2.0, 1.0])), (0.0, Some([3.0, -3.0, 1.0]))];
+        for (spin, scale) in [(0.0, None), (2.0, None)].into_iter().chain(parents) {
+            let has_parent = scale.is_some();
             let mut app = weightless(app());
-            let above = turned(5.0, 1.0, -2.0);
+            let above = turned(5.0, 1.0, -2.0).with_scale(scale.unwrap_or([1.0; 3]).into());
             let parent = app.world_mut().spawn(above).id();
             let start = turned(1.0, 2.0, 0.7);
             let mut body = app.world_mut().spawn((start, RigidBody(blueprint.clone().spin(spin))));
@@ -57,7 +57,8 @@ fn a_body_stays_where_its_entity_draws_it() {
             for _ in 0..30 {
                 app.update();
                 let own = *app.world().get::<Transform>(body).unwrap();
-                let drawn = if has_parent { above * own } else { own } * Vec3::new(4.0, 0.0, 0.0);
+                let drawn = own * Vec3::new(4.0, 0.0, 0.0);
+                let drawn = if has_parent { above * drawn } else { drawn };
                 let id = physics(&mut app).id(body).unwrap();
                 let (Some(Shape::Capsule { to, .. }) | Some(Shape::Circle { centre: to, .. })) =
                     physics(&mut app).shapes(id).next()
@@ -71,10 +72,12 @@ fn a_body_stays_where_its_entity_draws_it() {
     }
 }
 
-/// The oracle takes a point back into the shape's own coordinates.
+const TRIANGLE: [[f32; 2]; 3] = [[-4.0, -3.0], [6.0, -1.0], [1.0, 0.5]];
+
+/// The oracle is Bevy's own product of the transforms, on the corners.
 #[test]
-fn a_wall_of_any_shape_covers_what_its_transforms_say() -> Result {
-    for nth in 0..96 {
+fn a_collider_and_a_wall_cover_what_their_transforms_say() -> Result {
+    for nth in 0..240 {
         let mut random = Random::new(1, 0, nth);
         let mut any = |kind: u64| {
             let angle = [0.0, FRAC_PI_2, random.between(-3.0, 3.0)][kind as usize % 3];
@@ -82,73 +85,129 @@ fn a_wall_of_any_shape_covers_what_its_transforms_say() -> Result {
             let scale = [[1.0; 3], [x; 3], [x, y, 1.0], [-x, y, 1.0]][kind as usize / 3 % 4];
             turned(random.between(-3.0, 3.0), 1.0, angle).with_scale(scale.into())
         };
-        let (shape, own, above) = (SHAPES[nth as usize % 4](), any(nth / 4), any(nth / 48 * 11));
+        let own = any(nth / 5);
+        let above =
+            if nth < 60 { Transform::IDENTITY } else { any([1, 5, 11][nth as usize / 60 - 1]) };
         let mut app = app();
         let parent = app.world_mut().spawn(Transform::IDENTITY).id();
-        let parts = (RigidBody(Blueprint::wall(shape)), Collider::new(shape), own);
-        let wall = app.world_mut().spawn(parts).insert(ChildOf(parent)).id();
+        let mut wall = app.world_mut().spawn(own);
+        let part = match SHAPES.get(nth as usize % 5).map(|shape| shape()) {
+            Some(shape) => {
+                wall.insert((RigidBody(Blueprint::wall(shape)), Collider::new(shape)));
+                Part::from(shape)
+            }
+            None => {
+                let solid = RigidBody(Blueprint::polygon(&TRIANGLE).into_wall());
+                wall.insert((solid, PolygonCollider(Polygon::new(&TRIANGLE)?)));
+                Part::polygon(&TRIANGLE)
+            }
+        };
+        let wall = if nth < 60 { wall.id() } else { wall.insert(ChildOf(parent)).id() };
         app.update();
         *app.world_mut().get_mut::<Transform>(parent).unwrap() = above;
         assert_eq!(run::<Refused>(&mut app, 1), []);
 
-        let rigid = |one: Transform| one.with_scale(one.scale.signum()).compute_affine();
-        let mut to = rigid(above) * rigid(own);
-        to.translation = (above * own.translation).into();
+        let to = above.compute_affine() * own.compute_affine();
+        let moved = |&at: &[f32; 2]| to.transform_point3(Vec2::from(at).extend(0.0)).truncate();
+        let corners: Vec<[f32; 2]> = part.corners().iter().map(|at| moved(at).into()).collect();
+        let radius = part.radius() * to.x_axis.length().max(to.y_axis.length());
         let (spatial, physics) =
             (app.world().resource::<Spatial>(), app.world().resource::<Physics>());
-        let mut plain = clawfin::spatial::Index::default();
-        plain.insert(0, shape)?;
         let mut inside = 0;
-        for _ in 0..400 {
-            let local = Vec2::new(random.between(-6.0, 8.0), random.between(-6.0, 2.0));
-            let gap = plain.nearest(local, f32::INFINITY)?.first().unwrap().distance;
-            let point = to.transform_point3(local.extend(0.0)).truncate();
+        for _ in 0..200 {
+            let point = moved(&[random.between(-6.0, 8.0), random.between(-6.0, 2.0)]);
+            let gap = match Polygon::new(&corners) {
+                Ok(polygon) => polygon.distance_to(point),
+                _ => Shape::capsule(corners[0], corners[corners.len() - 1], radius)
+                    .distance_to(point),
+            };
             let hits = [&**spatial, physics.index()]
                 .map(|index| index.nearest(point, 99.0).unwrap().first().unwrap());
-            assert_eq!((hits[0].entity(), physics.entity(hits[1].key)), (wall, Some(wall)));
+            assert_eq!((hits[0].entity(spatial), physics.entity(hits[1].key)), (wall, Some(wall)));
+            assert!(
+                hits.iter().all(|hit| (hit.distance - gap).abs() < 1e-4),
+                "{nth}: {gap} {hits:?}"
+            );
             inside += u32::from(gap == 0.0);
-            for hit in hits {
-                // The filling has small gaps along the edges.
-                let most = if gap == 0.0 { 0.1 } else { gap + 1e-4 };
-                assert!((gap - 1e-4..=most).contains(&hit.distance), "{nth}: {gap} {hit:?}");
-            }
         }
-        assert!(inside > 10 || matches!(shape, Shape::Segment { .. }));
-        let on_surface = to.transform_point3(Vec3::new(0.0, 0.5, 0.0)).truncate();
-        assert_eq!(spatial.touching(Shape::circle(on_surface, 0.03))?.entities(), [wall]);
-        assert!(spatial.pairs().entities().is_empty());
-        let middle = to.transform_point3(Vec2::from(shape.centre()).extend(0.0)).truncate();
-        assert_eq!(spatial.touching(Shape::circle(middle, 1e-4))?.entities(), [wall]);
+        assert!(inside > 5 || (corners.len(), radius) == (2, 0.0), "{nth}");
     }
     Ok(())
 }
 
 #[test]
-fn no_shape_scales_and_only_walls_turn() {
-    let bar = Shape::rect([-400.0, -5.0], [400.0, 5.0]);
-    let mut app = weightless(app());
-    let sprite = turned(0.0, 0.0, FRAC_PI_2).with_scale([800.0, 10.0, 1.0].into());
-    let (world, collider) = (app.world_mut(), (sprite, Collider::new(bar)));
-    let parent = world.spawn(Transform::IDENTITY).id();
-    let walls = [
-        world.spawn((collider, RigidBody(Blueprint::wall(bar)))).id(),
-        world.spawn((collider, CrowdWall)).id(),
-    ];
-    let others = [
-        world.spawn(collider).id(),
-        world.spawn((collider, ChildOf(parent))).id(),
-        world.spawn((collider, RigidBody(Blueprint::disc([0.0; 2], 0.5).sensor()))).id(),
-    ];
-    app.update();
-    let id = physics(&mut app).id(walls[0]).unwrap();
-    let shape = |entity: Entity| {
-        let mut items = app.world().resource::<Spatial>().iter();
-        items.find(|item| item.entity() == entity).unwrap().shape()
+fn a_circle_takes_the_greater_scale_in_the_index_and_in_a_crowd() {
+    let mut app = app();
+    let spawn = |x| {
+        let scaled = turned(x, 0.0, 1.0).with_scale([-3.0, 2.0, 9.0].into());
+        app.world_mut().spawn((scaled, Collider::circle(0.5), Crowd::default())).id()
     };
-    assert_eq!(others.map(shape), [bar; 3]);
-    let solid = app.world().resource::<Physics>().shapes(id).next().unwrap();
-    for wall in walls.map(shape).into_iter().chain([solid]) {
-        assert_near(Vec2::from(wall.bounds().max).extend(0.0).into(), [5.0, 400.0]);
+    let [left, right] = [-1.0, 1.0].map(spawn);
+    app.update();
+    assert_eq!(item(&app, left).radius(), 1.5);
+    assert_near(place(&app, right), [1.5, 0.0]);
+}
+
+#[test]
+fn a_polygon_that_is_scaled_flat_is_a_line_and_one_that_is_nowhere_is_refused() -> Result {
+    let mut app = app();
+    app.update();
+    let triangle = PolygonCollider(Polygon::new(&TRIANGLE)?);
+    let flat = turned(0.0, 0.0, FRAC_PI_2).with_scale([1.0, 0.0, 1.0].into());
+    let flat = app.world_mut().spawn((flat, triangle)).id();
+    let lost = app.world_mut().spawn((turned(0.0, 0.0, f32::NAN), triangle)).id();
+    let ring = app.world_mut().spawn((triangle, Interpolated::default(), ball([0.0; 2]))).id();
+    let child = app.world_mut().spawn((Transform::IDENTITY, ChildOf(ring))).id();
+    app.world_mut().entity_mut(ring).insert(ChildOf(child));
+    let refused = run::<Refused>(&mut app, 1);
+    assert_eq!(refused.iter().map(|one| one.entity).collect::<Vec<_>>(), [ring, ring, lost]);
+    let spatial = app.world().resource::<Spatial>();
+    assert_eq!(everyone(spatial), [flat]);
+    assert!((spatial.nearest([2.0, 5.0], 9.0)?.first().unwrap().distance - 2.0).abs() < 1e-5);
+    Ok(())
+}
+
+#[test]
+fn a_body_grows_about_its_entity_and_keeps_its_id_its_motion_and_its_joint() -> Result {
+    let mut app = weightless(app());
+    let post = RigidBody(Blueprint::wall(Shape::point([0.0, 50.0])));
+    let plank = RigidBody(Blueprint::rect([0.0, -0.5], [2.0, 0.5]).velocity([0.0, 6.0]));
+    let post = app.world_mut().spawn(post).id();
+    let plank = app.world_mut().spawn((at(5.0, 0.0).with_scale(Vec3::splat(2.0)), plank)).id();
+    let [post, id] = [post, plank].map(|entity| physics(&mut app).id(entity).unwrap());
+    let cable =
+        physics(&mut app).spawn_joint(post, id, Joint::cable([0.0, 50.0], [7.0, 0.0], 99.0))?;
+    assert_eq!(physics(&mut app).properties(id)?.mass, 8.0);
+    (0..10).for_each(|_| app.update());
+
+    app.world_mut().get_mut::<Transform>(plank).unwrap().scale = [-3.0, 1.0, 1.0].into();
+    assert_eq!(run::<Refused>(&mut app, 10), []);
+    assert_near(place(&app, plank), [5.0, 2.0]);
+    let Rect { min, max } = physics(&mut app).parts(id).next().unwrap().bounds();
+    assert_near([min[0], min[1], 0.0], [-1.0, 1.5]);
+    assert_near([max[0], max[1], 0.0], [5.0, 2.5]);
+    assert_eq!(physics(&mut app).properties(id)?.mass, 6.0);
+    assert_eq!(physics(&mut app).cable_length(cable), Ok(99.0));
+
+    app.world_mut().get_mut::<Transform>(plank).unwrap().scale = Vec3::ZERO;
+    assert_eq!(run::<Refused>(&mut app, 10).len(), 1);
+    assert_eq!(physics(&mut app).id(plank), None);
+    app.world_mut().get_mut::<Transform>(plank).unwrap().scale = Vec3::ONE;
+    assert_eq!(run::<Refused>(&mut app, 10), []);
+    assert_near(place(&app, plank), [5.0, 3.0]);
+    Ok(())
+}
+
+#[test]
+fn a_body_adds_its_blueprints_angle_to_its_entitys_once() {
+    let mut app = weightless(app());
+    let body = RigidBody(Blueprint::rect([-1.0; 2], [1.0; 2]).angle(0.25));
+    let body = app.world_mut().spawn((turned(3.0, 0.0, 0.5), body)).id();
+    let id = physics(&mut app).id(body).unwrap();
+    for angle in [0.75, 1.0] {
+        app.update();
+        assert!((physics(&mut app).motion(id).unwrap().angle - angle).abs() < 1e-5);
+        app.world_mut().entity_mut(body).insert(turned(3.0, 0.0, 1.0));
     }
 }
 
