@@ -3,6 +3,7 @@
 mod batch;
 mod clock;
 mod collider;
+pub mod crowd;
 mod indexing;
 mod interpolation;
 #[cfg(feature = "fish")]

@@ -1,4 +1,5 @@
 use crate::clock::OnFixedClock;
+use crate::crowd::{self, CrowdEvent};
 #[cfg(feature = "fish")]
 use crate::ocean::{self, Ocean, OceanEvent, Pace};
 use crate::{Blend, Contacts, Crowd, Physics, PhysicsEvent, Refused, Spatial};
@@ -52,12 +53,17 @@ impl ClawfinPlugin {
     }
 
     fn add_step(&self, app: &mut App) {
-        app.init_resource::<Physics>();
-        app.add_message::<PhysicsEvent>();
+        app.init_resource::<Physics>().init_resource::<crowd::Crowd>();
+        app.add_message::<PhysicsEvent>().add_message::<CrowdEvent>();
         app.add_observer(physics::replace_transform).add_observer(physics::disable);
         app.add_observer(physics::enable);
+        let follow =
+            (crowd::follow_map, crowd::follow_agents, crowd::follow_fields, crowd::give_orders);
         let step = (
             physics::follow_transforms,
+            follow.chain(),
+            crowd::step,
+            crowd::move_entities,
             physics::step,
             physics::move_entities,
             physics::list_contacts.run_if(any_with_component::<Contacts>),
