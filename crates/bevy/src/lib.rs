@@ -14,6 +14,7 @@ mod plugin;
 mod pose;
 mod push_apart;
 mod refused;
+pub mod rollback;
 mod roster;
 mod spatial;
 

@@ -4,6 +4,9 @@ mod clocks;
 mod contacts;
 mod crowds;
 mod disabled;
+mod interpolation;
+mod monkey;
+mod peers;
 mod poses;
 mod queries;
 
