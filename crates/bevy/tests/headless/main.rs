@@ -7,6 +7,7 @@ mod disabled;
 mod interpolation;
 mod monkey;
 mod peers;
+mod pins;
 mod poses;
 mod queries;
 
