@@ -1,8 +1,8 @@
 extends SceneTree
 ## Clawfin beside Godot's own avoidance and areas. Run it with `--headless --fixed-fps 60`.
 ##
-## Agents start on a jittered lattice, 20 px apart, and head for its middle. A time is the median of whole frames, with
-## nothing drawn. The rivals take turns, so that a slow spell falls on all alike.
+## Agents start on a jittered lattice, 20 px apart, and head for its middle. A time is the median
+## of whole frames, with nothing drawn. The rivals take turns, so a slow spell falls on all alike.
 
 const RADIUS := 6.0
 const SPEED := 80.0
@@ -75,7 +75,7 @@ func crowd_node(stage: Node) -> float:
 	return await frames()
 
 
-## As Godot's manual has it, but with no paths: each agent moves by the safe velocity that it is signalled.
+## With no paths. Each agent moves by the safe velocity that it is signalled.
 func navigation_agents(stage: Node) -> float:
 	for place in places:
 		var body := Node2D.new()
@@ -94,7 +94,7 @@ func navigation_agents(stage: Node) -> float:
 	return await frames()
 
 
-## The avoidance alone, at its cheapest: no node, no callback and no move, and only the nearest neighbours.
+## The avoidance alone, at its cheapest: no node, no callback and no move.
 func navigation_server(_stage: Node) -> float:
 	var agents: Array[RID] = []
 	for place in places:

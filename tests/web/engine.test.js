@@ -27,6 +27,8 @@ test("views are the engine's own memory, and agree with the copies", () => {
   const crowd = new Crowd(map);
   crowd.spawnMany(map.scatter(500, 0.4, 1), { tag: 9 });
   world.spawnDisc([1, 2], 3);
+  crowd.order(crowd.views().ids, "flee");
+  assert.equal(crowd.orderOf(500), "flee");
   for (const owner of [crowd, world, new Ocean()]) {
     const copies = Object.keys(owner.views()).map((name) => [name, [...owner.column(name)]]);
     const views = owner.views();
@@ -64,6 +66,7 @@ test("a wrong type, length, id or freed object is refused, and changes nothing",
   refuses("badArgument", /`order` is/, () => crowd.order([agent], { follow: 1, goTo: [1, 1] }));
   refuses("badArgument", /`mass` is/, () => world.setMass(body, "1"));
   refuses("badArgument", /`isFixed` is/, () => world.setFixedRotation(body));
+  refuses("badArgument", /`agent.tag`/, () => crowd.spawn([1, 1], { tag: 2n ** 53n }));
   refuses("unknownId", /99/, () => crowd.despawnMany([agent, 99]));
   refuses("badFile", /world/, () => Crowd.fromBytes(world.toBytes()));
   assert.throws(() => crowd.restore(world.snapshot()), /CrowdSnapshot/);

@@ -35,7 +35,8 @@ test("50,000 agents walk, show, and die to a bomb", async (test) => {
   const green = await page.evaluate(async (bytes) => {
     const pen = new OffscreenCanvas(760, 520).getContext("2d");
     pen.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
-    return pen.getImageData(0, 0, 760, 520).data.filter((red, at, all) => at % 4 === 0 && all[at + 1] > red + 40).length;
+    return pen.getImageData(0, 0, 760, 520).data.filter((red, at, all) => at % 4 === 0 && all[at + 1] > red + 40)
+      .length;
   }, picture);
   assert.ok(green > 20_000, `${green} pixels show an agent`);
 

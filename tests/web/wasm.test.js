@@ -2,7 +2,19 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { assign, Crowd, choose, FixedStep, Index, Ocean, OceanSnapshot, PushApart, TileMap, World, WorldSnapshot } from "clawfin";
+import {
+  assign,
+  Crowd,
+  choose,
+  FixedStep,
+  Index,
+  Ocean,
+  OceanSnapshot,
+  PushApart,
+  TileMap,
+  World,
+  WorldSnapshot,
+} from "clawfin";
 import { until, visit } from "./stage.js";
 
 const here = (path) => new URL(path, import.meta.url);

@@ -213,6 +213,7 @@ pub unsafe extern "C" fn clawfin_index_nearest_neighbours(
         let seeking = optional("seeking", seeking, index.len())?
             .map(|all| all.iter().copied().map(Mask).collect());
         let headings = optional("headings", headings.cast(), index.len())?.map(<[_]>::to_vec);
+        let angle = headings.as_ref().map(|_| angle);
         let scene = Scene { index, frame: Frame::default() };
         let lists = calls::index::nearest_neighbours(
             scene,
@@ -221,7 +222,7 @@ pub unsafe extern "C" fn clawfin_index_nearest_neighbours(
             Some(radius),
             seeking,
             headings,
-            Some(angle),
+            angle,
         )?;
         fill(starts, lists.starts);
         if lists.keys.len() > capacity {

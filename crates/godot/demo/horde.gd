@@ -54,7 +54,7 @@ func _on_ticked(events: Dictionary) -> void:
 	# The zombies are team 0, which is the first layer of the crowd's index.
 	var biting := crowd.index().touching([me.position], me.radius + 1, 1)
 	health -= 0.1 * biting["keys"].size()
-	horde.set_physics_process(health > 0 and crowd.len() > 1)
+	horde.running = health > 0 and crowd.len() > 1
 
 
 func fight(me: Dictionary) -> void:
@@ -72,7 +72,7 @@ func fight(me: Dictionary) -> void:
 func _process(delta: float) -> void:
 	$Camera.position = $Camera.position.lerp(crowd.get_agent(hero).position, 1 - exp(-8 * delta))
 	var news := "Space: bomb" if crowd.ticks() >= next_bomb else "Reloading"
-	if not horde.is_physics_processing():
+	if not horde.running:
 		news = "%s Press Escape to play again." % ("You won!" if health > 0 else "Eaten.")
 	var numbers := [crowd.len() - 1, kills, maxf(health, 0), news]
 	$Hud/Score.text = "%d zombies   %d killed   health %d   %s" % numbers

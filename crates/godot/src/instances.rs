@@ -1,6 +1,9 @@
 //! Draws a crowd's agents as the instances of a `MultiMesh`.
 
+use crate::threads::Shared;
 use clawfin::crowd::Crowd;
+use clawfin::threads::{STREAM_GRAIN, Threads};
+use clawfin_host::{Pool, Result};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, MultiMesh};
 use godot::obj::IndexEnum;
@@ -40,7 +43,7 @@ impl Instances {
     }
 
     /// Gives Godot every agent, in one write.
-    pub(crate) fn write(&mut self, crowd: &Crowd, style: &Style<'_>) {
+    pub(crate) fn write(&mut self, crowd: &Crowd, style: &Style<'_>) -> Result {
         let (all, room) = (crowd.agents(), self.buffer.len() / FLOATS);
         // Another count makes Godot allocate, so there is some slack.
         if !(room / 2..=room).contains(&all.len()) {
@@ -57,21 +60,29 @@ impl Instances {
 
         let colour = |team: usize| style.team_colours.get(team).copied().unwrap_or(Color::WHITE);
         let colours: [Color; 32] = std::array::from_fn(colour);
-        for (row, instance) in self.buffer.as_mut_slice().as_chunks_mut::<FLOATS>().0[..all.len()]
-            .iter_mut()
-            .enumerate()
-        {
+        let instance = |row: usize| {
             let [from_x, from_y] = all.previous[row];
             let x = from_x + (all.x[row] - from_x) * style.fraction;
             let y = from_y + (all.y[row] - from_y) * style.fraction;
             let heading = if style.turns { all.heading[row] } else { [1.0, 0.0] };
             let [cos, sin] = heading.map(|part| part * all.radius[row] * style.scale);
             let Color { r, g, b, a } = colours[usize::from(all.team[row] % 32)];
-            *instance = [cos, -sin, 0.0, x, sin, cos, 0.0, y, r, g, b, a];
-        }
+            [cos, -sin, 0.0, x, sin, cos, 0.0, y, r, g, b, a]
+        };
+        let instances = &mut self.buffer.as_mut_slice().as_chunks_mut::<FLOATS>().0[..all.len()];
+        Shared.run(all.len(), || {
+            Threads::for_rows(all.len()).for_each(
+                (0..all.len(), instances),
+                STREAM_GRAIN,
+                |(rows, instances)| {
+                    rows.zip(instances).for_each(|(row, place)| *place = instance(row));
+                },
+            );
+        })?;
         if !self.buffer.is_empty() {
             self.mesh.set_buffer(&self.buffer);
         }
         self.mesh.set_visible_instance_count(all.len() as i32);
+        Ok(())
     }
 }

@@ -10,6 +10,7 @@ mod crowd_node;
 mod given;
 mod index;
 mod instances;
+mod outlines;
 mod outputs;
 mod report;
 mod threads;

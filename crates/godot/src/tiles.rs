@@ -2,8 +2,8 @@
 
 use clawfin::crowd::{Tile, TileMap};
 use clawfin_host::{Error, Kind, Result};
+use godot::classes::TileMapLayer;
 use godot::classes::tile_set::TileShape;
-use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 
 /// The custom data layer that holds the cost of ground.
@@ -12,7 +12,9 @@ const COST: &str = "cost";
 /// A layer, and the rules of its tile set.
 pub(crate) struct Layer {
     layer: Gd<TileMapLayer>,
-    set: Gd<TileSet>,
+    /// The corner of cell (0, 0) and the width of a cell, as the crowd's node sees them.
+    origin: Vector2,
+    side: f32,
     physics_layers: i32,
     has_costs: bool,
 }
@@ -22,15 +24,43 @@ pub(crate) fn refusal(message: &str) -> Error {
 }
 
 impl Layer {
-    pub(crate) fn new(layer: Option<&Gd<TileMapLayer>>) -> Result<Self> {
-        let layer = layer.filter(|layer| layer.is_instance_valid());
+    /// `seen_from` is the global transform of the crowd's node.
+    pub(crate) fn new(layer: Option<Gd<TileMapLayer>>, seen_from: Transform2D) -> Result<Self> {
         let layer =
-            layer.ok_or_else(|| refusal("`tile_map_layer` is not set, or has been freed"))?.clone();
+            layer.ok_or_else(|| refusal("`tile_map_layer` is not set, or has been freed"))?;
         let set =
             layer.get_tile_set().ok_or_else(|| refusal("`tile_map_layer` has no tile set"))?;
+        let (size, to_node) = (
+            set.get_tile_size().to_vector2(),
+            seen_from.affine_inverse() * layer.get_global_transform(),
+        );
+        let (across, down) = (to_node.a * size.x, to_node.b * size.y);
+        let is_square = across.x > 0.0
+            && (across - Vector2::new(down.y, 0.0)).length() + down.x.abs() <= 1e-4 * across.x;
+        if !is_square || set.get_tile_shape() != TileShape::SQUARE {
+            return Err(refusal(
+                "the tiles of `tile_map_layer` must be squares, neither turned nor mirrored against this node",
+            ));
+        }
         let (physics_layers, has_costs) =
             (set.get_physics_layers_count(), set.get_custom_data_layer_by_name(COST) >= 0);
-        Ok(Self { layer, set, physics_layers, has_costs })
+        Ok(Self { layer, origin: to_node.origin, side: across.x, physics_layers, has_costs })
+    }
+
+    /// The cells that a map covers.
+    pub(crate) fn cells_of(&self, map: &TileMap) -> Result<Rect2i> {
+        let first = (Vector2::from_array(map.bounds().min) - self.origin) / self.side;
+        if (first - first.round()).length() > 0.01
+            || (map.tile_size() / self.side - 1.0).abs() > 1e-4
+        {
+            return Err(refusal(
+                "the tiles of the crowd's map do not lie on the cells of `tile_map_layer`",
+            ));
+        }
+        Ok(Rect2i::new(
+            first.round().to_vector2i(),
+            Vector2i::from_array(map.size().map(u32::cast_signed)),
+        ))
     }
 
     /// The box around the cells that have a tile.
@@ -38,26 +68,15 @@ impl Layer {
         self.layer.get_used_rect()
     }
 
-    /// The map of these cells, as a node that has this global transform sees them.
-    pub(crate) fn map(&self, cells: Rect2i, seen_from: Transform2D) -> Result<TileMap> {
-        let size = self.set.get_tile_size().to_vector2();
-        let to_node = seen_from.affine_inverse() * self.layer.get_global_transform();
-        let (across, down) = (to_node.a * size.x, to_node.b * size.y);
-        let is_square = across.x > 0.0
-            && (across - Vector2::new(down.y, 0.0)).length() + down.x.abs() <= 1e-4 * across.x;
-        if !is_square || self.set.get_tile_shape() != TileShape::SQUARE {
-            return Err(refusal(
-                "the tiles of `tile_map_layer` must be squares, neither turned nor mirrored against this node",
-            ));
-        }
+    pub(crate) fn map(&self, cells: Rect2i) -> Result<TileMap> {
         let [width, height] = cells.size.to_array().map(|side| side.max(0).cast_unsigned());
         if width == 0 || height == 0 {
             return Err(refusal(
                 "`tile_map_layer` has no tiles, so `map_rect` must say how large the map is",
             ));
         }
-        let mut map = TileMap::new(width, height)?
-            .placed((to_node * (cells.position.to_vector2() * size)).to_array(), across.x)?;
+        let corner = self.origin + cells.position.to_vector2() * self.side;
+        let mut map = TileMap::new(width, height)?.placed(corner.to_array(), self.side)?;
         for cell in self.layer.get_used_cells().iter_shared() {
             if let Some(at) = within(cells, cell) {
                 map.set(at, self.tile(cell)?)?;

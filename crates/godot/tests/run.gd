@@ -141,7 +141,7 @@ func test_bad_input_is_logged_and_changes_nothing() -> void:
 	refused(crowd.despawn(-1), ERR_INVALID_PARAMETER, "`id` is -1")
 	refused(crowd.index().remove(agent), ERR_INVALID_PARAMETER, "belongs to")
 	refused(crowd.index().touching([Vector2.ONE], [1, 2]), {}, "`radii` is 2 long")
-	refused(ClawfinCrowd.from_bytes(PackedByteArray([1, 2])), null, "from_bytes")
+	refused(ClawfinCrowd.from_bytes(PackedByteArray([1, 2])) == null, true, "from_bytes")
 	var cycle := {}
 	cycle.tag = cycle
 	refused(crowd.update(agent, cycle), ERR_INVALID_PARAMETER, "too deep")
@@ -149,8 +149,8 @@ func test_bad_input_is_logged_and_changes_nothing() -> void:
 	same(crowd.hash(), before)
 
 
-## A row of 12 cells from (-2, 1), of which the one at (5, 1) has a collision polygon and the one before it is mud.
-func corridor() -> ClawfinCrowd2D:
+## A row of 12 cells from (-2, 1). That at (5, 1) has a collision polygon, and (4, 1) is mud.
+func corridor(scale := 2.0, script: Script = null) -> ClawfinCrowd2D:
 	var tiles := TileSet.new()
 	var atlas := TileSetAtlasSource.new()
 	tiles.add_physics_layer()
@@ -167,10 +167,11 @@ func corridor() -> ClawfinCrowd2D:
 	node.tile_map_layer = TileMapLayer.new()
 	node.tile_map_layer.tile_set = tiles
 	node.tile_map_layer.position = Vector2(100, 0)
-	node.tile_map_layer.scale = Vector2(2, 2)
+	node.tile_map_layer.scale = scale * Vector2.ONE
 	for x in range(-2, 10):
 		node.tile_map_layer.set_cell(Vector2i(x, 1), 0, Vector2i({5: 1, 4: 2}.get(x, 0), 0))
 	node.add_child(node.tile_map_layer)
+	node.set_script(script)
 	root.add_child(node)
 	return node
 
@@ -193,6 +194,7 @@ func test_the_node_takes_its_walls_from_a_layer() -> void:
 	node.tile_map_layer.rotation = 1
 	refused(node.reset(), ERR_INVALID_PARAMETER, "must be squares")
 	node.tile_map_layer.free()
+	same(node.tile_map_layer == null, true)
 	refused(node.sync_cells(), ERR_INVALID_PARAMETER, "has been freed")
 	node.queue_free()
 
@@ -205,7 +207,7 @@ func test_the_node_draws_between_ticks() -> void:
 	var between := 0
 	for frame in 40:
 		await process_frame
-		node.notification(Node.NOTIFICATION_PROCESS)
+		node.notification(Node.NOTIFICATION_INTERNAL_PROCESS)
 		var drawn := node.multimesh.buffer
 		var from := node.crowd.previous_positions()[0].x
 		var to := node.crowd.positions()[0].x
@@ -220,6 +222,52 @@ func test_the_node_draws_between_ticks() -> void:
 		between += int(from < drawn[3] and drawn[3] < to)
 	same(between > 10, true)
 	node.queue_free()
+
+
+func test_a_loaded_crowd_and_its_world_follow_the_layer() -> void:
+	var node := corridor()
+	var saved := node.crowd.to_bytes()
+	node.map_rect = Rect2i(-9, -9, 40, 40)
+	node.reset()
+	node.crowd = ClawfinCrowd.from_bytes(saved)
+	node.world = ClawfinWorld.create()
+	await node.ticked
+	same(node.world.index().touching([Vector2(276, 48)])["keys"].size(), 1)
+	node.tile_map_layer.erase_cell(Vector2i(5, 1))
+	node.sync_cell(Vector2i(5, 1))
+	same(node.crowd.map().tiles(), PackedByteArray([1, 1, 1, 1, 1, 1, 9, 1, 1, 1, 1, 1]))
+	await node.ticked
+	same(node.world.index().touching([Vector2(276, 48)])["keys"].size(), 0)
+	node.queue_free()
+
+
+func test_the_speed_of_time_changes_no_hash() -> void:
+	var hashes := {}
+	for speed: float in [1, 0.5, 8]:
+		Engine.time_scale = speed
+		var node := corridor()
+		node.crowd.order(node.spawn([Vector2(60, 48)]), {go_to = Vector2(250, 48)})
+		for tick in 12:
+			await node.ticked
+		hashes[node.crowd.hash()] = node.crowd.ticks()
+		node.queue_free()
+	Engine.time_scale = 1
+	same(hashes.values(), [12])
+
+
+func test_a_handler_may_free_the_level() -> void:
+	var level := Node.new()
+	var node := corridor()
+	root.add_child(level)
+	node.reparent(level)
+	await node.ticked
+	level.free()
+	await physics_frame
+	await physics_frame
+	same(is_instance_valid(node), false)
+	# Godot itself logs that a signal was under way.
+	same(Array(journal.errors).all(func(error: String) -> bool: return "signal" in error), true)
+	journal.errors.clear()
 
 
 func test_the_demo_plays() -> void:
@@ -240,11 +288,7 @@ func test_the_manual_runs() -> void:
 	for nth in examples.size():
 		scripts[nth].source_code = examples[nth].get_string(1)
 		same(scripts[nth].reload(), OK)
-	var node := corridor()
-	node.tile_map_layer.scale = Vector2(8, 8)
-	node.reset()
-	node.set_script(scripts[0])
-	node.call("_ready")
+	var node := corridor(8, scripts[0])
 	await node.ticked
 	same(node.crowd.len(), 1000)
 	node.queue_free()

@@ -96,7 +96,8 @@ macro_rules! parse {
 parse! {
     u8 => |value| table::whole(value, u8::MAX.into())? as u8,
     u32 => |value| table::whole(value, u32::MAX.into())? as u32,
-    u64 => |value| table::whole(value, u64::MAX)?,
+    // Arrays of ids and tags are signed.
+    u64 => |value| table::whole(value, i64::MAX as u64)?,
     usize => |value| table::whole(value, usize::MAX as u64)? as usize,
     f32 => |value| table::number(value)?,
     bool => |value| table::flag(value)?,
@@ -130,7 +131,16 @@ impl Argument for Vec<Point> {
 
 impl Argument for Vec<Vector> {
     fn read<G: Given + ?Sized>(name: &str, given: &G) -> Result<Self, G::Error> {
-        Ok(given.points(name)?.iter().map(|point| point.map(|part| part as f32)).collect())
+        let all = given.points(name)?;
+        if let Some(nth) = all.iter().position(|point| point[0].is_nan() || point[1].is_nan()) {
+            return Err(Error::from(BadValue::new(
+                &format!("{name}[{nth}]"),
+                all[nth],
+                "two numbers",
+            ))
+            .into());
+        }
+        Ok(all.iter().map(|point| point.map(|part| part as f32)).collect())
     }
 }
 

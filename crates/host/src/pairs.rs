@@ -42,29 +42,27 @@ fn within(index: &Index, is_sorted: bool, limit: usize) -> Result<Pairs, u64> {
     if index.len() > MAX_RANKS {
         return listed(index, None, [None; 2], limit);
     }
-    let (ranks, most) = (Ranks::of(index), limit as u64);
-    let (mut shares, last, count) = index.pairs().fold(
-        || (Vec::new(), Buckets::new(index.len()), 0_u64),
-        |(_, own, count), a, b| {
-            *count += 1;
-            if *count <= most {
-                own.push([ranks.by_slot[a.slot()], ranks.by_slot[b.slot()]]);
-            }
-        },
-        |(mut shares, first, count), (more, last, more_count)| {
-            if count + more_count > most {
-                return (Vec::new(), Buckets::new(index.len()), count + more_count);
-            }
+    let (ranks, limit) = (Ranks::of(index), limit as u64);
+    let by_slot = &ranks.by_slot[..];
+    // Beside each share's own buckets are those of the shares before it, and the number of their pairs.
+    let (last, mut shares, earlier) = index.pairs().fold(
+        || (Buckets::new(index.len()), Vec::new(), 0),
+        #[inline(always)]
+        |(own, ..), a, b| own.push([a.slot() as u32, b.slot() as u32], by_slot, limit),
+        |(first, mut shares, earlier), (last, more, more_earlier)| {
+            let earlier = earlier + first.count() + more_earlier;
             shares.extend([first].into_iter().chain(more));
-            (shares, last, count + more_count)
+            shares.retain(|_| earlier + last.count() <= limit);
+            (last, shares, earlier)
         },
     );
-    shares.push(last);
-    if count > most {
-        Err(count)
-    } else {
-        Ok(Pairs(Found::Gathered { shares, ranks, count: count as usize, is_sorted }))
+    let count = earlier + last.count();
+    if count > limit {
+        return Err(count);
     }
+    shares.push(last);
+    shares.iter_mut().for_each(|share| share.finish(by_slot));
+    Ok(Pairs(Found::Gathered { shares, ranks, count: count as usize, is_sorted }))
 }
 
 fn listed(

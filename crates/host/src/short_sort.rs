@@ -1,8 +1,10 @@
-//! Sorts many short lists, eight at a time: each has a lane, and one network of comparisons sorts them all.
+//! Sorts many short lists, sixteen at a time: each has a lane, and one network of comparisons sorts them all.
 
 use clawfin_simd::*;
 use std::sync::LazyLock;
 
+/// The lists that one network sorts.
+pub(crate) const LISTS: usize = 16;
 /// A longer list is sorted alone.
 pub(crate) const LONGEST: usize = 128;
 
@@ -13,7 +15,7 @@ static NETWORKS: LazyLock<Vec<Vec<[u8; 2]>>> =
 /// Sorts each of the lists that lie end to end in `entries`.
 pub(crate) fn sort_each(mut entries: &mut [u32], lens: impl IntoIterator<Item = usize>) {
     let mut lanes = Group::default();
-    let (mut group, mut count): ([&mut [u32]; LANES], _) = Default::default();
+    let (mut group, mut count): ([&mut [u32]; LISTS], _) = Default::default();
     for len in lens {
         let list = entries.split_off_mut(..len).expect("the lengths fit the entries");
         if len > LONGEST {
@@ -22,7 +24,7 @@ pub(crate) fn sort_each(mut entries: &mut [u32], lens: impl IntoIterator<Item = 
         }
         group[count] = list;
         count += usize::from(len > 1);
-        if count == LANES {
+        if count == LISTS {
             sort_group(&mut group, &mut lanes);
             count = 0;
         }
@@ -30,7 +32,7 @@ pub(crate) fn sort_each(mut entries: &mut [u32], lens: impl IntoIterator<Item = 
     group[..count].iter_mut().for_each(|list| list.sort_unstable());
 }
 
-fn sort_group(lists: &mut [&mut [u32]; LANES], group: &mut Group) {
+fn sort_group(lists: &mut [&mut [u32]; LISTS], group: &mut Group) {
     for (lane, list) in lists.iter().enumerate() {
         group.0.iter_mut().zip(list.iter()).for_each(|(row, &entry)| row[lane] = entry);
     }
@@ -40,10 +42,10 @@ fn sort_group(lists: &mut [&mut [u32]; LANES], group: &mut Group) {
     }
 }
 
-/// Eight lists side by side. There is a row for every `u8`, so that nothing needs a bounds check. Two more keep groups that
+/// Lists side by side. There is a row for every `u8`, so that nothing needs a bounds check. One more keeps groups that
 /// follow each other out of the same sets of the cache.
-#[repr(align(32))]
-pub(crate) struct Group([[u32; LANES]; 258]);
+#[repr(align(64))]
+pub(crate) struct Group([[u32; LISTS]; 257]);
 
 impl Default for Group {
     fn default() -> Self {
@@ -58,17 +60,17 @@ impl Group {
     }
 
     /// Sorts lists of these lengths, none of which is over [`LONGEST`].
-    pub(crate) fn sort(&mut self, lens: [u32; LANES]) {
+    pub(crate) fn sort(&mut self, lens: [u32; LISTS]) {
         let (rows, longest) = (&mut self.0, lens.into_iter().max().unwrap_or(0) as usize);
         let network = &NETWORKS[longest];
         dispatch!(simd => {
-            let (lens, last) = (u32x8::from_slice(simd, &lens), u32x8::splat(simd, u32::MAX));
+            let (lens, last) = (u32x16::from_slice(simd, &lens), u32x16::splat(simd, u32::MAX));
             for (place, row) in (0..).zip(&mut rows[..longest]) {
-                *row = lens.simd_gt(u32x8::splat(simd, place)).select(u32x8::from_slice(simd, row), last).to_array();
+                *row = lens.simd_gt(u32x16::splat(simd, place)).select(u32x16::from_slice(simd, row), last).to_array();
             }
             for &places in network {
                 let [low, high] = places.map(usize::from);
-                let (a, b) = (u32x8::from_slice(simd, &rows[low]), u32x8::from_slice(simd, &rows[high]));
+                let (a, b) = (u32x16::from_slice(simd, &rows[low]), u32x16::from_slice(simd, &rows[high]));
                 (rows[low], rows[high]) = (a.min(b).to_array(), a.max(b).to_array());
             }
         });
@@ -77,7 +79,7 @@ impl Group {
     /// One list, and then padding.
     #[inline]
     pub(crate) fn list(&self, lane: usize) -> impl Iterator<Item = u32> {
-        self.0.iter().map(move |row| row[lane % LANES])
+        self.0.iter().map(move |row| row[lane % LISTS])
     }
 }
 

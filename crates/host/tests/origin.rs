@@ -3,7 +3,7 @@
 use clawfin::Random;
 use clawfin::spatial::Index;
 use clawfin_host::Result;
-use clawfin_host::origin::{Frame, Geometry, Precise, Scene};
+use clawfin_host::origin::{Editing, Frame, Geometry, Precise, Scene};
 
 type Columns = [Vec<f64>; 2];
 
@@ -100,7 +100,8 @@ fn items_inserted_one_by_one_get_an_origin_before_they_would_be_refused() -> Res
         let (mut index, mut frame) = (Index::default(), Frame::default());
         for key in 0..20 {
             let disc = Precise::circle([start + 0.31 * key as f64, 0.0], 0.9);
-            frame.edit(&mut index, disc, |index, shape| index.insert(key, shape))?;
+            Editing { index: &mut index, frame: Some(&mut frame) }
+                .with_shape(disc, |index, shape| index.insert(key, shape))?;
         }
         assert_eq!(pairs(Scene { index: &index, frame })?.len(), 85);
     }

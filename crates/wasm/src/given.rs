@@ -7,7 +7,7 @@ use clawfin::BadValue;
 use clawfin::settings::Value;
 use clawfin_host::argument::{Argument, Given};
 use clawfin_host::origin::Point;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, BigUint64Array, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
 struct Js<'a>(&'a JsValue);
@@ -16,7 +16,8 @@ impl Given for Js<'_> {
     type Error = Thrown;
 
     fn value(&self, name: &str) -> Result<Value> {
-        values::read_precise(name, self.0)
+        let value = values::read_precise(name, self.0)?;
+        Ok(check_wholes(&value).map(|()| value).map_err(|refusal| refusal.within(name))?)
     }
 
     fn points(&self, name: &str) -> Result<Vec<Point>> {
@@ -37,6 +38,15 @@ impl Given for Js<'_> {
     }
 
     fn wholes(&self, name: &str) -> Result<Vec<i64>> {
+        // It may be a view, so JavaScript copies it before anything can make the memory grow.
+        if let Some(ids) = self.0.dyn_ref::<BigUint64Array>() {
+            return Ok(ids
+                .slice(0, ids.length())
+                .to_vec()
+                .into_iter()
+                .map(u64::cast_signed)
+                .collect());
+        }
         Ok(wholes(name, self.0, -MAX_WHOLE, MAX_WHOLE)?.collect())
     }
 
@@ -45,6 +55,17 @@ impl Given for Js<'_> {
             self.0.dyn_ref().ok_or_else(|| mistyped(name, self.0, "a Uint8Array"))?;
         // One whose buffer was transferred away has no length, and cannot be copied.
         Ok(if bytes.length() > 0 { bytes.to_vec() } else { Vec::new() })
+    }
+}
+
+/// A larger `bigint` would come back rounded in a column.
+fn check_wholes(value: &Value) -> std::result::Result<(), BadValue> {
+    match value {
+        Value::Whole(whole) if *whole > MAX_WHOLE as i128 => Err(value.refuse("at most 2⁵³ − 1")),
+        Value::Table(fields) => fields
+            .iter()
+            .try_for_each(|it| check_wholes(&it.value).map_err(|bad| bad.within(&it.name))),
+        _ => Ok(()),
     }
 }
 

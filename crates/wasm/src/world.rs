@@ -6,8 +6,8 @@ use crate::columns::Column;
 use crate::given::read;
 use crate::index::{Index, Source};
 use crate::thrown::Result;
-use clawfin::physics;
-use clawfin_host::argument::{Changes, Parse};
+use clawfin::{BadValue, physics};
+use clawfin_host::argument::{Argument, Changes, Parse};
 use clawfin_host::calls::world;
 use clawfin_host::settings;
 use js_sys::Float64Array;
@@ -28,6 +28,14 @@ extern "C" {
     pub type Cable;
     #[wasm_bindgen(typescript_type = "Spring")]
     pub type Spring;
+}
+
+fn needed<T: Argument>(joint: &Options, kind: &str, key: &str) -> Result<T> {
+    let name = format!("{kind}.{key}");
+    read(
+        &name,
+        joint.raw(key).ok_or_else(|| BadValue::new(&name, format_args!("missing"), "given"))?,
+    )
 }
 
 impl World {
@@ -60,7 +68,7 @@ impl World {
     #[wasm_bindgen(js_name = spawnHinge)]
     pub fn spawn_hinge(&self, first: &Number, second: &Number, hinge: &Hinge) -> Result<f64> {
         let joint = Options::new("hinge", Some(hinge), &["at", "limits", "colliding"])?;
-        let (at, limits) = (joint.need("at", read)?, joint.get("limits", read)?);
+        let (at, limits) = (needed(&joint, "hinge", "at")?, joint.get("limits", read)?);
         self.join([first, second], &joint, |own, a, b, colliding| {
             world::spawn_hinge(own, a, b, at, limits, colliding)
         })
@@ -70,7 +78,7 @@ impl World {
     #[wasm_bindgen(js_name = spawnSlider)]
     pub fn spawn_slider(&self, first: &Number, second: &Number, slider: &Slider) -> Result<f64> {
         let joint = Options::new("slider", Some(slider), &["axis", "limits", "colliding"])?;
-        let (axis, limits) = (joint.need("axis", read)?, joint.get("limits", read)?);
+        let (axis, limits) = (needed(&joint, "slider", "axis")?, joint.get("limits", read)?);
         self.join([first, second], &joint, |own, a, b, colliding| {
             world::spawn_slider(own, a, b, axis, limits, colliding)
         })
@@ -90,8 +98,11 @@ impl World {
     #[wasm_bindgen(js_name = spawnCable)]
     pub fn spawn_cable(&self, first: &Number, second: &Number, cable: &Cable) -> Result<f64> {
         let joint = Options::new("cable", Some(cable), &["from", "to", "length", "colliding"])?;
-        let (from, to, length) =
-            (joint.need("from", read)?, joint.need("to", read)?, joint.need("length", read)?);
+        let (from, to, length) = (
+            needed(&joint, "cable", "from")?,
+            needed(&joint, "cable", "to")?,
+            needed(&joint, "cable", "length")?,
+        );
         self.join([first, second], &joint, |own, a, b, colliding| {
             world::spawn_cable(own, a, b, from, to, length, colliding)
         })
@@ -105,9 +116,13 @@ impl World {
             Some(spring),
             &["from", "to", "length", "hertz", "dampingRatio", "colliding"],
         )?;
-        let (from, to, length) =
-            (joint.need("from", read)?, joint.need("to", read)?, joint.need("length", read)?);
-        let (hertz, ratio) = (joint.need("hertz", read)?, joint.need("dampingRatio", read)?);
+        let (from, to, length) = (
+            needed(&joint, "spring", "from")?,
+            needed(&joint, "spring", "to")?,
+            needed(&joint, "spring", "length")?,
+        );
+        let (hertz, ratio) =
+            (needed(&joint, "spring", "hertz")?, needed(&joint, "spring", "dampingRatio")?);
         self.join([first, second], &joint, |own, a, b, colliding| {
             world::spawn_spring(own, a, b, from, to, length, hertz, ratio, colliding)
         })

@@ -188,7 +188,11 @@ fn given(api: &Api, Field { name, ty, .. }: &Field) -> Given {
         )
     } else if let Some(Type(options)) = ty.within("Changes") {
         let read = format!("Clawfin{options}::changes(\"$\", $)?");
-        own(&format!("$: *const Clawfin{options}"), &read, "A null `$` sets nothing.")
+        own(
+            &format!("$: *const Clawfin{options}"),
+            &read,
+            "Every field of `$` counts, unless it is null.",
+        )
     } else if api.find_enum(ty).is_some() {
         own("$: u32", "Named::from_code(\"$\", $)?", &codes(api, ty).replace(" It", "`$`"))
     } else {
@@ -257,6 +261,8 @@ fn returned(api: &Api, ty: &Type) -> (String, String) {
                 "given(\"drawing\", drawing)?.fill($)".into(),
             ),
             "Id" => one("id", ty, "$"),
+            "Hash" => one("hash", ty, "$"),
+            "usize" => one("len", ty, "$"),
             _ => one("result", ty, "$"),
         }
     }
@@ -278,8 +284,11 @@ fn function(api: &Api, class: &Class, call: &Call) -> String {
         .collect();
     let notes: Vec<_> =
         all.iter().map(|it| &it.1.note[..]).filter(|note| !note.is_empty()).collect();
-    let readings: String =
-        all.iter().map(|(name, it)| format!("let {name} = {};\n", it.read)).collect();
+    let readings: String = all
+        .iter()
+        .filter(|(name, it)| **name != it.read)
+        .map(|(name, it)| format!("let {name} = {};\n", it.read))
+        .collect();
     let result = call.invocation(class, call.receiver.as_ref().map_or("", |own| &own.name));
     format!(
         "{}{}#[unsafe(no_mangle)]

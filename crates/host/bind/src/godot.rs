@@ -1,6 +1,7 @@
 //! The classes for Godot, with the docs that its editor shows.
 
-use crate::api::{Api, Call, Class, Field, Struct, Type, commented};
+use crate::api::{Api, Call, Class, Field, commented};
+use crate::help::{Forms, help};
 use crate::spelling::Language::Godot;
 
 /// Rust source for `clawfin-godot`.
@@ -60,7 +61,7 @@ fn method(api: &Api, class: &Class, call: &Call) -> String {
         pub(crate) fn {name}({receiver}{params}) -> {returns} {{
             report::{report}(\"Clawfin{class}.{name}\", || {{ {readings}{borrows}Ok({result}) }})
         }}\n",
-        doc = commented("///", &doc(api, call)),
+        doc = commented("///", &help(api, call, FORMS)),
         params = call.given().map(|it| param(api, it)).collect::<String>(),
         returns = Godot.returned(api, &call.returns),
         class = class.name,
@@ -88,37 +89,7 @@ fn borrow(Field { name, ty, .. }: &Field) -> Option<String> {
     }
 }
 
-/// A dictionary's type says nothing of its keys, so the doc lists them.
-fn doc(api: &Api, call: &Call) -> String {
-    let mut doc = call
-        .returns
-        .column()
-        .map_or(call.doc.clone(), |element| api.with_codes(&call.doc, &element));
-    for Field { name, ty, .. } in call.given() {
-        if let Some(options) = ty.within("Changes").and_then(|ty| find(&api.options, &ty)) {
-            doc += &format!("\n\n`{name}` may have these keys:{}", keys(api, options, false));
-        } else if let Some(it) = api.find_enum(ty) {
-            doc += &format!("\n\n`{name}` is one of {:?}.", it.variants);
-        } else if let Some((_, forms)) = FORMS.iter().find(|(rust, _)| *rust == ty.0) {
-            doc += &format!("\n\n`{name}` is {forms}.");
-        }
-    }
-    let ty = &call.returns;
-    let one = ty.within("Option").or(ty.within("List")).unwrap_or(ty.clone());
-    if let Some(record) = find(&api.records, &one) {
-        doc += &format!("\n\nA result has these keys:{}", keys(api, record, false));
-    } else if let Some(row) = ty.within("Columns").and_then(|ty| find(&api.rows, &ty)) {
-        doc += &format!(
-            "\n\nThe result has a packed array under each of these keys:{}",
-            keys(api, row, true)
-        );
-    } else if let Some((_, forms)) = FORMS.iter().find(|(rust, _)| *rust == one.0) {
-        doc += &format!("\n\nA result is {forms}.");
-    }
-    doc
-}
-
-const FORMS: &[(&str, &str)] = &[
+const FORMS: Forms = &[
     ("Precise", "a `Rect2`, a `Vector2`, `{centre, radius}` or `{from, to, radius}`"),
     ("Vec<Precise>", "an array of `{from, to, radius}`"),
     (
@@ -143,23 +114,3 @@ const FORMS: &[(&str, &str)] = &[
         "`{starts, keys, distances}`, in which list n runs from the nth start up to the next",
     ),
 ];
-
-fn find<'a>(all: &'a [Struct], ty: &Type) -> Option<&'a Struct> {
-    all.iter().find(|it| it.name == ty.0)
-}
-
-fn keys(api: &Api, it: &Struct, are_arrays: bool) -> String {
-    let key = |Field { name, doc, ty }: &Field| match ty
-        .within("Columns")
-        .and_then(|ty| find(&api.rows, &ty))
-    {
-        Some(row) => {
-            let names: Vec<_> =
-                row.fields.iter().map(|field| format!("`{}`", field.name)).collect();
-            format!("\n\n`{name}`: {doc} It has packed arrays under {}.", names.join(", "))
-        }
-        None if are_arrays => format!("\n\n`{name}`: {}", api.with_codes(doc, ty)),
-        None => format!("\n\n`{name}`: {doc}"),
-    };
-    it.fields.iter().map(key).collect()
-}

@@ -4,6 +4,7 @@
 mod api;
 mod c;
 mod godot;
+mod help;
 mod javascript;
 mod parse;
 mod python;

@@ -1,6 +1,33 @@
 //! The classes for PyO3.
 
 use crate::api::{Api, Call, Class, Field, commented};
+use crate::help::{Forms, help};
+
+const FORMS: Forms = &[
+    ("Rect", "a dict with `min` and `max`"),
+    (
+        "Precise",
+        "a dict with `centre` and `radius`, with `min` and `max`, or with `from`, `to` and `radius`",
+    ),
+    ("Vec<Precise>", "a list of dicts with `from`, `to` and `radius`"),
+    (
+        "Vec<Part>",
+        "a list of shapes, as `spawn_wall` takes them, or of dicts with `corners` and `radius`",
+    ),
+    ("Part", "a dict with `corners` and `radius`"),
+    (
+        "Goal",
+        "a point, a dict with `centre` and `radius` or with `min` and `max`, or a list of those",
+    ),
+    (
+        "Order",
+        "\"hold\", \"chase\" or \"flee\", or a dict with a point as `go_to`, or a field as `follow` or `chase_or_follow`",
+    ),
+    (
+        "WorldEvent",
+        "a dict with `kind` and `ids`. Kind \"began\" also has `point`, `normal`, `approach_speed` and `impulse`, and \"ended\" does not",
+    ),
+];
 
 /// Rust source for `clawfin-python`.
 pub fn python(api: &Api) -> String {
@@ -66,14 +93,10 @@ fn method(api: &Api, class: &Class, call: &Call) -> String {
         ("Given<'py>", format!("deliver(py, {result})"))
     };
     format!(
-        "{doc}{attributes}
-        fn {name}<'py>({receiver}py: Python<'py>, {params}) -> Result<{returns}> {{
+        "{doc}{attributes} fn {name}<'py>({receiver}py: Python<'py>, {params}) -> Result<{returns}> {{
             {readings}alone(|| {{ {borrows}{result} }})
         }}\n",
-        doc = commented(
-            "///",
-            &column.map_or(call.doc.clone(), |element| api.with_codes(&call.doc, &element))
-        ),
+        doc = commented("///", &help(api, call, FORMS)),
         readings = call.readings("keywords"),
     )
 }

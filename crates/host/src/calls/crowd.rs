@@ -108,7 +108,7 @@ pub fn get(crowd: &Crowd, id: Id) -> Option<AgentState> {
     crowd.get(id).map(|(agent, ())| agent.into())
 }
 
-/// Changes the fields of an agent that you name.
+/// Changes an agent. What you leave out of its options stays as it is, in a language that lets you leave things out.
 pub fn update(crowd: &mut Crowd, id: Id, agent: Changes<Agent>) -> Result {
     let (old, ()) = crowd.get(id).ok_or(crowd::Error::UnknownAgent(id))?;
     let new = agent.apply(old)?;

@@ -10,7 +10,7 @@ use crate::batch::as_bodies;
 use crate::lists::NearestLists;
 use crate::origin::{Editing, Point, Precise, Scene};
 use crate::output::{Columns, NO_KEY};
-use crate::{Pool, Result, neighbours};
+use crate::{Error, Kind, Pool, Result, neighbours};
 use clawfin::spatial::{DEFAULT_LAYER, Ray, RayHit, Rect, Search, Wrap};
 
 /// The number of items.
@@ -107,17 +107,10 @@ pub fn nearest_neighbours(
     headings: Option<Vec<Vector>>,
     angle: Option<f32>,
 ) -> Result<NearestLists> {
-    let cones = match (&headings, angle) {
-        (Some(_), None) => {
-            return Err(clawfin::BadValue::new(
-                "angle",
-                format_args!("missing"),
-                "given with `headings`",
-            )
-            .into());
-        }
-        _ => headings.zip(angle),
-    };
+    if headings.is_some() != angle.is_some() {
+        return Err(Error::new(Kind::BadArgument, "a cone needs both `headings` and `angle`"));
+    }
+    let cones = headings.zip(angle);
     let seeking = seeking.map(|masks| masks.into_iter().map(u32::from).collect());
     let radius = radius.unwrap_or(f32::INFINITY);
     // With no limit, the lengths that matter are those between the items.

@@ -247,6 +247,19 @@ pub fn set_wall_shape(world: &mut World, wall: Id, shape: Precise) -> Result {
     Ok(world.set_wall_shape(wall, shape.rounded()?)?)
 }
 
+/// Gives a body or a wall other convex parts, where they are given. A body takes the mass of a compound of them with this
+/// blueprint, and keeps its id, its motion, its material and its joints.
+pub fn set_shape(
+    world: &mut World,
+    id: Id,
+    parts: Vec<Part>,
+    blueprint: Changes<Blueprint>,
+) -> Result {
+    let form = Blueprint::compound(parts);
+    let form = if world.wall(id).is_some() { form.into_wall() } else { form };
+    Ok(world.set_shape(id, blueprint.apply(form)?)?)
+}
+
 /// Sets a body's velocity, in units a second.
 pub fn set_velocity(world: &mut World, body: Id, velocity: Vector) -> Result {
     Ok(world.set_velocity(body, velocity)?)

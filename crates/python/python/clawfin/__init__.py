@@ -1,4 +1,4 @@
-"""A fast, deterministic 2D simulation engine: a spatial index, crowds, physics, two games, and Gymnasium environments."""
+"""A fast, deterministic 2D simulation engine: a spatial index, crowds, physics, two games and their environments."""
 
 from ._native import (
     _VERSION,

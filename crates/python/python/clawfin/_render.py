@@ -53,7 +53,9 @@ def machine_frame(machine: Machine) -> Frame:
     drawing = machine.debug_draw()
     lines, circles = drawing["lines"], drawing["circles"]
     ends = np.concatenate([lines["from"], lines["to"]])
-    canvas = _Canvas(ends.min(axis=0), ends.max(axis=0))
+    # The side walls reach far above the claws.
+    top = min(y for claw in machine.claws() for _, y in claw["cable"])
+    canvas = _Canvas([ends[:, 0].min(), top], ends.max(axis=0))
     for centre, radius, colour in zip(circles["centre"], circles["radius"].tolist(), circles["colour"], strict=True):
         canvas.disc(centre, radius, int(colour))
     for start, end, colour in zip(lines["from"], lines["to"], lines["colour"], strict=True):

@@ -38,7 +38,9 @@ def _seed(given: object, random: np.random.Generator) -> object:
 
 def _refuse_options(options: dict[str, Any] | None, known: str | None = None) -> None:
     if unknown := [str(name) for name in options or {} if name != known]:
-        raise ClawfinError(f"`options` has {', '.join(unknown)}, but must {f'have only {known}' if known else 'be empty'}")
+        raise ClawfinError(
+            f"`options` has {', '.join(unknown)}, but must {f'have only {known}' if known else 'be empty'}"
+        )
 
 
 def _frame(batch: Environments, nth: int) -> Frame:
@@ -94,7 +96,8 @@ class _Vector(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         if not isinstance(num_envs, Integral) or not 1 <= num_envs <= Environments.MOST:
             raise ClawfinError(f"`num_envs` is {num_envs!r}, but must be from 1 to {Environments.MOST}")
         self.num_envs = int(num_envs)
-        self.render_mode, self._max_steps = render_mode, max_episode_steps
+        self.render_mode = render_mode
+        self._max_steps: int | None = max_episode_steps
         self.single_observation_space, self.single_action_space = _spaces(self._GAME, render_mode)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

@@ -54,7 +54,10 @@ def test_a_crowd_reports_its_events_and_columns():
     index, shot = crowd.index(), crowd.fire((0, 4), (900, 0), team=1, tag=3)
     crowd.step()
     events = crowd.events()
-    assert {name: column.tolist() for name, column in events["target_changed"].items()} == {"agent": [guard], "target": [zombie]}
+    assert {name: column.tolist() for name, column in events["target_changed"].items()} == {
+        "agent": [guard],
+        "target": [zombie],
+    }
     assert (events["hit"]["agent"].tolist(), events["hit"]["tag"].tolist()) == ([zombie], [3])
     assert (events["spent"]["projectile"].tolist(), events["spent"]["wall"].tolist()) == ([shot], [[-1, -1]])
     assert events["arrived"]["agent"].shape == (0,)
@@ -97,7 +100,12 @@ def test_a_world_reports_an_impact_and_its_contacts():
         world.step()
     assert [point["other"] for point in world.contacts(box)] == [wall, wall]
     twin = world.spawn_compound(world.parts(box), moved=(-9, 0), body_type="static")
-    assert (world.properties(twin)["body_type"], world.index().touching([(-7.5, 0.5)])[0].tolist()) == ("static", [twin])
+    assert (world.properties(twin)["body_type"], world.index().touching([(-7.5, 0.5)])[0].tolist()) == (
+        "static",
+        [twin],
+    )
+    world.set_shape(twin, [{"centre": (0, 9), "radius": 2}], mass=3)
+    assert (world.parts(twin), world.properties(twin)["mass"]) == ([{"corners": [[0, 9]], "radius": 2}], 3)
 
 
 def test_an_index_has_polygons_wraps_and_keeps_both_in_a_pickle():
@@ -132,6 +140,9 @@ def test_bad_input_is_refused_by_name_and_changes_nothing():
         (lambda: crowd.despawn_many([agent, 99]), "unknown_id", r"ids\[1\]"),
         (lambda: crowd.index().remove(agent), "bad_argument", "belongs to"),
         (lambda: Crowd.from_bytes(world.to_bytes()), "bad_file", "world"),
+        (lambda: crowd.spawn((2, 2), tag=2**63), "bad_argument", "`tag` is"),
+        (lambda: tiles.lines_of_sight([(np.nan, 0)], [(1, 1)]), "bad_argument", r"`starts\[0\]`"),
+        (lambda: crowd.index().nearest_neighbours(1, angle=1), "bad_argument", "`headings`"),
         (lambda: tiles.set((1, 1), 256), "bad_argument", "`cost` is 256"),
         (lambda: TileMap(3, 2, np.ones((3, 2), int)), "bad_argument", "2 long"),
         (lambda: world.set_mass(body, "heavy"), "bad_argument", "`mass` is"),

@@ -85,7 +85,9 @@ def test_a_batch_is_cut_short_and_partly_reset_as_gymnasium_does_it(name):
     theirs = gymnasium.make_vec(name, 3, "sync", max_episode_steps=2)
     assert data_equivalence(ours.reset(seed=5), theirs.reset(seed=5), exact=True)
     assert data_equivalence(ours.step([1, 2, 3]), theirs.step([1, 2, 3]), exact=True)
-    first, second = (env.reset(seed=9, options={"reset_mask": np.array([False, True, False])}) for env in (ours, theirs))
+    first, second = (
+        env.reset(seed=9, options={"reset_mask": np.array([False, True, False])}) for env in (ours, theirs)
+    )
     assert data_equivalence(first, second, exact=True)
     step = ours.step([1, 2, 3])
     assert data_equivalence(step, theirs.step([1, 2, 3]), exact=True)
@@ -103,6 +105,7 @@ def test_it_draws_what_happens(name):
     vector.reset(seed=3)
     before = single.render()
     assert (before.shape, before.dtype) == ((384, 512, 3), np.uint8)
+    assert len(np.unique(np.nonzero(before != before[0, 0])[1])) > 100, "the game fills much of the width"
     assert [np.array_equal(frame, before) for frame in vector.render()] == [False, True]
     single.step(3)
     single.step(3)
