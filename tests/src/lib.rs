@@ -50,6 +50,8 @@ pub fn assert_near(found: f32, expected: f32, tolerance: f32) {
 /// The manual's examples, as doctests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../docs/tutorial.md")]
+    struct Tutorial;
     #[doc = include_str!("../../docs/determinism.md")]
     struct Determinism;
     #[doc = include_str!("../../docs/embedding.md")]
