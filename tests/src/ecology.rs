@@ -65,8 +65,9 @@ pub struct Company {
 }
 
 /// Scripted players of these radii swim circles for a minute, far apart in the open water of one ocean. Each
-/// is kept at its radius, and cannot be eaten.
-pub fn company<const N: usize>(settings: Settings, radii: [f32; N]) -> [Company; N] {
+/// is kept at its radius, and cannot be eaten. This measures difficulty alone, so they have no grace and no head start.
+pub fn company<const N: usize>(mut settings: Settings, radii: [f32; N]) -> [Company; N] {
+    (settings.rules.grace_ticks, settings.rules.head_start.enabled) = (0, false);
     let ([width, height], mut ocean) =
         (settings.bounds.size(), Ocean::new(settings).expect("valid settings"));
     let home = |nth: usize| [width * (nth as f32 + 0.5) / N as f32, height / 2.0];

@@ -14,6 +14,7 @@ pub mod plain_default;
 pub mod reef;
 pub mod scenes;
 pub mod served;
+pub mod swimmers;
 pub mod tries;
 pub mod yard;
 

@@ -17,7 +17,7 @@ type Play = fn(Backend) -> u64;
 /// An optimisation must not change these.
 const PINNED: [(&str, Play, u64); 6] = [
     ("classic ocean", classic, 0xd842_c297_899d_c417),
-    ("default ocean", default, 0x37e6_7a99_ad5d_c4c1),
+    ("default ocean", default, 0x6fad_5547_eafe_e602),
     ("pile", pile, 0x9b01_47c7_87e3_b67a),
     ("yard", yard, 0x14a7_288e_bd93_73cd),
     ("crowd", crowd, 0xd018_bd28_8f25_45dd),
@@ -25,20 +25,22 @@ const PINNED: [(&str, Play, u64); 6] = [
 ];
 
 fn classic(backend: Backend) -> u64 {
-    ocean(Settings::classic(2500), backend)
+    ocean(Settings::classic(2500), 45.0, backend)
 }
 
 fn default(backend: Backend) -> u64 {
     let mut settings = Settings::new(2200);
     settings.rules.species.push(Species::food(300, 2.0));
-    ocean(settings, backend)
+    // The player has both a head start and a level, and their grace ends.
+    settings.rules.grace_ticks = 150;
+    ocean(settings, 28.0, backend)
 }
 
 /// Enough fish that the work is shared between threads.
-fn ocean(settings: Settings, backend: Backend) -> u64 {
+fn ocean(settings: Settings, radius: f32, backend: Backend) -> u64 {
     let mut ocean = Ocean::new(settings.with_crowding(10.0)).unwrap();
     ocean.set_index(Index::new(backend));
-    let player = ocean.join_at([1000.0; 2], 45.0, 7).unwrap();
+    let player = ocean.join_at([1000.0; 2], radius, 7).unwrap();
     for tick in 0..200 {
         ocean.steer(player, [1.0, tick as f32 / 50.0 - 2.0], 0.8).unwrap();
         ocean.step();

@@ -407,6 +407,8 @@ typedef struct ClawfinPlayer {
     // The area that they have eaten since they joined or last respawned.
     double score;
     bool alive;
+    // The ticks for which nothing can eat them yet.
+    uint32_t grace;
 } ClawfinPlayer;
 
 // Something that happened in a tick. The fields that its kind does not name are 0.
@@ -914,6 +916,10 @@ ClawfinStatus clawfin_ocean_bounds(const ClawfinOcean *ocean, struct ClawfinShap
 
 // The number of ticks so far.
 ClawfinStatus clawfin_ocean_ticks(const ClawfinOcean *ocean, uint64_t *ticks);
+
+// The map coordinates that its positions are measured from. They are 0 unless it was saved from a scene far from zero.
+ClawfinStatus clawfin_ocean_origin(const ClawfinOcean *ocean,
+                                   double (*origin)[2]);
 
 // A hash of the state, which is the same in every host.
 ClawfinStatus clawfin_ocean_hash(const ClawfinOcean *ocean, uint64_t *hash);

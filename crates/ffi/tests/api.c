@@ -211,7 +211,10 @@ static void an_ocean_reports_a_meal(void) {
     REFUSED(clawfin_ocean_despawn(ocean, events[0].fish.id), CLAWFIN_UNKNOWN_ID, "eaten");
     OK(clawfin_ocean_respawn(ocean, player));
     OK(clawfin_ocean_player(ocean, player, &state));
-    EXPECT(state.alive && state.fish.tag == 77);
+    EXPECT(state.alive && state.fish.tag == 77 && state.grace == 0);
+    double origin[2] = {1, 1};
+    OK(clawfin_ocean_origin(ocean, &origin));
+    SAME(origin, double, 0, 0);
     size_t players;
     OK(clawfin_ocean_players(ocean, &state, 1, &players));
     EXPECT(players == 1 && state.id.number == player.number);

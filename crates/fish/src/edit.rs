@@ -66,7 +66,7 @@ impl Ocean {
     }
 
     /// Adds a player, whose fish has the reference radius and this `tag`, and starts idle at a random
-    /// place away from larger fish.
+    /// place away from larger fish. Their [grace](crate::Rules::grace_ticks) begins.
     pub fn join(&mut self, tag: u64) -> Result<PlayerId, Error> {
         let (position, radius) =
             safe_start(&self.state, &self.waters, &self.index, self.waters.bounds);
@@ -82,7 +82,7 @@ impl Ocean {
     ) -> Result<PlayerId, Error> {
         let position = position.into();
         let fish = self.add(Fish::new(position, radius, tag))?;
-        let player = self.state.players.join(fish);
+        let player = self.state.players.join(fish, self.settings().rules.grace_ticks);
         self.record(Call::Join(position, radius, tag));
         Ok(player)
     }
@@ -116,7 +116,7 @@ impl Ocean {
     }
 
     /// Gives a dead player a new fish, placed as by [`join`](Self::join), and returns its id. It has the
-    /// tag and species of their last. Their score starts again.
+    /// tag and species of their last. Their score and their grace start again.
     pub fn respawn(&mut self, player: PlayerId) -> Result<u64, Error> {
         let nth = self.state.players.find(player)?;
         let last = self.players()[nth];
@@ -129,7 +129,7 @@ impl Ocean {
             species: last.fish.species,
             ..Fish::new(position, radius, last.fish.tag)
         })?;
-        self.state.players.revive(nth, fish);
+        self.state.players.revive(nth, fish, self.settings().rules.grace_ticks);
         self.record(Call::Respawn(player));
         Ok(fish.id)
     }

@@ -20,6 +20,7 @@
 //! The ocean holds rules and state only: it does no I/O and reads no clock. The same settings and
 //! calls give the same bits on every backend, thread count and processor.
 
+mod arrivals;
 mod behaviour;
 mod call;
 mod decide;
@@ -62,7 +63,7 @@ pub use limits::MAX_FISH;
 pub use ocean::Ocean;
 pub use player::{Player, PlayerId};
 pub use replay::{Playback, Replay};
-pub use rules::{Difficulty, Famine, Rules, SizeBand, Species, Stamina, Zone};
+pub use rules::{Difficulty, Famine, HeadStart, Rules, SizeBand, Species, Stamina, Zone};
 pub use settings::Settings;
 pub use shoal::Shoal;
 pub use snapshot::Snapshot;

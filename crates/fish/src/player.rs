@@ -3,6 +3,7 @@
 use crate::{Fish, Rules};
 use clawfin_core::math;
 use clawfin_spatial::Shape;
+use glam::Vec2;
 use std::fmt;
 
 /// Names a player for as long as they stay, whichever fish is theirs. It counts up from 1, and is never
@@ -30,6 +31,10 @@ pub struct Player {
     pub score: f64,
     /// The way that they steer, with their share of full speed for a length.
     pub input: [f32; 2],
+    /// The ticks that are left of their [grace](Rules::grace_ticks).
+    pub grace: u32,
+    /// Their grace ended next to a smaller player, and they eat no player until they have been clear of all such.
+    pub(crate) keeps_truce: bool,
 }
 
 impl Player {
@@ -47,7 +52,35 @@ impl Player {
         self.level(rules) * rules.difficulty.chase_per_level
     }
 
-    /// Where their level counts.
+    /// How much of the [head start](crate::HeadStart) they have, from 0 to 1.
+    pub(crate) fn help(&self, rules: &Rules) -> f32 {
+        let (radius, end) = (self.fish.radius, rules.head_start.until_radius);
+        match () {
+            () if !rules.head_start.enabled || radius >= end => 0.0,
+            () if radius <= rules.reference_radius => 1.0,
+            () => (end - radius) / (end - rules.reference_radius),
+        }
+    }
+
+    /// `helped` with their whole head start, `usual` with none, and in between as it fades.
+    pub(crate) fn eased(&self, rules: &Rules, usual: f32, helped: f32) -> f32 {
+        usual + (helped - usual) * self.help(rules)
+    }
+
+    /// Whether they are large enough to eat a fish of this radius.
+    pub(crate) fn outsizes(&self, rules: &Rules, radius: f32) -> bool {
+        self.fish.radius > rules.eat_ratio * radius
+    }
+
+    /// Whether `other` is a player that they could eat within moments.
+    pub(crate) fn looms_over(&self, rules: &Rules, other: &Self) -> bool {
+        let (own, other) = (self.fish, other.fish);
+        let gap =
+            Vec2::from(own.position).distance(other.position.into()) - own.radius - other.radius;
+        self.outsizes(rules, other.radius) && gap <= rules.safe_margin
+    }
+
+    /// Where their level and their head start count.
     pub(crate) fn surroundings(&self, rules: &Rules) -> Shape {
         Shape::circle(self.fish.position, self.fish.radius + rules.difficulty.range)
     }

@@ -1,6 +1,6 @@
 //! The people in an ocean, whose fish follow input instead of deciding.
 
-use crate::{Error, Event, Fish, Player, PlayerId, Shoal};
+use crate::{Error, Event, Fish, Player, PlayerId, Rules, Shoal};
 use clawfin_core::{BadValue, hash};
 use clawfin_spatial::{Index, Shape};
 use std::f64::consts::PI;
@@ -40,17 +40,32 @@ impl Players {
         self.find(self.by_fish[nth].1).ok()
     }
 
-    pub(crate) fn join(&mut self, fish: Fish) -> PlayerId {
+    /// The living player whose fish this is.
+    #[inline]
+    pub(crate) fn of_fish(&self, fish: u64) -> Option<&Player> {
+        self.owner(fish).map(|nth| &self.all[nth])
+    }
+
+    pub(crate) fn join(&mut self, fish: Fish, grace: u32) -> PlayerId {
         self.last_id += 1;
         let id = PlayerId(self.last_id);
-        self.all.push(Player { id, alive: false, fish, score: 0.0, input: [0.0; 2] });
-        self.revive(self.all.len() - 1, fish);
+        self.all.push(Player {
+            id,
+            alive: false,
+            fish,
+            score: 0.0,
+            input: [0.0; 2],
+            grace,
+            keeps_truce: false,
+        });
+        self.revive(self.all.len() - 1, fish, grace);
         id
     }
 
     /// Gives a player the newest fish.
-    pub(crate) fn revive(&mut self, nth: usize, fish: Fish) {
-        self.all[nth] = Player { alive: true, fish, score: 0.0, ..self.all[nth] };
+    pub(crate) fn revive(&mut self, nth: usize, fish: Fish, grace: u32) {
+        self.all[nth] =
+            Player { alive: true, fish, score: 0.0, grace, keeps_truce: false, ..self.all[nth] };
         self.by_fish.push((fish.id, self.all[nth].id));
         self.update_reference();
     }
@@ -67,7 +82,7 @@ impl Players {
     pub(crate) fn lose(&mut self, fish: Fish) -> Option<PlayerId> {
         let nth = self.owner(fish.id)?;
         self.follow_one(fish);
-        self.all[nth].alive = false;
+        (self.all[nth].alive, self.all[nth].grace) = (false, 0);
         self.by_fish.retain(|&(id, _)| id != fish.id);
         self.update_reference();
         Some(self.all[nth].id)
@@ -109,15 +124,32 @@ impl Players {
         }
     }
 
+    /// Takes a tick off each player's grace. Without the truce, one could grow in safety and then wait on top of another.
+    pub(crate) fn spend_grace(&mut self, rules: &Rules) {
+        for nth in 0..self.all.len() {
+            let player = &self.all[nth];
+            let keeps_truce = player.alive
+                && (player.grace == 1 || player.keeps_truce)
+                && self.living().any(|other| player.looms_over(rules, other));
+            self.all[nth] =
+                Player { grace: player.grace.saturating_sub(1), keeps_truce, ..*player };
+        }
+    }
+
     fn update_reference(&mut self) {
         let first = self.living().next().map(|first| first.fish.radius);
         self.reference_radius = first.unwrap_or(self.reference_radius);
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        let players = self.all.iter().flat_map(|Player { id, alive, fish, score, input }| {
-            [id.0, u64::from(*alive), fish.hash(), score.to_bits(), hash::pack(*input)]
-        });
+        let players = self.all.iter().flat_map(
+            |Player { id, alive, fish, score, input, grace, keeps_truce }| {
+                // With no grace, this is the word that older replays were checked with.
+                let life =
+                    u64::from(*alive) | u64::from(*grace) << 1 | u64::from(*keeps_truce) << 33;
+                [id.0, life, fish.hash(), score.to_bits(), hash::pack(*input)]
+            },
+        );
         hash::of_words(players.chain([self.last_id, self.reference_radius.to_bits().into()]))
     }
 }

@@ -1,5 +1,6 @@
-//! Phase 4: newcomers bring each species back to its count, and gather around players who have grown.
+//! Phase 4: newcomers bring each species back to its count, and gather around the players.
 
+use crate::arrivals::{Arrival, Quota};
 use crate::player::Player;
 use crate::spawn_regions::SpawnRegions;
 use crate::state::State;
@@ -9,10 +10,11 @@ use clawfin_core::{Dice, Random, math};
 use clawfin_spatial::{Best, Index, Items, MAX_COORDINATE, Rect, Search, Shape};
 use clawfin_store::settings::LONGEST_LIST;
 use glam::Vec2;
-use std::f32::consts::PI;
 
 /// A newcomer that finds no place in this many tries waits for the next tick.
 const TRIES: usize = 64;
+/// The radii of the food that a head start brings, as shares of the largest that the player can eat.
+const FOOD_SIZES: [f32; 2] = [0.45, 0.95];
 const WITHIN_LIMITS: &str = "fish and rules are within the index's limits";
 
 /// What refilling keeps between ticks.
@@ -33,8 +35,8 @@ impl Spawner {
         }
     }
 
-    /// Adds the newcomers. With `index`, which is of the fish before this tick's meals, difficulty draws
-    /// some of them to the players.
+    /// Adds the newcomers. With `index`, which is of the fish before this tick's meals, some of them
+    /// arrive around the players.
     pub(crate) fn refill(
         &mut self,
         state: &mut State,
@@ -57,16 +59,19 @@ impl Spawner {
         let mut add = |shoal: &mut Shoal, fish: Option<Fish>| {
             fish.and_then(|fish| shoal.push(fish).ok()).map(&mut appeared).is_some()
         };
-        if let Some(index) = index.filter(|_| rules.difficulty.enabled) {
-            let due = |player: &Player| crowd_due(player, settings);
+        if let Some(index) = index {
+            let due = |player: &Player| Quota::of(player, settings);
             let ceiling = settings.count_of(0)
-                + players.living().map(|player| due(player).extra).sum::<f32>() as usize;
+                + players.living().map(|player| due(player).extra()).sum::<f32>() as usize;
             let has_turn = |player: &&Player| {
                 (*ticks + player.id.0).is_multiple_of(rules.difficulty.arrival_ticks.into())
             };
             for player in players.living().filter(has_turn) {
-                if counts[0] < ceiling && due(player).is_short(player, rules, index) {
-                    counts[0] += usize::from(add(shoal, newcomers.near(player, shoal.next_id())));
+                if counts[0] < ceiling
+                    && let Some(arrival) = due(player).lacks(player, rules, index)
+                {
+                    let fish = newcomers.near(player, arrival, shoal.next_id());
+                    counts[0] += usize::from(add(shoal, fish));
                 }
             }
         }
@@ -110,38 +115,6 @@ fn census(shoal: &Shoal, rules: &Rules) -> [usize; LONGEST_LIST] {
     counts
 }
 
-/// How many fish there should be around a player.
-struct Crowd {
-    usual: f32,
-    extra: f32,
-}
-
-fn crowd_due(player: &Player, Settings { count, bounds, rules, .. }: &Settings) -> Crowd {
-    let Fish { position, radius, .. } = player.fish;
-    let reach = radius + rules.difficulty.range;
-    // The share of the ocean that a circle covers, taken as π/4 of the part of its square that is inside.
-    let [wide, high] = [0, 1].map(|axis| {
-        let (low, high) = (position[axis] - reach, position[axis] + reach);
-        math::max(math::min(high, bounds.max[axis]) - math::max(low, bounds.min[axis]), 0.0)
-            / bounds.size()[axis]
-    });
-    let usual = math::max(*count as f32 * wide * high * (PI / 4.0), 0.0);
-    Crowd { usual, extra: usual * rules.difficulty.crowd_per_level * player.level(rules) }
-}
-
-impl Crowd {
-    fn is_short(&self, player: &Player, rules: &Rules, index: &Index) -> bool {
-        self.extra >= 1.0 && {
-            let mut present = 0_usize;
-            index
-                .centred_in(player.surroundings(rules))
-                .expect(WITHIN_LIMITS)
-                .for_each(|_| present += 1);
-            (present as f32) < self.usual + self.extra
-        }
-    }
-}
-
 /// Draws one tick's newcomers.
 struct Newcomers<'a> {
     spawner: &'a Spawner,
@@ -168,14 +141,20 @@ impl Newcomers<'_> {
     }
 
     /// A fish of the first species in a player's surroundings.
-    fn near(&self, player: &Player, id: u64) -> Option<Fish> {
+    fn near(&self, player: &Player, arrival: Arrival, id: u64) -> Option<Fish> {
         let (mut random, host) = (self.dice.random(id), player.fish);
         (0..TRIES).find_map(|_| {
             let offset = Vec2::new(random.between(-1.0, 1.0), random.between(-1.0, 1.0));
             let place =
                 Vec2::from(host.position) + offset * (host.radius + self.rules.difficulty.range);
             let (place, zone) = (place.into(), self.waters.zone_at(place.into()));
-            let radius = self.radius(0, zone, host.radius * self.size_factor(zone, &mut random));
+            let factor = match arrival {
+                Arrival::Food => {
+                    random.between(FOOD_SIZES[0], FOOD_SIZES[1]) / self.rules.eat_ratio
+                }
+                Arrival::AnyFish => self.size_factor(zone, &mut random),
+            };
+            let radius = self.radius(0, zone, host.radius * factor);
             let is_barren = zone.is_some_and(|zone| self.rules.zones[zone].density == 0.0);
             let fits = offset.length_squared() <= 1.0 && self.waters.inside(place, radius) == place;
             if fits && !is_barren { self.admit(0, zone, place, radius) } else { None }

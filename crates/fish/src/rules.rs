@@ -3,8 +3,8 @@
 //! A file that lacks a setting takes it from [`Rules::classic`], or from the default of a [`Zone`], a
 //! [`Species`] or a [`SizeBand`]. So in those, a new setting must leave the game as it was without it.
 
-use crate::MAX_FISH;
-use clawfin_core::{BadValue, check};
+use crate::{Fish, MAX_FISH};
+use clawfin_core::{BadValue, check, math};
 use clawfin_spatial::{MAX_COORDINATE, Rect};
 use clawfin_store::settings;
 use std::ops::RangeInclusive;
@@ -85,6 +85,11 @@ settings! {
         pub famine: Famine,
         /// How the ocean meets a player who grows.
         pub difficulty: Difficulty,
+        /// For this many ticks after joining or respawning, nothing hunts or eats a player, and they can neither
+        /// eat nor push another. 0 is off.
+        pub grace_ticks: u32 where 0..=1_000_000,
+        /// How the ocean helps a player who is still small.
+        pub head_start: HeadStart,
         /// Regions with rules of their own. Where they overlap, the later one counts.
         pub zones: Vec<Zone>,
         /// The kinds of fish, numbered from 0. Players and spawned fish start as the first.
@@ -158,6 +163,29 @@ settings! {
         pub chase_per_level: f32 where 0.0..=10.0,
         /// Levels stop here.
         pub top_level: f32 where 0.0..=100.0,
+    }
+}
+
+settings! {
+    /// How the ocean helps a player who is still small. The help is whole up to the reference radius, and
+    /// then fades evenly. It reaches as far as [`Difficulty::range`].
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct HeadStart {
+        /// Whether it does.
+        pub enabled: bool,
+        /// The help has faded to nothing at this radius.
+        pub until_radius: f32 where LENGTH,
+        /// Multiplies what the player gains from a meal, unless that is another player.
+        pub growth: f32 where 1.0..=1e3,
+        /// Food arrives until it makes up this share of the usual number of fish around the player.
+        pub food_share: f32 where 0.0..=10.0,
+        /// Food within the range of flight swims no faster than this share of the player's speed.
+        pub food_speed: f32 where WEIGHT,
+        /// Threats within sight swim no faster than this share of it.
+        pub threat_speed: f32 where WEIGHT,
+        /// While the player swims, the threats in sight give way, unless they are this near, rim to rim.
+        pub chase_range: f32 where LENGTH,
     }
 }
 
@@ -254,9 +282,25 @@ impl Rules {
                 chase_per_level: 0.1,
                 top_level: 10.0,
             },
+            grace_ticks: 0,
+            head_start: HeadStart {
+                enabled: false,
+                until_radius: 45.0,
+                growth: 2.5,
+                food_share: 0.4,
+                food_speed: 0.4,
+                threat_speed: 0.35,
+                chase_range: 70.0,
+            },
             zones: Vec::new(),
             species: vec![Species::default()],
         }
+    }
+
+    /// The full speed of a fish.
+    pub(crate) fn speed_of(&self, fish: &Fish) -> f32 {
+        let by_size = math::max(self.top_speed / (fish.radius * self.drag + 1.0), self.min_speed);
+        by_size * self.species[usize::from(fish.species)].speed
     }
 
     /// Passes the number of a species that these rules have.
@@ -324,6 +368,8 @@ impl Default for Rules {
             stamina: Stamina { enabled: true, ..classic.stamina },
             famine: Famine { enabled: true, ..classic.famine },
             difficulty: Difficulty { enabled: true, ..classic.difficulty },
+            grace_ticks: 600,
+            head_start: HeadStart { enabled: true, ..classic.head_start },
             zones: vec![
                 depth("shallows", [0.0, 0.3], 30.0, 1.3, mix([0.7, 0.2, 0.1])),
                 depth("open water", [0.3, 0.7], 60.0, 1.0, Vec::new()),

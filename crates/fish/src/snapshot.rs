@@ -91,7 +91,12 @@ impl Snapshot {
                 write_fish(
                     file.put(player.id.0).put(player.alive).put(player.score).put(player.input),
                     player.fish,
-                )
+                );
+                if settings.rules.grace_ticks > 0 {
+                    file.put(player.grace).put(player.keeps_truce)
+                } else {
+                    file
+                }
             },
         )
     }
@@ -177,6 +182,12 @@ fn read_players(file: &mut Reader<'_>, rules: &Rules, shoal: &Shoal) -> Result<P
             score: check("score", file.get()?, 0.0..=f64::MAX)?,
             input: read_input(file)?,
             fish: read_fish(file, rules)?,
+            // Files from before there was a grace lack the setting too.
+            grace: match rules.grace_ticks {
+                0 => 0,
+                longest => check("grace", file.get()?, 0..=longest)?,
+            },
+            keeps_truce: rules.grace_ticks > 0 && file.get()?,
         })
     })?;
     let ids = [0].into_iter().chain(all.iter().map(|player| player.id.0)).chain([next_id]);

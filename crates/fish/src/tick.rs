@@ -120,12 +120,14 @@ impl Ocean {
         let eaten = resized(eaten, shoal.len());
         eaten.fill(false);
         let (waters, behaviour, events) = (&self.waters, &self.behaviour, &mut self.events);
-        let phase = EatingPhase { rules, waters, behaviour, players, dice };
+        let has_grace = players.living().any(|player| player.grace > 0 || player.keeps_truce);
+        let phase = EatingPhase { rules, waters, behaviour, players, has_grace, dice };
         phase.run((&self.index, &mut self.overlaps), shoal, eaten, events);
         *meals += events.len() as u64;
         players.follow(shoal, player_rows);
         starve(&mut self.state, player_rows);
         self.state.players.tally(&mut self.events);
+        self.state.players.spend_grace(&self.state.settings.rules);
         self.state.shoal.table.despawn_marked(eaten).expect("there is a mark for each fish");
     }
 

@@ -38,6 +38,7 @@ pub fn player(player: &Player) -> Value {
         ("alive", player.alive.value()),
         ("fish", fish(&player.fish)),
         ("score", Value::Double(player.score)),
+        ("grace", player.grace.value()),
     ])
 }
 

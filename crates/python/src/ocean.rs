@@ -58,6 +58,12 @@ impl Ocean {
         self.0.ticks()
     }
 
+    /// The map coordinates that its positions are measured from. They are 0 unless it was saved from a scene far from zero.
+    #[getter]
+    fn origin(&self) -> (f64, f64) {
+        self.0.origin().into()
+    }
+
     /// The settings in force, in full.
     fn settings<'py>(&self, py: Python<'py>) -> Result<Given<'py>> {
         deliver(py, self.0.settings().value())

@@ -76,6 +76,12 @@ impl Ocean {
         self.0.borrow().ticks() as f64
     }
 
+    /// The map coordinates that its positions are measured from. They are 0 unless it was saved from a scene far from zero.
+    #[wasm_bindgen(getter)]
+    pub fn origin(&self) -> Vec<f64> {
+        self.0.borrow().origin().into()
+    }
+
     /// `types.d.ts` declares this, with a type for each name.
     #[wasm_bindgen(skip_typescript)]
     pub fn column(&self, name: &JsValue, into: Option<js_sys::Object>) -> Result<JsValue> {

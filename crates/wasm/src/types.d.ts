@@ -209,6 +209,8 @@ export interface Player {
   fish: Fish;
   /** The area that they have eaten since they joined or last respawned. */
   score: number;
+  /** The ticks for which nothing can eat them yet. */
+  grace: number;
 }
 /** Later releases may add more kinds. */
 export type OceanEvent =

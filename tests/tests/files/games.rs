@@ -12,13 +12,17 @@ use safetensors::{Dtype, tensor::TensorView};
 pub(crate) fn ocean() -> Ocean {
     let mut settings = Settings::new(20).with_crowding(3.0);
     settings.rules.species.push(Species::food(6, 2.0));
+    settings.rules.grace_ticks = 2;
     let mut ocean = Ocean::new(settings).unwrap();
     let (big, doomed) = (
         ocean.join_at([250.0, 200.0], 28.0, 5).unwrap(),
         ocean.join_at([250.0, 200.0], 5.0, 6).unwrap(),
     );
     ocean.steer(big, [1.0, 0.5], 0.7).unwrap();
-    (0..50).for_each(|_| ocean.step());
+    (0..5).for_each(|_| ocean.step());
+    // The other player keeps a truce with this one.
+    ocean.despawn(ocean.player(doomed).unwrap().fish.id).unwrap();
+    (0..45).for_each(|_| ocean.step());
     assert!(!ocean.player(doomed).unwrap().alive);
     ocean
 }

@@ -111,3 +111,15 @@ fn the_kept_oceans_have_their_origin_and_say_whether_they_had_behaviour() {
         (true, [-8_238_000.25, 4_970_000.0])
     );
 }
+
+/// A player's grace is in a file only if its rules have one, so this is a layout of its own.
+#[test]
+fn the_kept_ocean_with_a_grace_goes_on_to_its_hash() {
+    use clawfin::fish::{Ocean, Snapshot};
+    let file =
+        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("data/ocean-2-grace.clawfin"));
+    let mut ocean = Ocean::from(Snapshot::from_bytes(&file.unwrap()).unwrap());
+    assert_eq!(ocean.players()[0].grace, 550);
+    (0..1000).for_each(|_| ocean.step());
+    assert_eq!(ocean.hash(), 0xc8af_0bc3_833f_200f);
+}

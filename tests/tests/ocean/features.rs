@@ -304,8 +304,11 @@ fn players_eat_each_other() {
         |rules| rules.versus = false,
         |rules| {
             let mut ocean = ocean(rules, &[]);
-            let [_, small] = [20.0, 10.0].map(|radius| ocean.join_at(MIDDLE, radius, 0).unwrap());
-            ocean.step();
+            ocean.join_at(MIDDLE, 20.0, 0).unwrap();
+            // Nobody is near when the larger one's grace ends, so they keep no truce.
+            (0..ocean.settings().rules.grace_ticks).for_each(|_| ocean.step());
+            let small = ocean.join_at(MIDDLE, 10.0, 0).unwrap();
+            (0..=ocean.settings().rules.grace_ticks).for_each(|_| ocean.step());
             matches!(ocean.events(), [Event::Ate { .. }, Event::Died { player, eater: 1, .. }] if *player == small)
         },
     );

@@ -3,6 +3,7 @@
 mod answers;
 mod behaviour;
 mod embedding;
+mod fairness;
 mod features;
 mod living;
 mod plain_default_rules;

@@ -8,6 +8,7 @@ use std::f64::consts::PI;
 fn a_player_scores_dies_respawns_and_leaves() {
     let mut settings = sea([800.0, 600.0]);
     settings.rules = Rules::default();
+    settings.rules.grace_ticks = 0;
     let mut ocean =
         Ocean::with_fish(settings, [([400.0, 300.0], 4.0), ([402.0, 300.0], 4.0)]).unwrap();
     let player = ocean.join_at([400.0, 300.0], 15.0, 77).unwrap();
@@ -42,7 +43,9 @@ fn a_player_scores_dies_respawns_and_leaves() {
 
 #[test]
 fn hundreds_of_players_come_and_go_and_their_scores_add_up() {
-    let mut ocean = Ocean::new(Settings::new(3000).with_crowding(5.0)).unwrap();
+    let mut settings = Settings::new(3000).with_crowding(5.0);
+    (settings.rules.grace_ticks, settings.rules.head_start.enabled) = (5, false);
+    let mut ocean = Ocean::new(settings).unwrap();
     let (mut scores, mut deaths) = (std::collections::BTreeMap::new(), 0);
     for tick in 0..400_u64 {
         scores.insert(ocean.join(tick).unwrap(), 0.0);

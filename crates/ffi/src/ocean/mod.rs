@@ -81,6 +81,8 @@ pub struct ClawfinPlayer {
     /// The area that they have eaten since they joined or last respawned.
     pub score: f64,
     pub alive: bool,
+    /// The ticks for which nothing can eat them yet.
+    pub grace: u32,
 }
 
 /// An ocean's event: `eater` ate `fish`.
@@ -113,8 +115,8 @@ impl From<PlayerId> for ClawfinPlayerId {
 }
 
 impl From<&Player> for ClawfinPlayer {
-    fn from(&Player { id, fish, score, alive, .. }: &Player) -> Self {
-        Self { id: id.into(), fish: fish.into(), score, alive }
+    fn from(&Player { id, fish, score, alive, grace, .. }: &Player) -> Self {
+        Self { id: id.into(), fish: fish.into(), score, alive, grace }
     }
 }
 
@@ -287,6 +289,15 @@ pub extern "C" fn clawfin_ocean_ticks(
     ticks: Option<&mut MaybeUninit<u64>>,
 ) -> ClawfinStatus {
     call(|| put("ticks", ticks, || Ok(given("ocean", ocean)?.ticks())))
+}
+
+/// The map coordinates that its positions are measured from. They are 0 unless it was saved from a scene far from zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn clawfin_ocean_origin(
+    ocean: Option<&ClawfinOcean>,
+    origin: Option<&mut MaybeUninit<[f64; 2]>>,
+) -> ClawfinStatus {
+    call(|| put("origin", origin, || Ok(given("ocean", ocean)?.origin())))
 }
 
 /// A hash of the state, which is the same in every host.

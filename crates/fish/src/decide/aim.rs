@@ -47,6 +47,10 @@ pub(super) struct Intents {
 }
 
 impl Intents {
+    pub(super) fn give_up_chase(&mut self, lane: usize) {
+        self.chases &= !(1 << lane);
+    }
+
     /// What the fish in one lane has decided, given the block's headings.
     pub(super) fn decision(&self, lane: usize, [xs, ys]: &Headings, shoal: &Shoal) -> Decision {
         let intent = match [self.flees, self.chases].map(|bits| bits >> lane & 1) {

@@ -18,6 +18,8 @@ pub(super) fn suffices(rules: &Rules) -> bool {
         rules.safe_margin > 0.0,
         rules.stamina.enabled,
         rules.difficulty.enabled,
+        rules.grace_ticks > 0,
+        rules.head_start.enabled,
         rules.species != [Species::default()],
     ];
     !switches.contains(&true)

@@ -3,6 +3,7 @@
 use super::aim::{Aimer, Intents};
 use super::classic;
 use super::headings::{Headings, set_heading};
+use super::mercy::show_mercy;
 use super::species::SpeciesParameters;
 use super::steering::{Steering, tire};
 use crate::behaviour::Behaviour;
@@ -72,6 +73,7 @@ impl Decider {
                 true => pass.run::<true>(BySize, index, headings, intents),
                 false => pass.run::<false>(&aimer, index, headings, intents),
             }
+            show_mercy(state, index, intents, headings);
             if behaviour.steers_any() {
                 let_the_game_steer(&aimer, index, intents, reaches, headings);
             }

@@ -3,10 +3,12 @@
 use super::aim::{Aimer, Instincts};
 use super::decider::CHECKED;
 use super::decision::{Decision, Intent};
+use super::mercy::merciful;
 use super::steering::Steering;
 use crate::error::Error;
 use crate::fish::Fish;
 use crate::ocean::Ocean;
+use crate::player::Player;
 use crate::shoal::Shoal;
 use clawfin_ai::{Appeal, Risk};
 use clawfin_core::lanes::{Floats, Simd, Vectors, portable};
@@ -79,6 +81,9 @@ impl Ocean {
             (why.decision.intent, why.decision.heading) = (Intent::Obey, player.input);
         } else if species.moves {
             threads::alone(|| self.decide_alone(&fish, species.reach(fish.radius), &mut why));
+            for player in self.players_around(&fish) {
+                why.decision = merciful(why.decision, &fish, player, &self.settings().rules);
+            }
             let mut seen = self.others_within(&fish, why.sight);
             why.decision.heading = self.behaviour.steer(&fish, &mut seen, &why.decision);
         }
@@ -133,11 +138,15 @@ impl Ocean {
         others
     }
 
-    fn aggression_at(&self, fish: &Fish) -> f32 {
+    /// The living players in whose surroundings a fish is.
+    fn players_around(&self, fish: &Fish) -> impl Iterator<Item = &Player> {
         let (rules, place) = (&self.settings().rules, Shape::point(fish.position));
-        let near = self.state.players.living().filter(|player| {
-            rules.difficulty.enabled && player.surroundings(rules).touches(&place)
-        });
+        self.state.players.living().filter(move |player| player.surroundings(rules).touches(&place))
+    }
+
+    fn aggression_at(&self, fish: &Fish) -> f32 {
+        let rules = &self.settings().rules;
+        let near = self.players_around(fish).filter(|_| rules.difficulty.enabled);
         near.map(|player| player.aggression(rules)).fold(0.0, math::max)
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The `decider` runs one pass over the neighbours, and takes each batch of fish through its stages. In `aim`, they
 //! first flee their threats, and those with none then choose prey. The flight, the hunt and the risk are those of
-//! `clawfin_ai`, with the weights of each `species`. Last, `steering` turns aims into headings.
+//! `clawfin_ai`, with the weights of each `species`. Then `steering` turns aims into headings, and
+//! `mercy` changes those of the few fish around a new or small player.
 //!
 //! Rules with none of the switches that bear on this take the shorter way of `classic`, to the same bits. `explain`
 //! runs the same code for one fish.
@@ -13,6 +14,7 @@ mod decider;
 mod decision;
 mod explain;
 mod headings;
+mod mercy;
 mod species;
 mod steering;
 

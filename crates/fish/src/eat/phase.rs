@@ -17,6 +17,8 @@ pub(crate) struct EatingPhase<'a> {
     pub(crate) waters: &'a Waters,
     pub(crate) behaviour: &'a Behaviour,
     pub(crate) players: &'a Players,
+    /// Whether any player is in grace, or keeps the truce after it.
+    pub(crate) has_grace: bool,
     pub(crate) dice: Dice,
 }
 
@@ -91,7 +93,8 @@ impl EatingPhase<'_> {
             None => {
                 let both_move =
                     || [first, second].iter().all(|&row| self.species(fish, row).speed > 0.0);
-                (self.rules.bounce > 0.0 && both_move()).then_some(Meeting::Bounce)
+                let is_spared = || self.has_grace && self.is_spared(fish, first, second, false);
+                (self.rules.bounce > 0.0 && both_move() && !is_spared()).then_some(Meeting::Bounce)
             }
         }
     }
@@ -101,7 +104,20 @@ impl EatingPhase<'_> {
         let is_player = |row: usize| self.players.owner(fish.fixed.id[row]).is_some();
         self.species(fish, eater).eats
             && (self.rules.versus || !(is_player(eater) && is_player(prey)))
+            && !(self.has_grace && self.is_spared(fish, eater, prey, true))
             && self.behaviour.allows(|row| fish.fish(row), eater, prey)
+    }
+
+    /// Whether a grace keeps `actor` from eating `other`, or else from pushing it.
+    #[inline(never)]
+    fn is_spared(&self, fish: &Diners<'_>, actor: usize, other: usize, eats: bool) -> bool {
+        match [actor, other].map(|row| self.players.of_fish(fish.fixed.id[row])) {
+            [Some(actor), Some(other)] => {
+                actor.grace > 0 || other.grace > 0 || (eats && actor.keeps_truce)
+            }
+            [None, Some(other)] => eats && other.grace > 0,
+            [_, None] => false,
+        }
     }
 
     #[inline]
@@ -111,7 +127,12 @@ impl EatingPhase<'_> {
 
     fn eat(&self, fish: &mut Diners<'_>, eater: usize, prey: usize) {
         fish.eaten[prey] = true;
-        let gain = self.rules.growth * self.species(fish, prey).food_value;
+        let mut gain = self.rules.growth * self.species(fish, prey).food_value;
+        if let Some(player) = self.players.of_fish(fish.fixed.id[eater])
+            && self.players.owner(fish.fixed.id[prey]).is_none()
+        {
+            gain *= player.eased(self.rules, 1.0, self.rules.head_start.growth);
+        }
         let (position, radius) = (fish.position(eater), fish.radius[eater]);
         let prey = fish.fish(prey);
         fish.meals.push(Event::Ate { eater: fish.fixed.id[eater], prey });

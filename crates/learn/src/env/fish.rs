@@ -16,8 +16,8 @@ const SIGHT: f32 = 200.0;
 const UNIT_SCORE: f64 = 100.0;
 const SOUND: &str = "the settings and the inputs are valid";
 
-/// One fish in an ocean of 100 under the default rules, for a minute or until it is eaten. It earns a hundredth
-/// of the score that it gains, and −1 if it dies.
+/// One fish in an ocean of 100 under the default rules, with no grace and no head start, for a minute or until it is
+/// eaten. It earns a hundredth of the score that it gains, and −1 if it dies.
 ///
 /// `docs/learning.md` lists the actions and the observation.
 #[derive(Debug)]
@@ -46,6 +46,8 @@ impl Environment for FishEnv {
     fn new(seed: u64) -> Self {
         let mut settings = Settings::new(FISH).with_crowding(CROWDING);
         settings.seed = seed;
+        // A learner needs no mercy, and its observation would not show it.
+        (settings.rules.grace_ticks, settings.rules.head_start.enabled) = (0, false);
         let mut ocean = Ocean::new(settings).expect(SOUND);
         Self { player: ocean.join(0).expect(SOUND), ocean }
     }

@@ -35,6 +35,7 @@ class _Player(TypedDict):
     alive: bool
     fish: _Fish
     score: float
+    grace: int
 
 class _Claw(TypedDict):
     phase: Literal["aim", "drop", "close", "lift", "carry", "release"]
@@ -83,6 +84,8 @@ class Ocean:
     def settings(self) -> _Record: ...
     @property
     def ticks(self) -> int: ...
+    @property
+    def origin(self) -> tuple[float, float]: ...
     @property
     def ids(self) -> _Ids: ...
     @property

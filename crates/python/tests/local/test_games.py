@@ -1,6 +1,8 @@
 import copy
 import pickle
 import re
+import struct
+import zlib
 from pathlib import Path
 
 import pytest
@@ -119,3 +121,10 @@ def test_a_long_step_keeps_the_events_of_every_tick(game, options, ticks):
     assert at_once.events() == events
     at_once.step(0)
     assert at_once.events() == []
+
+
+def test_an_ocean_tells_its_origin_and_a_player_their_grace():
+    ocean = Ocean(count=10)
+    assert ocean.player(ocean.join())["grace"] == 600
+    body = ocean.to_bytes()[:-21] + struct.pack("<dd?", -8_238_000.25, 4_970_000, False)
+    assert Ocean.from_bytes(body + struct.pack("<I", zlib.crc32(body))).origin == (-8_238_000.25, 4_970_000)
