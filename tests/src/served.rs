@@ -60,6 +60,7 @@ pub struct Seen {
     pub radius: f32,
     pub kind: u8,
     pub name: Option<String>,
+    pub grace: u16,
 }
 
 /// A binary frame.
@@ -75,7 +76,7 @@ pub struct Frame {
 }
 
 impl Client {
-    /// Connects to `ocean`, `observatory` or `claw`.
+    /// Connects to `ocean`, `observatory`, `horde` or `claw`.
     pub fn new(address: SocketAddr, room: &str) -> Self {
         let stream = TcpStream::connect(address).expect("the server listens");
         stream
@@ -121,9 +122,14 @@ impl Client {
         })
     }
 
-    /// The next binary frame.
+    /// The next binary message.
+    pub fn bytes(&mut self) -> Vec<u8> {
+        self.next(|message| message.is_binary().then(|| message.into_data().to_vec()))
+    }
+
+    /// The next frame of the ocean.
     pub fn frame(&mut self) -> Frame {
-        self.next(|message| message.is_binary().then(|| read_frame(&message.into_data())))
+        read_frame(&self.bytes())
     }
 
     /// Reads on until the server closes the link, and returns its code and its reason.
@@ -148,6 +154,7 @@ pub fn read_frame(bytes: &[u8]) -> Frame {
         radius: (f32::from(bytes[at + 6]) / 20.0 - 2.0).exp2(),
         kind: bytes[at + 7] & 3,
         name: None,
+        grace: 0,
     };
     let mut fish: Vec<Seen> = (32..end).step_by(8).map(seen).collect();
     for _ in 0..bytes[1] {
@@ -155,6 +162,11 @@ pub fn read_frame(bytes: &[u8]) -> Frame {
         fish[usize::from(bytes[end])].name = String::from_utf8(name.into()).ok();
         end += 2 + name.len();
     }
+    let graces = usize::from(bytes[end]);
+    for at in (end + 1..).step_by(3).take(graces) {
+        fish[usize::from(bytes[at])].grace = short(at + 1);
+    }
+    end += 1 + 3 * graces;
     assert_eq!(end, bytes.len());
     Frame {
         bytes: end,

@@ -1,21 +1,24 @@
 // A claw machine of one's own, to play or to watch.
 
-import { blank, byId, choices, choose, show, write } from "./dom.js";
-import { drawCabinet, placement } from "./draw/cabinet.js";
+import { Hand } from "./claw-hand.js";
+import { blank, byId, choose, notify, onChoose, show, write } from "./dom.js";
+import { bestWidth, drawCabinet, placement } from "./draw/cabinet.js";
 import { connect } from "./link.js";
+import { recall, remember } from "./memory.js";
 import { keyboard } from "./steering.js";
 import { mix, Timeline } from "./timeline.js";
 
 /**
  * @typedef {import("./draw/cabinet.js").Layout} Layout
  * @typedef {{type: "frame", tick: number, tries: number, prizes: number, dolls: number[][], claws: import("./draw/cabinet.js").Claw[]}} Frame
- * @typedef {{type: "hello"} | ({type: "machine"} & Layout) | Frame | {type: "finished"}} News
+ * @typedef {{type: "hello"} | ({type: "machine"} & Layout) | Frame} News
  */
 
-/** How far a held key moves the aim with each frame. */
-const KEY_STEP = 1.8;
 const HELP = new Map([
-  ["hand", "Click, drag or use ← → to aim. Space drops the claw, and closes it early. Darker dolls are heavier."],
+  [
+    "hand",
+    "Touch, click or use ← → to aim. Drop or Space lowers the claw, and closes it early. Darker dolls are heavier.",
+  ],
   [
     "greedy",
     "Greedy goes for the best score: near, light and uncrowded. It passes over dolls that it has just missed.",
@@ -27,108 +30,93 @@ const HELP = new Map([
 /** @type {import("./main.js").View} */
 export function claw(signal) {
   const [canvas, grab] = [byId("cabinet", HTMLCanvasElement), byId("grab", HTMLButtonElement)];
-  const [opening, showsScores, keys] = [
-    byId("opening", HTMLInputElement),
-    byId("show-scores", HTMLInputElement),
-    keyboard(signal),
-  ];
+  const [opening, showsScores] = [byId("opening", HTMLInputElement), byId("show-scores", HTMLInputElement)];
+  const [scroller, keys] = [byId("cabinet-frame", HTMLElement), keyboard(signal)];
   /** @type {Timeline<Frame>} */
   const timeline = new Timeline();
   /** @type {Layout | undefined} */
   let layout;
-  /** @type {number | undefined} */
-  let aim;
-  /** @type {number | undefined} */
-  let aimed;
-  let [player, claws, wonAt] = ["hand", "1", Number.NEGATIVE_INFINITY];
-  /** The frames for which a drop has waited. @type {number | undefined} */
-  let waited;
-  /** @type {string | undefined} */
-  let lastPhase;
-  /** `isSent` lasts from a drop or a close until the claw obeys. */
-  let [lastX, isSent] = [0, false];
-  const phase = () => (player === "hand" ? timeline.newest?.claws[0].phase : undefined);
+  /** @type {Hand | undefined} */
+  let hand;
+  let player = HELP.has(recall("player")) ? recall("player") : "hand";
+  let claws = /^[123]$/.test(recall("claws")) ? recall("claws") : "1";
+  /** The request for the machine that is on its way, if one is. */
+  let awaited = "";
+  let wonAt = Number.NEGATIVE_INFINITY;
 
-  function start() {
+  function chooseMode() {
     if (player === "hand") claws = "1";
+    remember("player", player);
+    remember("claws", claws);
     choose("players", player);
     choose("claws", claws);
     for (const id of ["grab", "opening-label"]) show(id, player === "hand");
     write("claw-help", HELP.get(player) ?? "");
+    hand = player === "hand" ? new Hand(send, () => Number(opening.value)) : undefined;
+  }
+
+  /** One start at a time, as a `machine` does not say which it answers. */
+  function start() {
+    if (awaited) return;
+    awaited = `${player} ${claws}`;
     send({ type: "start", policy: player, claws: Number(claws) });
   }
 
-  /** @param {News} news */
+  /** A refusal is not shown. It can only be of a close that came as the claw landed. @param {News} news */
   function hear(news) {
-    if (news.type === "hello") start();
-    else if (news.type === "machine") {
-      [layout, aim, aimed, waited, isSent] = [news, undefined, undefined, undefined, false];
-      opening.max = String(news.widest_opening);
+    if (news.type === "hello") {
+      if (layout) {
+        notify(`The connection was lost, so this is a new machine. You had won ${winnings(timeline.newest)}.`, 6000);
+        chooseMode();
+      }
+      awaited = "";
+      start();
+    } else if (news.type === "machine") {
+      const isOutdated = awaited !== `${player} ${claws}`;
+      [layout, awaited, opening.max] = [news, "", String(news.widest_opening)];
       timeline.clear();
-    } else if (news.type === "finished") aim = aimed = undefined;
-    else if (news.type === "frame") {
+      if (isOutdated) start();
+    } else if (news.type === "frame") {
       if (news.prizes > (timeline.newest?.prizes ?? 0)) wonAt = performance.now();
       timeline.add(news);
-      steer(news);
+      if (layout && !awaited) hand?.follow(layout, news.claws[0], keys()[0]);
+      grab.ariaDisabled = String(!hand?.canPress);
+      write("grab", hand?.phase === "drop" ? "Close" : "Drop");
+      write("winnings", winnings(news));
     }
-  }
-
-  /** @param {Frame} frame */
-  function steer({ claws, tries, prizes }) {
-    if (layout && keys()[0] !== 0 && phase() === "aim") {
-      aim = Math.min(Math.max((aim ?? claws[0].cable[0]) + keys()[0] * KEY_STEP, layout.cabinet[0]), layout.cabinet[2]);
-    }
-    if (phase() === "aim" && aim !== aimed && !isSent) {
-      aimed = aim;
-      send({ type: "aim", x: aim });
-    }
-    // A drop waits until the carriage is at the aim, or has stopped short at the end of the rail.
-    const [x, moved] = [claws[0].cable[0], Math.abs(claws[0].cable[0] - lastX)];
-    lastX = x;
-    if (waited !== undefined && (Math.abs(x - (aim ?? x)) < 2 || (++waited > 10 && moved < 0.05))) {
-      send({ type: "drop", opening: Number(opening.value) });
-      [waited, isSent] = [undefined, true];
-    }
-    isSent &&= phase() === lastPhase;
-    lastPhase = phase();
-    grab.disabled = isSent || waited !== undefined || (phase() !== "aim" && phase() !== "drop");
-    write("grab", phase() === "drop" ? "Close" : "Drop");
-    write("winnings", `${prizes} ${prizes === 1 ? "prize" : "prizes"} in ${tries} ${tries === 1 ? "try" : "tries"}`);
-  }
-
-  function press() {
-    if (grab.disabled) return;
-    if (phase() === "drop") send({ type: "close" });
-    else waited = 0;
-    [isSent, grab.disabled] = [phase() === "drop", true];
   }
 
   /** @param {PointerEvent} event */
   function point({ offsetX, buttons }) {
-    if (!layout || phase() !== "aim" || buttons === 0) return;
+    if (!layout || hand?.phase !== "aim" || buttons === 0) return;
     const { scale, x } = placement(layout, canvas);
-    aim = (offsetX - x) / scale;
+    hand.aim = (offsetX - x) / scale;
   }
 
-  /** @param {KeyboardEvent} event */
+  /** Space belongs to the focused control, unless it would do nothing there. @param {KeyboardEvent} event */
   function onKey(event) {
-    if (event.code !== "Space" || player !== "hand") return;
+    const { code, target, repeat } = event;
+    const isTaken = target instanceof Element && target.matches("[type=checkbox], [aria-pressed=false]");
+    if (code !== "Space" || !hand || isTaken) return;
     event.preventDefault();
-    if (!event.repeat) press();
+    if (!repeat) hand.press();
   }
 
   const send = connect("claw", signal, hear);
-  for (const button of [...choices("players"), ...choices("claws")]) {
-    const onClick = () => {
-      if (HELP.has(button.value)) player = button.value;
-      else [player, claws] = [player === "hand" && button.value !== "1" ? "greedy" : player, button.value];
-      start();
-    };
-    button.addEventListener("click", onClick, { signal });
-  }
+  chooseMode();
+  onChoose("players", signal, (chosen) => {
+    player = chosen;
+    chooseMode();
+    start();
+  });
+  onChoose("claws", signal, (chosen) => {
+    [player, claws] = [player === "hand" ? "greedy" : player, chosen];
+    chooseMode();
+    start();
+  });
   // With the focus, the slider would take the arrow keys.
   opening.addEventListener("pointerup", () => opening.blur(), { signal });
-  grab.addEventListener("click", press, { signal });
+  grab.addEventListener("click", () => hand?.press(), { signal });
   canvas.addEventListener("pointerdown", point, { signal });
   canvas.addEventListener("pointermove", point, { signal });
   addEventListener("keydown", onKey, { signal });
@@ -138,12 +126,22 @@ export function claw(signal) {
     if (!layout || !moment) return;
     const scene = {
       showsScores: showsScores.checked,
-      aim: phase() === "aim" ? aim : undefined,
+      aim: hand?.phase === "aim" ? hand.aim : undefined,
       isWinning: now - wonAt < 1500,
       now,
     };
+    const width = bestWidth(layout, scroller);
+    canvas.style.width = `${width}px`;
+    show("swipe", width > scroller.clientWidth);
     drawCabinet(blank(canvas), layout, { ...between(moment), ...scene });
   };
+}
+
+/** A prize falls before its try has ended, so tries count from their drop. @param {Frame | undefined} frame */
+function winnings(frame) {
+  const prizes = frame?.prizes ?? 0;
+  const tries = frame ? frame.tries + frame.claws.filter(({ phase }) => phase !== "aim").length : 0;
+  return `${prizes} ${prizes === 1 ? "prize" : "prizes"} in ${tries} ${tries === 1 ? "try" : "tries"}`;
 }
 
 /** @param {{from: Frame, to: Frame, blend: number}} moment */

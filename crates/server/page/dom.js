@@ -39,9 +39,19 @@ export function choose(id, value) {
   for (const button of choices(id)) button.ariaPressed = String(button.value === value);
 }
 
+/**
+ * Calls `onChoice` when a choice other than the present one is clicked.
+ * @param {string} id @param {AbortSignal} signal @param {(value: string) => void} onChoice
+ */
+export function onChoose(id, signal, onChoice) {
+  for (const button of choices(id)) {
+    button.addEventListener("click", () => button.ariaPressed === "true" || onChoice(button.value), { signal });
+  }
+}
+
 let fading = 0;
 
-/** Shows a line at the top, for this many ms or until the next. @param {string} text */
+/** Shows a line over the view, for this many ms or until the next. @param {string} text */
 export function notify(text, ms = 0) {
   write("status", text);
   show("status", text !== "");

@@ -14,6 +14,7 @@ import { ANGLE, KIND, OWN, RADIUS, SEED, START, STRIDE, X, Y } from "./draw/shoa
  * @property {Uint16Array} ids
  * @property {Float32Array} fish For `Shoal`: each as it is now, and as it was in the last frame.
  * @property {Map<number, string>} names By the place of their fish.
+ * @property {Map<number, number>} graces The ticks of grace that players have left, by the place of their fish.
  */
 
 const HEADER = 32;
@@ -43,12 +44,17 @@ export function readFrame(bytes, last) {
     fish[to + ANGLE] = looks < 4 ? Number.NaN : (((looks >> 2) - 1) * 2 * Math.PI) / 63;
     fish[to + KIND] = looks & 3;
   }
-  for (let at = HEADER + 8 * count; names.size < data.getUint8(1); at += 2 + data.getUint8(at + 1)) {
+  let at = HEADER + 8 * count;
+  for (; names.size < data.getUint8(1); at += 2 + data.getUint8(at + 1)) {
     names.set(data.getUint8(at), utf8.decode(new Uint8Array(bytes, at + 2, data.getUint8(at + 1))));
+  }
+  const graces = new Map();
+  for (let entry = at + 1; graces.size < data.getUint8(at); entry += 3) {
+    graces.set(data.getUint8(entry), data.getUint16(entry + 1, true));
   }
   const [tick, inView, hasSubject] = [data.getUint32(4, true), data.getUint32(8, true), (data.getUint8(0) & 1) === 1];
   if (hasSubject) fish[KIND] = OWN;
-  const frame = { tick, hasSubject, inView, x, y, reach: float(24), score: float(28), ids, fish, names };
+  const frame = { tick, hasSubject, inView, x, y, reach: float(24), score: float(28), ids, fish, names, graces };
   joinUp(frame, last);
   return frame;
 }

@@ -1,6 +1,13 @@
-// A socket to the server, which comes back by itself.
+// A socket to the server, which says when that falls silent, and comes back by itself.
 
 import { notify } from "./dom.js";
+
+/** Every room sends something several times a second. After this many ms of silence the page says so. */
+const QUIET = 2500;
+/** After this many it tries a new connection. */
+const DEAD = 8000;
+/** A close code of our own. With the usual ones, the server would take it that the player has left. */
+const COMING_BACK = 4000;
 
 /**
  * Connects to one of the server's rooms until `signal` aborts, and returns a function that sends to it. Each
@@ -16,41 +23,66 @@ export function connect(room, signal, onNews, onFrame) {
   const address = new URL(`v1/${room}`, location.href.replace(/^http/, "ws"));
   /** @type {WebSocket} */
   let socket;
-  let [failures, retry] = [0, 0];
+  let [failures, timer, isTroubled] = [0, 0, false];
+
+  /** @param {number} ms @param {() => void} action */
+  function after(ms, action) {
+    clearTimeout(timer);
+    timer = setTimeout(action, ms);
+  }
+
+  /** @param {string} text */
+  function complain(text) {
+    isTroubled = true;
+    notify(text);
+  }
+
+  function worry() {
+    complain("The server is not answering. Waiting…");
+    after(DEAD - QUIET, () => {
+      socket.onmessage = socket.onclose = null;
+      socket.close(COMING_BACK);
+      open();
+    });
+  }
 
   /** @param {MessageEvent<string | ArrayBuffer>} event */
   function receive({ data }) {
-    if (typeof data !== "string") return onFrame?.(data);
-    const news = JSON.parse(data);
-    if (news.type === "hello") {
-      failures = 0;
-      notify("");
-    }
-    if (news.type === "refused") notify(sentence(news.message), 4000);
-    onNews(news);
+    if (isTroubled) notify("");
+    [failures, isTroubled] = [0, false];
+    after(QUIET, worry);
+    if (typeof data === "string") onNews(JSON.parse(data));
+    else onFrame?.(data);
   }
 
   /** @param {CloseEvent} event */
   function lost({ reason }) {
-    notify(`${sentence(reason || "no connection to the server")} Reconnecting…`);
-    retry = setTimeout(open, Math.min(250 * 2 ** failures++, 3000) * (1 + Math.random() / 2));
+    complain(`${sentence(reason || "no connection to the server")} Reconnecting…`);
+    after(Math.min(250 * 2 ** failures++, 3000) * (1 + Math.random() / 2), open);
   }
 
   function open() {
     socket = new WebSocket(address);
-    socket.binaryType = "arraybuffer";
-    socket.addEventListener("message", receive, { signal });
-    socket.addEventListener("close", lost, { signal });
+    Object.assign(socket, { binaryType: "arraybuffer", onmessage: receive, onclose: lost });
+    after(QUIET, worry);
   }
 
   open();
   signal.addEventListener("abort", () => {
-    clearTimeout(retry);
+    clearTimeout(timer);
+    socket.onmessage = socket.onclose = null;
     socket.close();
   });
   return (request) => {
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
   };
+}
+
+/** @typedef {{type: "refused", message: string}} Refusal */
+
+/** Shows why the server turned a request down. @param {Refusal} refusal */
+export function explainRefusal({ message }) {
+  notify(sentence(message), 4000);
 }
 
 /** @param {string} text */

@@ -1,7 +1,9 @@
-// Shows one of the three views, by the address's fragment.
+// Shows one of the views, by the address's fragment.
 
 import { claw } from "./claw.js";
-import { byId, notify } from "./dom.js";
+import { byId, notify, show, write } from "./dom.js";
+import { horde } from "./horde.js";
+import { persist, remember } from "./memory.js";
 import { observatory } from "./observatory.js";
 import { ocean } from "./ocean.js";
 
@@ -13,11 +15,13 @@ import { ocean } from "./ocean.js";
 /** @type {Map<string, View>} */
 const VIEWS = new Map([
   ["ocean", ocean],
+  ["horde", horde],
   ["observatory", observatory],
   ["claw", claw],
 ]);
 
 let current = new AbortController();
+let shown = "";
 /** @type {(now: number) => void} */
 let draw = () => {};
 
@@ -28,10 +32,17 @@ function route() {
   const token = fragment.get("token");
   if (token) {
     byId("token", HTMLInputElement).value = token;
+    remember("token", token);
     history.replaceState(null, "", `#${name}`);
   }
+  if (name !== shown) start(name, view);
+}
+
+/** @param {string} name @param {View} view */
+function start(name, view) {
+  shown = name;
   for (const other of VIEWS.keys()) {
-    byId(other, HTMLElement).hidden = other !== name;
+    show(other, other === name);
     const tab = document.querySelector(`nav a[href="#${other}"]`);
     if (tab) tab.ariaCurrent = other === name ? "page" : null;
   }
@@ -39,10 +50,14 @@ function route() {
   current = new AbortController();
   draw = () => {};
   notify("");
+  show("failure", false);
   try {
     draw = view(current.signal);
   } catch (error) {
-    notify(error instanceof Error ? error.message : String(error));
+    // None of its controls would work.
+    show(name, false);
+    write("failure", error instanceof Error ? error.message : String(error));
+    show("failure", true);
   }
 }
 
@@ -52,6 +67,7 @@ function animate(now) {
   draw(now);
 }
 
+for (const id of ["name", "token"]) persist(byId(id, HTMLInputElement));
 addEventListener("hashchange", route);
 route();
 requestAnimationFrame(animate);

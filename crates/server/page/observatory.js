@@ -1,12 +1,12 @@
 // The whole ocean from outside: how fast it runs, how it is indexed, and what one fish is thinking.
 
-import { byId, choices, choose, element, grouped, show, write } from "./dom.js";
+import { byId, choose, element, grouped, onChoose, show, write } from "./dom.js";
 import { poseOf, Sea } from "./draw/sea.js";
-import { STRIDE } from "./draw/shoal.js";
+import { RADIUS, STRIDE, X, Y } from "./draw/shoal.js";
 import { onScreen } from "./draw/water.js";
 import { readFrame } from "./frame.js";
-import { connect } from "./link.js";
-import { panning, zoom } from "./panning.js";
+import { connect, explainRefusal } from "./link.js";
+import { panning } from "./panning.js";
 import { mix, Timeline } from "./timeline.js";
 
 /**
@@ -18,7 +18,7 @@ import { mix, Timeline } from "./timeline.js";
  * @typedef {{id: number, radius: number, species_name: string, stamina: number, sight: number, intent: string, target: number | null, threats: Seen[], prey: Prey[]}} Why
  * @typedef {{type: "report", fish: number, backend: string, phase_ms: Record<string, number>}} Report
  * @typedef {{type: "index", whole: boolean, regions: [Box, number][]}} Regions
- * @typedef {({type: "hello"} & Waters) | Report | Regions | {type: "picked", fish: Why | null} | {type: "refused"}} News
+ * @typedef {({type: "hello"} & Waters) | Report | Regions | {type: "picked", fish: Why | null, lost: number | null} | import("./link.js").Refusal} News
  */
 
 const DOINGS = new Map([
@@ -42,7 +42,8 @@ export function observatory(signal) {
   kept ??= new Sea(stage);
   const sea = kept;
   byId("gauges", HTMLDetailsElement).open = Math.min(...sea.size) > 420;
-  /** @type {Timeline<Frame & {why: Why | null}>} */
+  show("why", false);
+  /** @type {Timeline<Frame & {why: Why | null, obituary: string}>} */
   const timeline = new Timeline();
   /** @type {Waters | undefined} */
   let waters;
@@ -50,9 +51,11 @@ export function observatory(signal) {
   let index;
   /** @type {Why | null} */
   let why = null;
-  /** @type {Why | null | undefined} */
+  /** @type {Why | string | null | undefined} */
   let explained;
   let [asked, follows, drawn] = ["", false, 0];
+  /** What became of the picked fish, if it is gone. */
+  let obituary = "";
 
   /** @param {number} widest The most of the ocean's width to show. */
   function overview(widest) {
@@ -76,12 +79,22 @@ export function observatory(signal) {
       ask();
     } else if (news.type === "report") report(news);
     else if (news.type === "index") index = news;
-    else if (news.type === "refused") show("token", true);
-    else if (news.type === "picked") why = news.fish;
+    else if (news.type === "refused") {
+      explainRefusal(news);
+      show("token", true);
+    } else if (news.type === "picked") {
+      obituary =
+        news.lost === null ? "" : `Fish ${news.lost} ${why?.intent === "obey" ? "was eaten, or left" : "was eaten"}`;
+      why = news.fish;
+    }
+  }
+
+  function unpick() {
+    send({ type: "pick", x: 0, y: 0, max_distance: -1 });
   }
 
   const send = connect("observatory", signal, hear, (bytes) =>
-    timeline.add({ ...readFrame(bytes, timeline.newest), why }),
+    timeline.add({ ...readFrame(bytes, timeline.newest), why, obituary }),
   );
   // A little more than the screen, so that a pan does not show its edge.
   function ask() {
@@ -93,7 +106,9 @@ export function observatory(signal) {
   const asking = setInterval(ask, 80);
   signal.addEventListener("abort", () => clearInterval(asking));
 
-  panning(sea, stage, signal, {
+  const zoom = panning(sea, signal, {
+    closest: 8,
+    farthest: 1e-13,
     onDrag() {
       follows = false;
     },
@@ -104,13 +119,11 @@ export function observatory(signal) {
       follows = true;
     },
   });
-  for (const button of choices("backends")) {
-    button.addEventListener("click", () => send({ type: "backend", name: button.value, token: token.value.trim() }), {
-      signal,
-    });
-  }
-  byId("zoom-in", HTMLElement).addEventListener("click", () => zoom(sea, 2), { signal });
-  byId("zoom-out", HTMLElement).addEventListener("click", () => zoom(sea, 0.5), { signal });
+  onChoose("backends", signal, (name) => send({ type: "backend", name, token: token.value.trim() }));
+  byId("why-close", HTMLElement).addEventListener("click", unpick, { signal });
+  addEventListener("keydown", (event) => event.key === "Escape" && unpick(), { signal });
+  byId("zoom-in", HTMLElement).addEventListener("click", () => zoom(2), { signal });
+  byId("zoom-out", HTMLElement).addEventListener("click", () => zoom(0.5), { signal });
   byId("zoom-all", HTMLElement).addEventListener("click", () => overview(Number.POSITIVE_INFINITY), { signal });
 
   return (now) => {
@@ -118,8 +131,8 @@ export function observatory(signal) {
     drawn = now;
     if (!waters || !moment) return;
     const { to, blend } = moment;
-    if (to.why !== explained) explain(to.why);
-    explained = to.why;
+    if ((to.why ?? to.obituary) !== explained) explain(to.why, to.obituary);
+    explained = to.why ?? to.obituary;
     if (to.hasSubject && follows) {
       const [x, y] = poseOf(to.fish, 0, blend);
       Object.assign(sea.camera, { x: mix(x, sea.camera.x, lag), y: mix(y, sea.camera.y, lag) });
@@ -127,16 +140,25 @@ export function observatory(signal) {
     const pen = sea.draw(waters, to.fish, blend, now);
     if (showsIndex.checked && index) drawIndex(pen, index, sea);
     if (to.hasSubject && to.why) drawMind(pen, to.why, sea, to, blend);
-    const [shown, all] = [to.ids.length, to.inView].map(grouped);
-    const sample =
-      to.ids.length < to.inView
-        ? `Thinned: showing ${shown} of the ${all} fish here.`
-        : `Showing all ${all} fish here.`;
+    const sample = describeSample(to, sea);
     write(
       "sampling",
-      `${sample} ${showsIndex.checked && index?.whole === false ? "Zoom in for the index's finer boxes." : "Click one to read its mind."}`,
+      `${sample} ${showsIndex.checked && index?.whole === false ? "Zoom in for the index's finer boxes." : "Tap or click one to read its mind."}`,
     );
   };
+}
+
+/** A frame reaches beyond the screen, so this counts what is on it. @param {Frame} frame @param {Sea} sea */
+function describeSample({ ids, fish, inView }, sea) {
+  const [[left, top], [right, bottom]] = [sea.toWorld([0, 0]), sea.toWorld(sea.size)];
+  let shown = 0;
+  for (let at = 0; at < fish.length; at += STRIDE) {
+    const [x, y, radius] = [fish[at + X], fish[at + Y], fish[at + RADIUS]];
+    if (x + radius > left && x - radius < right && y + radius > top && y - radius < bottom) shown++;
+  }
+  if (ids.length >= inView) return `Showing all ${grouped(shown)} fish here.`;
+  const all = grouped((shown * inView) / ids.length);
+  return `Thinned: showing ${grouped(shown)} of ${shown === ids.length ? "the" : "about"} ${all} fish here.`;
 }
 
 /**
@@ -166,10 +188,15 @@ function report({ fish, backend, phase_ms }) {
   byId("phases", HTMLElement).replaceChildren(...rows);
 }
 
-/** @param {Why | null} why */
-function explain(why) {
-  show("why", why !== null);
-  if (!why) return;
+/** @param {Why | null} why @param {string} obituary */
+function explain(why, obituary) {
+  show("why", why !== null || obituary !== "");
+  if (!why) {
+    write("why-title", obituary);
+    write("why-facts", "Pick another to follow it.");
+    show("why-prey", false);
+    return;
+  }
   write("why-title", `Fish ${why.id} ${DOINGS.get(why.intent) ?? why.intent} ${why.target ?? ""}`);
   const threats = `${why.threats.length} ${why.threats.length === 1 ? "threat" : "threats"}`;
   write(

@@ -1,11 +1,11 @@
 // The shared ocean, as one player sees it.
 
-import { blank, byId, element, grouped, show, write } from "./dom.js";
+import { blank, byId, element, grouped, notify, show, write } from "./dom.js";
 import { poseOf, Sea } from "./draw/sea.js";
 import { FOOD, OWN, RADIUS, RIVAL, Shoal, THREAT } from "./draw/shoal.js";
 import { describe, drawZones, label, onScreen } from "./draw/water.js";
 import { readFrame } from "./frame.js";
-import { connect } from "./link.js";
+import { connect, explainRefusal } from "./link.js";
 import { steering } from "./steering.js";
 import { mix, Timeline } from "./timeline.js";
 
@@ -14,7 +14,7 @@ import { mix, Timeline } from "./timeline.js";
  * @typedef {import("./frame.js").Frame} Frame
  * @typedef {{name: string, score: number, position: [number, number]}} Leader
  * @typedef {{type: "leaders", alive: number, rank: number | null, leaders: Leader[]}} Board
- * @typedef {({type: "hello"} & Waters) | {type: "alive", name: string} | {type: "died", score: number, by: string | null} | Board} News
+ * @typedef {({type: "hello"} & Waters) | {type: "alive", name: string, resumed: boolean} | import("./link.js").Refusal | {type: "died", score: number, by: string | null} | Board} News
  */
 
 /** One of each kind in a row, 100 apart. */
@@ -44,31 +44,58 @@ export function ocean(signal) {
   let waters;
   /** @type {Leader[]} */
   let leaders = [];
-  let [hasJoined, ownName, steered, reach, drawn] = [false, "", "", 0, 0];
+  /** `waiting` lasts from a request for a fish until it is answered. @type {"join" | "waiting" | "tally" | "death"} */
+  let state = "join";
+  /** With this, the server gives the fish back on a new connection. */
+  let ticket = "";
+  /** Whether this connection has a player. */
+  let isSeated = false;
+  let [ownName, steered, reach, drawn] = ["", "", 0, 0];
+  let [score, size] = [0, 0];
 
   /** @param {"join" | "tally" | "death"} panel */
   function enter(panel) {
     for (const other of ["join", "tally", "death"]) show(other, other === panel);
-    steered = "";
+    [state, steered] = [panel, ""];
+    if (panel !== "tally") byId(panel === "join" ? "name" : "respawn", HTMLElement).focus();
+  }
+
+  function join() {
+    send({ type: "join", name: nameField.value, ticket });
   }
 
   /** @param {News} news */
   function hear(news) {
     if (news.type === "hello") {
-      waters = news;
+      [waters, isSeated] = [news, false];
       timeline.clear();
-      send(hasJoined ? { type: "join", name: nameField.value } : { type: "watch" });
+      if (state === "waiting" || state === "tally") join();
+      else send({ type: "watch" });
     } else if (news.type === "alive") {
-      ownName = news.name;
+      if (state === "tally" && !news.resumed) {
+        notify(
+          `The connection was lost, and with it your fish of size ${size} and your score of ${grouped(score)}.`,
+          8000,
+        );
+      }
+      [ownName, isSeated] = [news.name, true];
       enter("tally");
+    } else if (news.type === "died" && state === "waiting" && !isSeated) {
+      // The request to swim again was lost with the last connection.
+      isSeated = true;
+      send({ type: "respawn" });
     } else if (news.type === "died") {
-      write("killer", news.by === null ? "You were eaten" : `${news.by} ate you`);
+      const death = isSeated ? "You were eaten" : "You were eaten while the connection was down";
+      write("killer", news.by === null ? death : `${news.by} ate you`);
       write("last-score", grouped(news.score));
+      isSeated = true;
       enter("death");
-      byId("respawn", HTMLElement).focus();
     } else if (news.type === "leaders") {
       leaders = news.leaders;
       listLeaders(news);
+    } else if (news.type === "refused") {
+      explainRefusal(news);
+      if (state === "waiting") enter(isSeated ? "death" : "join");
     }
   }
 
@@ -76,22 +103,28 @@ export function ocean(signal) {
     const frame = readFrame(bytes, timeline.newest);
     timeline.add(frame);
     const [x, y] = direction().map((part) => Math.round(part * 100) / 100);
-    if (frame.hasSubject && steered !== `${x} ${y}`) {
-      steered = `${x} ${y}`;
-      send({ type: "steer", x, y });
-    }
+    if (!frame.hasSubject) return;
+    [score, size] = [frame.score, Math.round(frame.fish[RADIUS])];
+    if (steered !== `${x} ${y}`) send({ type: "steer", x, y });
+    steered = `${x} ${y}`;
   });
 
   /** @param {Event} event */
-  function join(event) {
+  function dive(event) {
     event.preventDefault();
-    if (!hasJoined) send({ type: "join", name: nameField.value });
-    hasJoined = true;
+    if (state !== "join" && state !== "death") return;
+    state = "waiting";
     nameField.blur();
+    if (isSeated) return send({ type: "respawn" });
+    ticket = btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(18))));
+    join();
   }
-  byId("join", HTMLElement).addEventListener("submit", join, { signal });
-  byId("respawn", HTMLElement).addEventListener("click", () => send({ type: "respawn" }), { signal });
+  byId("join", HTMLElement).addEventListener("submit", dive, { signal });
+  byId("respawn", HTMLElement).addEventListener("click", dive, { signal });
   enter("join");
+  show("grace", false);
+  // A link to a fragment moves the focus once the page has loaded.
+  addEventListener("load", () => state === "join" && setTimeout(() => nameField.focus()), { signal });
 
   return (now) => {
     if (legendCanvas.clientWidth > 0)
@@ -108,15 +141,33 @@ export function ocean(signal) {
     const pen = sea.draw(waters, to.fish, blend, now);
     for (const [nth, name] of to.hasSubject ? [...to.names, /** @type {const} */ ([0, ownName])] : to.names) {
       const pose = poseOf(to.fish, nth, blend);
-      const [x, y] = sea.toScreen([pose[0], pose[1] - 1.3 * pose[2]]);
+      const [x, y] = sea.toScreen([pose[0], pose[1] - (to.graces.has(nth) ? 1.9 : 1.3) * pose[2]]);
       label(pen, name, x, y - 8, to.hasSubject && nth === 0 ? "#ffc24b" : "#fff");
     }
+    for (const [nth, ticks] of to.graces) drawBubble(pen, sea, poseOf(to.fish, nth, blend), ticks);
+    const grace = to.hasSubject ? (to.graces.get(0) ?? 0) : 0;
+    show("grace", grace > 0);
+    write("grace", `Safe for ${Math.ceil(grace / 60)} s. Eat the green fish, and then keep away from the red.`);
     drawMinimap(waters, leaders, x, y);
     const zone = waters.zones.findLast(({ area }) => area[0] <= x && x <= area[2] && area[1] <= y && y <= area[3]);
     write("score", grouped(to.score));
-    if (to.hasSubject)
-      write("whereabouts", [`Size ${Math.round(to.fish[RADIUS])}`, ...(zone ? [describe(zone)] : [])].join("\n"));
+    write("size", `Size ${size}`);
+    write("zone", zone ? describe(zone) : "");
   };
+}
+
+/**
+ * Shows a player's grace. It blinks for the last two seconds.
+ * @param {CanvasRenderingContext2D} pen @param {Sea} sea @param {number[]} pose @param {number} ticks
+ */
+function drawBubble(pen, sea, pose, ticks) {
+  if (ticks < 120 && ticks % 24 < 12) return;
+  const [x, y] = sea.toScreen(pose);
+  Object.assign(pen, { fillStyle: "#bff0ff26", strokeStyle: "#bff0ff", lineWidth: 1.5 });
+  pen.beginPath();
+  pen.arc(x, y, 1.8 * pose[2] * sea.camera.scale + 3, 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke();
 }
 
 /** @param {Board} board */

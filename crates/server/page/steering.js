@@ -14,25 +14,33 @@ const KEYS = new Map([
 ]);
 
 /**
- * Returns a function that gives the direction of the arrows and WASD that are held.
+ * Returns a function that gives the direction of the arrows and WASD that are held. A tap that began and ended since
+ * the last call counts once.
  * @param {AbortSignal} signal
  * @param {() => void} [onChange]
  */
 export function keyboard(signal, onChange) {
   /** @type {Set<string>} */
   const held = new Set();
+  /** @type {Set<string>} */
+  const unread = new Set();
   /** @param {KeyboardEvent} event */
   function note(event) {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "checkbox";
     if (!KEYS.has(event.code) || (isTyping && event.type === "keydown")) return;
-    if (event.type === "keydown") held.add(event.code);
-    else held.delete(event.code);
-    onChange?.();
+    if (event.type === "keyup") held.delete(event.code);
+    else held.add(event.code);
+    if (event.type === "keydown" && !event.repeat) unread.add(event.code);
+    if (event.type === "keydown") onChange?.();
   }
   addEventListener("keydown", note, { signal });
   addEventListener("keyup", note, { signal });
   addEventListener("blur", () => held.clear(), { signal });
-  return () => [0, 1].map((axis) => Math.sign([...held].reduce((sum, code) => sum + (KEYS.get(code)?.[axis] ?? 0), 0)));
+  return () => {
+    const codes = [...new Set([...held, ...unread])];
+    unread.clear();
+    return [0, 1].map((axis) => Math.sign(codes.reduce((sum, code) => sum + (KEYS.get(code)?.[axis] ?? 0), 0)));
+  };
 }
 
 /**
@@ -41,20 +49,31 @@ export function keyboard(signal, onChange) {
  * @param {AbortSignal} signal
  */
 export function steering(stage, signal) {
-  /** @type {number[] | undefined} */
-  let pointed;
+  /** The mouse, unless a key or a finger came after it. @type {PointerEvent | undefined} */
+  let mouse;
+  /** In the order that they came down. @type {Map<number, PointerEvent>} */
+  const fingers = new Map();
   const keys = keyboard(signal, () => {
-    pointed = undefined;
+    mouse = undefined;
   });
   /** @param {PointerEvent} event */
-  function point({ type, pointerType, clientX, clientY }) {
-    const { left, top, width, height } = stage.getBoundingClientRect();
-    const offset = [clientX - left - width / 2, clientY - top - height / 2];
-    const hasLetGo = pointerType === "touch" && (type === "pointerup" || type === "pointercancel");
-    pointed = hasLetGo ? undefined : offset.map((part) => part / Math.max(Math.hypot(...offset), FULL_SPEED));
+  function point(event) {
+    const { type, pointerId, pointerType, target } = event;
+    mouse = pointerType === "touch" ? undefined : event;
+    const isOnWater = type === "pointerdown" && target instanceof Node && stage.contains(target);
+    if (type === "pointerup" || type === "pointercancel") fingers.delete(pointerId);
+    else if (!mouse && (isOnWater || fingers.has(pointerId))) fingers.set(pointerId, event);
   }
+  // On the window, so that the mouse is also followed over a card.
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
-    stage.addEventListener(type, point, { signal });
+    addEventListener(type, point, { signal });
   }
-  return () => pointed ?? keys();
+  return () => {
+    const [pointer = mouse] = fingers.values();
+    const pressed = keys();
+    if (!pointer) return pressed;
+    const { left, top, width, height } = stage.getBoundingClientRect();
+    const offset = [pointer.clientX - left - width / 2, pointer.clientY - top - height / 2];
+    return offset.map((part) => part / Math.max(Math.hypot(...offset), FULL_SPEED));
+  };
 }

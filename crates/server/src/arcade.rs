@@ -1,14 +1,13 @@
 //! The claw machines: one for each client, on a thread of their own.
 
-use crate::clock::Clock;
 use crate::json::{edges, short};
 use crate::link::{MORE_REQUESTS, PROTOCOL, Seat};
+use crate::room::Room;
 use clawfin::claw::{Event, Machine, Policy, Settings};
 use clawfin::spatial::Shape;
 use clawfin_learn::Dqn;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::sync::mpsc::Receiver;
 
 const TICKS_A_FRAME: u64 = 3;
 /// Settling a pile is the one costly thing that a client can ask for.
@@ -56,27 +55,19 @@ pub(crate) struct Arcade {
     seed: u64,
 }
 
-/// Runs until the network's thread has ended.
-pub(crate) fn run(arrivals: Receiver<Seat<Request>>) {
-    let (mut arcade, mut clock) = (Arcade::default(), Clock::new());
-    loop {
-        if arcade.cabinets.is_empty() {
-            let Ok(first) = arrivals.recv() else { return };
-            arcade.admit(first);
-        }
-        arrivals.try_iter().for_each(|seat| arcade.admit(seat));
-        clock.wait();
-        arcade.tick();
-    }
-}
+impl Room for Arcade {
+    type Request = Request;
 
-impl Arcade {
-    pub(crate) fn admit(&mut self, mut seat: Seat<Request>) {
+    fn admit(&mut self, mut seat: Seat<Request>) {
         seat.say(&json!({ "type": "hello", "protocol": PROTOCOL, "more_requests": MORE_REQUESTS }));
         self.cabinets.push(Cabinet { seat, game: None, wanted: None });
     }
 
-    pub(crate) fn tick(&mut self) {
+    fn is_empty(&self) -> bool {
+        self.cabinets.is_empty()
+    }
+
+    fn tick(&mut self) {
         self.cabinets.iter_mut().for_each(Cabinet::listen);
         let may_start = |cabinet: &&mut Cabinet| {
             let is_due = |game: &Game| game.machine.ticks() >= TICKS_BETWEEN_STARTS;

@@ -13,7 +13,7 @@ pub(crate) const FISH_BYTES: usize = 8;
 pub(crate) fn hello(ocean: &Ocean) -> Value {
     let settings = ocean.settings();
     let zones = settings.rules.zones.iter().map(|zone| json!({ "name": zone.name, "area": edges(zone.within(settings.bounds)), "cap": zone.cap }));
-    json!({ "type": "hello", "protocol": PROTOCOL, "more_requests": MORE_REQUESTS, "bounds": edges(settings.bounds), "zones": zones.collect::<Vec<_>>() })
+    json!({ "type": "hello", "protocol": PROTOCOL, "more_requests": MORE_REQUESTS, "origin": ocean.origin(), "bounds": edges(settings.bounds), "zones": zones.collect::<Vec<_>>() })
 }
 
 pub(crate) struct Frame<'a> {
@@ -28,6 +28,8 @@ pub(crate) struct Frame<'a> {
     pub(crate) score: f32,
     /// Each with the place of its fish in the frame.
     pub(crate) names: &'a [(u8, &'a str)],
+    /// The ticks of grace that the subject and the named have left, if any, each with the place of its fish.
+    pub(crate) graces: &'a [(u8, u32)],
 }
 
 impl Frame<'_> {
@@ -44,7 +46,10 @@ impl Frame<'_> {
         let radius = self.subject.map_or(rules.reference_radius, |fish| fish.radius);
 
         let mut bytes = Vec::with_capacity(
-            HEADER_BYTES + FISH_BYTES * (own + self.rows.len()) + name_bytes(self.names),
+            HEADER_BYTES
+                + FISH_BYTES * (own + self.rows.len())
+                + name_bytes(self.names)
+                + grace_bytes(self.graces.len()),
         );
         bytes.extend([own as u8, self.names.len() as u8]);
         bytes.extend(((own + self.rows.len()) as u16).to_le_bytes());
@@ -58,11 +63,18 @@ impl Frame<'_> {
                 .map(f32::to_le_bytes)
                 .as_flattened(),
         );
-        for fish in all() {
+        let has_grace =
+            |place: usize| self.graces.iter().any(|&(graced, _)| usize::from(graced) == place);
+        for (place, fish) in all().enumerate() {
             let species = &rules.species[usize::from(fish.species)];
             let kind = match () {
                 () if species.speed == 0.0 && !species.eats => 3,
                 () if species.eats && fish.radius > rules.eat_ratio * radius => 2,
+                () if has_grace(place)
+                    || (own == 1 && has_grace(0) && ocean.player_of(fish.id).is_some()) =>
+                {
+                    0
+                }
                 () => u8::from(radius > rules.eat_ratio * fish.radius),
             };
             bytes.extend((fish.id as u16).to_le_bytes());
@@ -79,6 +91,11 @@ impl Frame<'_> {
         for &(place, name) in self.names {
             bytes.extend([place, name.len() as u8].iter().chain(name.as_bytes()));
         }
+        bytes.push(self.graces.len() as u8);
+        for &(place, ticks) in self.graces {
+            bytes.push(place);
+            bytes.extend(u16::try_from(ticks).unwrap_or(u16::MAX).to_le_bytes());
+        }
         bytes
     }
 }
@@ -87,8 +104,12 @@ pub(crate) fn name_bytes(names: &[(u8, &str)]) -> usize {
     names.iter().map(|(_, name)| 2 + name.len()).sum()
 }
 
-/// From 1 to 63 for the sixty-thirds of a turn, or 0 for a fish that is still.
-fn facing([x, y]: [f32; 2]) -> u8 {
+pub(crate) fn grace_bytes(graces: usize) -> usize {
+    1 + 3 * graces
+}
+
+/// From 1 to 63 for the sixty-thirds of a turn, or 0 for no direction.
+pub(crate) fn facing([x, y]: [f32; 2]) -> u8 {
     if [x, y] == [0.0; 2] {
         0
     } else {

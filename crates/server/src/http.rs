@@ -2,7 +2,7 @@
 
 use crate::gate::{Gate, Pass};
 use crate::link::{self, End, Seat};
-use crate::{arcade, limits, observatory, origin, page, players};
+use crate::{arcade, horde, limits, observatory, origin, page, players};
 use axum::extract::ws::{WebSocketUpgrade, close_code};
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode};
@@ -30,6 +30,7 @@ pub(crate) struct Rooms {
     pub(crate) ocean: Sender<Seat<players::Request>>,
     pub(crate) observatory: Sender<Seat<observatory::Request>>,
     pub(crate) arcade: Sender<Seat<arcade::Request>>,
+    pub(crate) hordes: Sender<Seat<horde::Request>>,
 }
 
 /// What every route needs.
@@ -61,6 +62,7 @@ pub(crate) fn start(
             room(&door, rooms.observatory, limits::OBSERVERS, "the observatory is full"),
         )
         .route("/v1/claw", room(&door, rooms.arcade, limits::MACHINES, "every machine is taken"))
+        .route("/v1/horde", room(&door, rooms.hordes, limits::HORDES, "every horde is taken"))
         .fallback(get(page::serve));
     let connections = Gate::new(limits::CONNECTIONS);
     Ok(move || {

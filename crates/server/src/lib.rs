@@ -1,28 +1,34 @@
 //! The server behind `clawfin serve`. `docs/protocol.md` is its public face; this crate promises nothing.
 //!
-//! Three threads share no state. The network's turns sockets into seats, which are a pair of
-//! short queues. The caller's owns the ocean, and the arcade's owns the claw machines.
+//! Four threads share no state. The network's turns sockets into seats, which are a pair of
+//! short queues. The caller's owns the ocean, one owns the claw machines, and one the hordes.
 
 mod arcade;
 mod clock;
 mod frame;
 mod gate;
+mod horde;
 mod http;
 mod json;
 mod limits;
 mod link;
+mod names;
 mod observatory;
 mod origin;
 mod page;
 mod players;
+mod room;
 
 pub use origin::origin;
 
+use arcade::Arcade;
 use clawfin::fish::Ocean;
 use clock::Clock;
+use horde::Hordes;
 use http::Rooms;
 use observatory::Observatory;
 use players::Players;
+use room::Room;
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::ops::ControlFlow;
@@ -74,13 +80,19 @@ impl Server {
         mut ticked: impl FnMut(&mut Ocean, Duration) -> ControlFlow<()>,
     ) -> io::Result<()> {
         let ((to_ocean, at_ocean), (to_observatory, at_observatory)) = (channel(), channel());
-        let ((to_arcade, at_arcade), (stop, stopped)) =
-            (channel(), tokio::sync::watch::channel(()));
-        let rooms = Rooms { ocean: to_ocean, observatory: to_observatory, arcade: to_arcade };
+        let ((to_arcade, at_arcade), (to_hordes, at_hordes)) = (channel(), channel());
+        let (stop, stopped) = tokio::sync::watch::channel(());
+        let rooms = Rooms {
+            ocean: to_ocean,
+            observatory: to_observatory,
+            arcade: to_arcade,
+            hordes: to_hordes,
+        };
         let network = http::start(self.listener, self.origins, rooms, stopped)?;
         std::thread::scope(|threads| {
             threads.spawn(network);
-            threads.spawn(|| arcade::run(at_arcade));
+            threads.spawn(|| Arcade::run(at_arcade));
+            threads.spawn(|| Hordes::run(at_hordes));
             let (mut players, mut clock) = (Players::new(ocean, at_ocean), Clock::new());
             let mut observatory = Observatory::new(at_observatory, self.token);
             // Dropped before the seats, even in a panic, so that the other threads end and clients learn why.
@@ -117,15 +129,23 @@ pub fn rehearse<'a>(ocean: &mut Ocean, messages: impl Iterator<Item = &'a str>) 
     let ((at_ocean, mut player), (at_observatory, mut observer)) = (arriving(), arriving());
     let (mut players, mut observatory) =
         (Players::new(ocean, at_ocean), Observatory::new(at_observatory, "secret".into()));
-    let (mut arcade, (seat, mut customer)) = (arcade::Arcade::default(), link::pair());
+    let (mut arcade, (seat, mut customer)) = (Arcade::default(), link::pair());
     arcade.admit(seat);
+    let (mut hordes, (seat, mut visitor)) = (Hordes::for_rehearsal(), link::pair());
+    // Making a town is slow, so that waits for a message that it would take.
+    let mut seat = Some(seat);
     let is_taken = |text: &&str| {
+        let is_for_horde = visitor.rehearse(text);
+        if is_for_horde {
+            seat.take().into_iter().for_each(|seat| hordes.admit(seat));
+            (0..4).for_each(|_| hordes.tick());
+        }
         let is_taken = player.rehearse(text) | observer.rehearse(text) | customer.rehearse(text);
         for _ in (0..10).filter(|_| is_taken) {
             tick(ocean, &mut players, &mut observatory);
             arcade.tick();
         }
-        is_taken
+        is_taken || is_for_horde
     };
     messages.filter(is_taken).count()
 }

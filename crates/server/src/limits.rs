@@ -1,5 +1,6 @@
 //! What one client may ask of the server. `docs/protocol.md` states each of these.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// Of a message from a client, in bytes.
@@ -14,6 +15,13 @@ pub(crate) const CONNECTIONS: [usize; 2] = [640, 64];
 pub(crate) const PLAYERS: [usize; 2] = [400, 32];
 pub(crate) const OBSERVERS: [usize; 2] = [8, 2];
 pub(crate) const MACHINES: [usize; 2] = [16, 4];
+pub(crate) const HORDES: [usize; 2] = [4, 2];
+/// Players whose links have dropped, and whose fish wait for them. Past this, the lowest score is let go.
+pub(crate) const ABSENTEES: usize = 64;
+/// How long each waits.
+pub(crate) const ABSENCE_TICKS: u64 = 30 * 60;
+/// In bytes. A shorter one could be guessed.
+pub(crate) const TICKET_LENGTH: RangeInclusive<usize> = 16..=64;
 
 /// For a whole HTTP request and its answer.
 pub(crate) const REQUEST_TIME: Duration = Duration::from_secs(10);

@@ -7,6 +7,8 @@ use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::error::Error;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use tokio::sync::mpsc::{self, error::TryRecvError};
 use tokio::sync::watch;
@@ -25,18 +27,22 @@ pub(crate) struct Seat<M> {
     inbox: mpsc::Receiver<M>,
     outbox: mpsc::Sender<Message>,
     is_gone: bool,
+    said_goodbye: Arc<AtomicBool>,
 }
 
 /// The network's end.
 pub(crate) struct Link<M> {
     inbox: mpsc::Sender<M>,
     outbox: mpsc::Receiver<Message>,
+    said_goodbye: Arc<AtomicBool>,
 }
 
 pub(crate) fn pair<M>() -> (Seat<M>, Link<M>) {
     let ((to_game, inbox), (outbox, from_game)) =
         (mpsc::channel(BURST as usize), mpsc::channel(QUEUE));
-    (Seat { inbox, outbox, is_gone: false }, Link { inbox: to_game, outbox: from_game })
+    let said_goodbye = Arc::<AtomicBool>::default();
+    let link = Link { inbox: to_game, outbox: from_game, said_goodbye: said_goodbye.clone() };
+    (Seat { inbox, outbox, is_gone: false, said_goodbye }, link)
 }
 
 impl<M> Seat<M> {
@@ -49,6 +55,11 @@ impl<M> Seat<M> {
     /// Whether it has left, or has fallen too far behind to stay.
     pub(crate) fn is_gone(&self) -> bool {
         self.is_gone
+    }
+
+    /// Whether it closed the link because it is done, and not because the link failed.
+    pub(crate) fn said_goodbye(&self) -> bool {
+        self.said_goodbye.load(Ordering::Acquire)
     }
 
     /// Whether it has taken enough of what it was sent to be sent a frame.
@@ -168,7 +179,14 @@ impl<M: DeserializeOwned> Link<M> {
             Some(Ok(Message::Binary(_))) => {
                 Err(End(close_code::UNSUPPORTED, "messages are JSON text".into()))
             }
-            Some(Ok(Message::Close(_))) | None => Err(End(close_code::NORMAL, String::new())),
+            Some(Ok(Message::Close(close))) => {
+                let is_done = |close: CloseFrame| {
+                    [close_code::NORMAL, close_code::AWAY].contains(&close.code)
+                };
+                self.said_goodbye.store(close.is_none_or(is_done), Ordering::Release);
+                Err(End(close_code::NORMAL, String::new()))
+            }
+            None => Err(End(close_code::NORMAL, String::new())),
             Some(Err(error)) => {
                 let is_large = matches!(
                     error.source().and_then(|cause| cause.downcast_ref()),

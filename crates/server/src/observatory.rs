@@ -184,10 +184,11 @@ impl Observer {
                 .map(|near| near.key);
         }
         let subject = self.picked.and_then(|id| ocean.fish().get(id));
+        let lost = self.picked.filter(|_| subject.is_none());
         self.picked = subject.map(|fish| fish.id);
         if was_picked {
             self.seat.say(
-                &json!({ "type": "picked", "fish": subject.and_then(|fish| why(ocean, fish)) }),
+                &json!({ "type": "picked", "fish": subject.and_then(|fish| why(ocean, fish)), "lost": lost }),
             );
         }
         let Some((area, view)) = self
@@ -209,8 +210,17 @@ impl Observer {
         }
         let reach = area.size()[0].hypot(area.size()[1]) / 2.0;
         self.seat.send(
-            Frame { centre: area.centre(), reach, subject, rows, in_view, score: 0.0, names: &[] }
-                .encode(ocean),
+            Frame {
+                centre: area.centre(),
+                reach,
+                subject,
+                rows,
+                in_view,
+                score: 0.0,
+                names: &[],
+                graces: &[],
+            }
+            .encode(ocean),
         );
     }
 }

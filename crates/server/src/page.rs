@@ -19,15 +19,23 @@ const FILES: &[(&str, &str)] = &files![
     "link.js",
     "frame.js",
     "timeline.js",
+    "memory.js",
+    "draw/viewport.js",
+    "draw/gl.js",
     "draw/sea.js",
     "draw/shoal.js",
     "draw/water.js",
     "draw/cabinet.js",
+    "draw/agents.js",
+    "draw/town.js",
     "ocean.js",
     "steering.js",
     "observatory.js",
     "panning.js",
     "claw.js",
+    "claw-hand.js",
+    "horde.js",
+    "horde-frame.js",
 ];
 
 /// Nothing but the page's own files can run or load, whatever a name holds.
@@ -37,7 +45,7 @@ const POLICY: &str =
 pub(crate) async fn serve(uri: Uri) -> Response {
     let name = uri.path().strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
     let Some(&(_, text)) = FILES.iter().find(|file| file.0 == name) else {
-        let message = "Not found. The page is at /, and the sockets are /v1/ocean, /v1/observatory and /v1/claw.\n";
+        let message = "Not found. The page is at /, and the sockets are /v1/ocean, /v1/observatory, /v1/horde and /v1/claw.\n";
         return (StatusCode::NOT_FOUND, [(CONNECTION, "close")], message).into_response();
     };
     let kind = match name.rsplit('.').next() {

@@ -1,4 +1,5 @@
 //! The server, as its clients see it.
 
+mod horde;
 mod limits;
 mod play;

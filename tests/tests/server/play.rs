@@ -38,10 +38,17 @@ fn a_view_is_what_the_recorded_game_holds_near_the_player() {
                         assert_near(seen.position[axis], fish.position[axis], 0.02)
                     });
                     assert_near(seen.radius / fish.radius, 1.0, 0.02);
+                    // No player is food while either is in grace.
+                    let grace = again.player_of(fish.id).map(|player| player.grace);
+                    let is_spared = grace.is_some_and(|grace| grace + again.players()[0].grace > 0);
                     assert_eq!(
                         [seen.kind == 1, seen.kind == 2],
-                        [own.radius > 1.1 * fish.radius, fish.radius > 1.1 * own.radius]
+                        [
+                            own.radius > 1.1 * fish.radius && !is_spared,
+                            fish.radius > 1.1 * own.radius
+                        ]
                     );
+                    assert_eq!(u32::from(seen.grace), grace.unwrap_or(0));
                     assert!(gap(&fish) <= frame.reach + 0.01);
                     assert_eq!(
                         seen.name.as_deref(),
@@ -89,6 +96,34 @@ fn a_client_steers_only_its_own_fish_and_no_faster_than_full_speed() {
 }
 
 #[test]
+fn a_ticket_gets_a_fish_back_after_a_dropped_link_but_not_after_a_goodbye() {
+    serve(&mut Ocean::new(Settings::new(0)).unwrap(), |server| {
+        let join = |ticket: &str| {
+            let mut client = Client::new(server.address, "ocean");
+            client.send(json!({ "type": "join", "name": "Ann", "ticket": ticket.repeat(16) }));
+            let alive = client.news("alive");
+            (client, (alive["player"].as_u64().unwrap(), alive["resumed"] == true))
+        };
+        let (mut stranger, first) = (join("a").0, join("b").1);
+        assert_eq!(first, (2, false));
+        (0..5).for_each(|_| _ = stranger.frame());
+        let (mut old, again) = join("b");
+        // Before the old link is known to be dead.
+        let (mut new, taken_over) = join("b");
+        assert_eq!([again, taken_over], [(2, true); 2]);
+        old.send(json!({ "type": "respawn" }));
+        assert_eq!(old.news("refused")["message"], "join first");
+
+        new.0.close(None).unwrap();
+        assert!((0..20).any(|_| stranger.news("leaders")["alive"] == 1));
+        assert_eq!(join("b").1, (3, false));
+
+        old.send(json!({ "type": "join", "name": "", "ticket": "short" }));
+        assert_eq!(old.news("refused")["message"], "a ticket has 16 to 64 bytes");
+    });
+}
+
+#[test]
 fn names_are_short_plain_text() {
     serve(&mut Ocean::new(Settings::new(0)).unwrap(), |server| {
         let long = "é".repeat(200);
@@ -96,6 +131,8 @@ fn names_are_short_plain_text() {
             (" <b>A\u{202e}nn\n</b> ", "<b>Ann</b>"),
             (&long, &long[..48]),
             ("\u{200b} ", "Fish 3"),
+            ("\u{200d}\u{fe0f}\u{ad}\u{e0041} \u{200c}", "Fish 4"),
+            ("\u{1f3f4}\u{200d}\u{2620}\u{fe0f}", "\u{1f3f4}\u{200d}\u{2620}\u{fe0f}"),
         ] {
             let mut client = Client::new(server.address, "ocean");
             client.send(json!({ "type": "join", "name": given }));
@@ -159,5 +196,20 @@ fn a_machine_refuses_what_it_cannot_do() {
                 .contains("`opening` is 9")
         );
         assert!(refusal(&mut client, json!({ "type": "aim", "x": 1e300 })).contains("`x` is inf"));
+    });
+}
+
+#[test]
+fn a_flood_of_dropped_players_does_not_push_out_one_who_waits() {
+    serve(&mut Ocean::new(Settings::new(0)).unwrap(), |server| {
+        let join_and_drop = |nth: u32| {
+            let mut client = Client::new(server.address, "ocean");
+            client.send(json!({ "type": "join", "name": "", "ticket": format!("{nth:016}") }));
+            client.news("alive")["resumed"] == true
+        };
+        assert!(!(0..70).any(join_and_drop));
+        let mut watcher = Client::new(server.address, "ocean");
+        assert!((0..20).any(|_| watcher.news("leaders")["alive"] == 64));
+        assert!(join_and_drop(0));
     });
 }

@@ -9,6 +9,8 @@
 
 /** Around the inside of the cabinet, in its units. */
 const RIM = 7;
+/** In pixels. */
+const LEAST_HEIGHT = 200;
 const HUES = [28, 340, 48, 195, 270, 140];
 const INK = "#35202a";
 
@@ -20,6 +22,17 @@ const INK = "#35202a";
 export function placement({ cabinet: [left, top, right, bottom] }, { clientWidth, clientHeight }) {
   const scale = Math.min(clientWidth / (right - left + 2 * RIM), clientHeight / (bottom - top + 2 * RIM + 2));
   return { scale, x: (clientWidth - (left + right) * scale) / 2, y: (clientHeight - (top + bottom) * scale) / 2 };
+}
+
+/**
+ * How wide to draw a cabinet in a frame, in pixels. One that would be too small is wider than the frame, and scrolls.
+ * @param {Layout} layout
+ * @param {HTMLElement} frame
+ */
+export function bestWidth({ cabinet: [left, top, right, bottom], bins }, { clientWidth, clientHeight }) {
+  const aspect = (right - left + 2 * RIM) / (bottom - top + 2 * RIM + 2);
+  const largest = Math.min(clientHeight * aspect, clientWidth * bins.length);
+  return clientWidth / aspect < LEAST_HEIGHT ? Math.max(Math.floor(largest), clientWidth) : clientWidth;
 }
 
 /**

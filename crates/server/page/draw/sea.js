@@ -3,19 +3,11 @@
 import { blank } from "../dom.js";
 import { mix } from "../timeline.js";
 import { RADIUS, Shoal, START, STRIDE, X, Y } from "./shoal.js";
+import { Viewport } from "./viewport.js";
 import { drawWater, nameZones } from "./water.js";
 
-export class Sea {
-  #layers = [0, 1, 2].map(() => document.createElement("canvas"));
-  #shoal = new Shoal(this.#layers[1]);
-  #stage;
-  camera = { x: 0, y: 0, scale: 1 };
-
-  /** @param {HTMLElement} stage */
-  constructor(stage) {
-    this.#stage = stage;
-    stage.replaceChildren(...this.#layers);
-  }
+export class Sea extends Viewport {
+  #shoal = new Shoal(this.layers[1]);
 
   /**
    * Returns a pen for the top layer.
@@ -25,27 +17,11 @@ export class Sea {
    * @param {number} now
    */
   draw(waters, fish, blend, now) {
-    drawWater(blank(this.#layers[0]), waters, this.camera, now);
+    drawWater(blank(this.layers[0]), waters, this.camera, now);
     this.#shoal.draw(fish, blend, this.camera, now);
-    const pen = blank(this.#layers[2]);
+    const pen = blank(this.layers[2]);
     nameZones(pen, waters, this.camera);
     return pen;
-  }
-
-  /** @param {number[]} place */
-  toScreen([x, y]) {
-    const { camera, size } = this;
-    return [(x - camera.x) * camera.scale + size[0] / 2, (y - camera.y) * camera.scale + size[1] / 2];
-  }
-
-  /** @param {number[]} pixel */
-  toWorld([x, y]) {
-    const { camera, size } = this;
-    return [camera.x + (x - size[0] / 2) / camera.scale, camera.y + (y - size[1] / 2) / camera.scale];
-  }
-
-  get size() {
-    return [this.#stage.clientWidth, this.#stage.clientHeight];
   }
 }
 

@@ -1,13 +1,11 @@
 // Draws any number of fish in one instanced call. Each is a quad, and the shader paints the fish on it.
 
-import { fit } from "../dom.js";
+import { Surface } from "./gl.js";
 
 // A fish is this many floats: its pose now, its pose at the start of the blend, its kind, and any number of its own.
 export const STRIDE = 10;
 export const [X, Y, RADIUS, ANGLE, START, KIND, SEED] = [0, 1, 2, 3, 4, 8, 9];
 export const [RIVAL, FOOD, THREAT, PELLET, OWN] = [0, 1, 2, 3, 4];
-
-/** @typedef {{x: number, y: number, scale: number}} Camera The middle of the view, and CSS pixels to a unit. */
 
 const VERTEX = `#version 300 es
 layout(location = 0) in vec4 end;
@@ -82,65 +80,35 @@ void main() {
 }`;
 
 export class Shoal {
-  #canvas;
-  #gl;
-  /** @type {WebGLProgram | undefined} */
-  #program;
+  #surface;
   /** @type {Float32Array | undefined} */
   #uploaded;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
-    if (!gl) throw new Error("The ocean needs WebGL 2, which this browser lacks or has switched off.");
-    this.#canvas = canvas;
-    this.#gl = gl;
-    // A phone takes the context away from a page in the background, and gives it back only if asked.
-    canvas.addEventListener("webglcontextlost", (event) => {
-      event.preventDefault();
-      this.#program = this.#uploaded = undefined;
+    this.#surface = new Surface(canvas, [VERTEX, FRAGMENT], (gl) => {
+      this.#uploaded = undefined;
+      prepare(gl);
     });
   }
 
   /**
    * @param {Float32Array} fish
    * @param {number} blend From 0 at their starts to 1 at their ends.
-   * @param {Camera} camera
+   * @param {import("./viewport.js").Camera} camera
    * @param {number} now In ms.
    */
   draw(fish, blend, camera, now) {
-    const [gl, canvas, density] = [this.#gl, this.#canvas, fit(this.#canvas)];
-    if (gl.isContextLost()) return;
-    this.#program ??= prepare(gl);
-    const program = this.#program;
+    if (!this.#surface.begin(camera, { blend, seconds: (now / 1000) % 3600 })) return;
+    const { gl } = this.#surface;
     if (fish !== this.#uploaded) gl.bufferData(gl.ARRAY_BUFFER, fish, gl.STREAM_DRAW);
     this.#uploaded = fish;
-    gl.viewport(0, 0, canvas.width, canvas.height);
-    gl.uniform3f(gl.getUniformLocation(program, "camera"), camera.x, camera.y, camera.scale * density);
-    gl.uniform2f(gl.getUniformLocation(program, "size"), canvas.width, canvas.height);
-    gl.uniform1f(gl.getUniformLocation(program, "blend"), blend);
-    gl.uniform1f(gl.getUniformLocation(program, "seconds"), (now / 1000) % 3600);
-    gl.clear(gl.COLOR_BUFFER_BIT);
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, fish.length / STRIDE);
   }
 }
 
 /** @param {WebGL2RenderingContext} gl */
 function prepare(gl) {
-  const program = gl.createProgram();
-  for (const [type, source] of new Map([
-    [Number(gl.VERTEX_SHADER), VERTEX],
-    [gl.FRAGMENT_SHADER, FRAGMENT],
-  ])) {
-    const shader = gl.createShader(type);
-    if (!shader) continue;
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`WebGL: ${gl.getProgramInfoLog(program)}`);
-  gl.useProgram(program);
   gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
   [X, START, KIND].forEach((offset, location) => {
     gl.enableVertexAttribArray(location);
@@ -150,5 +118,4 @@ function prepare(gl) {
   // Each fish goes behind those before it, so the first is on top.
   gl.enable(gl.BLEND);
   gl.blendFunc(gl.ONE_MINUS_DST_ALPHA, gl.ONE);
-  return program;
 }

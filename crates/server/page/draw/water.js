@@ -19,7 +19,7 @@ const HUGE = 1e9;
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Waters} waters
- * @param {import("./shoal.js").Camera} camera
+ * @param {import("./viewport.js").Camera} camera
  */
 export function drawZones(pen, { bounds, zones }, camera) {
   const { clientWidth: width, clientHeight: height } = pen.canvas;
@@ -42,7 +42,7 @@ export function drawZones(pen, { bounds, zones }, camera) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Waters} waters
- * @param {import("./shoal.js").Camera} camera
+ * @param {import("./viewport.js").Camera} camera
  * @param {number} now
  */
 export function drawWater(pen, waters, camera, now) {
@@ -61,7 +61,7 @@ export function drawWater(pen, waters, camera, now) {
  * Names each zone under its upper edge, and over its lower one too if that is all that shows.
  * @param {CanvasRenderingContext2D} pen
  * @param {Waters} waters
- * @param {import("./shoal.js").Camera} camera
+ * @param {import("./viewport.js").Camera} camera
  */
 export function nameZones(pen, { zones }, camera) {
   for (const zone of zones) {
@@ -84,7 +84,7 @@ export function label(pen, text, x, y, colour) {
 /**
  * Shafts of light from above, and gloom below.
  * @param {CanvasRenderingContext2D} pen
- * @param {import("./shoal.js").Camera} camera
+ * @param {import("./viewport.js").Camera} camera
  * @param {number} now
  */
 function drawLight(pen, camera, now) {
@@ -114,7 +114,7 @@ export function describe({ name, cap }) {
 
 /**
  * @param {Box} box
- * @param {import("./shoal.js").Camera} camera
+ * @param {import("./viewport.js").Camera} camera
  * @param {HTMLElement} screen
  */
 export function onScreen(box, { x, y, scale }, screen) {
@@ -125,7 +125,7 @@ export function onScreen(box, { x, y, scale }, screen) {
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {import("./shoal.js").Camera} camera
+ * @param {import("./viewport.js").Camera} camera
  * @param {number} now
  */
 function drawSpecks(pen, { x, y, scale }, now) {
