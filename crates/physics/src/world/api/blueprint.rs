@@ -253,7 +253,7 @@ impl Blueprint {
     }
 
     /// Its shape, if it is a wall of one plain shape.
-    pub fn wall_shape(&self) -> Option<Shape> {
+    fn wall_shape(&self) -> Option<Shape> {
         let is_plain = self.is_wall && self.rounding == 0.0 && self.angle == 0.0;
         if let (Form::Shape(shape), true) = (&self.form, is_plain) {
             Some(shape.moved(self.offset))
