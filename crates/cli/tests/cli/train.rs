@@ -110,7 +110,11 @@ fn the_kept_checkpoint_of_a_training_opens() {
     let kept = include_bytes!("../../../../tests/data/training-1.clawfin");
     let training = clawfin_learn::Training::from_bytes(kept).unwrap();
     assert_eq!((training.rounds()[0].tries, training.settings().tries), (2, 2));
-    assert!(training.to_bytes() == kept);
+    // It ends with its piles, which are files of their own, and are saved again in the present version.
+    let (saved, magic) = (training.to_bytes(), &kept[..8]);
+    let piles = kept.windows(8).skip(1).position(|bytes| bytes == magic).unwrap() - 7;
+    assert!(piles > 100_000 && saved[24..piles] == kept[24..piles]);
+    assert!(clawfin_learn::Training::from_bytes(&saved).unwrap().to_bytes() == saved);
     assert!(
         clawfin_learn::Training::from_bytes(&kept[..kept.len() - 1])
             .unwrap_err()
