@@ -87,8 +87,10 @@ export async function visit(test, address, { before = () => {}, ...options } = {
   const page = await (await browser).newPage({ viewport: { width: 760, height: 520 }, ...options });
   test.after(() => page.close());
   const [seen, errors] = [{}, []];
-  page.on("pageerror", (error) => errors.push(error.message));
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  // In Firefox, Playwright adds a style for each screenshot, which the page's security policy refuses.
+  const note = (text) => (IS_FIREFOX && text.includes("style-src-elem")) || errors.push(text);
+  page.on("pageerror", (error) => note(error.message));
+  page.on("console", (message) => message.type() === "error" && note(message.text()));
   await page.exposeFunction("heard", (data) => {
     if (typeof data === "string") seen[JSON.parse(data).type] = JSON.parse(data);
     else seen.bytes = new Uint8Array(Buffer.from(data[0], "base64")).buffer;
@@ -126,7 +128,7 @@ function imitateTouch({ type, touchPoints }) {
 
 /** How many pixels of a part of the page pass a test of their colour. */
 export async function countPixels(page, clip, passes) {
-  const picture = (await page.screenshot({ clip, caret: "initial" })).toString("base64");
+  const picture = (await page.screenshot({ clip })).toString("base64");
   return page.evaluate(`(async () => {
     const image = await createImageBitmap(new Blob([Uint8Array.from(atob("${picture}"), (byte) => byte.charCodeAt(0))]));
     const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");

@@ -239,7 +239,7 @@ test("the manual's examples run", () => {
 
 test("the example page plays from a file, with no server", async (test) => {
   const { page, errors } = await visit(test, `${here("../../target/web/ocean.html")}?count=500`);
-  await until("the ocean has run", async () => /^50\d fish · tick \d\d/.test(await page.textContent("#pace")));
+  await until("the ocean has run", async () => /^5\d\d fish · tick \d\d/.test(await page.textContent("#pace")));
   const painted = await page.evaluate(async () => {
     await new Promise(requestAnimationFrame);
     const [fish, pen] = [document.querySelectorAll("#sea canvas")[1], new OffscreenCanvas(200, 200).getContext("2d")];

@@ -76,6 +76,8 @@ function frame(now) {
   sea.draw(waters, fish, clock.blend, now);
   write("score", grouped(me().score));
   write("pace", `${grouped(ocean.length)} fish · tick ${grouped(ocean.ticks)} · ${tickMs.toFixed(1)} ms`);
+  write("grace", `Safe for ${Math.ceil(me().grace / 60)} s`);
+  show("grace", me().grace > 0);
   show("death", !me().alive);
   requestAnimationFrame(frame);
 }
@@ -84,6 +86,7 @@ stage.addEventListener("wheel", (event) => {
   zoom = Math.min(Math.max(zoom * 2 ** (event.deltaY / 400), 0.5), 100);
 });
 byId("respawn", HTMLElement).addEventListener("click", () => {
+  if (me().alive) return;
   ocean.respawn(player);
   [from, to] = [me().fish, me().fish];
 });

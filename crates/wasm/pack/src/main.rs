@@ -13,8 +13,16 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 const CRATE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// What the example page shares with the served one.
-const SHARED: [&str; 6] =
-    ["dom.js", "steering.js", "timeline.js", "draw/sea.js", "draw/shoal.js", "draw/water.js"];
+const SHARED: [&str; 8] = [
+    "dom.js",
+    "steering.js",
+    "timeline.js",
+    "draw/gl.js",
+    "draw/sea.js",
+    "draw/shoal.js",
+    "draw/viewport.js",
+    "draw/water.js",
+];
 
 /// Builds Clawfin's npm package, in `clawfin`, and `ocean.html`, a game in one file.
 #[derive(Parser)]
