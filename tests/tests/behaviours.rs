@@ -172,6 +172,29 @@ fn weights_in_lanes_agree_with_single_agents() {
 }
 
 #[test]
+fn any_number_of_guards_puts_a_hunter_off_unless_its_risk_is_capped() {
+    let (hunt, risk) =
+        (Hunt::new(200.0, 0.95, 50.0).unwrap(), Risk::new(200.0, 30.0, 0.5).unwrap());
+    for (guards, capped_choice) in [(1, 2), (32, 2), (33, 1), (200, 1)] {
+        // A hunter, its nearer prey, its farther prey, and the guards of the nearer one.
+        let xs = [vec![0.0, 90.0, -110.0], vec![150.0; guards]].concat();
+        let radii = [vec![15.0, 5.0, 5.0], vec![30.0; guards]].concat();
+        let mut index = Index::default();
+        index.rebuild(Items::circles(&xs, &vec![0.0; xs.len()], &radii)).unwrap();
+        let (mut whole, mut capped) = (vec![None; xs.len()], vec![None; xs.len()]);
+        let kernel = kernel!(|me| {
+            let (senses, hunt, risk) = (Senses::new(me), hunt.in_lanes(&me), risk.in_lanes(&me));
+            (
+                hunt.choose_with_risk(&senses, Some(&risk)).keys(),
+                hunt.choose_with_capped_risk(&senses, Some(&risk)).keys(),
+            )
+        });
+        index.neighbours(200.0).unwrap().map_lanes((&mut whole, &mut capped), kernel).unwrap();
+        assert_eq!([whole[0], capped[0]], [Some(2), Some(capped_choice)], "{guards} guards");
+    }
+}
+
+#[test]
 fn bad_weights_and_agents_are_named() {
     assert!(Flight::new(0.0, 1.0).unwrap_err().to_string().contains("`range` is 0.0"));
     assert!(

@@ -128,8 +128,7 @@ impl<S: Simd> Hunt<Floats<S>> {
     }
 
     /// Like [`choose`](Self::choose). With a `risk`, each hunter's prey is that with the best appeal less the
-    /// [penalty](Risk::penalty) for the risk *where that prey is*, so a guarded meal loses to a safe one. A hunter with
-    /// more than [`Risk::MAX_GUARDS`] guards goes by appeal alone.
+    /// [penalty](Risk::penalty) for the risk *where that prey is*, so a guarded meal loses to a safe one.
     #[inline(always)]
     pub fn choose_with_risk<'a>(
         &self,
@@ -138,7 +137,52 @@ impl<S: Simd> Hunt<Floats<S>> {
     ) -> Chase<'a, S> {
         let mut chase = self.choose(senses);
         if let Some(risk) = risk {
-            self.avoid(senses, risk, &mut chase);
+            let (senses, mut guards) = (senses.only(chase.has_rival()), Guards::NONE);
+            let risk_of_choice = risk.find_guards(&senses, chase.position(), &mut guards);
+            self.reconsider(
+                &senses,
+                (risk, risk_of_choice),
+                &mut chase,
+                #[inline(always)]
+                |place| match guards.are_listed() {
+                    true => risk.among(&senses, &guards, place),
+                    false => risk.at(&senses, place),
+                },
+            );
+        }
+        chase
+    }
+
+    /// Like [`choose_with_risk`](Self::choose_with_risk), by the ocean's rule: a hunter with more than
+    /// [`Risk::MAX_GUARDS`] guards goes by appeal alone. A crowd on one spot then takes quadratic time, and not cubic.
+    #[inline(always)]
+    pub fn choose_with_capped_risk<'a>(
+        &self,
+        senses: &Senses<'a, S, impl FoodWeb>,
+        risk: Option<&Risk<Floats<S>>>,
+    ) -> Chase<'a, S> {
+        let mut chase = self.choose(senses);
+        let Some(risk) = risk else { return chase };
+        let mut undecided = chase.has_rival().to_bits();
+        // All hunters share one list of guards. If that overflows they go one by one, so the limit is each one's own.
+        let mut group = undecided;
+        while undecided != 0 {
+            let senses = senses.only(Mask::from_bits(senses.agents.simd(), group));
+            let mut guards = Guards::NONE;
+            let risk_of_choice = risk.find_guards(&senses, chase.position(), &mut guards);
+            if guards.are_listed() {
+                self.reconsider(
+                    &senses,
+                    (risk, risk_of_choice),
+                    &mut chase,
+                    #[inline(always)]
+                    |place| risk.among(&senses, &guards, place),
+                );
+            }
+            if guards.are_listed() || group.is_power_of_two() {
+                undecided &= !group;
+            }
+            group = undecided & undecided.wrapping_neg();
         }
         chase
     }
@@ -148,37 +192,12 @@ impl<S: Simd> Hunt<Floats<S>> {
     /// Risk is dear to work out, and seldom changes a choice. So a hunter looks at the risk of other prey only if its
     /// choice, less its own penalty, no longer beats the runner-up.
     #[inline(always)]
-    fn avoid<'a>(
-        &self,
-        senses: &Senses<'a, S, impl FoodWeb>,
-        risk: &Risk<Floats<S>>,
-        chase: &mut Chase<'a, S>,
-    ) {
-        let mut undecided = chase.best.runner_up().gt(f32::MIN).to_bits();
-        // All hunters share one list of guards. If that overflows they go one by one, so the limit is each one's own.
-        let mut group = undecided;
-        while undecided != 0 {
-            let senses = senses.only(Mask::from_bits(senses.agents.simd(), group));
-            let mut guards = Guards::NONE;
-            let risk_of_choice = risk.find_guards(&senses, chase.position(), &mut guards);
-            if guards.are_listed() {
-                self.reconsider(&senses, (risk, &guards), risk_of_choice, chase);
-            }
-            if guards.are_listed() || group.is_power_of_two() {
-                undecided &= !group;
-            }
-            group = undecided & undecided.wrapping_neg();
-        }
-    }
-
-    /// Does that for hunters whose `guards` are listed, and whose choices bear this risk.
-    #[inline(always)]
     fn reconsider<'a>(
         &self,
         senses: &Senses<'a, S, impl FoodWeb>,
-        (risk, guards): (&Risk<Floats<S>>, &Guards),
-        risk_of_choice: Floats<S>,
+        (risk, risk_of_choice): (&Risk<Floats<S>>, Floats<S>),
         chase: &mut Chase<'a, S>,
+        risk_at: impl Fn(Vectors<S>) -> Floats<S>,
     ) {
         let radius = senses.agents.radius();
         let penalty = risk.penalty(risk_of_choice, radius);
@@ -196,11 +215,7 @@ impl<S: Simd> Hunt<Floats<S>> {
         for rival in rivals {
             let Appeal { prey, appeal, .. } = self.appeal(senses, rival);
             let place = Vectors::splat(radius.simd(), prey.position());
-            chase.offer(
-                &prey,
-                appeal,
-                appeal - risk.penalty(risk.among(senses, guards, place), radius),
-            );
+            chase.offer(&prey, appeal, appeal - risk.penalty(risk_at(place), radius));
         }
     }
 
@@ -267,6 +282,12 @@ impl<'a, S: Simd> Chase<'a, S> {
     #[inline(always)]
     pub fn is_some(&self) -> Mask<S> {
         self.best.is_some()
+    }
+
+    /// The hunters that have more than one prey to choose from.
+    #[inline(always)]
+    fn has_rival(&self) -> Mask<S> {
+        self.best.runner_up().gt(f32::MIN)
     }
 
     /// The key of each hunter's prey.

@@ -32,8 +32,7 @@ pub struct Risk<T = f32> {
 weights_in_lanes!(Risk { range, falloff, weight, panic_ratio, panic_weight, caution });
 
 impl Risk {
-    /// To a hunter with more guards than this, all prey is alike in risk. Without a limit, a crowd on one spot would take
-    /// cubic time.
+    /// The most guards that [`Hunt::choose_with_capped_risk`](crate::Hunt::choose_with_capped_risk) takes into account.
     pub const MAX_GUARDS: usize = 32;
 
     /// Classic fish use a range of 200, a falloff of 30 and a weight of 0.5.

@@ -181,7 +181,7 @@ impl<'a> Aimer<'a> {
         for (nth, block) in batch.iter().enumerate() {
             let Some(aims) = &mut aims[nth] else { continue };
             let chase = with_instincts!(block, nth, |Instincts { senses, hunt, risk, .. }| {
-                hunt.choose_with_risk(
+                hunt.choose_with_capped_risk(
                     &senses.only(!aims.flees),
                     self.rules.risk_at_prey.then_some(&risk),
                 )
