@@ -14,9 +14,20 @@ use std::sync::{Arc, PoisonError, RwLock};
 /// The cosine and the sine of a sixteenth of a turn.
 const COS: f32 = 0.923_879_5;
 const SIN: f32 = 0.382_683_43;
-/// With more corners than this, a way goes on only to the [`NEAREST`], or to one on the hull.
+/// With more corners than this, a search first tries the ways that go on to the [`NEAREST`], or to one on the hull.
 const FEW: usize = 96;
 const NEAREST: usize = 32;
+
+/// Which corners a way may go on to, where there are more than a [`FEW`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Reach {
+    Nearest,
+    NearestAndHull,
+    All,
+}
+
+/// A corner, the bits of a radius, layers, and a reach.
+type LegsKey = ([u32; 3], Reach);
 
 /// One vertex of the octagon around a corner.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +67,8 @@ pub(super) struct Corners {
     /// Their centres, if there are too many to try them all.
     index: Index,
     hull: Vec<u32>,
-    /// By a corner, the bits of a radius, and layers: the corners that a way can go on to.
-    legs: RwLock<HashMap<[u32; 3], Arc<[u32]>>>,
+    /// The corners that a way can go on to.
+    legs: RwLock<HashMap<LegsKey, Arc<[u32]>>>,
 }
 
 impl Corners {
@@ -109,12 +120,16 @@ impl Corners {
         Self { all, index, hull, legs: RwLock::default() }
     }
 
+    pub(super) fn are_many(&self) -> bool {
+        !self.index.is_empty()
+    }
+
     /// Visits the corners that an agent in these layers may go on to from `place`.
     pub(super) fn near(
         &self,
         place: Vec2,
         layers: u32,
-        with_hull: bool,
+        reach: Reach,
         mut visit: impl FnMut(u32, &Corner),
     ) {
         let visit = |nth: u32| {
@@ -124,9 +139,9 @@ impl Corners {
             }
         };
         match self.index.nearest(place, f32::INFINITY) {
-            Ok(nearest) if !self.index.is_empty() => {
+            Ok(nearest) if self.are_many() && reach != Reach::All => {
                 let nearest = nearest.take(NEAREST).into_iter().map(|hit| hit.key as u32);
-                let hull = if with_hull { &self.hull[..] } else { &[] };
+                let hull = if reach == Reach::NearestAndHull { &self.hull[..] } else { &[] };
                 nearest
                     .filter(|nth| hull.binary_search(nth).is_err())
                     .chain(hull.iter().copied())
@@ -142,9 +157,10 @@ impl Corners {
         from: u32,
         radius: f32,
         layers: u32,
+        reach: Reach,
         find: impl FnOnce() -> Vec<u32>,
     ) -> Arc<[u32]> {
-        let key = [from, radius.to_bits(), layers];
+        let key = ([from, radius.to_bits(), layers], reach);
         let known = self.legs.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
         known.unwrap_or_else(|| {
             let legs: Arc<[u32]> = find().into();

@@ -18,7 +18,7 @@ const BATCH: usize = 64;
 /// Its answers never depend on earlier calls.
 ///
 /// Pieces that touch, or leave no room between them, are one wall, which may have corners, pockets and
-/// doors. It needs no map, but it is no path-finder for a maze: it gives up on a way of many turns.
+/// doors. It needs no map, but it goes round one wall at a time, and so is no path-finder for a whole level.
 ///
 /// ```
 /// use clawfin_ai::Detour;

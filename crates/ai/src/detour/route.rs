@@ -5,7 +5,7 @@
 //! only when the search is about to take it.
 
 use super::clusters::Clusters;
-use super::corners::Corners;
+use super::corners::{Corners, Reach};
 use clawfin_spatial::{Index, Item, Ray, Shape};
 use glam::Vec2;
 use std::cmp::Reverse;
@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 
 /// The share of an agent's radius that looks ahead, so that a wall which it only grazes is not in its way.
 pub(super) const PROBE: f32 = 0.98;
-/// The most corners that one search reaches.
+/// The most corners that a quick search reaches.
 const BUDGET: usize = 96;
 /// Stand in for the numbers of corners.
 const START: u32 = u32::MAX;
@@ -42,12 +42,15 @@ struct Leg {
     first: u32,
 }
 
-/// Where a search leads first.
-enum Outcome {
-    Found(Vec2),
-    /// It ran out of budget, and this is the way that got nearest to the goal.
-    Unfinished(Vec2),
-    NoWay,
+/// The searches that an agent tries in turn, until one finds a way.
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    /// From each corner to those near it.
+    Local,
+    /// Keeps to the hull after its first corner. A long, rough wall has many corners, but few of them are on its hull.
+    ByHull,
+    /// From each corner to any other, with no budget. A maze needs this.
+    Thorough,
 }
 
 /// The memory for a search.
@@ -68,21 +71,21 @@ impl Router {
         trip.radius = f32::from_bits(trip.radius.abs().to_bits() >> 17 << 17);
         let rooms = [trip.room_at(trip.from)?, trip.room_at(trip.goal)?];
         self.hidden.clear();
-        let guess = match self.search(&trip, rooms, false) {
-            Outcome::Found(waypoint) => return Some(waypoint),
-            Outcome::Unfinished(guess) => Some(guess),
-            Outcome::NoWay => None,
-        };
-        // A long, rough wall has too many corners to try. Few of them are on its hull.
-        match self.search(&trip, rooms, true) {
-            Outcome::Found(waypoint) => Some(waypoint),
-            _ => guess,
-        }
+        let corners = trip.clusters.corners(trip.cluster, trip.walls);
+        // With few corners, the local search has already tried every way.
+        let last = corners.are_many().then_some(Search::Thorough);
+        let mut searches = [Search::Local, Search::ByHull].into_iter().chain(last);
+        searches.find_map(|search| self.search(&trip, rooms, search))
     }
 
-    /// A way `by_hull` keeps to the hull after its first corner. The start and the goal may have less room
-    /// than the agent's radius, and a leg from there need be no tangent.
-    fn search(&mut self, trip: &Trip<'_>, rooms: [f32; 2], by_hull: bool) -> Outcome {
+    /// The start and the goal may have less room than the agent's radius, and a leg from there need be no tangent.
+    fn search(&mut self, trip: &Trip<'_>, rooms: [f32; 2], search: Search) -> Option<Vec2> {
+        let by_hull = search == Search::ByHull;
+        let (first_reach, reach, mut budget) = match search {
+            Search::Local => (Reach::Nearest, Reach::NearestAndHull, BUDGET),
+            Search::ByHull => (Reach::NearestAndHull, Reach::NearestAndHull, BUDGET),
+            Search::Thorough => (Reach::All, Reach::All, usize::MAX),
+        };
         let corners = trip.clusters.corners(trip.cluster, trip.walls);
         let place = |node: u32| match node {
             START => trip.from,
@@ -101,7 +104,7 @@ impl Router {
         if !by_hull {
             self.open.push(Reverse(leg(START, 0.0, GOAL, GOAL)));
         }
-        corners.near(trip.from, trip.layers, by_hull, |nth, corner| {
+        corners.near(trip.from, trip.layers, first_reach, |nth, corner| {
             // An agent that stands on a corner goes on from it as from any other place.
             let is_elsewhere = corner.place(trip.radius) != trip.from;
             if is_elsewhere
@@ -112,7 +115,6 @@ impl Router {
             }
         });
 
-        let (mut nearest, mut reached) = ((f32::INFINITY, GOAL), 0);
         while let Some(Reverse(Leg { to, from, length, first, .. })) = self.open.pop() {
             let room = match (from, to) {
                 _ if self.best.get(to as usize) == Some(&(self.search, -1.0)) => continue,
@@ -126,22 +128,16 @@ impl Router {
                 continue;
             }
             if to == GOAL {
-                return Outcome::Found(place(first));
+                return Some(place(first));
             }
             self.best[to as usize] = (self.search, -1.0);
-            let (length, left) = (f32::from_bits(length), place(to).distance(trip.goal));
-            if left < nearest.0 {
-                nearest = (left, first);
-            }
-            reached += 1;
-            if reached == BUDGET {
-                return Outcome::Unfinished(place(nearest.1));
-            }
+            budget = budget.checked_sub(1)?;
+            let length = f32::from_bits(length);
             if goal_is_tight || corners.all[to as usize].is_tangent(trip.goal, trip.radius) {
                 self.open.push(Reverse(leg(to, length, GOAL, first)));
             }
-            for &next in
-                &*corners.legs(to, trip.radius, trip.layers, || trip.legs_from(corners, to))
+            for &next in &*corners
+                .legs(to, trip.radius, trip.layers, reach, || trip.legs_from(corners, to, reach))
             {
                 let (leg, best) = (leg(to, length, next, first), &mut self.best[next as usize]);
                 let length = f32::from_bits(leg.length);
@@ -153,7 +149,7 @@ impl Router {
                 }
             }
         }
-        Outcome::NoWay
+        None
     }
 }
 
@@ -182,10 +178,10 @@ impl Trip<'_> {
     }
 
     /// The corners that a taut way can go on to from one.
-    fn legs_from(&self, corners: &Corners, from: u32) -> Vec<u32> {
+    fn legs_from(&self, corners: &Corners, from: u32, reach: Reach) -> Vec<u32> {
         let (own, mut legs) = (&corners.all[from as usize], Vec::new());
         let here = own.place(self.radius);
-        corners.near(here, self.layers, true, |nth, corner| {
+        corners.near(here, self.layers, reach, |nth, corner| {
             let there = corner.place(self.radius);
             if nth != from
                 && own.is_tangent(there, self.radius)
