@@ -25,13 +25,25 @@ pub(crate) struct Pose {
     turn: Vec2,
     /// Along its own axes. This and the turn are all that a rigid body can take, so they leave out any shear.
     pub(crate) scale: Vec2,
+    pub(crate) local: Local,
+}
+
+/// The bits of an entity's own position and rotation in the plane. They tell the game's edits from a parent's motion.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Local {
+    pub(crate) position: [u32; 2],
+    pub(crate) rotation: [u32; 2],
 }
 
 impl Pose {
     pub(crate) fn new(transform: &Transform) -> Self {
         let half = Vec2::new(transform.rotation.w, transform.rotation.z).normalize_or(Vec2::X);
         let (affine, scale) = (transform.compute_affine(), transform.scale.xy());
-        Self { affine, turn: half.rotate(half), scale }
+        let local = Local {
+            position: transform.translation.xy().to_array().map(f32::to_bits),
+            rotation: [transform.rotation.w, transform.rotation.z].map(f32::to_bits),
+        };
+        Self { affine, turn: half.rotate(half), scale, local }
     }
 
     pub(crate) fn of(entity: Entity, hierarchy: &Hierarchy) -> Option<Self> {
@@ -58,6 +70,7 @@ impl Pose {
             affine: parent.affine * self.affine,
             turn: parent.turn.rotate(self.turn * Vec2::new(1.0, parent.handedness())),
             scale: parent.scale * self.scale,
+            local: self.local,
         }
     }
 

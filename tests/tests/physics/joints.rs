@@ -181,3 +181,24 @@ fn an_impossible_joint_is_named_and_changes_nothing() {
     }
     assert_eq!(world.snapshot().to_bytes(), bytes);
 }
+
+#[test]
+fn a_walls_anchors_move_all_together_or_not_at_all() {
+    let mut world = with_floor();
+    let discs = [0.0, 4.0].map(|x| world.spawn(Blueprint::disc([x, 5.0], 0.5)).unwrap());
+    for (disc, x) in discs.into_iter().zip([0.0, 4.0]) {
+        world.spawn_joint(1, disc, Joint::hinge([x, 5.0])).unwrap();
+    }
+    run(&mut world, 120);
+    let before = world.snapshot().to_bytes();
+    assert!(world.move_anchors(1, 0.0, |[x, y]| [x, y / (4.0 - x)]).is_err());
+    assert!(world.move_anchors(1, f32::NAN, |anchor| anchor).is_err());
+    assert!(world.move_anchors(discs[0], 0.0, |anchor| anchor).is_err());
+    assert!(world.snapshot().to_bytes() == before);
+
+    world.move_anchors(1, 0.0, |[x, y]| [x, y + 2.0]).unwrap();
+    run(&mut world, 120);
+    discs
+        .iter()
+        .for_each(|&disc| assert_near(world.bodies().get(disc).unwrap().position[1], 7.0, 0.01));
+}

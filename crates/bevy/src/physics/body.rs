@@ -3,17 +3,17 @@
 //! Hooks and observers act at once, so that the next system can add a joint or a kick. A system before each step
 //! catches what they cannot see.
 
-use super::resource::{Frame, Member, Physics};
+use super::resource::{Frame, Kind, Member, Mount, Physics};
 use crate::Refused;
 use crate::pose::{Hierarchy, NOWHERE, Pose};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bevy_math::Vec2;
+use bevy_math::{Affine2, Vec2};
 use bevy_transform::prelude::Transform;
 use clawfin::math;
-use clawfin::physics::{Blueprint, World};
+use clawfin::physics::{Blueprint, Shelf, World};
 use std::error::Error;
 
 type Outcome<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -21,8 +21,7 @@ type Outcome<T = ()> = std::result::Result<T, Box<dyn Error>>;
 /// Gives an entity a body or a wall in [`Physics`], for as long as it has this component.
 ///
 /// The blueprint's shapes are measured from the entity, through any parents, and scale with it. A wall follows its
-/// entity's place and rotation. A body starts from those, and from its first step on it sets them: move it through
-/// `Physics`, or insert a new `Transform`.
+/// entity's place and rotation. A body starts from those, and sets them in each step. To teleport it, change them.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 #[component(immutable, on_insert = spawn, on_discard = despawn)]
@@ -95,7 +94,7 @@ pub(crate) fn follow_transforms(
         };
         let pose = Pose::of(entity, &hierarchy);
         let outcome = match physics.ledger.members.get(entity) {
-            Some(Member { leads: true, .. }) => physics.follow_scale(entity, blueprint, pose),
+            Some(Member { leads: true, .. }) => physics.follow_edits(entity, blueprint, pose),
             _ => physics.follow(entity, blueprint, pose, true),
         };
         outcome.unwrap_or_else(|error| _ = refused.write(Refused::new(entity, error)));
@@ -115,12 +114,12 @@ impl Physics {
             Some(placed) => placed,
             None => (self.world.spawn(blueprint.clone())?, Pose::new(&Transform::IDENTITY)),
         };
-        let frame = stance(&self.world, id).map(|(centre, angle)| Frame {
-            scale: Vec2::ONE,
-            centre,
-            angle,
-        });
-        let member = Member { id, frame, pose: Some(pose), is_enabled: true, leads: false };
+        let kind = match stance(&self.world, id) {
+            Some((centre, angle)) => Kind::Body(Frame { scale: Vec2::ONE, centre, angle }),
+            None => Kind::Wall(Mount::of(&pose)),
+        };
+        let member =
+            Member { id, kind, pose: Some(pose), restored: None, is_enabled: true, leads: false };
         self.ledger.members.push(entity, member);
         self.ledger.owners.0.insert(id, entity);
         Ok(())
@@ -142,31 +141,41 @@ impl Physics {
         }
         let has_moved = !is_same(pose, member.pose);
         if member.is_enabled && !has_moved {
+            member.pose = pose;
             return Ok(());
         }
         (member.pose, member.is_enabled) = (pose, true);
         let outcome = match self.ledger.shelf.put_back(&mut self.world, member.id) {
-            Ok(()) if has_moved || pose.is_none() => member.place(&mut self.world, blueprint),
+            Ok(()) if has_moved || pose.is_none() => {
+                member.place(&mut self.world, &mut self.ledger.shelf, blueprint)
+            }
             outcome => outcome.map_err(Into::into),
         };
         outcome.inspect_err(|_| self.shelve(entity, true))
     }
 
-    /// A body that moves its entity takes only its scale from that, and grows about the entity's place.
-    fn follow_scale(
+    /// A body that moves its entity takes from it only the scale, and what the game has changed in its own `Transform`.
+    fn follow_edits(
         &mut self,
         entity: Entity,
         blueprint: &Blueprint,
         pose: Option<Pose>,
     ) -> Outcome {
         let Some(member) = self.ledger.members.get_mut(entity) else { return Ok(()) };
-        let Some((frame, now)) = member.frame.as_mut().zip(pose) else { return Ok(()) };
-        if frame.scale == now.scale {
+        let (Kind::Body(frame), Some(was), Some(now)) = (&mut member.kind, member.pose, pose)
+        else {
+            return Ok(());
+        };
+        let known = [was.local, member.restored.unwrap_or(was.local)];
+        let has_moved = known.iter().all(|known| known.position != now.local.position);
+        let has_turned = known.iter().all(|known| known.rotation != now.local.rotation);
+        if !has_moved && !has_turned && frame.scale == now.scale {
             return Ok(());
         }
         let Some((centre, angle)) = stance(&self.world, member.id) else { return Ok(()) };
         member.pose = pose;
-        let position = centre - frame.offset(angle);
+        let position = if has_moved { now.position() } else { centre - frame.offset(angle) };
+        let angle = if has_turned { now.angle() } else { angle };
         let outcome =
             frame.place(&mut self.world, member.id, blueprint, (position, angle, now.scale));
         outcome.inspect_err(|_| self.shelve(entity, true))
@@ -185,16 +194,35 @@ impl Physics {
 }
 
 impl Member {
-    fn place(&mut self, world: &mut World, blueprint: &Blueprint) -> Outcome {
+    fn place(&mut self, world: &mut World, shelf: &mut Shelf, blueprint: &Blueprint) -> Outcome {
         let pose = self.pose.ok_or(NOWHERE)?;
-        match &mut self.frame {
+        match &mut self.kind {
             // The game may have despawned it through `Physics`.
             _ if world.properties(self.id).is_err() => Ok(()),
-            Some(frame) => {
+            Kind::Body(frame) => {
                 frame.place(world, self.id, blueprint, (pose.position(), pose.angle(), pose.scale))
             }
-            None => Ok(world.set_shape(self.id, wall_at(blueprint, &pose))?),
+            Kind::Wall(mount) => {
+                world.set_shape(self.id, wall_at(blueprint, &pose))?;
+                let new = Mount::of(&pose);
+                let change = new.affine * mount.affine.inverse();
+                let place = |anchor: [f32; 2]| change.transform_point2(anchor.into()).into();
+                shelf.move_anchors(world, self.id, new.angle - mount.angle, place)?;
+                *mount = new;
+                Ok(())
+            }
         }
+    }
+}
+
+impl Mount {
+    /// A wall that is scaled flat counts as unscaled, or its anchors could never be told apart again.
+    fn of(pose: &Pose) -> Self {
+        let ([x, y], angle) = (pose.axes(), pose.angle());
+        let scaled = Affine2::from_cols(x.into(), y.into(), pose.position());
+        let turn = Vec2::from(math::unit_vector(angle));
+        let unscaled = Affine2::from_cols(turn, turn.perp(), pose.position());
+        Self { affine: if scaled.inverse().is_finite() { scaled } else { unscaled }, angle }
     }
 }
 

@@ -1,11 +1,11 @@
 //! The world, and which entity has which of its bodies.
 
 use crate::clock::Fitted;
-use crate::pose::Pose;
+use crate::pose::{Local, Pose};
 use crate::roster::{Owners, Roster};
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
+use bevy_math::{Affine2, Vec2};
 use clawfin::physics::{self, Settings, Shelf};
 use std::ops::{Deref, DerefMut};
 
@@ -40,13 +40,27 @@ pub(super) struct Ledger {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
     pub(super) id: u64,
-    /// `None` for a wall.
-    pub(super) frame: Option<Frame>,
+    pub(super) kind: Kind,
     /// Where its entity was when the two last agreed.
     pub(super) pose: Option<Pose>,
+    /// Where its entity was in the snapshot that was restored since the last step. The game may put it back there too.
+    pub(super) restored: Option<Local>,
     pub(super) is_enabled: bool,
     /// Whether it has been stepped since it was spawned or enabled, and so moves its entity.
     pub(super) leads: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    Body(Frame),
+    Wall(Mount),
+}
+
+/// The pose for which a wall's joints are anchored. A wall has no pose in the world, only a shape.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mount {
+    pub(super) affine: Affine2,
+    pub(super) angle: f32,
 }
 
 /// How a body stands to its entity.
@@ -76,7 +90,10 @@ impl Physics {
         for (entity, member) in self.ledger.members.iter_mut() {
             match present.get(entity).filter(|now| now.id == member.id) {
                 // Its entity is where the body went later, which is no wish of the game's.
-                Some(now) if member.frame.is_some() => member.pose = now.pose,
+                Some(now) if matches!(member.kind, Kind::Body(_)) => {
+                    member.restored = member.pose.map(|pose| pose.local);
+                    member.pose = now.pose;
+                }
                 Some(_) => {}
                 None => orphans.push(entity),
             }

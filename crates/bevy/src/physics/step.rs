@@ -2,7 +2,7 @@
 
 use super::body::stance;
 use super::contacts::PhysicsEvent;
-use super::resource::Physics;
+use super::resource::{Kind, Physics};
 use crate::clock::{Clock, steps_in};
 use crate::pose::{Hierarchy, MAX_DEPTH, Pose, rotation};
 use bevy_ecs::prelude::*;
@@ -53,11 +53,11 @@ pub(crate) fn move_entities(
     let Physics { world, ledger } = &mut *physics;
     let mut children = Vec::new();
     for (entity, member) in ledger.members.iter_mut() {
-        let Some(frame) = &mut member.frame else { continue };
+        let Kind::Body(frame) = &mut member.kind else { continue };
         let Some((centre, angle)) = stance(world, member.id) else { continue };
         let Ok((mut transform, child_of)) = hierarchy.get_mut(entity) else { continue };
         let position = centre - frame.offset(angle);
-        (member.leads, frame.angle) = (true, 0.0);
+        (member.leads, member.restored, frame.angle) = (true, None, 0.0);
         if let Some(parent) = child_of.map(ChildOf::parent) {
             children.push((entity, parent, position, angle, &mut member.pose));
         } else {

@@ -258,3 +258,98 @@ fn a_crowd_wall_without_a_collider_is_named() {
     let refused = run::<Refused>(&mut app, 1);
     assert!(refused[0].entity == bare && refused[0].reason.contains("`Collider`"));
 }
+
+fn edit(app: &mut App, entity: Entity, change: impl FnOnce(&mut Transform)) {
+    change(&mut app.world_mut().get_mut::<Transform>(entity).unwrap());
+}
+
+#[test]
+fn a_body_takes_what_the_game_changes_in_its_transform_and_no_more() -> Result {
+    for has_parent in [false, true] {
+        let mut app = weightless(app());
+        let parent = app.world_mut().spawn(Transform::IDENTITY).id();
+        let mut body = app.world_mut().spawn(ball([6.0, 0.0]));
+        let body = if has_parent { body.insert(ChildOf(parent)).id() } else { body.id() };
+        let id = physics(&mut app).id(body).unwrap();
+        (0..10).for_each(|_| app.update());
+
+        edit(&mut app, body, |own| own.translation.y += 5.0);
+        (0..10).for_each(|_| app.update());
+        assert_near(place(&app, body), [2.0, 5.0]);
+
+        edit(&mut app, body, |own| {
+            (own.rotation, own.translation.z) = (Quat::from_rotation_z(1.0), 3.0)
+        });
+        physics(&mut app).set_position(id, [-9.0, 0.0])?;
+        edit(&mut app, parent, |own| own.translation.x = 100.0);
+        (0..10).for_each(|_| app.update());
+        assert_near(place(&app, body), [if has_parent { -108.0 } else { -8.0 }, 0.0]);
+        assert!((physics(&mut app).motion(id)?.angle - 1.0).abs() < 1e-5);
+
+        edit(&mut app, body, |own| own.translation.x = f32::NAN);
+        assert_eq!(run::<Refused>(&mut app, 5).len(), 1);
+        edit(&mut app, body, |own| own.translation.x = 0.0);
+        (0..10).for_each(|_| app.update());
+        assert_near(place(&app, body), [1.0, 0.0]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_transform_is_no_edit_after_a_restore_whether_or_not_the_game_puts_it_back() {
+    let mut app = app();
+    let plank = Blueprint::rect([0.3, 0.1], [2.0, 0.7]).spin(3.0);
+    let plank = app.world_mut().spawn((turned(7.1, 3.3, 0.4), RigidBody(plank))).id();
+    (0..7).for_each(|_| app.update());
+    let (snapshot, then) = (physics(&mut app).snapshot(), *app.world().get(plank).unwrap());
+    (0..9).for_each(|_| app.update());
+    let hash = physics(&mut app).hash();
+    for puts_back in [false, true] {
+        physics(&mut app).restore(&snapshot);
+        if puts_back {
+            edit(&mut app, plank, |own| *own = then);
+        }
+        (0..9).for_each(|_| app.update());
+        assert_eq!(physics(&mut app).hash(), hash);
+    }
+}
+
+#[test]
+fn a_wall_takes_its_joints_along() -> Result {
+    let joints =
+        [Joint::weld(), Joint::limited_hinge([2.0, 0.0], 0.0, 0.0), Joint::slider([0.0, 1.0])];
+    for (nth, joint) in joints.into_iter().flat_map(|joint| [joint; 4]).enumerate() {
+        let (is_wall_first, is_disabled) = (nth & 1 == 0, nth & 2 == 0);
+        let mut app = weightless(app());
+        let post = RigidBody(Blueprint::wall(Shape::point([0.0; 2])));
+        let post = app.world_mut().spawn((at(1.0, 0.0), post)).id();
+        let sign = app
+            .world_mut()
+            .spawn((
+                at(3.0, 0.0),
+                RigidBody(Blueprint::rect([-0.5; 2], [0.5; 2]).damping(9.0, 9.0)),
+            ))
+            .id();
+        let [wall, body] = [post, sign].map(|entity| physics(&mut app).id(entity).unwrap());
+        let [first, second] = if is_wall_first { [wall, body] } else { [body, wall] };
+        physics(&mut app).spawn_joint(first, second, joint)?;
+        app.update();
+
+        if is_disabled {
+            app.world_mut().entity_mut(sign).insert(bevy_ecs::entity_disabling::Disabled);
+        }
+        for own in
+            [at(f32::NAN, 0.0), at(5.0, 5.0).with_scale(Vec3::ZERO), turned(1.0, 4.0, FRAC_PI_2)]
+        {
+            edit(&mut app, post, |old| *old = own);
+            app.update();
+        }
+        app.world_mut().entity_mut(sign).remove::<bevy_ecs::entity_disabling::Disabled>();
+        (0..240).for_each(|_| app.update());
+        // A slider now runs along x.
+        let [x, y, z] = place(&app, sign);
+        assert_near([if nth < 8 { x } else { 1.0 }, y, z], [1.0, 6.0]);
+        assert!((physics(&mut app).motion(body)?.angle - FRAC_PI_2).abs() < 0.02, "case {nth}");
+    }
+    Ok(())
+}

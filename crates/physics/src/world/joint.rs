@@ -1,8 +1,9 @@
 //! The kinds of joint.
 
+use super::geometry::rotation;
 use super::settings::{MAX_FORCE, MAX_PLACE, MAX_SPEED};
 use clawfin_core::hash::{self, pack};
-use clawfin_core::{BadValue, check, check_vector};
+use clawfin_core::{BadValue, check, check_vector, math};
 use glam::Vec2;
 
 /// Angles wrap at ±π, so a hinge's limits stay short of that.
@@ -197,6 +198,32 @@ pub(crate) struct JointState {
 }
 
 impl JointState {
+    /// This joint once its end on `wall` has moved to `place(anchor)`, and turned.
+    pub(crate) fn moved(
+        mut self,
+        wall: u64,
+        turn: f32,
+        place: impl Fn([f32; 2]) -> [f32; 2],
+    ) -> Result<Self, BadValue> {
+        let turn = math::wrap_angle(check("turn", turn, f32::MIN..=f32::MAX)?);
+        let is_first = self.ends[0] == wall;
+        let anchor = &mut self.anchors[usize::from(!is_first)];
+        *anchor = check_vector("anchor", place((*anchor).into()), MAX_PLACE)?.into();
+        // A wall's own angle is always 0, so the joint takes up the turn.
+        if let JointKind::Hinge { start, .. }
+        | JointKind::Slider { start, .. }
+        | JointKind::Weld { start } = &mut self.kind
+        {
+            *start = math::wrap_angle(*start + if is_first { turn } else { -turn });
+        }
+        if let JointKind::Slider { axis, .. } = &mut self.kind
+            && is_first
+        {
+            *axis = rotation(turn).rotate(*axis).normalize();
+        }
+        Ok(self)
+    }
+
     pub(crate) fn hash(&self) -> u64 {
         let [x, y, motor, lower, upper] = self.impulses;
         let [first, second] = self.ends;

@@ -78,6 +78,22 @@ impl Shelf {
         self.joints.values().copied().filter(returns).collect()
     }
 
+    /// Does [`World::move_anchors`], also for the wall's joints that are here because their other end is.
+    pub fn move_anchors(
+        &mut self,
+        world: &mut World,
+        wall: u64,
+        turn: f32,
+        place: impl Fn([f32; 2]) -> [f32; 2],
+    ) -> Result<(), Error> {
+        let joints = self.joints.values().filter(|joint| joint.ends.contains(&wall));
+        let moved = joints.map(|joint| Ok((joint.id, joint.moved(wall, turn, &place)?)));
+        let moved = moved.collect::<Result<Vec<_>, BadValue>>()?;
+        world.move_anchors(wall, turn, place)?;
+        self.joints.extend(moved);
+        Ok(())
+    }
+
     /// Gives up a thing for good, with its joints.
     pub fn discard(&mut self, id: u64) {
         if self.things.remove(&id).is_some() {
