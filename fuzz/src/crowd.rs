@@ -1,6 +1,7 @@
 //! Any calls on a crowd.
 
 use crate::draw::Draw;
+use crate::reopen::assert_reopens;
 use clawfin::crowd::{
     Agent, Blast, Crowd, Error, Goal, Order, Projectile, Settings, Tile, TileMap,
 };
@@ -37,7 +38,10 @@ pub fn crowd(bytes: &[u8]) -> bool {
 
 /// Panics unless the crowd can be saved and opened, which also checks each agent.
 pub(crate) fn check(crowd: &Crowd) {
-    assert_eq!(<Crowd>::from_bytes(&crowd.to_bytes()).unwrap().hash(), crowd.hash());
+    assert_reopens(
+        <Crowd>::from_bytes(&crowd.to_bytes()).map(|opened| opened.hash()),
+        crowd.hash(),
+    );
 }
 
 /// Panics if an agent walks into a wall.

@@ -1,6 +1,7 @@
 //! Any settings and calls for the two games.
 
 use crate::draw::Draw;
+use crate::reopen::assert_reopens;
 use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{self, Ocean, PlayerId, Replay};
 use clawfin::spatial::Index;
@@ -54,8 +55,8 @@ pub fn ocean(bytes: &[u8]) -> bool {
 
 /// Panics unless the ocean can be saved and opened, which checks every number in it.
 pub(crate) fn check_ocean(ocean: &Ocean) {
-    let opened = fish::Snapshot::from_bytes(&ocean.snapshot().to_bytes()).unwrap();
-    assert_eq!(Ocean::from(opened).hash(), ocean.hash());
+    let opened = fish::Snapshot::from_bytes(&ocean.snapshot().to_bytes());
+    assert_reopens(opened.map(|opened| Ocean::from(opened).hash()), ocean.hash());
 }
 
 /// Plays a few ticks, unless there are so many fish that they would be slow.
@@ -110,5 +111,5 @@ pub(crate) fn play_on(machine: &mut Machine, policy: &mut Policy, ticks: usize) 
         machine.step();
     }
     let opened = claw::Snapshot::from_bytes(&machine.snapshot().with_policy(policy).to_bytes());
-    assert_eq!(Machine::from(opened.unwrap()).hash(), machine.hash());
+    assert_reopens(opened.map(|opened| Machine::from(opened).hash()), machine.hash());
 }

@@ -6,6 +6,7 @@ mod draw;
 mod files;
 mod games;
 mod index;
+mod reopen;
 mod texts;
 mod world;
 

@@ -1,6 +1,7 @@
 //! Any calls on a physics world.
 
 use crate::draw::Draw;
+use crate::reopen::assert_reopens;
 use clawfin::physics::{
     Blueprint, BodyType, Character, Error, Joint, Part, Settings, Shelf, Snapshot, World,
 };
@@ -37,8 +38,8 @@ pub(crate) fn check(world: &World) {
     let drawing = world.debug_draw(Rect::ALL).unwrap();
     assert!(drawing.circles.len() + drawing.lines.len() >= bodies.len());
     bodies.ids().iter().for_each(|&id| _ = world.contacts(id).unwrap());
-    let opened = Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap();
-    assert_eq!(World::from(opened).hash(), world.hash());
+    let opened = Snapshot::from_bytes(&world.snapshot().to_bytes());
+    assert_reopens(opened.map(|opened| World::from(opened).hash()), world.hash());
 }
 
 fn make(call: u8, draw: &mut Draw<'_>, world: &mut World) -> Result<(), Error> {
@@ -74,7 +75,11 @@ fn make(call: u8, draw: &mut Draw<'_>, world: &mut World) -> Result<(), Error> {
         23 => world.set_body_type(id, BODY_TYPES[draw.below(3)]),
         24 => world.set_fixed_rotation(id, draw.flag()),
         25 => world.set_spring(id, draw.number(), draw.number(), draw.number()),
-        26 => world.set_wall_shape(id, draw.shape()),
+        26 if draw.flag() => world.set_wall_shape(id, draw.shape()),
+        26 => {
+            let [dx, dy] = draw.point();
+            world.move_anchors(id, draw.number(), |[x, y]| [x + dx, y + dy])
+        }
         27 | 28 => {
             let mut character = Character::default();
             draw.vary(&mut character);
