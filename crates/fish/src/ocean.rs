@@ -124,7 +124,7 @@ impl Ocean {
 
     /// The player whose living fish has this id.
     pub fn player_of(&self, fish: u64) -> Option<&Player> {
-        self.state.players.owner(fish).map(|nth| &self.players()[nth])
+        self.state.players.of_fish(fish)
     }
 
     /// The zone that a place is in.

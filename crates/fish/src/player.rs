@@ -74,10 +74,13 @@ impl Player {
 
     /// Whether `other` is a player that they could eat within moments.
     pub(crate) fn looms_over(&self, rules: &Rules, other: &Self) -> bool {
-        let (own, other) = (self.fish, other.fish);
-        let gap =
-            Vec2::from(own.position).distance(other.position.into()) - own.radius - other.radius;
-        self.outsizes(rules, other.radius) && gap <= rules.safe_margin
+        self.outsizes(rules, other.fish.radius) && self.gap_to(&other.fish) <= rules.safe_margin
+    }
+
+    /// The distance between their rim and a fish's.
+    pub(crate) fn gap_to(&self, other: &Fish) -> f32 {
+        let own = self.fish;
+        Vec2::from(own.position).distance(other.position.into()) - own.radius - other.radius
     }
 
     /// Where their level and their head start count.

@@ -8,7 +8,6 @@ use crate::waters::Waters;
 use crate::{Fish, Rules, Settings, Shoal, SizeBand};
 use clawfin_core::{Dice, Random, math};
 use clawfin_spatial::{Best, Index, Items, MAX_COORDINATE, Rect, Search, Shape};
-use clawfin_store::settings::LONGEST_LIST;
 use glam::Vec2;
 
 /// A newcomer that finds no place in this many tries waits for the next tick.
@@ -106,7 +105,7 @@ impl Spawner {
 }
 
 /// The number of fish of each species.
-fn census(shoal: &Shoal, rules: &Rules) -> [usize; LONGEST_LIST] {
+fn census(shoal: &Shoal, rules: &Rules) -> [usize; 1 << u8::BITS] {
     let mut counts = [0; _];
     match rules.species.len() {
         1 => counts[0] = shoal.len(),

@@ -45,7 +45,7 @@ pub(super) fn merciful(
     rules: &Rules,
 ) -> Decision {
     let offset = Vec2::from(fish.position) - Vec2::from(player.fish.position);
-    let gap = offset.length() - player.fish.radius - fish.radius;
+    let gap = player.gap_to(fish);
     let species = &rules.species[usize::from(fish.species)];
     let is_threat = species.eats && fish.radius > rules.eat_ratio * player.fish.radius;
     let head_start = &rules.head_start;

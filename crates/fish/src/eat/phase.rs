@@ -93,7 +93,7 @@ impl EatingPhase<'_> {
             None => {
                 let both_move =
                     || [first, second].iter().all(|&row| self.species(fish, row).speed > 0.0);
-                let is_spared = || self.has_grace && self.is_spared(fish, first, second, false);
+                let is_spared = || self.has_grace && self.grace_stops_push(fish, first, second);
                 (self.rules.bounce > 0.0 && both_move() && !is_spared()).then_some(Meeting::Bounce)
             }
         }
@@ -104,20 +104,21 @@ impl EatingPhase<'_> {
         let is_player = |row: usize| self.players.owner(fish.fixed.id[row]).is_some();
         self.species(fish, eater).eats
             && (self.rules.versus || !(is_player(eater) && is_player(prey)))
-            && !(self.has_grace && self.is_spared(fish, eater, prey, true))
+            && !(self.has_grace && self.grace_stops_meal(fish, eater, prey))
             && self.behaviour.allows(|row| fish.fish(row), eater, prey)
     }
 
-    /// Whether a grace keeps `actor` from eating `other`, or else from pushing it.
     #[inline(never)]
-    fn is_spared(&self, fish: &Diners<'_>, actor: usize, other: usize, eats: bool) -> bool {
-        match [actor, other].map(|row| self.players.of_fish(fish.fixed.id[row])) {
-            [Some(actor), Some(other)] => {
-                actor.grace > 0 || other.grace > 0 || (eats && actor.keeps_truce)
-            }
-            [None, Some(other)] => eats && other.grace > 0,
-            [_, None] => false,
-        }
+    fn grace_stops_meal(&self, fish: &Diners<'_>, eater: usize, prey: usize) -> bool {
+        let [eater, prey] = [eater, prey].map(|row| self.players.of_fish(fish.fixed.id[row]));
+        let holds_back = eater.is_some_and(|eater| eater.grace > 0 || eater.keeps_truce);
+        prey.is_some_and(|prey| prey.grace > 0 || holds_back)
+    }
+
+    #[inline(never)]
+    fn grace_stops_push(&self, fish: &Diners<'_>, first: usize, second: usize) -> bool {
+        let [first, second] = [first, second].map(|row| self.players.of_fish(fish.fixed.id[row]));
+        first.zip(second).is_some_and(|(first, second)| first.grace > 0 || second.grace > 0)
     }
 
     #[inline]

@@ -2,15 +2,21 @@
 
 use clawfin::Random;
 use clawfin::crowd::{Error, Tile, TileMap};
+use std::sync::LazyLock;
 
 /// In tiles.
 pub(super) const SIZE: [u32; 2] = [640, 360];
 /// The side of the plot that one building stands on.
 const PLOT: u32 = 40;
 
+/// Drawn once. Each horde's copy shares the tiles until it changes one.
+static TOWN: LazyLock<Result<TileMap, Error>> = LazyLock::new(|| {
+    TileMap::from_fn(SIZE[0], SIZE[1], |tile| if is_built(tile) { Tile::WALL } else { Tile::OPEN })
+});
+
 /// Towers, houses and walled yards, around a square.
 pub(super) fn map() -> Result<TileMap, Error> {
-    TileMap::from_fn(SIZE[0], SIZE[1], |tile| if is_built(tile) { Tile::WALL } else { Tile::OPEN })
+    TOWN.clone()
 }
 
 fn is_built(tile: [u32; 2]) -> bool {

@@ -7,5 +7,5 @@ mod value;
 
 pub use clawfin_core::BadValue;
 pub use declare::{Setting, check_fields, set_fields};
-pub use types::{LONGEST_LIST, short};
+pub use types::short;
 pub use value::{Field, Value};

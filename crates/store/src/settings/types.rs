@@ -6,7 +6,7 @@ use clawfin_core::BadValue;
 use std::ops::RangeInclusive;
 
 /// The most entries in a list of settings.
-pub const LONGEST_LIST: usize = 256;
+const LONGEST_LIST: usize = 256;
 
 impl Setting for bool {
     type Limits = ();
