@@ -115,8 +115,13 @@ fn every_way_of_running_gives_the_pinned_hashes() {
                 _ => &[2],
             };
             for &threads in thread_counts {
-                let found =
-                    PINNED.map(|(name, play, _)| (name, on_threads(threads, || play(backend))));
+                // Each game has a pool of its own, and several run at once.
+                let found = std::thread::scope(|scope| {
+                    let games = PINNED.map(|(name, play, _)| {
+                        scope.spawn(move || (name, on_threads(threads, || play(backend))))
+                    });
+                    games.map(|game| game.join().unwrap())
+                });
                 let expected = PINNED.map(|(name, _, hash)| (name, hash));
                 assert!(
                     found == expected,

@@ -6,6 +6,7 @@ use clawfin::physics::{Blueprint, Error, Event, Joint, PushApart, Settings, Worl
 use clawfin::spatial::{Backend, Index, Items, Ray, Shape};
 use clawfin_tests::assert_near;
 use clawfin_tests::piles::Pile;
+use rayon::prelude::*;
 
 #[test]
 fn a_contact_begins_once_and_ends_once_through_sleep_and_removal() {
@@ -288,10 +289,10 @@ fn abuse(backend: Backend, seed: u64) -> u64 {
 
 #[test]
 fn no_calls_break_a_world_or_tell_the_backends_apart() {
-    for seed in 0..60 {
+    (0..60).into_par_iter().for_each(|seed| {
         let hashes = Backend::ALL.iter().map(|&backend| abuse(backend, seed)).collect::<Vec<_>>();
         assert!(hashes.iter().all(|&hash| hash == hashes[0]), "seed {seed}");
-    }
+    });
 }
 
 #[test]
