@@ -281,7 +281,7 @@ func test_the_demo_plays() -> void:
 
 
 func test_the_manual_runs() -> void:
-	var manual := FileAccess.get_file_as_string("res://addons/clawfin/README.md")
+	var manual := FileAccess.get_file_as_string("res://addons/clawfin/docs/godot.md")
 	var examples := RegEx.create_from_string("(?s)```gdscript\n(.*?)```").search_all(manual)
 	same(examples.size(), 2)
 	var scripts := examples.map(func(_match: RegExMatch) -> GDScript: return GDScript.new())

@@ -30,12 +30,13 @@ fn main() -> Result<()> {
     install(&built, &addon.join(library))?;
     for (name, source) in [
         ("clawfin.gdextension", "addon/clawfin.gdextension"),
-        ("README.md", "../../docs/godot.md"),
+        ("README.md", "addon/README.md"),
         ("LICENSE-MIT", "../../LICENSE-MIT"),
         ("LICENSE-APACHE", "../../LICENSE-APACHE"),
     ] {
         install(&Path::new(CRATE).join(source), &addon.join(name))?;
     }
+    install_manual(&addon.join("docs")).context("cannot copy the manual")?;
     println!("The addon is {}. Open the project in Godot, or reload it there.", addon.display());
     Ok(())
 }
@@ -55,6 +56,17 @@ fn compile(profile: &str, library: &str) -> Result<PathBuf> {
     let mut files =
         messages.filter_map(|message| message["filenames"][0].as_str().map(PathBuf::from));
     files.find(|file| file.ends_with(library)).context("cargo named no library")
+}
+
+fn install_manual(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    // Godot would import the pictures, and export them with the game.
+    fs::write(folder.join(".gdignore"), "")?;
+    for page in fs::read_dir(Path::new(CRATE).join("../../docs"))? {
+        let page = page?;
+        install(&page.path(), &folder.join(page.file_name()))?;
+    }
+    Ok(())
 }
 
 /// An editor that has the old library open would crash if that were written over.
