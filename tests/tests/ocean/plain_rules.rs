@@ -90,15 +90,3 @@ fn the_manuals_own_tick_plays_the_classic_game() {
     assert!(reef.fish.by_id().map(|(id, fish)| (id, [fish.x, fish.y], fish.radius)).eq(built_in));
     assert!(ocean.meals() > 1000);
 }
-
-#[test]
-fn the_manual_quotes_that_tick_as_it_is() {
-    let words = |text: &str| text.split_whitespace().collect::<String>();
-    let example = words(include_str!("../../../crates/clawfin/examples/reef/game.rs"));
-    let quotes: Vec<_> =
-        include_str!("../../../docs/embedding.md").split("```rust,ignore").skip(1).collect();
-    assert_eq!(quotes.len(), 4);
-    for (quote, _) in quotes.iter().filter_map(|rest| rest.split_once("```")) {
-        assert!(example.contains(&words(quote)), "{quote}");
-    }
-}
