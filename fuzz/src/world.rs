@@ -76,10 +76,7 @@ fn make(call: u8, draw: &mut Draw<'_>, world: &mut World) -> Result<(), Error> {
         24 => world.set_fixed_rotation(id, draw.flag()),
         25 => world.set_spring(id, draw.number(), draw.number(), draw.number()),
         26 if draw.flag() => world.set_wall_shape(id, draw.shape()),
-        26 => {
-            let [dx, dy] = draw.point();
-            world.move_anchors(id, draw.number(), |[x, y]| [x + dx, y + dy])
-        }
+        26 => world.move_anchors(id, draw.point(), draw.point(), draw.number()),
         27 | 28 => {
             let mut character = Character::default();
             draw.vary(&mut character);

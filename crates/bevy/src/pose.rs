@@ -29,7 +29,7 @@ pub(crate) struct Pose {
 }
 
 /// The bits of an entity's own position and rotation in the plane. They tell the game's edits from a parent's motion.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Local {
     pub(crate) position: [u32; 2],
     pub(crate) rotation: [u32; 2],

@@ -183,7 +183,7 @@ fn an_impossible_joint_is_named_and_changes_nothing() {
 }
 
 #[test]
-fn a_walls_anchors_move_all_together_or_not_at_all() {
+fn a_walls_anchors_move_together_and_a_bad_move_changes_nothing() {
     let mut world = with_floor();
     let discs = [0.0, 4.0].map(|x| world.spawn(Blueprint::disc([x, 5.0], 0.5)).unwrap());
     for (disc, x) in discs.into_iter().zip([0.0, 4.0]) {
@@ -191,12 +191,12 @@ fn a_walls_anchors_move_all_together_or_not_at_all() {
     }
     run(&mut world, 120);
     let before = world.snapshot().to_bytes();
-    assert!(world.move_anchors(1, 0.0, |[x, y]| [x, y / (4.0 - x)]).is_err());
-    assert!(world.move_anchors(1, f32::NAN, |anchor| anchor).is_err());
-    assert!(world.move_anchors(discs[0], 0.0, |anchor| anchor).is_err());
+    assert!(world.move_anchors(1, [0.0; 2], [f32::INFINITY, 0.0], 0.0).is_err());
+    assert!(world.move_anchors(1, [0.0; 2], [1.0; 2], f32::NAN).is_err());
+    assert!(world.move_anchors(discs[0], [0.0; 2], [1.0; 2], 0.0).is_err());
     assert!(world.snapshot().to_bytes() == before);
 
-    world.move_anchors(1, 0.0, |[x, y]| [x, y + 2.0]).unwrap();
+    world.move_anchors(1, [0.0; 2], [0.0, 2.0], 0.0).unwrap();
     run(&mut world, 120);
     discs
         .iter()

@@ -10,7 +10,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bevy_math::{Affine2, Vec2};
+use bevy_math::Vec2;
 use bevy_transform::prelude::Transform;
 use clawfin::math;
 use clawfin::physics::{Blueprint, Shelf, World};
@@ -139,12 +139,13 @@ impl Physics {
             self.shelve(entity, false);
             return Ok(());
         }
-        let has_moved = !is_same(pose, member.pose);
+        let is_put_back = pose.is_some_and(|pose| Some(pose.local) == member.restored);
+        let has_moved = !is_same(pose, member.pose) && !is_put_back;
         if member.is_enabled && !has_moved {
             member.pose = pose;
             return Ok(());
         }
-        (member.pose, member.is_enabled) = (pose, true);
+        (member.pose, member.restored, member.is_enabled) = (pose, None, true);
         let outcome = match self.ledger.shelf.put_back(&mut self.world, member.id) {
             Ok(()) if has_moved || pose.is_none() => {
                 member.place(&mut self.world, &mut self.ledger.shelf, blueprint)
@@ -173,7 +174,7 @@ impl Physics {
             return Ok(());
         }
         let Some((centre, angle)) = stance(&self.world, member.id) else { return Ok(()) };
-        member.pose = pose;
+        (member.pose, member.restored) = (pose, None);
         let position = if has_moved { now.position() } else { centre - frame.offset(angle) };
         let angle = if has_turned { now.angle() } else { angle };
         let outcome =
@@ -205,9 +206,8 @@ impl Member {
             Kind::Wall(mount) => {
                 world.set_shape(self.id, wall_at(blueprint, &pose))?;
                 let new = Mount::of(&pose);
-                let change = new.affine * mount.affine.inverse();
-                let place = |anchor: [f32; 2]| change.transform_point2(anchor.into()).into();
-                shelf.move_anchors(world, self.id, new.angle - mount.angle, place)?;
+                let turn = new.angle - mount.angle;
+                shelf.move_anchors(world, self.id, mount.position, new.position, turn)?;
                 *mount = new;
                 Ok(())
             }
@@ -216,13 +216,8 @@ impl Member {
 }
 
 impl Mount {
-    /// A wall that is scaled flat counts as unscaled, or its anchors could never be told apart again.
     fn of(pose: &Pose) -> Self {
-        let ([x, y], angle) = (pose.axes(), pose.angle());
-        let scaled = Affine2::from_cols(x.into(), y.into(), pose.position());
-        let turn = Vec2::from(math::unit_vector(angle));
-        let unscaled = Affine2::from_cols(turn, turn.perp(), pose.position());
-        Self { affine: if scaled.inverse().is_finite() { scaled } else { unscaled }, angle }
+        Self { position: pose.position(), angle: pose.angle() }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::pose::{Local, Pose};
 use crate::roster::{Owners, Roster};
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine2, Vec2};
+use bevy_math::Vec2;
 use clawfin::physics::{self, Settings, Shelf};
 use std::ops::{Deref, DerefMut};
 
@@ -59,7 +59,7 @@ pub(super) enum Kind {
 /// The pose for which a wall's joints are anchored. A wall has no pose in the world, only a shape.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mount {
-    pub(super) affine: Affine2,
+    pub(super) position: Vec2,
     pub(super) angle: f32,
 }
 
@@ -91,7 +91,7 @@ impl Physics {
             match present.get(entity).filter(|now| now.id == member.id) {
                 // Its entity is where the body went later, which is no wish of the game's.
                 Some(now) if matches!(member.kind, Kind::Body(_)) => {
-                    member.restored = member.pose.map(|pose| pose.local);
+                    member.restored = member.restored.or(member.pose.map(|pose| pose.local));
                     member.pose = now.pose;
                 }
                 Some(_) => {}

@@ -301,16 +301,23 @@ fn a_transform_is_no_edit_after_a_restore_whether_or_not_the_game_puts_it_back()
     let plank = Blueprint::rect([0.3, 0.1], [2.0, 0.7]).spin(3.0);
     let plank = app.world_mut().spawn((turned(7.1, 3.3, 0.4), RigidBody(plank))).id();
     (0..7).for_each(|_| app.update());
-    let (snapshot, then) = (physics(&mut app).snapshot(), *app.world().get(plank).unwrap());
+    let (mut snapshot, then) = (physics(&mut app).snapshot(), *app.world().get(plank).unwrap());
     (0..9).for_each(|_| app.update());
     let hash = physics(&mut app).hash();
-    for puts_back in [false, true] {
-        physics(&mut app).restore(&snapshot);
-        if puts_back {
-            edit(&mut app, plank, |own| *own = then);
+    let ways: [fn(&mut App, Entity, Transform); 3] = [
+        |_, _, _| {},
+        |app, entity, then| edit(app, entity, |own| *own = then),
+        |app, entity, then| _ = app.world_mut().entity_mut(entity).insert(then),
+    ];
+    for put_back in ways {
+        // Each rollback is to a snapshot that was taken just after the last one.
+        for _ in 0..3 {
+            physics(&mut app).restore(&snapshot);
+            put_back(&mut app, plank, then);
+            snapshot = physics(&mut app).snapshot();
+            (0..9).for_each(|_| app.update());
+            assert_eq!(physics(&mut app).hash(), hash);
         }
-        (0..9).for_each(|_| app.update());
-        assert_eq!(physics(&mut app).hash(), hash);
     }
 }
 

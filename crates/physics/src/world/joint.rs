@@ -198,17 +198,18 @@ pub(crate) struct JointState {
 }
 
 impl JointState {
-    /// This joint once its end on `wall` has moved to `place(anchor)`, and turned.
+    /// This joint once `wall` has moved from one point to another, and turned about that point.
     pub(crate) fn moved(
         mut self,
         wall: u64,
+        [from, to]: [Vec2; 2],
         turn: f32,
-        place: impl Fn([f32; 2]) -> [f32; 2],
     ) -> Result<Self, BadValue> {
         let turn = math::wrap_angle(check("turn", turn, f32::MIN..=f32::MAX)?);
         let is_first = self.ends[0] == wall;
         let anchor = &mut self.anchors[usize::from(!is_first)];
-        *anchor = check_vector("anchor", place((*anchor).into()), MAX_PLACE)?.into();
+        let moved = to + rotation(turn).rotate(*anchor - from);
+        *anchor = check_vector("anchor", moved.into(), MAX_PLACE)?.into();
         // A wall's own angle is always 0, so the joint takes up the turn.
         if let JointKind::Hinge { start, .. }
         | JointKind::Slider { start, .. }

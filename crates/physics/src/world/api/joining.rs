@@ -75,17 +75,21 @@ impl World {
         Ok(id)
     }
 
-    /// Takes a wall's joints along, after you have moved the wall by giving it another shape. `place` gives the new position
-    /// of each anchor, and `turn` is the angle by which the wall has turned.
+    /// Takes a wall's joints along, after you have moved the wall by giving it another shape. The wall's point that was
+    /// at `from` is now at `to`, and the wall has turned about it by `turn` radians.
+    ///
+    /// The joints then pull their bodies after them. After a long move that is violent, so move those bodies too.
     pub fn move_anchors(
         &mut self,
         wall: u64,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
         turn: f32,
-        place: impl Fn([f32; 2]) -> [f32; 2],
     ) -> Result<(), Error> {
+        let path = [from.into(), to.into()].map(Vec2::from);
         let state = &mut self.state;
         state.walls.place_of(wall).ok_or_else(|| state.id_error(wall, "a wall"))?;
-        let moved = state.joints.of(wall).map(|joint| joint.moved(wall, turn, &place));
+        let moved = state.joints.of(wall).map(|joint| joint.moved(wall, path, turn));
         for joint in moved.collect::<Result<Vec<_>, _>>()? {
             let stored = state.joints.all.place_of(joint.id).expect("it was just found");
             state.joints.all[stored] = joint;

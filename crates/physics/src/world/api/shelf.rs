@@ -5,6 +5,7 @@ use crate::world::joint::JointState;
 use crate::world::state::{BodyState, Dynamics, Sleep, State, WallState};
 use crate::{Body, Error};
 use clawfin_core::BadValue;
+use glam::Vec2;
 use std::collections::BTreeMap;
 
 /// Things that are out of a world for a while. They come back with their ids, their motion and their joints.
@@ -83,13 +84,15 @@ impl Shelf {
         &mut self,
         world: &mut World,
         wall: u64,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
         turn: f32,
-        place: impl Fn([f32; 2]) -> [f32; 2],
     ) -> Result<(), Error> {
+        let path = [from.into(), to.into()].map(Vec2::from);
         let joints = self.joints.values().filter(|joint| joint.ends.contains(&wall));
-        let moved = joints.map(|joint| Ok((joint.id, joint.moved(wall, turn, &place)?)));
+        let moved = joints.map(|joint| Ok((joint.id, joint.moved(wall, path, turn)?)));
         let moved = moved.collect::<Result<Vec<_>, BadValue>>()?;
-        world.move_anchors(wall, turn, place)?;
+        world.move_anchors(wall, path[0], path[1], turn)?;
         self.joints.extend(moved);
         Ok(())
     }
