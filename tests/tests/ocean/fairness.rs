@@ -112,6 +112,25 @@ fn a_small_player_is_faster_than_its_food_and_gains_more_but_not_from_players() 
 }
 
 #[test]
+fn a_small_friend_does_not_shield_a_large_player() {
+    let hunt = |has_friend: bool| {
+        let mut ocean = pond();
+        let large = veteran(&mut ocean, [1500.0; 2], 45.0);
+        if has_friend {
+            let friend = ocean.join_at([1700.0, 1740.0], 10.0, 0).unwrap();
+            ocean.steer(friend, [0.0, 1.0], 1.0).unwrap();
+        }
+        let shark = ocean.spawn([1700.0, 1500.0], 55.0, 0).unwrap();
+        let target = ocean.explain(shark).unwrap().decision.target;
+        assert_eq!(target, Some(ocean.player(large).unwrap().fish.id));
+        ocean.step();
+        ocean.fish().get(shark).unwrap().position
+    };
+    assert_eq!(hunt(true), hunt(false));
+    assert!(hunt(true)[0] < 1699.5);
+}
+
+#[test]
 fn a_grace_goes_on_from_a_file_and_counts_in_the_hash() {
     let mut ocean = Ocean::new(Settings::new(200).with_crowding(4.0)).unwrap();
     let player = ocean.join(0).unwrap();

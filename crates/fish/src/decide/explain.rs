@@ -82,7 +82,8 @@ impl Ocean {
         } else if species.moves {
             threads::alone(|| self.decide_alone(&fish, species.reach(fish.radius), &mut why));
             for player in self.players_around(&fish) {
-                why.decision = merciful(why.decision, &fish, player, &self.settings().rules);
+                let (players, rules) = (&self.state.players, &self.settings().rules);
+                why.decision = merciful(why.decision, &fish, player, players, rules);
             }
             let mut seen = self.others_within(&fish, why.sight);
             why.decision.heading = self.behaviour.steer(&fish, &mut seen, &why.decision);

@@ -3,6 +3,7 @@
 use super::aim::Intents;
 use super::decision::{Decision, Intent};
 use super::headings::{Headings, set_heading};
+use crate::players::Players;
 use crate::state::State;
 use crate::{Fish, Player, Rules};
 use clawfin_core::lanes::LANES;
@@ -28,7 +29,7 @@ pub(super) fn show_mercy(
                 return;
             }
             let decided = intents[block].decision(lane, &headings[block], shoal);
-            let decision = merciful(decided, &shoal.fish(row), player, rules);
+            let decision = merciful(decided, &shoal.fish(row), player, players, rules);
             set_heading(headings, row, decision.heading);
             if decision.intent != decided.intent {
                 intents[block].give_up_chase(lane);
@@ -42,8 +43,14 @@ pub(super) fn merciful(
     mut decision: Decision,
     fish: &Fish,
     player: &Player,
+    players: &Players,
     rules: &Rules,
 ) -> Decision {
+    // Otherwise a small friend would shield a large player from every hunter.
+    let hunted = decision.target.and_then(|target| players.of_fish(target));
+    if hunted.is_some_and(|hunted| hunted.id != player.id) {
+        return decision;
+    }
     let offset = Vec2::from(fish.position) - Vec2::from(player.fish.position);
     let gap = player.gap_to(fish);
     let species = &rules.species[usize::from(fish.species)];
