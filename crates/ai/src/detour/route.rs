@@ -1,7 +1,7 @@
 //! The shortest way round a cluster: A* over the visibility graph of its corners.
 //!
-//! Each step along a shortest way leaves a shorter one, so an agent that searches afresh every tick
-//! never dithers. Agents share the legs between corners. A leg from the start or to the goal is tested
+//! Each step along a shortest way leaves a shorter one, so an agent can search afresh in every tick
+//! and keep no state. Agents share the legs between corners. A leg from the start or to the goal is tested
 //! only when the search is about to take it.
 
 use super::clusters::Clusters;
