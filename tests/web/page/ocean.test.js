@@ -54,10 +54,14 @@ async function swims(visitor, signs) {
 
 test("two pages see each other, and one steers to eat the other, who respawns", async (t) => {
   const { address } = await serve(t, POND);
-  const [ann, bob] = [await join(t, address, "Ann"), await join(t, address, "Bob")];
-  // A pointer on a fish keeps it still.
-  const { x, y, width, height } = await bob.page.locator("#ocean-sea").boundingBox();
-  await bob.page.mouse.move(x + width / 2, y + height / 2);
+  // A pointer on a fish keeps it still. Otherwise Ann would swim on, and feed, while Bob's page loads.
+  const joinAndRest = async (name) => {
+    const visitor = await join(t, address, name);
+    const { x, y, width, height } = await visitor.page.locator("#ocean-sea").boundingBox();
+    await visitor.page.mouse.move(x + width / 2, y + height / 2);
+    return visitor;
+  };
+  const [ann, bob] = [await joinAndRest("Ann"), await joinAndRest("Bob")];
   const sees = (visitor, name) => fishOf(visitor).find((fish) => fish.name === name);
   await until("each sees the other", () => sees(ann, "Bob") && sees(bob, "Ann"));
   await bob.page.locator("#leaders li", { hasText: "Ann" }).waitFor();
