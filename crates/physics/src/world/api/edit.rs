@@ -104,7 +104,8 @@ impl World {
         Ok(())
     }
 
-    /// Moves a wall at once, or gives it another shape. The anchors of its joints stay where they are.
+    /// Moves a wall at once, or gives it another shape. Its joints stay where they are, until you
+    /// [move them](Self::move_anchors).
     pub fn set_wall_shape(&mut self, wall: u64, shape: Shape) -> Result<(), Error> {
         check_shape(&shape)?;
         let place =

@@ -75,29 +75,6 @@ impl World {
         Ok(id)
     }
 
-    /// Takes a wall's joints along, after you have moved the wall by giving it another shape. The wall's point that was
-    /// at `from` is now at `to`, and the wall has turned about it by `turn` radians.
-    ///
-    /// The joints then pull their bodies after them. After a long move that is violent, so move those bodies too.
-    pub fn move_anchors(
-        &mut self,
-        wall: u64,
-        from: impl Into<[f32; 2]>,
-        to: impl Into<[f32; 2]>,
-        turn: f32,
-    ) -> Result<(), Error> {
-        let path = [from.into(), to.into()].map(Vec2::from);
-        let state = &mut self.state;
-        state.walls.place_of(wall).ok_or_else(|| state.id_error(wall, "a wall"))?;
-        let moved = state.joints.of(wall).map(|joint| joint.moved(wall, path, turn));
-        for joint in moved.collect::<Result<Vec<_>, _>>()? {
-            let stored = state.joints.all.place_of(joint.id).expect("it was just found");
-            state.joints.all[stored] = joint;
-            state.wake_ends(&joint);
-        }
-        Ok(())
-    }
-
     /// Drives a hinge toward `speed`, in radians a second, with no more than `max_torque`. A slider takes units a second
     /// and a force. With a speed of 0 it is a brake, and with a torque of 0 it is off.
     pub fn set_motor(&mut self, joint: u64, speed: f32, max_torque: f32) -> Result<(), Error> {
