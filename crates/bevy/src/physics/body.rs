@@ -22,6 +22,9 @@ type Outcome<T = ()> = std::result::Result<T, Box<dyn Error>>;
 ///
 /// The blueprint's shapes are measured from the entity, through any parents, and scale with it. A wall follows its
 /// entity's place and rotation. A body starts from those, and sets them in each step. To teleport it, change them.
+///
+/// A negative scale mirrors it. When a body's scale changes, it gets the mass that its blueprint would have at the new
+/// size. A wall [takes its joints along](World::move_anchors), whose anchors never scale.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 #[component(immutable, on_insert = spawn, on_discard = despawn)]
@@ -139,7 +142,10 @@ impl Physics {
             self.shelve(entity, false);
             return Ok(());
         }
-        let is_put_back = pose.is_some_and(|pose| Some(pose.local) == member.restored);
+        // A body that moves its entity takes nothing from the parents, which may not be back yet.
+        let is_put_back = member.restored.zip(pose).is_some_and(|(then, now)| {
+            if member.leads { then.local == now.local } else { then.is_same(&now) }
+        });
         let has_moved = !is_same(pose, member.pose) && !is_put_back;
         if member.is_enabled && !has_moved {
             member.pose = pose;
@@ -167,7 +173,7 @@ impl Physics {
         else {
             return Ok(());
         };
-        let known = [was.local, member.restored.unwrap_or(was.local)];
+        let known = [was.local, member.restored.unwrap_or(was).local];
         let has_moved = known.iter().all(|known| known.position != now.local.position);
         let has_turned = known.iter().all(|known| known.rotation != now.local.rotation);
         if !has_moved && !has_turned && frame.scale == now.scale {

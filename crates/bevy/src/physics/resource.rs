@@ -1,7 +1,7 @@
 //! The world, and which entity has which of its bodies.
 
 use crate::clock::Fitted;
-use crate::pose::{Local, Pose};
+use crate::pose::Pose;
 use crate::roster::{Owners, Roster};
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
@@ -44,7 +44,7 @@ pub(super) struct Member {
     /// Where its entity was when the two last agreed.
     pub(super) pose: Option<Pose>,
     /// Where its entity was in the snapshot that was restored since the last step. The game may put it back there too.
-    pub(super) restored: Option<Local>,
+    pub(super) restored: Option<Pose>,
     pub(super) is_enabled: bool,
     /// Whether it has been stepped since it was spawned or enabled, and so moves its entity.
     pub(super) leads: bool,
@@ -91,7 +91,7 @@ impl Physics {
             match present.get(entity).filter(|now| now.id == member.id) {
                 // Its entity is where the body went later, which is no wish of the game's.
                 Some(now) if matches!(member.kind, Kind::Body(_)) => {
-                    member.restored = member.restored.or(member.pose.map(|pose| pose.local));
+                    member.restored = member.restored.or(member.pose);
                     member.pose = now.pose;
                 }
                 Some(_) => {}

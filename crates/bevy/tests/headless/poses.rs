@@ -322,6 +322,21 @@ fn a_transform_is_no_edit_after_a_restore_whether_or_not_the_game_puts_it_back()
 }
 
 #[test]
+fn a_body_that_has_not_stepped_follows_its_parent_after_a_restore() {
+    let mut app = weightless(app());
+    let parent = app.world_mut().spawn(at(1.0, 0.0)).id();
+    let disc = RigidBody(Blueprint::disc([0.0; 2], 0.5));
+    let child = app.world_mut().spawn((at(2.0, 0.0), ChildOf(parent), disc)).id();
+    let snapshot = physics(&mut app).snapshot();
+    physics(&mut app).restore(&snapshot);
+    edit(&mut app, parent, |own| own.translation.y = 5.0);
+    app.update();
+    assert_near(place(&app, child), [2.0, 0.0]);
+    let id = physics(&mut app).id(child).unwrap();
+    assert_eq!(physics(&mut app).bodies().get(id).unwrap().position, [3.0, 5.0]);
+}
+
+#[test]
 fn a_wall_takes_its_joints_along() -> Result {
     let joints =
         [Joint::weld(), Joint::limited_hinge([2.0, 0.0], 0.0, 0.0), Joint::slider([0.0, 1.0])];
@@ -332,10 +347,7 @@ fn a_wall_takes_its_joints_along() -> Result {
         let post = app.world_mut().spawn((at(1.0, 0.0), post)).id();
         let sign = app
             .world_mut()
-            .spawn((
-                at(3.0, 0.0),
-                RigidBody(Blueprint::rect([-0.5; 2], [0.5; 2]).damping(9.0, 9.0)),
-            ))
+            .spawn((at(3.0, 0.0), RigidBody(Blueprint::rect([-0.5; 2], [0.5; 2]))))
             .id();
         let [wall, body] = [post, sign].map(|entity| physics(&mut app).id(entity).unwrap());
         let [first, second] = if is_wall_first { [wall, body] } else { [body, wall] };
@@ -353,9 +365,7 @@ fn a_wall_takes_its_joints_along() -> Result {
         }
         app.world_mut().entity_mut(sign).remove::<bevy_ecs::entity_disabling::Disabled>();
         (0..240).for_each(|_| app.update());
-        // A slider now runs along x.
-        let [x, y, z] = place(&app, sign);
-        assert_near([if nth < 8 { x } else { 1.0 }, y, z], [1.0, 6.0]);
+        assert_near(place(&app, sign), [1.0, 6.0]);
         assert!((physics(&mut app).motion(body)?.angle - FRAC_PI_2).abs() < 0.02, "case {nth}");
     }
     Ok(())
