@@ -1,7 +1,7 @@
 //! Any calls on a crowd.
 
 use crate::draw::Draw;
-use crate::reopen::assert_reopens;
+use crate::reopen::{Origin, assert_reopens};
 use clawfin::crowd::{
     Agent, Blast, Crowd, Error, Goal, Order, Projectile, Settings, Tile, TileMap,
 };
@@ -32,15 +32,16 @@ pub fn crowd(bytes: &[u8]) -> bool {
         assert_eq!(crowd.hash(), twin.hash());
         assert!(outcome.is_ok() || crowd.hash() == before, "{outcome:?} changed the crowd");
     }
-    check(&crowd);
+    check(&crowd, Origin::Built);
     crowd.ticks() > 0 && !crowd.agents().is_empty()
 }
 
 /// Panics unless the crowd can be saved and opened, which also checks each agent.
-pub(crate) fn check(crowd: &Crowd) {
+pub(crate) fn check(crowd: &Crowd, origin: Origin) {
     assert_reopens(
         <Crowd>::from_bytes(&crowd.to_bytes()).map(|opened| opened.hash()),
         crowd.hash(),
+        origin,
     );
 }
 

@@ -1,6 +1,7 @@
 //! Binary files, with lengths and checksums that are made to fit.
 
 use crate::games::{check_ocean, play_on, swim_on};
+use crate::reopen::Origin;
 use clawfin::claw::{self, Machine, Policy};
 use clawfin::file::{HEADER, MAGIC, Reader, Writer, declared_size, split_parts};
 use clawfin::fish::{self, Ocean, Replay};
@@ -30,22 +31,22 @@ columns! {
 pub fn snapshot(bytes: &[u8]) -> bool {
     let file = sealed(bytes);
     if let Ok(snapshot) = fish::Snapshot::from_bytes(&file) {
-        return swim_on(|| Some(snapshot.clone().into()), snapshot.settings());
+        return swim_on(|| Some(snapshot.clone().into()), snapshot.settings(), Origin::Forged);
     }
     if let Ok(snapshot) = physics::Snapshot::from_bytes(&file) {
         let mut world = World::from(snapshot);
         (0..4).for_each(|_| world.step());
-        crate::world::check(&world);
+        crate::world::check(&world, Origin::Forged);
         return true;
     }
     if let Ok(mut crowd) = clawfin::crowd::Crowd::from_bytes(&file) {
         (0..4).for_each(|_| crate::crowd::step(&mut crowd));
-        crate::crowd::check(&crowd);
+        crate::crowd::check(&crowd, Origin::Forged);
         return true;
     }
     if let Ok(snapshot) = claw::Snapshot::from_bytes(&file) {
         let mut policy = snapshot.policy().cloned().unwrap_or_else(Policy::random);
-        play_on(&mut snapshot.into(), &mut policy, 8);
+        play_on(&mut snapshot.into(), &mut policy, 8, Origin::Forged);
         return true;
     }
     if let Ok(mut evolution) = Evolution::from_bytes(&file) {
@@ -91,7 +92,7 @@ pub fn replay(bytes: &[u8]) -> bool {
             break;
         }
     }
-    check_ocean(&ocean);
+    check_ocean(&ocean, Origin::Forged);
     true
 }
 

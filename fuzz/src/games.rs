@@ -1,7 +1,7 @@
 //! Any settings and calls for the two games.
 
 use crate::draw::Draw;
-use crate::reopen::assert_reopens;
+use crate::reopen::{Origin, assert_reopens};
 use clawfin::claw::{self, Machine, Policy};
 use clawfin::fish::{self, Ocean, PlayerId, Replay};
 use clawfin::spatial::Index;
@@ -44,7 +44,7 @@ pub fn ocean(bytes: &[u8]) -> bool {
         };
         assert!(outcome.is_ok() || ocean.hash() == before, "{outcome:?} changed the ocean");
     }
-    check_ocean(&ocean);
+    check_ocean(&ocean, Origin::Built);
     let replay = Replay::from_bytes(&ocean.stop_recording().unwrap().to_bytes()).unwrap();
     let (mut again, mut playback) = (Ocean::from(replay.start().clone()), replay.playback());
     again.set_index(Index::new(draw.backend()));
@@ -54,16 +54,20 @@ pub fn ocean(bytes: &[u8]) -> bool {
 }
 
 /// Panics unless the ocean can be saved and opened, which checks every number in it.
-pub(crate) fn check_ocean(ocean: &Ocean) {
+pub(crate) fn check_ocean(ocean: &Ocean, origin: Origin) {
     let opened = fish::Snapshot::from_bytes(&ocean.snapshot().to_bytes());
-    assert_reopens(opened.map(|opened| Ocean::from(opened).hash()), ocean.hash());
+    assert_reopens(opened.map(|opened| Ocean::from(opened).hash()), ocean.hash(), origin);
 }
 
 /// Plays a few ticks, unless there are so many fish that they would be slow.
-pub(crate) fn swim_on(ocean: impl FnOnce() -> Option<Ocean>, settings: &fish::Settings) -> bool {
+pub(crate) fn swim_on(
+    ocean: impl FnOnce() -> Option<Ocean>,
+    settings: &fish::Settings,
+    origin: Origin,
+) -> bool {
     let Some(mut ocean) = is_small(settings).then(ocean).flatten() else { return false };
     (0..3).for_each(|_| ocean.step());
-    check_ocean(&ocean);
+    check_ocean(&ocean, origin);
     true
 }
 
@@ -95,7 +99,7 @@ pub fn machine(bytes: &[u8]) -> bool {
             1 => machine.drop(claw, draw.number()),
             2 => machine.close(claw),
             _ => {
-                play_on(&mut machine, &mut policy, draw.below(100));
+                play_on(&mut machine, &mut policy, draw.below(100), Origin::Built);
                 Ok(())
             }
         };
@@ -105,11 +109,11 @@ pub fn machine(bytes: &[u8]) -> bool {
 }
 
 /// Plays some ticks, and panics unless the machine can then be saved and opened.
-pub(crate) fn play_on(machine: &mut Machine, policy: &mut Policy, ticks: usize) {
+pub(crate) fn play_on(machine: &mut Machine, policy: &mut Policy, ticks: usize, origin: Origin) {
     for _ in 0..ticks {
         policy.drive(machine);
         machine.step();
     }
     let opened = claw::Snapshot::from_bytes(&machine.snapshot().with_policy(policy).to_bytes());
-    assert_reopens(opened.map(|opened| Machine::from(opened).hash()), machine.hash());
+    assert_reopens(opened.map(|opened| Machine::from(opened).hash()), machine.hash(), origin);
 }

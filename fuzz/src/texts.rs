@@ -1,6 +1,7 @@
 //! Text that people and programs write.
 
 use crate::games::{play_on, swim_on};
+use crate::reopen::Origin;
 use clawfin::claw::{Machine, Policy};
 use clawfin::crowd::{Agent, Crowd, Order};
 use clawfin::fish::{Ocean, Settings};
@@ -17,7 +18,11 @@ pub fn scene(bytes: &[u8]) -> bool {
     };
     let mut settings = Settings::new(scene.circles().len());
     settings.bounds = scene.bounds().unwrap_or(settings.bounds);
-    swim_on(|| Some(Ocean::with_fish(settings.clone(), scene.circles()).unwrap()), &settings)
+    swim_on(
+        || Some(Ocean::with_fish(settings.clone(), scene.circles()).unwrap()),
+        &settings,
+        Origin::Built,
+    )
 }
 
 /// Reads a map, and after a `~` a scenario for it. Then it walks the first few trips.
@@ -44,13 +49,13 @@ pub fn settings(bytes: &[u8]) -> bool {
         Err(error) => return refused(error),
     };
     if let Ok(settings) = clawfin_host::settings::ocean(Settings::new(15), 1.0, &table) {
-        return swim_on(|| Ocean::new(settings.clone()).ok(), &settings);
+        return swim_on(|| Ocean::new(settings.clone()).ok(), &settings, Origin::Built);
     }
     let small = clawfin_host::settings::machine(&table).ok().filter(|it| it.dolls + it.bins < 20);
     let Some(mut machine) = small.and_then(|settings| Machine::new(settings).ok()) else {
         return false;
     };
-    play_on(&mut machine, &mut Policy::greedy(), 20);
+    play_on(&mut machine, &mut Policy::greedy(), 20, Origin::Built);
     true
 }
 
@@ -59,7 +64,7 @@ pub fn messages(bytes: &[u8]) -> bool {
     let mut ocean = Ocean::new(Settings::new(20).with_crowding(5.0)).unwrap();
     let taken =
         clawfin_server::rehearse(&mut ocean, String::from_utf8_lossy(bytes).lines().take(12));
-    crate::games::check_ocean(&ocean);
+    crate::games::check_ocean(&ocean, Origin::Built);
     taken > 0
 }
 

@@ -1,7 +1,7 @@
 //! Any calls on a physics world.
 
 use crate::draw::Draw;
-use crate::reopen::assert_reopens;
+use crate::reopen::{Origin, assert_reopens};
 use clawfin::physics::{
     Blueprint, BodyType, Character, Error, Joint, Part, Settings, Shelf, Snapshot, World,
 };
@@ -25,12 +25,12 @@ pub fn world(bytes: &[u8]) -> bool {
         assert_eq!(world.hash(), twin.hash());
         assert!(outcome.is_ok() || world.hash() == before, "{outcome:?} changed the world");
     }
-    check(&world);
+    check(&world, Origin::Built);
     world.steps() > 0 && !world.bodies().is_empty()
 }
 
 /// Panics unless every number is finite, and the world can be queried, saved and opened.
-pub(crate) fn check(world: &World) {
+pub(crate) fn check(world: &World, origin: Origin) {
     let (bodies, velocities) = (world.bodies(), world.velocities().as_flattened());
     let columns = [bodies.xs(), bodies.ys(), world.angles(), velocities];
     assert!(columns.into_iter().flatten().all(|number| number.is_finite()));
@@ -39,7 +39,7 @@ pub(crate) fn check(world: &World) {
     assert!(drawing.circles.len() + drawing.lines.len() >= bodies.len());
     bodies.ids().iter().for_each(|&id| _ = world.contacts(id).unwrap());
     let opened = Snapshot::from_bytes(&world.snapshot().to_bytes());
-    assert_reopens(opened.map(|opened| World::from(opened).hash()), world.hash());
+    assert_reopens(opened.map(|opened| World::from(opened).hash()), world.hash(), origin);
 }
 
 fn make(call: u8, draw: &mut Draw<'_>, world: &mut World) -> Result<(), Error> {
