@@ -31,15 +31,16 @@ pub fn map(kind: &str, side: u32) -> TileMap {
                 kind.strip_prefix("maze ")
                     .and_then(|width| width.parse().ok())
                     .expect("a kind of map"),
+                1,
             );
         }
     };
     map.expect("a valid size")
 }
 
-/// By a depth-first walk that now and then goes on from an earlier cell.
-fn maze(side: u32, width: u32) -> TileMap {
-    let (cells, mut random) = ((side - 1) / (width + 1), Random::seeded(1));
+/// A maze with one way between any two cells. It is dug by a depth-first walk that now and then goes on from an earlier cell.
+pub fn maze(side: u32, width: u32, seed: u64) -> TileMap {
+    let (cells, mut random) = ((side - 1) / (width + 1), Random::seeded(seed));
     let mut map = TileMap::from_fn(side, side, |_| Tile::WALL).expect("a valid size");
     let (first, mut stack) = (|cell: u32| cell * (width + 1) + 1, vec![[0_u32; 2]]);
     while let Some(&[x, y]) = stack.last() {

@@ -73,20 +73,27 @@ impl Router {
         self.hidden.clear();
         let corners = trip.clusters.corners(trip.cluster, trip.walls);
         // With few corners, the local search has already tried every way.
-        let last = corners.are_many().then_some(Search::Thorough);
-        let mut searches = [Search::Local, Search::ByHull].into_iter().chain(last);
-        searches.find_map(|search| self.search(&trip, rooms, search))
+        let searches: &[Search] = match corners.are_many() {
+            true => &[Search::Local, Search::ByHull, Search::Thorough],
+            false => &[Search::Local],
+        };
+        searches.iter().find_map(|&search| self.search(&trip, corners, rooms, search))
     }
 
     /// The start and the goal may have less room than the agent's radius, and a leg from there need be no tangent.
-    fn search(&mut self, trip: &Trip<'_>, rooms: [f32; 2], search: Search) -> Option<Vec2> {
+    fn search(
+        &mut self,
+        trip: &Trip<'_>,
+        corners: &Corners,
+        rooms: [f32; 2],
+        search: Search,
+    ) -> Option<Vec2> {
         let by_hull = search == Search::ByHull;
         let (first_reach, reach, mut budget) = match search {
             Search::Local => (Reach::Nearest, Reach::NearestAndHull, BUDGET),
             Search::ByHull => (Reach::NearestAndHull, Reach::NearestAndHull, BUDGET),
             Search::Thorough => (Reach::All, Reach::All, usize::MAX),
         };
-        let corners = trip.clusters.corners(trip.cluster, trip.walls);
         let place = |node: u32| match node {
             START => trip.from,
             GOAL => trip.goal,

@@ -87,38 +87,13 @@ fn a_long_wall_with_many_corners_is_passed() {
     }
 }
 
-/// The walls of a maze with one way between any two rooms, on a grid of tiles 2 wide. Room (0, 0) is tile (1, 1).
-fn maze(rooms: usize, seed: u64) -> Vec<Shape> {
-    let (side, mut random) = (2 * rooms + 1, clawfin::Random::seeded(seed));
-    let (mut is_open, mut trail) = (vec![false; side * side], vec![side + 1]);
-    while let Some(&room) = trail.last() {
-        is_open[room] = true;
-        let (x, y) = (room % side, room / side);
-        let beside = [
-            (x > 1, -2),
-            (x < side - 2, 2),
-            (y > 1, -2 * side as isize),
-            (y < side - 2, 2 * side as isize),
-        ];
-        let inside = beside.iter().filter(|way| way.0).map(|way| room.wrapping_add_signed(way.1));
-        match &inside.filter(|&next| !is_open[next]).collect::<Vec<_>>()[..] {
-            [] => _ = trail.pop(),
-            unseen => {
-                let next = unseen[random.below(unseen.len())];
-                is_open[(room + next) / 2] = true;
-                trail.push(next);
-            }
-        }
-    }
-    let corner = |tile: usize| 2.0 * xy((tile % side) as f32, (tile / side) as f32);
-    let walls = (0..side * side).filter(|&tile| !is_open[tile]).map(corner);
-    walls.map(|min| Shape::rect(min, min + 2.0)).collect()
-}
-
 #[test]
 fn one_wall_is_passed_even_if_it_is_a_maze() {
     for seed in 0..4 {
-        let walked = walk(Crowd::new([xy(3.0, 3.0)], 0.5, &maze(16, seed)), xy(63.0, 63.0), 0.3);
+        let map = clawfin_tests::crowds::maze(33, 1, seed);
+        let corners = block(Vec2::ZERO, [33, 33], 2.0).filter(|&at| map.is_wall_at(at / 2.0 + 0.5));
+        let walls: Vec<Shape> = corners.map(|min| Shape::rect(min, min + 2.0)).collect();
+        let walked = walk(Crowd::new([xy(3.0, 3.0)], 0.5, &walls), xy(63.0, 63.0), 0.3);
         assert!(walked > 120.0, "seed {seed} took a short cut of {walked}");
     }
 }
