@@ -14,6 +14,11 @@ use bevy_transform::systems::sync_simple_transforms;
 ///
 /// In one of Bevy's fixed schedules, [`Physics`], the [crowd](crowd::Crowd) and an `Ocean` keep to `Time<Fixed>` at any
 /// rate. In any other, each run is one step of each. With a `step_seconds` of your own, each run is one such step.
+///
+/// To keep to the clock, it sets each `step_seconds` to the length of the tick, and the physics `substeps` to make
+/// about 240 a second, with 4 to 64 in a step. The ocean always takes 60 steps a second, so a tick may hold none or
+/// several. A value that you have changed from its default stays: a `step_seconds` of 1/240 on a 60 Hz clock is slow
+/// motion, until you set it back to 1/60.
 #[derive(Clone, Debug)]
 pub struct ClawfinPlugin {
     schedule: InternedScheduleLabel,

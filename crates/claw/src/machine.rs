@@ -14,6 +14,14 @@ const CHECKED: &str = "the settings were checked";
 ///
 /// A person or a [`Policy`](crate::Policy) has three inputs: [`aim`](Self::aim), [`drop`](Self::drop)
 /// and [`close`](Self::close). The claw does the rest of a try by itself.
+///
+/// A pile that has been picked flat is hard to grab, so a bin gets an extra doll after five losses in a row, until it
+/// has a quarter more than it started with. Extra dolls are light, and so are the replacements in a bin whose dolls
+/// have become heavier than average. A doll that falls down a chute goes to the nearest claw that is in the middle of a
+/// try.
+///
+/// Carriages keep their distance, and one whose claw is lowered does not move. Of the others, the one that has waited
+/// longest pushes the rest aside. It loses that right of way after 15 s of aiming.
 #[derive(Debug)]
 pub struct Machine {
     pub(crate) world: World,

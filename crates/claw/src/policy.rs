@@ -57,6 +57,9 @@ impl Plan {
 impl Policy {
     /// Goes for the doll with the best [score](Self::scores), and passes over those that it has just
     /// failed on. Claws that are free together get the dolls with the best total.
+    ///
+    /// It passes over the last eight failures. After four losses in a row, it stirs the pile with wider, off-centre
+    /// grabs until it wins.
     pub fn greedy() -> Self {
         Self { scoring: Some(Scoring::default()), ..Self::random() }
     }

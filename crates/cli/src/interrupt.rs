@@ -1,4 +1,7 @@
 //! Ctrl-C and other requests to stop, for runs that have something to write first.
+//!
+//! `SIGTERM` and `SIGHUP` act as Ctrl-C does, except that `nohup` keeps its effect. A second Ctrl-C exits at once, and
+//! leaves the old files in place. A pipe whose reader then takes nothing for two seconds is cut short, with status 1.
 
 use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};

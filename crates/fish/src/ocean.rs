@@ -14,6 +14,9 @@ use crate::{Error, Event, Fish, MAX_FISH, Player, PlayerId, Settings, Shoal, Zon
 use clawfin_spatial::{Index, Overlaps};
 
 /// An ocean of fish. Ids count up from 1, and are never reused unless a snapshot is restored.
+///
+/// On the grid, a tick allocates nothing once the population is steady. It does allocate with a heading rule, while it
+/// is recorded, or where a group of eight fish sees more than 500 others.
 #[derive(Debug)]
 pub struct Ocean {
     pub(crate) state: State,

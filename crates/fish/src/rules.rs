@@ -19,7 +19,25 @@ settings! {
     /// How fish behave. Lengths are in world units, and speeds in units a tick.
     ///
     /// Start from [`Rules::default`] or [`Rules::classic`], and change what you like. `docs/rules.md`
-    /// gives the values of both.
+    /// describes both, and `clawfin fish --print-config` lists their values.
+    ///
+    /// # Finer points
+    ///
+    /// - Touching counts as overlapping. Centres less than 10⁻¹⁵ apart are on one spot, and growth stops at a radius of
+    ///   10¹⁵.
+    /// - A fish does not chase prey on its own spot. Along an axis that is too short for it, it is centred between the
+    ///   walls.
+    /// - The overlapping pairs are found once in a tick, and taken by (lower id, higher id) with the radii as they are
+    ///   by then. A pair is skipped if either fish has been eaten.
+    /// - Classic newcomers are sized against the living player who joined first. With none alive, that radius stays as
+    ///   it last was. Starting fish are drawn as newcomers.
+    /// - Classic measures risk at the hunter, where it is the same for all prey, so a tick does not compute it. With
+    ///   `risk_at_prey`, a hunter that sees more than 32 larger fish goes by appeal alone.
+    /// - With `steering`, whatever cancels between pushes is turned across the line of the threats. A fish is cornered
+    ///   if over half of its flight is into a wall within `safe_margin`, and then keeps to the side that it chose. A
+    ///   fish that chases does not turn away from walls.
+    /// - In a `bounce`, each fish moves in inverse proportion to its area.
+    /// - A truce begins if a player's grace ends within `safe_margin` of a player that they could eat.
     #[derive(Clone, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct Rules {
@@ -147,6 +165,9 @@ settings! {
 settings! {
     /// How the ocean meets a player who grows. A player's *level* is the number of reference radii that
     /// it has gained.
+    ///
+    /// The added fish come on top of the ocean's count. Among several players, the highest level speeds the chase, and
+    /// the nearest sizes the newcomers.
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct Difficulty {
@@ -169,6 +190,9 @@ settings! {
 settings! {
     /// How the ocean helps a player who is still small. The help is whole up to the reference radius, and
     /// then fades evenly. It reaches as far as [`Difficulty::range`].
+    ///
+    /// Distances are from rim to rim. A player swims if at over half speed, and a threat that flees does not give way.
+    /// A fish that is chasing another player is not affected. The food comes on top of the ocean's count.
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct HeadStart {
@@ -191,6 +215,11 @@ settings! {
 
 settings! {
     /// A region of the ocean. A fish is in the zone that its centre is in.
+    ///
+    /// A fish that is too large for a zone slides along its edge, and shrinks to fit only if a wall forces it in. One
+    /// that a game has put over its cap is not cut down, and swims freely until it is in a zone that it fits. While
+    /// there is no place for a newcomer, because every density is 0 or the players' margins fill the ocean, the count
+    /// falls short.
     #[derive(Clone, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct Zone {
@@ -209,6 +238,9 @@ settings! {
 
 settings! {
     /// A kind of fish. Its speed, sight and weights multiply those of the rules.
+    ///
+    /// Its score for prey is `gain × (radius − prey's radius) / (1 + distance × d / distance_falloff) − risk ×
+    /// penalty`. A species with no speed is never pushed.
     #[derive(Clone, Debug, PartialEq)]
     #[non_exhaustive]
     pub struct Species {

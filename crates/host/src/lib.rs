@@ -1,5 +1,8 @@
 //! What the hosts in other languages share: each call described once, batches over flat buffers, settings by
 //! name, and one error. Nothing here is a public API: any release may change it.
+//!
+//! The three languages without fixed types implement `Given` for their values, and turn an `Output` into theirs. So
+//! every check of an argument is here.
 
 pub mod argument;
 pub mod batch;

@@ -1,4 +1,8 @@
 //! Run-time choice of vector instructions.
+//!
+//! AVX-512 serves filters, contacts and games' kernels, which gain from its masks, its 32 registers and its sums of 64
+//! bits. The rest, such as the solver and single queries, use AVX2 on such a processor, and so save a copy of their
+//! code.
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -2,6 +2,9 @@
 //!
 //! A removed item leaves a vacant slot, and a new one takes the next slot at the end. If the backend does not take it
 //! in, it joins the tail. When the tail or the vacancies grow too long, the index tidies itself.
+//!
+//! An edit in the tail takes logarithmic time. The index sorts itself again when an eighth of it is vacant, or a
+//! quarter is in the tail.
 
 use crate::convex::Convex;
 use crate::error::check_length;

@@ -80,6 +80,9 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// Keeps the items in any of `layers`.
+    ///
+    /// The index keeps a copy of the items of each mask that is often asked for: any single layer, and up to 32 masks
+    /// of several. Apart from those copies, a visit does not allocate.
     #[inline]
     pub fn layers(self, layers: u32) -> Self {
         self.in_scope(Scope::whole(self.scope.owner, Some(layers)))

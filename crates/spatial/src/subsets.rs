@@ -1,6 +1,10 @@
 //! What an index knows about the masks of layers that it is asked for.
 //!
 //! Queries share the index, so each fact is written once, by the first that needs it. Memory outlasts a rebuild.
+//!
+//! A *subset* is an index of the items of one mask, whose keys are slots of the whole. It is built once the queries
+//! that went without it have cost as much, and edits are passed on to it. Sorting the whole index by layer would slow
+//! every other pass.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};

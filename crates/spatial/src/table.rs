@@ -18,6 +18,9 @@ impl Index {
     /// the index, a [`tidy`](Self::tidy) that follows a nudge, or a change of the table's rows, whatever takes columns
     /// refuses them with [`Error::StaleRows`].
     ///
+    /// Queries then still work, but report the keys and rows of the last sort. A pass accepts any column of the right
+    /// length, including a plain `Vec`, so it cannot detect one from the wrong table.
+    ///
     /// ```
     /// # use clawfin_spatial::{Index, Items};
     /// # use clawfin_table::{Table, columns};

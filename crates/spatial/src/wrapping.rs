@@ -8,6 +8,8 @@ impl Index {
     /// Makes the world wrap from now on, through every rebuild and edit. Items and queries outside its box are moved
     /// into it. Every query sees the nearest image of each item, and reports the item once.
     ///
+    /// A segment, capsule, polygon, compound or swept box may span up to twice the size of the world.
+    ///
     /// ```
     /// # use clawfin_spatial::{Index, Items, Rect, Wrap};
     /// let mut index = Index::default();

@@ -1,4 +1,6 @@
 //! One field of every row.
+//!
+//! A column that has only ever held one value is not moved by a sort.
 
 use crate::plain::Plain;
 use std::fmt;

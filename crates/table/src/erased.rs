@@ -1,4 +1,7 @@
 //! What a table does to each of its columns, whatever their types.
+//!
+//! The table reaches each column through one small trait object, so its code is written once for all rows, and each job
+//! runs down a column at a time.
 
 use crate::column::Column;
 use crate::plain::Plain;

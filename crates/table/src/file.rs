@@ -29,6 +29,10 @@ impl<R: Row> Table<R> {
     /// A column that the file lacks is as in `R::default()`, so a game can add columns and open its old saves. A
     /// column that `R` lacks, or that has another type, is an error that names it: read such a file as the rows that
     /// it has, and [`map`](Self::map) them.
+    ///
+    /// A struct or an enum may have been renamed, and an enum may have gained or reordered variants. Changing the
+    /// fields of a saved variant changes the column's type, and making a column transient removes it. Damage is an
+    /// error that names its column.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BadFile> {
         TABLE.read(bytes, Self::read)
     }

@@ -20,6 +20,9 @@ const BATCH: usize = 64;
 /// Pieces that touch, or leave no room between them, are one wall, which may have corners, pockets and
 /// doors. It needs no map, but it goes round one wall at a time, and so is no path-finder for a whole level.
 ///
+/// Each blocked agent searches again in every call. That is slow around a wall with hundreds of corners, above all if
+/// the goal is walled in.
+///
 /// ```
 /// use clawfin_ai::Detour;
 /// use clawfin_spatial::{Index, Items, Shape};

@@ -44,6 +44,8 @@ impl DerefMut for TileMap {
 ///
 /// This is what the agent starts as, but for its position, which is the entity's. [`Crowd::agent`] has it as it is now,
 /// and [`update`](crowd::Crowd::update) changes it.
+///
+/// Its radius does not scale with the entity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[require(Transform)]
 #[component(immutable, on_insert = admit_agent, on_discard = dismiss_agent)]

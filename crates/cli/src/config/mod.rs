@@ -1,4 +1,8 @@
 //! Settings files, in TOML.
+//!
+//! Keys, presets, `true` and `false` may be in any case. Numbers may be quoted or have a decimal comma, but a doubtful
+//! one such as `1,500` is refused. If `--rules` names another preset than the file's, the file's `[rules]` are ignored,
+//! with a note.
 
 mod print;
 

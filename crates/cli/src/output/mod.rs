@@ -1,4 +1,9 @@
 //! Files that appear whole or not at all, and files that grow.
+//!
+//! A run does not start if an output is read-only, or if two flags lead to one file, even through links. A link is
+//! followed even to a file that does not exist yet. A finished file is synced to disk along with its folder.
+//!
+//! A pipe's reader may close it early, which ends the run unless that has other files to write.
 
 mod console;
 mod failures;

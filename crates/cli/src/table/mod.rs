@@ -1,4 +1,11 @@
 //! Reads columns of numbers from a CSV file, as people and spreadsheets save them.
+//!
+//! - An 8-bit encoding such as Windows-1252 works if the numbers and the names are ASCII.
+//! - Commas, semicolons, tabs or vertical bars separate the fields, which may be quoted or padded.
+//! - Empty rows, and up to 50 lines above the header, are skipped. The header may follow a `#`, as NumPy's `savetxt`
+//!   writes it, and then spaces may separate the fields too.
+//! - Decimal commas may not be mixed with decimal points. A file in which `1,234` could mean either is refused. Among
+//!   semicolons a comma is always decimal, and the doubtful case is `1.234` among whole numbers.
 
 pub(crate) mod fields;
 mod header;

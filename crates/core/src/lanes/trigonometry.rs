@@ -1,4 +1,6 @@
 //! Sines and angles from `+ − × ÷` alone, so that they are the same everywhere.
+//!
+//! Their last bits may differ from those of the functions in `math`.
 
 use super::floats::Floats;
 use super::level::Simd;

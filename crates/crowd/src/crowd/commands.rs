@@ -22,6 +22,11 @@ impl<R: Row> Crowd<R> {
 
     /// Adds a field for agents to [follow](Order::Follow), and returns its id. The crowd works it out for each size of agent that
     /// follows it, and keeps it up to date, a little each tick.
+    ///
+    /// A field takes 8 bytes per tile for each size of agent, and twice that while it is being recomputed. Changing a
+    /// tile recomputes every field, so eight fields take eight times as long as one. By default, a field is ready
+    /// within 24 tiles of its goal in one tick, and over 4,096 × 4,096 tiles in under 5 seconds. A goal inside a wall
+    /// is unreachable.
     pub fn add_field(&mut self, goal: impl Into<Goal>) -> Result<u64, Error> {
         let goal = goal.into().checked()?;
         let id = self.state.agents.take_id();
@@ -61,6 +66,9 @@ impl<R: Row> Crowd<R> {
     }
 
     /// Changes one tile of the map. An agent that a new wall covers leaves it in the next tick.
+    ///
+    /// The agent leaves by the nearest open side. If no side is open, it moves to open ground within 8 tiles, and
+    /// failing that it waits inside the wall.
     pub fn set_tile(&mut self, at: [u32; 2], tile: Tile) -> Result<(), Error> {
         self.state.map.set(at, tile)
     }

@@ -14,6 +14,14 @@ use std::fmt;
 ///
 /// `R` is a row of the game's own [`columns!`](clawfin_table::columns), of which each agent has one. Agents, projectiles and
 /// fields have ids from one counter.
+///
+/// An agent slows down when it overlaps another one ahead of it, and stops when the overlap reaches about a seventh of
+/// its diameter. This keeps a jam from collapsing. Where there is no room to step aside, as in a narrow door, oncoming
+/// agents squeeze past each other.
+///
+/// A group that arrives settles around its goal, or around the middle of an area. Settled and holding agents make way
+/// for others, and heavier ones do so less. An agent that is pushed off its goal, or well away from its group, walks
+/// back and arrives again.
 pub struct Crowd<R: Row = ()> {
     pub(super) state: State,
     /// In the same rows as the agents. It is empty if it has no columns.
@@ -49,6 +57,28 @@ impl<R: Row> Crowd<R> {
 
     /// The same among the bodies and walls of a physics world, which you step next. They block the agents that are in a
     /// layer that they meet, and agents push the dynamic ones. Ways, sight and projectiles know only the map.
+    ///
+    /// An agent pushes with a force of its weight times its acceleration.
+    ///
+    /// ```
+    /// use clawfin_crowd::{Agent, Crowd, Order, TileMap};
+    /// use clawfin_physics::{Blueprint, Settings, World};
+    ///
+    /// let mut settings = Settings::default();
+    /// settings.gravity = [0.0; 2]; // seen from above
+    /// let mut world = World::new(settings)?;
+    /// let barrel = world.spawn(Blueprint::rect([6.0, 3.0], [7.0, 7.0]).damping(2.0, 2.0))?;
+    ///
+    /// let mut crowd: Crowd = Crowd::new(TileMap::new(30, 10)?, Default::default())?;
+    /// let agent = crowd.spawn(Agent::new([2.0, 5.0]))?;
+    /// crowd.order(&[agent], Order::GoTo([25.0, 5.0]))?;
+    /// for _ in 0..120 {
+    ///     crowd.step_among(&mut world)?;
+    ///     world.step();
+    /// }
+    /// assert!(world.bodies().get(barrel).is_some_and(|body| body.position[0] > 7.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn step_among(&mut self, world: &mut World) -> Result<(), Error> {
         self.tick(Some(world))
     }

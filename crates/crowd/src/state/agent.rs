@@ -20,7 +20,7 @@ plain! {
         Idle,
         /// It is on its way.
         Walking,
-        /// It has reached the goal, or the group that has settled around that.
+        /// It is within 1.5 radii of the goal, has joined the group there, or is close and can get no closer.
         Arrived,
         /// There is no way, so it goes as near as it can.
         Unreachable,

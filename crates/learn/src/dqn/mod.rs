@@ -1,4 +1,7 @@
 //! Plays the claw with a trained network.
+//!
+//! It chooses among 61 places, 4 moments in the swing, 5 openings and 4 depths, and skips the last three places where
+//! it failed.
 
 pub(crate) mod features;
 pub(crate) mod weights;

@@ -1,4 +1,8 @@
 //! A genetic algorithm over a species' weights. Genes are bred as logarithms, as each is a multiple.
+//!
+//! It uses tournaments of three, blend crossover, and a mutation that shrinks over the run, so a run cannot resume with
+//! other settings. The best two genomes pass on unchanged. All genomes of a generation play the same oceans, and each
+//! generation gets new ones.
 
 mod arena;
 

@@ -1,5 +1,8 @@
 //! Trains the claw's DQN in rounds. Each plays many tries with the last round's weights, while the learner
 //! replays those of earlier rounds. So neither waits for the other, and threads cannot change the result.
+//!
+//! A round has 250 tries: 150 on fresh piles, and 100 on piles that play has worn flat. Its `loss` is the mean squared
+//! error, which is 0 before the first update. candle orders and fuses its sums differently on each kind of processor.
 
 mod experience;
 mod learner;

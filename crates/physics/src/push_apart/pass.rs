@@ -60,6 +60,10 @@ impl PushApart {
     /// two such which both walk pass through each other. Two circles part in one call, and a packed crowd
     /// over several. No call pushes a circle by more than its diameter, but one that is inside walls
     /// leaves them at once.
+    ///
+    /// A circle that is inside walls, or crushed, jumps to the nearest free space, without crossing another wall if it
+    /// can. A move of more than a third of a radius costs a second search. A move of more than eight radii is a leap,
+    /// which passes over any circles that the moving one does not already overlap.
     pub fn run(
         &mut self,
         crowd: &Index,

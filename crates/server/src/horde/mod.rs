@@ -1,4 +1,6 @@
 //! The hordes: a crowd for each client, on a thread of their own.
+//!
+//! They stay off the thread pool, so that they cannot slow the ocean.
 
 mod frame;
 mod game;

@@ -1,4 +1,6 @@
 //! The backend that an index holds.
+//!
+//! The built-in ones are an enum, so that the grid's short cuts need be no part of the trait.
 
 use super::brute::Brute;
 use super::grid::{Grid, Lattice};

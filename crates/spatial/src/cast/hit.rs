@@ -1,4 +1,17 @@
 /// Where a ray meets an item.
+///
+/// ```
+/// use clawfin_spatial::{Index, Items, Ray, Shape};
+///
+/// let mut walls = Index::default();
+/// walls.rebuild(Items::shapes(&[Shape::segment([5.0, -9.0], [5.0, 9.0]), Shape::rect([-9.0, 6.0], [4.0, 7.0])]))?;
+///
+/// let hit = walls.cast(Ray::new([0.0, 0.0], [1.0, 1.0]).radius(0.5))?.first().unwrap();
+/// assert_eq!((hit.key, hit.normal), (0, [-1.0, 0.0]));
+/// let ricochet = Ray::new(hit.position, [-1.0, 1.0]).radius(0.5);
+/// assert_eq!(walls.cast(ricochet)?.first().map(|hit| hit.key), Some(1));
+/// # Ok::<(), clawfin_spatial::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {

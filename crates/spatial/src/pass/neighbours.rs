@@ -85,6 +85,9 @@ impl<'a> Neighbours<'a> {
     /// Keeps each item's nearest `count` neighbours, nearest first. That is by their centres, and of equals the lowest
     /// key comes first. The pass's radius is the range, and may be infinite.
     ///
+    /// Up to 16 are found with SIMD, at any distance. For more, it falls back to a slower query for each item. It also
+    /// does so for an item with nothing nearby in its cone, so keep the range short when you use cones.
+    ///
     /// ```
     /// # use clawfin_spatial::{Index, Items};
     /// let mut index = Index::default();

@@ -1,4 +1,7 @@
 //! Maps and trips, as people and their tools save them.
+//!
+//! Contents tell the formats apart, whatever a file's name. Commas, semicolons, tabs or spaces separate the fields, and a
+//! grid may have a title.
 
 mod grid;
 mod moving_ai;

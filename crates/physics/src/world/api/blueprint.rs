@@ -14,6 +14,26 @@ use std::f32::consts::PI;
 
 /// A body or a wall, to be [spawned](crate::World::spawn). Its shape is given where it stands in the world. Anything
 /// impossible in it is refused then.
+///
+/// ```
+/// use clawfin_physics::{Blueprint, Part, Settings, World};
+/// use clawfin_spatial::Shape;
+///
+/// let mut world = World::new(Settings::default())?;
+/// world.spawn(Blueprint::wall(Shape::rect([-20.0, 0.0], [20.0, 1.0])))?;
+/// world.spawn(Blueprint::polygon(&[[5.0, 0.0], [12.0, 0.0], [12.0, -3.0]]).into_wall())?; // a ramp
+///
+/// let crate_at = |y| Blueprint::rect([-0.45; 2], [0.45; 2]).rounded(0.05).moved([0.0, y]);
+/// let bottom = world.spawn(crate_at(-0.5))?;
+/// world.spawn(crate_at(-1.5).density(0.5))?;
+/// let hammer = [Part::from(Shape::rect([-0.4, -0.2], [0.4, 0.2])), Shape::capsule([0.0; 2], [0.0, 1.2], 0.1).into()];
+/// world.spawn(Blueprint::compound(hammer).moved([-5.0, -3.0]).angle(0.7))?;
+///
+/// (0..120).for_each(|_| world.step());
+/// assert!(world.motion(bottom)?.asleep);
+/// assert_eq!(world.contacts(bottom)?.len(), 4); // two corners below, and two above
+/// # Ok::<(), clawfin_physics::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Blueprint {

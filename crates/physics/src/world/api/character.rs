@@ -72,6 +72,9 @@ impl World {
     /// velocities of lifts and other kinematic bodies for that step.
     ///
     /// It follows slopes up and down at the same speed, does not slip down them, and is carried by a floor that moves.
+    ///
+    /// A character puts no weight on a body that it stands on. It raises contact events only with sensors, and with
+    /// bodies that hit it.
     pub fn move_and_slide(
         &mut self,
         body: u64,

@@ -16,6 +16,20 @@ const DOT: f32 = 0.12;
 impl World {
     /// The outlines of the things that touch `area`, marked by their kind and by whether they sleep, with their contacts
     /// and their joints. [`Rect::ALL`] shows everything.
+    ///
+    /// ```
+    /// use clawfin_physics::{Blueprint, Settings, World};
+    /// use clawfin_spatial::Rect;
+    ///
+    /// let mut world = World::new(Settings::default())?;
+    /// world.spawn(Blueprint::rect([0.0; 2], [2.0, 1.0]))?;
+    /// let drawing = world.debug_draw(Rect::ALL)?; // or only what the camera sees
+    /// for line in &drawing.lines {
+    ///     println!("{:?} to {:?} in {:?}", line.from, line.to, line.mark.colour());
+    /// }
+    /// assert_eq!((drawing.lines.len(), drawing.circles.len()), (4, 0));
+    /// # Ok::<(), clawfin_physics::Error>(())
+    /// ```
     pub fn debug_draw(&self, area: Rect) -> Result<Drawing, Error> {
         let state = &self.state;
         let mut drawing = Drawing::default();

@@ -42,6 +42,33 @@ impl Wall {
 impl World {
     /// Advances by [`step_seconds`](crate::Settings::step_seconds). It cannot fail: motion stops at the
     /// limits of place and speed.
+    ///
+    /// # Contacts
+    ///
+    /// - A body that passes through a sensor within one step raises `Began` in that step, and `Ended` in the next.
+    /// - Two immovable things, such as a kinematic body and a wall, pass through each other. They raise events with an
+    ///   impulse of 0.
+    /// - Events name the piece of a wall that a body touches. A body inside a wall of many pieces leaves by the nearest
+    ///   side.
+    /// - A body rebounds at its restitution times the impact speed, also under gravity. A bounce passes along a row of
+    ///   touching bodies, as in Newton's cradle.
+    /// - A solid body that overlaps more than 24 others is *crowded*, as when many are spawned on one spot. It keeps 24
+    ///   contacts with other crowded bodies, so that memory stays linear. No other contact is ever dropped.
+    ///
+    /// # Limits
+    ///
+    /// - A dynamic polygon that hits another dynamic body may penetrate it by up to half its thickness, until the next
+    ///   steps separate them. This keeps debris cheap. All bounces, and impacts with walls and kinematic bodies, are
+    ///   resolved at the time of impact.
+    /// - A body handles at most 24 impacts in a step, not counting those with much lighter bodies. It then waits for
+    ///   the next step, and keeps its velocity.
+    /// - A fast hit on a hinged body takes effect in the next step.
+    /// - A dynamic body that is not a disc rotates by at most about 45° in a step.
+    ///
+    /// # Cost
+    ///
+    /// A body that moves farther than its thickness in a step costs one extra query, and each bounce costs two. A step
+    /// uses several threads once about 1,500 bodies are awake.
     pub fn step(&mut self) {
         self.stepper.step(&mut self.state, self.view.stale(), &mut self.events);
     }

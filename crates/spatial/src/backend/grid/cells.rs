@@ -1,4 +1,8 @@
 //! Chooses the cells of a grid from its items, and maps places to them.
+//!
+//! A cell holds about two items, and eight in a row fill a roughly square patch, which is the cheapest shape to search
+//! around at any radius. Bounds come from a trimmed sample, so strays cannot stretch the cells. If most items turn out
+//! to be in crowded cells, the grid counts again with four times as many.
 
 use super::sample::trimmed_span;
 use crate::Rect;

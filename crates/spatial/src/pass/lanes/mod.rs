@@ -3,6 +3,8 @@
 //! A [`kernel!`](crate::kernel) gets eight `agents`, one in each lane. It loops over those `near` them, one
 //! `neighbour` at a time, after a `screen` has dropped the candidates that matter to no lane. It adds or picks the
 //! `best`, and what it returns goes into the caller's `results`.
+//!
+//! `kernel!` is a macro because a closure cannot be generic: it pastes its body once for each set of instructions.
 
 mod agents;
 mod best;

@@ -1,4 +1,7 @@
 //! The neighbours of eight agents, as a loop.
+//!
+//! It is an iterator and not a visitor, so the loop's body needs no attribute to be inlined. Rare cases, such as ties,
+//! are inlined too and marked unlikely, as a call in the loop would push every vector out of its register.
 
 use super::best::LaneBest;
 use super::neighbour::Neighbour;
