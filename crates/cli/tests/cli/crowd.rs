@@ -50,6 +50,10 @@ fn files_as_people_save_them_give_the_same_hash() {
         format!("Level 1,,,,,\nSaved,2026-01-02\n\n{GRID}"),
         GRID.replace('\n', ",\n").replace("-1", "−1"),
         format!("\u{feff}sep=;\r\n{};;;\r\n", GRID.replace(',', ",00; ").replace('\n', "\r\n")),
+        format!("0,1,2,3,4,5\n{GRID}"),
+        (0..)
+            .zip(GRID.lines())
+            .fold(",0,1,2,3,4,5\n".into(), |file, (nth, row)| format!("{file}{nth},{row}\n")),
         GRID.replace(',', "\t").replace("-1", "\"-1\""),
     ];
     let clean = hash(MAP);

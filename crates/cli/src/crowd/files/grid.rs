@@ -11,13 +11,15 @@ pub(super) fn parse(text: &str) -> Result<TileMap> {
     let titles = lines(text).take_while(|(_, line)| is_title(line)).count();
     let is_wide =
         lines(text).nth(titles).is_some_and(|(_, line)| split(line, separator(line)).count() > 2);
-    let rows = lines(text).skip(if is_wide { titles } else { 0 });
+    let mut rows = lines(text).skip(if is_wide { titles } else { 0 }).peekable();
+    let header = rows.peek().and_then(|&(_, line)| index_columns(line));
+    let (rows, index) = (rows.skip(usize::from(header.is_some())), header.unwrap_or(0));
     let (first, line) = rows.clone().next().context("expected a map, but the file is empty")?;
     let separator = separator(line);
-    let (width, mut tiles) = (split(line, separator).count(), Vec::new());
+    let (width, mut tiles) = (split(line, separator).skip(index).count(), Vec::new());
     for (number, line) in rows {
         let start = tiles.len();
-        for (column, field) in (1..).zip(split(line, separator)) {
+        for (column, field) in (1..).zip(split(line, separator)).skip(index) {
             let Some(code) = whole(field) else {
                 let (found, advice) = (quoted(field), encoding_advice(field));
                 bail!(
@@ -38,6 +40,15 @@ pub(super) fn parse(text: &str) -> Result<TileMap> {
     }
     let tile = |[x, y]: [u32; 2]| tiles[y as usize * width + x as usize];
     Ok(TileMap::from_fn(width as u32, (tiles.len() / width) as u32, tile)?)
+}
+
+/// If this is the header `0,1,2,…` that pandas writes, the number of columns before the tiles: 1 if it numbers the rows too.
+fn index_columns(line: &str) -> Option<usize> {
+    let fields = split(line, separator(line));
+    let index = usize::from(fields.clone().next()?.is_empty());
+    let mut names = fields.skip(index).zip(0_u32..);
+    let is_header = names.clone().count() > 2 && names.all(|(name, nth)| name.parse() == Ok(nth));
+    is_header.then_some(index)
 }
 
 /// Such as `Level 1`, or `Author,me`.
