@@ -1,12 +1,10 @@
 //! Welds, springs and sliders.
 
 use crate::{angle, crate_at, is_asleep, place, run, velocity, weightless, with_floor};
-use clawfin::physics::{Blueprint, Joint, Shelf, World};
+use clawfin::physics::{Blueprint, Joint};
 use clawfin::spatial::Shape;
 use clawfin_tests::assert_near;
 use clawfin_tests::levels::{Level, poses};
-use glam::Vec2;
-use std::f32::consts::FRAC_PI_2;
 
 #[test]
 fn welded_bodies_move_as_one_compound_until_the_weld_is_cut() {
@@ -203,79 +201,4 @@ fn a_walls_anchors_move_together_and_a_bad_move_changes_nothing() {
     discs
         .iter()
         .for_each(|&disc| assert_near(world.bodies().get(disc).unwrap().position[1], 7.0, 0.01));
-}
-
-/// A post at the origin, and a chain of two discs that hangs from it on this joint and a hinge.
-fn hanging(world: &mut World, joint: Joint) -> (u64, [u64; 2]) {
-    let post = world.spawn(Blueprint::wall(Shape::point([0.0; 2]))).unwrap();
-    let discs = [2.0, 4.0].map(|y| world.spawn(Blueprint::disc([0.0, y], 0.5)).unwrap());
-    world.spawn_joint(post, discs[0], joint).unwrap();
-    world.spawn_joint(discs[0], discs[1], Joint::hinge([0.0, 3.0])).unwrap();
-    (post, discs)
-}
-
-/// Fails if the discs ever leave these places, or gain any speed.
-fn assert_rest(world: &mut World, discs: [u64; 2], places: [[f32; 2]; 2]) {
-    for _ in 0..60 {
-        world.step();
-        for (disc, expected) in discs.into_iter().zip(places) {
-            let position = Vec2::from(world.bodies().get(disc).unwrap().position);
-            assert!(position.distance(expected.into()) < 0.05, "{position} for {expected:?}");
-            assert!(Vec2::from(world.motion(disc).unwrap().velocity).length() < 0.3);
-        }
-    }
-}
-
-#[test]
-fn what_hangs_on_a_wall_comes_along_and_is_not_flung() {
-    let ends = ([0.0; 2], [0.0, 1.5]);
-    for joint in [
-        Joint::hinge([0.0; 2]),
-        Joint::weld(),
-        Joint::limited_slider([1.0, 0.0], -0.1, 0.1),
-        Joint::cable(ends.0, ends.1, 1.5),
-        Joint::spring(ends.0, ends.1, 1.5, 10.0, 0.0),
-    ] {
-        for shelved in [0, 1, 2] {
-            let (mut world, mut shelf) = (World::default(), Shelf::default());
-            let (post, discs) = hanging(&mut world, joint);
-            discs[..shelved].iter().for_each(|&disc| shelf.take(&mut world, disc));
-            world.set_wall_shape(post, Shape::point([5.0, -1.0])).unwrap();
-            shelf.move_anchors(&mut world, post, [0.0; 2], [5.0, -1.0], 0.0).unwrap();
-            discs.iter().for_each(|&disc| shelf.put_back(&mut world, disc).unwrap());
-            assert_rest(&mut world, discs, [[5.0, 1.0], [5.0, 3.0]]);
-        }
-    }
-}
-
-#[test]
-fn bodies_turn_with_their_wall_and_move_only_once() {
-    let mut world = weightless();
-    let (post, discs) = hanging(&mut world, Joint::weld());
-    world.move_anchors(post, [0.0; 2], [0.0; 2], FRAC_PI_2).unwrap();
-    assert_rest(&mut world, discs, [[-2.0, 0.0], [-4.0, 0.0]]);
-
-    // The game has moved them itself.
-    let mut world = World::default();
-    let (post, discs) = hanging(&mut world, Joint::hinge([0.0; 2]));
-    let places = [[5.0, 2.0], [5.0, 4.0]];
-    discs.into_iter().zip(places).for_each(|(disc, to)| world.set_position(disc, to).unwrap());
-    world.move_anchors(post, [0.0; 2], [5.0, 0.0], 0.0).unwrap();
-    assert_rest(&mut world, discs, places);
-
-    // Both walls of a bridge move.
-    let other = world.spawn(Blueprint::wall(Shape::point([5.0, 6.0]))).unwrap();
-    world.spawn_joint(discs[1], other, Joint::hinge([5.0, 6.0])).unwrap();
-    for wall in [post, other] {
-        world.move_anchors(wall, [0.0; 2], [9.0, 0.0], 0.0).unwrap();
-    }
-    assert_rest(&mut world, discs, [[14.0, 2.0], [14.0, 4.0]]);
-}
-
-#[test]
-fn a_slack_cable_drags_nothing_along() {
-    let mut world = weightless();
-    let (post, discs) = hanging(&mut world, Joint::cable([0.0; 2], [0.0, 2.0], 9.0));
-    world.move_anchors(post, [0.0; 2], [5.0, 0.0], 0.0).unwrap();
-    assert_rest(&mut world, discs, [[0.0, 2.0], [0.0, 4.0]]);
 }

@@ -16,6 +16,7 @@ mod seams;
 mod shelf;
 mod sleep;
 mod strips;
+mod teleports;
 mod theory;
 
 use clawfin::physics::{Blueprint, Event, World};

@@ -168,10 +168,9 @@ impl JointKind {
 }
 
 impl Drive {
-    /// How far `position` is beyond the limits.
-    fn overshoot(&self, position: f32) -> f32 {
-        let within = self.limits.map(|[lower, upper]| math::clamp(position, lower, upper));
-        (position - within.unwrap_or(position)).abs()
+    /// The nearest position within the limits.
+    pub(crate) fn clamp(&self, position: f32) -> f32 {
+        self.limits.map_or(position, |[lower, upper]| math::clamp(position, lower, upper))
     }
 
     fn check(&self, widest: f32, force: &str) -> Result<(), BadValue> {
@@ -201,31 +200,26 @@ pub(crate) struct JointState {
     pub(crate) anchors: [Vec2; 2],
     pub(crate) kind: JointKind,
     pub(crate) collides: bool,
+    /// The ends that have torn it by a teleport since the last step. If only one has, the other follows it.
+    pub(crate) teleported: [bool; 2],
     /// What it last applied in a substep. A hinge: x, y, motor, lower and upper limit. A slider: across, turn, and the
     /// same three. A weld: x, y and turn. A cable or a spring: pull.
     pub(crate) impulses: [f32; 5],
 }
 
-/// Takes the point `from` to `to`, and turns about it.
-#[derive(Clone, Copy)]
-pub(crate) struct RigidMove {
-    pub(crate) from: Vec2,
-    pub(crate) to: Vec2,
-    pub(crate) turn: f32,
-}
-
-impl RigidMove {
-    pub(crate) fn point(&self, point: Vec2) -> Vec2 {
-        self.to + rotation(self.turn).rotate(point - self.from)
-    }
-}
-
 impl JointState {
-    /// This joint once `wall` has moved.
-    pub(crate) fn moved(mut self, wall: u64, by: RigidMove) -> Self {
-        let Some(end) = self.ends.iter().position(|&end| end == wall) else { return self };
-        let (is_first, turn) = (end == 0, by.turn);
-        self.anchors[end] = by.point(self.anchors[end]);
+    /// This joint once `wall` has moved from one point to another, and turned about that point.
+    pub(crate) fn moved(
+        mut self,
+        wall: u64,
+        [from, to]: [Vec2; 2],
+        turn: f32,
+    ) -> Result<Self, BadValue> {
+        let turn = math::wrap_angle(check("turn", turn, f32::MIN..=f32::MAX)?);
+        let is_first = self.ends[0] == wall;
+        let anchor = &mut self.anchors[usize::from(!is_first)];
+        let moved = to + rotation(turn).rotate(*anchor - from);
+        *anchor = check_vector("anchor", moved.into(), MAX_PLACE)?.into();
         // A wall's own angle is always 0, so the joint takes up the turn.
         if let JointKind::Hinge { start, .. }
         | JointKind::Slider { start, .. }
@@ -238,26 +232,7 @@ impl JointState {
         {
             *axis = rotation(turn).rotate(*axis).normalize();
         }
-        self
-    }
-
-    /// How far things at these positions and angles are from obeying it. An angle counts as its arc at `radius`.
-    pub(crate) fn error(&self, poses: [(Vec2, f32); 2], radius: f32) -> f32 {
-        let [from, to] =
-            [0, 1].map(|end| poses[end].0 + rotation(poses[end].1).rotate(self.anchors[end]));
-        let turned = |start: f32| math::wrap_angle(poses[1].1 - poses[0].1 - start);
-        let gap = from.distance(to);
-        match self.kind {
-            JointKind::Hinge { start, drive } => gap + radius * drive.overshoot(turned(start)),
-            JointKind::Weld { start } => gap + radius * turned(start).abs(),
-            JointKind::Slider { start, axis, drive } => {
-                let (axis, offset) = (rotation(poses[0].1).rotate(axis), to - from);
-                let aside = axis.perp_dot(offset).abs();
-                aside + drive.overshoot(axis.dot(offset)) + radius * turned(start).abs()
-            }
-            JointKind::Cable { length, .. } => math::max(gap - length, 0.0),
-            JointKind::Spring { length, .. } => (gap - length).abs(),
-        }
+        Ok(self)
     }
 
     pub(crate) fn hash(&self) -> u64 {

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `geometry` | how two convex shapes meet |
 //! | `state` | all that decides the future |
+//! | `projection` | mends the joints that a teleport has torn |
 //! | `detect` | wakes sleepers, cuts the awake bodies into strips, and lists their contacts |
 //! | `solver` | impulses |
 //! | `continuous` | impacts along fast moves |
@@ -18,6 +19,7 @@ mod event;
 mod file;
 mod geometry;
 mod joint;
+mod projection;
 mod settings;
 mod solver;
 mod state;

@@ -5,9 +5,10 @@ use super::simulation::World;
 use crate::Error;
 use crate::world::geometry::{check_radius, check_shape};
 use crate::world::joint::JointState;
+use crate::world::projection::Teleport;
 use crate::world::settings::{MAX_PLACE, Settings};
 use crate::world::state::{BodyState, BodyType, Build, Dynamics, Sleep, Surface, Thing, WallState};
-use clawfin_core::{check, check_vector, math};
+use clawfin_core::{check, check_vector};
 use clawfin_spatial::Shape;
 use clawfin_store::settings::check_fields;
 
@@ -71,22 +72,27 @@ impl World {
         Ok(())
     }
 
-    /// Puts a body somewhere else at once, through any walls.
+    /// Teleports a body, through any walls. It keeps its velocity.
+    ///
+    /// Its joints make the bodies at their other ends follow in the next step. After a move that is shorter than those
+    /// bodies are thick, the joints pull them as usual. After a longer one, they are teleported by the least that meets
+    /// the joints, and gain no speed. A body that is joined to a wall comes back as far as it must. A spring only stretches.
     pub fn set_position(&mut self, body: u64, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let position = check_vector("position", position.into(), MAX_PLACE)?;
         let row = self.reshape(body)?;
-        let [xs, ys, _] = self.state.bodies.columns_mut();
-        [xs[row], ys[row]] = position;
-        self.state.dynamics.previous_position[row] = position;
+        let teleport = Teleport::begin(&self.state, body);
+        self.state.teleport(row, position);
+        teleport.end(&mut self.state);
         Ok(())
     }
 
-    /// Turns a body at once.
+    /// Turns a body at once. Its joints are mended as after [`set_position`](Self::set_position).
     pub fn set_angle(&mut self, body: u64, angle: f32) -> Result<(), Error> {
-        let angle = math::wrap_angle(check("angle", angle, -MAX_PLACE..=MAX_PLACE)?);
+        let angle = check("angle", angle, -MAX_PLACE..=MAX_PLACE)?;
         let row = self.reshape(body)?;
-        self.state.dynamics.angle[row] = angle;
-        self.state.dynamics.previous_angle[row] = angle;
+        let teleport = Teleport::begin(&self.state, body);
+        self.state.turn(row, angle);
+        teleport.end(&mut self.state);
         Ok(())
     }
 
@@ -147,10 +153,12 @@ impl World {
                 let body = BodyState::new(old.tag, new.position, new.radius, dynamics, new.parts);
                 // Its contacts name its old parts, so it leaves and comes back.
                 let joints: Vec<JointState> = state.joints.of(id).copied().collect();
+                let teleport = Teleport::begin(state, id);
                 self.despawn(id)?;
                 self.state.insert_body(circle, body)?;
                 joints.into_iter().for_each(|joint| self.state.insert_joint(joint));
                 self.reshape(id)?;
+                teleport.end(&mut self.state);
             }
             (Built::Wall(_), _) => return Err(state.id_error(id, "a wall")),
             (Built::Body(_), _) => return Err(state.id_error(id, "a body")),
@@ -175,7 +183,7 @@ impl World {
     }
 
     /// Readies a body for a change that queries see, and returns its row.
-    fn reshape(&mut self, body: u64) -> Result<usize, Error> {
+    pub(super) fn reshape(&mut self, body: u64) -> Result<usize, Error> {
         let row = self.state.row(body)?;
         self.disturb(Thing::body(row));
         self.view.stale().note([body]);

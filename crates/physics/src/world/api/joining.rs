@@ -4,6 +4,7 @@ use super::simulation::World;
 use crate::Error;
 use crate::world::geometry::rotation;
 use crate::world::joint::{Drive, Joint, JointKind, JointState, check_direction};
+use crate::world::projection::Teleport;
 use crate::world::state::{State, Thing};
 use clawfin_core::{BadValue, math};
 use glam::Vec2;
@@ -68,11 +69,37 @@ impl World {
             anchors,
             kind,
             collides: joint.collides,
+            teleported: [false; 2],
             impulses: [0.0; 5],
         };
         state.insert_joint(joint);
         state.wake_ends(&joint);
         Ok(id)
+    }
+
+    /// Takes a wall's joints along, after you have moved the wall by giving it another shape. The wall's point that was
+    /// at `from` is now at `to`, and the wall has turned about it by `turn` radians.
+    ///
+    /// The joined bodies follow in the next step, as after [`set_position`](Self::set_position).
+    pub fn move_anchors(
+        &mut self,
+        wall: u64,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        turn: f32,
+    ) -> Result<(), Error> {
+        let path = [from.into(), to.into()].map(Vec2::from);
+        let state = &mut self.state;
+        state.walls.place_of(wall).ok_or_else(|| state.id_error(wall, "a wall"))?;
+        let teleport = Teleport::begin(state, wall);
+        let moved = state.joints.of(wall).map(|joint| joint.moved(wall, path, turn));
+        for joint in moved.collect::<Result<Vec<_>, _>>()? {
+            let stored = state.joints.all.place_of(joint.id).expect("it was just found");
+            state.joints.all[stored] = joint;
+            state.wake_ends(&joint);
+        }
+        teleport.end(state);
+        Ok(())
     }
 
     /// Drives a hinge toward `speed`, in radians a second, with no more than `max_torque`. A slider takes units a second

@@ -1,6 +1,5 @@
 //! The public `World`: `simulation` has the type and its step, and each other file some of its calls.
 
-mod anchors;
 mod blueprint;
 mod character;
 mod draw;

@@ -5,18 +5,19 @@ use crate::world::joint::JointState;
 use crate::world::state::{BodyState, Dynamics, Sleep, State, WallState};
 use crate::{Body, Error};
 use clawfin_core::BadValue;
+use glam::Vec2;
 use std::collections::BTreeMap;
 
 /// Things that are out of a world for a while. They come back with their ids, their motion and their joints.
 #[derive(Clone, Debug, Default)]
 pub struct Shelf {
-    pub(super) things: BTreeMap<u64, Thing>,
+    things: BTreeMap<u64, Thing>,
     /// Those with an end among the things.
-    pub(super) joints: BTreeMap<u64, JointState>,
+    joints: BTreeMap<u64, JointState>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Thing {
+enum Thing {
     Body(Body, BodyState),
     Wall(WallState),
 }
@@ -63,7 +64,12 @@ impl Shelf {
 
         self.things.remove(&id);
         self.joints.retain(|_, joint| joint.ends.iter().any(|end| self.things.contains_key(end)));
-        for joint in joints {
+        for mut joint in joints {
+            // Either end may have moved meanwhile. One that cannot be pushed leads.
+            let is_dynamic = |end| {
+                world.state.thing(end).is_some_and(|thing| world.state.role(thing).is_dynamic())
+            };
+            joint.teleported = [1, 0].map(|other| is_dynamic(joint.ends[other]));
             world.state.insert_joint(joint);
             world.state.wake_ends(&joint);
         }
@@ -76,6 +82,24 @@ impl Shelf {
         let returns =
             |joint: &JointState| joint.ends.iter().all(|&end| end == id || is_in_world(end));
         self.joints.values().copied().filter(returns).collect()
+    }
+
+    /// Does [`World::move_anchors`], also for the wall's joints that are here because their other end is.
+    pub fn move_anchors(
+        &mut self,
+        world: &mut World,
+        wall: u64,
+        from: impl Into<[f32; 2]>,
+        to: impl Into<[f32; 2]>,
+        turn: f32,
+    ) -> Result<(), Error> {
+        let path = [from.into(), to.into()].map(Vec2::from);
+        let joints = self.joints.values().filter(|joint| joint.ends.contains(&wall));
+        let moved = joints.map(|joint| Ok((joint.id, joint.moved(wall, path, turn)?)));
+        let moved = moved.collect::<Result<Vec<_>, BadValue>>()?;
+        world.move_anchors(wall, path[0], path[1], turn)?;
+        self.joints.extend(moved);
+        Ok(())
     }
 
     /// Gives up a thing for good, with its joints.

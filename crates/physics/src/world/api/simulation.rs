@@ -4,6 +4,9 @@ use super::view::{View, plain_shape};
 use crate::Bodies;
 use crate::world::event::Event;
 use crate::world::geometry::Part;
+use crate::world::geometry::clamp_vector;
+use crate::world::projection::project;
+use crate::world::settings::MAX_PLACE;
 use crate::world::settings::Settings;
 use crate::world::state::{Snapshot, State, WallState};
 use crate::world::step::Stepper;
@@ -70,6 +73,11 @@ impl World {
     /// A body that moves farther than its thickness in a step costs one extra query, and each bounce costs two. A step
     /// uses several threads once about 1,500 bodies are awake.
     pub fn step(&mut self) {
+        for (body, position, angle) in project(&mut self.state) {
+            let row = self.reshape(body).expect("it is on a joint");
+            self.state.teleport(row, clamp_vector(position, MAX_PLACE).into());
+            self.state.turn(row, angle);
+        }
         self.stepper.step(&mut self.state, self.view.stale(), &mut self.events);
     }
 

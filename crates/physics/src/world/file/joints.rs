@@ -3,12 +3,13 @@
 use super::things::MAX_SPAN;
 use crate::world::joint::{Drive, JointKind, JointState};
 use clawfin_core::check_vector;
-use clawfin_store::file::{BadFile, Reader, Stored, Writer};
+use clawfin_store::file::{BadFile, Reader, Stored, Writer, require};
 
 impl Stored for JointState {
     fn write(self, file: &mut Writer) {
         file.put(self.id).put(self.ends).put(self.anchors.map(|anchor| anchor.to_array()));
-        file.put(self.collides).put(self.impulses);
+        let [first, second] = self.teleported.map(u8::from);
+        file.put(u8::from(self.collides) | first << 1 | second << 2).put(self.impulses);
         match self.kind {
             JointKind::Hinge { start, drive } => write_drive(file.put(0_u8), start, drive),
             JointKind::Cable { length, speed } => file.put(1_u8).put([speed, length]),
@@ -29,7 +30,9 @@ impl Stored for JointState {
             check_vector("anchor", file.get()?, MAX_SPAN)?,
             check_vector("anchor", file.get()?, MAX_SPAN)?,
         ];
-        let collides = file.get()?;
+        let bits: u8 = file.get()?;
+        require(bits < 8, "a joint has an unknown mark")?;
+        let (collides, teleported) = (bits & 1 != 0, [bits & 2 != 0, bits & 4 != 0]);
         let impulses = file.get()?;
         let kind = match file.get::<u8>()? {
             0 => read_drive(file).map(|(start, drive)| JointKind::Hinge { start, drive })?,
@@ -51,7 +54,15 @@ impl Stored for JointState {
             _ => return Err(BadFile::damaged("a joint is of no known kind")),
         };
         kind.check()?;
-        Ok(Self { id, ends, anchors: anchors.map(Into::into), kind, collides, impulses })
+        Ok(Self {
+            id,
+            ends,
+            anchors: anchors.map(Into::into),
+            kind,
+            collides,
+            teleported,
+            impulses,
+        })
     }
 }
 

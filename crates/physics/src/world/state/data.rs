@@ -197,6 +197,19 @@ impl State {
         Some(joint)
     }
 
+    /// Puts a body at `position`, with no move to draw.
+    pub(crate) fn teleport(&mut self, row: usize, position: [f32; 2]) {
+        let [xs, ys, _] = self.bodies.columns_mut();
+        [xs[row], ys[row]] = position;
+        self.dynamics.previous_position[row] = position;
+    }
+
+    /// The same for its angle.
+    pub(crate) fn turn(&mut self, row: usize, angle: f32) {
+        self.dynamics.angle[row] = math::wrap_angle(angle);
+        self.dynamics.previous_angle[row] = self.dynamics.angle[row];
+    }
+
     /// Wakes a body now, and the rest of its island as the next step begins.
     #[inline]
     pub(crate) fn wake(&mut self, row: usize) {

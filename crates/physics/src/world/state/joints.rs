@@ -4,7 +4,7 @@ use super::by_id::ById;
 use crate::world::event::lower_first;
 use crate::world::joint::JointState;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Joints {
@@ -15,6 +15,8 @@ pub(crate) struct Joints {
     exempt: FxHashMap<[u64; 2], u32>,
     /// At least every joint with an end that is awake. Each step tidies it.
     pub(crate) awake: Vec<u64>,
+    /// The joints with an end that was teleported.
+    edited: BTreeSet<u64>,
 }
 
 impl Joints {
@@ -22,6 +24,7 @@ impl Joints {
         self.all.insert(joint.id, joint);
         self.by_end.extend(joint.ends.map(|end| [end, joint.id]));
         self.awake.push(joint.id);
+        self.edited.extend(joint.teleported.contains(&true).then_some(joint.id));
         if !joint.collides {
             *self.exempt.entry(lower_first(joint.ends)).or_default() += 1;
         }
@@ -30,6 +33,7 @@ impl Joints {
     pub(super) fn remove(&mut self, id: u64) -> Option<JointState> {
         let joint = self.all.remove(id)?;
         joint.ends.iter().for_each(|&end| _ = self.by_end.remove(&[end, id]));
+        self.edited.remove(&id);
         let ends = lower_first(joint.ends);
         if let Some(count) = self.exempt.get_mut(&ends).filter(|_| !joint.collides) {
             *count -= 1;
@@ -44,6 +48,23 @@ impl Joints {
     pub(crate) fn of(&self, thing: u64) -> impl Iterator<Item = &JointState> {
         let ends = self.by_end.range([thing, 0]..=[thing, u64::MAX]);
         ends.filter_map(|&[_, joint]| self.all.with_id(joint))
+    }
+
+    pub(crate) fn mark_teleported(&mut self, id: u64, end: u64) {
+        if let Some(place) = self.all.place_of(id) {
+            let joint = &mut self.all[place];
+            joint.teleported[usize::from(joint.ends[1] == end)] = true;
+            self.edited.insert(id);
+        }
+    }
+
+    /// The marked joints with their marks, which it clears.
+    pub(crate) fn take_edited(&mut self) -> BTreeMap<u64, [bool; 2]> {
+        let take = |id: u64| {
+            let place = self.all.place_of(id)?;
+            Some((id, std::mem::take(&mut self.all[place].teleported)))
+        };
+        std::mem::take(&mut self.edited).into_iter().filter_map(take).collect()
     }
 
     pub(super) fn wake_those_of(&mut self, thing: u64) {
