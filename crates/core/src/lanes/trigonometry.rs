@@ -1,6 +1,4 @@
 //! Sines and angles from `+ − × ÷` alone, so that they are the same everywhere.
-//!
-//! Their last bits may differ from those of the functions in `math`.
 
 use super::floats::Floats;
 use super::level::Simd;
@@ -25,6 +23,8 @@ const ARCTANGENT: [f32; 7] =
 
 impl<S: Simd> Vectors<S> {
     /// The unit vector at `angle` radians from +x toward +y: its cosine and its sine, each to within 2 × 10⁻⁷.
+    ///
+    /// Here and in the other functions of angles, the last bits may differ from those of [`math`](crate::math).
     #[inline(always)]
     pub fn from_angle(angle: Floats<S>) -> Self {
         let quarters = (angle * FRAC_2_PI).round_ties_even();

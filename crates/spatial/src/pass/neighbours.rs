@@ -127,7 +127,7 @@ impl<'a> Neighbours<'a> {
         Selection::of(self.plan)
     }
 
-    /// Sets each item's [row](Item::row) of `results` to what `compute` makes of it and its neighbours.
+    /// Sets each item's [row](Item::row) of `results` to what `compute` makes of it and its neighbours. Other rows stay as they are.
     ///
     /// ```
     /// # use clawfin_spatial::{Index, Items};
