@@ -3,6 +3,7 @@
 use crate::{Error, Event, Fish, Player, PlayerId, Rules, Shoal};
 use clawfin_core::{BadValue, hash};
 use clawfin_spatial::{Index, Shape};
+use rustc_hash::FxHashMap;
 use std::f64::consts::PI;
 use std::ops::ControlFlow;
 
@@ -10,8 +11,8 @@ use std::ops::ControlFlow;
 pub(crate) struct Players {
     /// By id.
     pub(crate) all: Vec<Player>,
-    /// The id of each living player's fish, rising, with theirs.
-    by_fish: Vec<(u64, PlayerId)>,
+    /// The living players, by the ids of their fish. Every meal and bounce asks, and nearly all miss.
+    by_fish: FxHashMap<u64, PlayerId>,
     pub(crate) last_id: u64,
     /// The latest radius of the first living player, which classic newcomers are sized against.
     pub(crate) reference_radius: f32,
@@ -19,9 +20,8 @@ pub(crate) struct Players {
 
 impl Players {
     pub(crate) fn new(all: Vec<Player>, last_id: u64, reference_radius: f32) -> Self {
-        let mut players = Self { all, by_fish: Vec::new(), last_id, reference_radius };
+        let mut players = Self { all, by_fish: FxHashMap::default(), last_id, reference_radius };
         players.by_fish = players.living().map(|player| (player.fish.id, player.id)).collect();
-        players.by_fish.sort_unstable();
         players
     }
 
@@ -36,8 +36,7 @@ impl Players {
     /// The place in `all` of the living player whose fish this is.
     #[inline]
     pub(crate) fn owner(&self, fish: u64) -> Option<usize> {
-        let nth = self.by_fish.binary_search_by_key(&fish, |&(fish, _)| fish).ok()?;
-        self.find(self.by_fish[nth].1).ok()
+        self.find(*self.by_fish.get(&fish)?).ok()
     }
 
     /// The living player whose fish this is.
@@ -66,7 +65,7 @@ impl Players {
     pub(crate) fn revive(&mut self, nth: usize, fish: Fish, grace: u32) {
         self.all[nth] =
             Player { alive: true, fish, score: 0.0, grace, keeps_truce: false, ..self.all[nth] };
-        self.by_fish.push((fish.id, self.all[nth].id));
+        self.by_fish.insert(fish.id, self.all[nth].id);
         self.update_reference();
     }
 
@@ -83,7 +82,7 @@ impl Players {
         let nth = self.owner(fish.id)?;
         self.follow_one(fish);
         (self.all[nth].alive, self.all[nth].grace) = (false, 0);
-        self.by_fish.retain(|&(id, _)| id != fish.id);
+        self.by_fish.remove(&fish.id);
         self.update_reference();
         Some(self.all[nth].id)
     }
