@@ -54,6 +54,9 @@ fn files_as_people_save_them_give_the_same_hash() {
         (0..)
             .zip(GRID.lines())
             .fold(",0,1,2,3,4,5\n".into(), |file, (nth, row)| format!("{file}{nth},{row}\n")),
+        (0..).zip(GRID.lines()).fold(" 0 1 2 3 4 5\n".into(), |file, (nth, row)| {
+            format!("{file}{nth} {}\n", row.replace(',', " "))
+        }),
         GRID.replace(',', "\t").replace("-1", "\"-1\""),
     ];
     let clean = hash(MAP);
@@ -73,6 +76,7 @@ fn files_as_people_save_them_give_the_same_hash() {
 #[test]
 fn a_mistake_gets_one_line_with_its_cause_and_place() {
     let cases = [
+        (",0,1,2\n0,,,\n".into(), "", "line 2: expected 3 tiles"),
         (MAP.replace(".G@.W.", ".G@.W"), "", "line 6: expected 6 tiles"),
         (MAP.replace('W', "x"), "", "line 6, column 5: unknown tile 'x'"),
         (MAP.replace("height 3", "height 4"), "", "ends after 3 rows"),

@@ -11,12 +11,14 @@ pub(super) fn parse(text: &str) -> Result<TileMap> {
     let titles = lines(text).take_while(|(_, line)| is_title(line)).count();
     let is_wide =
         lines(text).nth(titles).is_some_and(|(_, line)| split(line, separator(line)).count() > 2);
-    let mut rows = lines(text).skip(if is_wide { titles } else { 0 }).peekable();
-    let header = rows.peek().and_then(|&(_, line)| index_columns(line));
-    let (rows, index) = (rows.skip(usize::from(header.is_some())), header.unwrap_or(0));
+    let rows = lines(text).skip(if is_wide { titles } else { 0 });
     let (first, line) = rows.clone().next().context("expected a map, but the file is empty")?;
     let separator = separator(line);
-    let (width, mut tiles) = (split(line, separator).skip(index).count(), Vec::new());
+    let mut width = split(line, separator).count();
+    let header = rows.clone().nth(1).and_then(|(_, next)| index_columns(line, next, separator));
+    width -= usize::from(header.is_some() && split(line, separator).next() == Some(""));
+    let (rows, index) = (rows.skip(usize::from(header.is_some())), header.unwrap_or(0));
+    let mut tiles = Vec::new();
     for (number, line) in rows {
         let start = tiles.len();
         for (column, field) in (1..).zip(split(line, separator)).skip(index) {
@@ -42,13 +44,20 @@ pub(super) fn parse(text: &str) -> Result<TileMap> {
     Ok(TileMap::from_fn(width as u32, (tiles.len() / width) as u32, tile)?)
 }
 
-/// If this is the header `0,1,2,…` that pandas writes, the number of columns before the tiles: 1 if it numbers the rows too.
-fn index_columns(line: &str) -> Option<usize> {
-    let fields = split(line, separator(line));
-    let index = usize::from(fields.clone().next()?.is_empty());
-    let mut names = fields.skip(index).zip(0_u32..);
-    let is_header = names.clone().count() > 2 && names.all(|(name, nth)| name.parse() == Ok(nth));
-    is_header.then_some(index)
+/// If `line` is the header `0,1,2,…` that pandas writes, the number of columns before the tiles: 1 if it numbers the rows too.
+fn index_columns(line: &str, next: &str, separator: char) -> Option<usize> {
+    let fields = split(line, separator);
+    let has_corner = fields.clone().next()?.is_empty();
+    let mut names = fields.skip(usize::from(has_corner)).map(str::parse::<u32>);
+    let count = names.clone().count();
+    // Among spaces, the empty corner shows only in that the rows are longer.
+    let is_indexed =
+        has_corner || (separator == ' ' && split(next, separator).count() == count + 1);
+    let is_header = match has_corner {
+        true => count > 0 && names.all(|name| name.is_ok()),
+        false => count > 2 && names.zip(0..).all(|(name, nth)| name == Ok(nth)),
+    };
+    is_header.then_some(usize::from(is_indexed))
 }
 
 /// Such as `Level 1`, or `Author,me`.
