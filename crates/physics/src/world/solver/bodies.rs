@@ -154,8 +154,9 @@ impl SolverBodies {
         // Adding zero turns −0 into 0, on which processors may differ.
         let within = |vector: BodyVector, limits: BodyVector| -> BodyVector {
             std::array::from_fn(|nth| {
-                math::clamp(vector[nth] * [1.0, 1.0, per_rim, 0.0][nth], -limits[nth], limits[nth])
-                    + 0.0
+                let part = vector[nth] * [1.0, 1.0, per_rim, 0.0][nth];
+                // Absurd joints can overflow. Their bodies stop, as a limit would set even a static one moving.
+                math::clamp(if part.is_nan() { 0.0 } else { part }, -limits[nth], limits[nth]) + 0.0
             })
         };
         let [velocity_x, velocity_y, spin, _] = within(self.velocities[row], [MAX_SPEED; 4]);
