@@ -84,7 +84,7 @@ fn joined_bodies_follow_a_body_that_is_moved_and_turned() {
     let discs = hang(&mut world, torso, Joint::weld());
     world.set_position(torso, [100.0, 0.0]).unwrap();
     world.set_angle(torso, FRAC_PI_2).unwrap();
-    assert_rest(&mut world, [torso, discs[0], discs[1]], [[100.0, 0.0], [98.0, 0.0], [97.0, 1.0]]);
+    assert_rest(&mut world, [torso, discs[0], discs[1]], [[100.0, 0.0], [98.0, 0.0], [96.0, 0.0]]);
 }
 
 #[test]
@@ -106,10 +106,7 @@ fn a_lamp_on_two_cables_is_raised_once() {
         world.spawn_joint(wall, lamp, Joint::cable([x, 0.0], [0.0, 4.0], 5.0)).unwrap();
         world.move_anchors(wall, [0.0; 2], [0.0, -6.0], 0.0).unwrap();
     }
-    // It is pulled up by the least move, which leaves it a little to one side.
-    world.step();
-    assert!(position(&world, lamp).distance([0.0, -2.0].into()) < 1.5);
-    assert!(top_speed(&mut world) < 3.0);
+    assert_rest(&mut world, [lamp], [[0.0, -2.0]]);
 }
 
 #[test]
@@ -148,5 +145,78 @@ fn short_moves_take_no_body_through_a_wall() {
             world.step();
             assert!(discs.iter().all(|&disc| position(&world, disc).x < 2.0), "{joint:?}");
         }
+    }
+}
+
+/// A chassis at the origin, with a wheel at (±1, 1) on a slider and a spring.
+fn car(world: &mut World) -> [u64; 3] {
+    let chassis = world.spawn(Blueprint::rect([-1.5, -0.3], [1.5, 0.3])).unwrap();
+    let [left, right] = [-1.0, 1.0].map(|x| {
+        let wheel = world.spawn(Blueprint::disc([x, 1.0], 0.4)).unwrap();
+        world.spawn_joint(chassis, wheel, Joint::slider([0.0, 1.0])).unwrap();
+        world
+            .spawn_joint(chassis, wheel, Joint::spring([x, 0.0], [x, 1.0], 1.0, 4.0, 0.7))
+            .unwrap();
+        wheel
+    });
+    [chassis, left, right]
+}
+
+#[test]
+fn a_car_arrives_whole_in_one_move_or_many_and_out_of_a_pool() {
+    for ([x, y], moves, is_pooled) in [
+        ([50.0, -20.0], 1_u8, false),
+        ([0.0, -3.0], 1, false),
+        ([6.0, 0.0], 40, false),
+        ([100.0, 0.0], 1, true),
+    ] {
+        let (mut world, mut shelf) = (weightless(), Shelf::default());
+        let bodies = car(&mut world);
+        if is_pooled {
+            bodies.iter().for_each(|&body| shelf.take(&mut world, body));
+            bodies.iter().for_each(|&body| shelf.put_back(&mut world, body).unwrap());
+        }
+        for nth in 1..=moves {
+            let share = f32::from(nth) / f32::from(moves);
+            world.set_position(bodies[0], [share * x, share * y]).unwrap();
+        }
+        assert_rest(&mut world, bodies, [[x, y], [x - 1.0, y + 1.0], [x + 1.0, y + 1.0]]);
+    }
+}
+
+#[test]
+fn a_body_from_a_shelf_goes_to_what_it_is_joined_to() {
+    let (mut world, mut shelf) = (weightless(), Shelf::default());
+    let torso = world.spawn(Blueprint::disc([0.0; 2], 1.0)).unwrap();
+    let discs = hang(&mut world, torso, Joint::weld());
+    shelf.take(&mut world, discs[1]);
+    world.set_position(torso, [100.0, 0.0]).unwrap();
+    world.step();
+    shelf.put_back(&mut world, discs[1]).unwrap();
+    assert_rest(&mut world, [torso, discs[1]], [[100.0, 0.0], [100.0, 4.0]]);
+}
+
+#[test]
+fn a_door_keeps_the_angle_that_it_is_given() {
+    let mut world = weightless();
+    let wall = post(&mut world, [0.0; 2]);
+    let door = world.spawn(Blueprint::rect([0.0, -0.1], [2.0, 0.1])).unwrap();
+    world.spawn_joint(wall, door, Joint::hinge([0.0; 2])).unwrap();
+    world.set_angle(door, FRAC_PI_2).unwrap();
+    assert_rest(&mut world, [door], [[0.0, 1.0]]);
+}
+
+#[test]
+fn a_world_whose_joints_overflow_can_still_be_saved() {
+    let mut world = World::default();
+    let speck = world.spawn(Blueprint::disc([0.0; 2], 0.001).mass(1e-6)).unwrap();
+    let fixed = Blueprint::disc([2.0, 0.0], 0.5).mass(1e-6).fixed_rotation();
+    let fixed = world.spawn(fixed).unwrap();
+    world.set_position(speck, [1e4; 2]).unwrap();
+    world.spawn_joint(speck, fixed, Joint::slider([1.0; 2])).unwrap();
+    for _ in 0..10 {
+        world.step();
+        assert_eq!(world.motion(fixed).unwrap().spin, 0.0);
+        Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap();
     }
 }

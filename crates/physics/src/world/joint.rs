@@ -200,11 +200,18 @@ pub(crate) struct JointState {
     pub(crate) anchors: [Vec2; 2],
     pub(crate) kind: JointKind,
     pub(crate) collides: bool,
-    /// The ends that have torn it by a teleport since the last step. If only one has, the other follows it.
-    pub(crate) teleported: [bool; 2],
+    /// Of each end that was teleported since the last step.
+    pub(crate) jumps: [Option<Jump>; 2],
     /// What it last applied in a substep. A hinge: x, y, motor, lower and upper limit. A slider: across, turn, and the
     /// same three. A weld: x, y and turn. A cable or a spring: pull.
     pub(crate) impulses: [f32; 5],
+}
+
+/// How one end of a joint was teleported: its anchor was at `from`, and it has turned by `turn`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Jump {
+    pub(crate) from: Vec2,
+    pub(crate) turn: f32,
 }
 
 impl JointState {
@@ -246,6 +253,9 @@ impl JointState {
             JointKind::Weld { .. } | JointKind::Spring { .. } => [0.0; 2],
         };
         let floats = [drive, [x, y], [motor, 0.0], [lower, upper]].map(pack);
-        hash::of_words([self.id, first, second].into_iter().chain(floats))
+        let jumps = self.jumps.into_iter().zip([0.0, 1.0]).filter_map(|(jump, end)| {
+            jump.map(|Jump { from, turn }| [from.into(), [turn, end]].map(pack))
+        });
+        hash::of_words([self.id, first, second].into_iter().chain(floats).chain(jumps.flatten()))
     }
 }

@@ -5,10 +5,10 @@ use super::simulation::World;
 use crate::Error;
 use crate::world::geometry::{check_radius, check_shape};
 use crate::world::joint::JointState;
-use crate::world::projection::Teleport;
+use crate::world::projection::mark_teleport;
 use crate::world::settings::{MAX_PLACE, Settings};
 use crate::world::state::{BodyState, BodyType, Build, Dynamics, Sleep, Surface, Thing, WallState};
-use clawfin_core::{check, check_vector};
+use clawfin_core::{check, check_vector, math};
 use clawfin_spatial::Shape;
 use clawfin_store::settings::check_fields;
 
@@ -74,15 +74,14 @@ impl World {
 
     /// Teleports a body, through any walls. It keeps its velocity.
     ///
-    /// Its joints make the bodies at their other ends follow in the next step. After a move that is shorter than those
-    /// bodies are thick, the joints pull them as usual. After a longer one, they are teleported by the least that meets
-    /// the joints, and gain no speed. A body that is joined to a wall comes back as far as it must. A spring only stretches.
+    /// After a move that is shorter than the joined bodies are thick, its joints pull on them as usual. After a longer one,
+    /// the next step first teleports them along, through any walls too, and they keep their velocities. If a wall holds
+    /// them back, they and this body give way until the joints are met. A body that is only on a spring stays.
     pub fn set_position(&mut self, body: u64, position: impl Into<[f32; 2]>) -> Result<(), Error> {
         let position = check_vector("position", position.into(), MAX_PLACE)?;
         let row = self.reshape(body)?;
-        let teleport = Teleport::begin(&self.state, body);
+        mark_teleport(&mut self.state, body, 0.0);
         self.state.teleport(row, position);
-        teleport.end(&mut self.state);
         Ok(())
     }
 
@@ -90,9 +89,9 @@ impl World {
     pub fn set_angle(&mut self, body: u64, angle: f32) -> Result<(), Error> {
         let angle = check("angle", angle, -MAX_PLACE..=MAX_PLACE)?;
         let row = self.reshape(body)?;
-        let teleport = Teleport::begin(&self.state, body);
+        let turn = math::wrap_angle(angle) - self.state.dynamics.angle[row];
+        mark_teleport(&mut self.state, body, turn);
         self.state.turn(row, angle);
-        teleport.end(&mut self.state);
         Ok(())
     }
 
@@ -151,14 +150,13 @@ impl World {
                 let build = Build { mass, rim, surface: surface(side), ..old.dynamics.build };
                 let dynamics = Dynamics { angle, build, sleep: Sleep::default(), ..old.dynamics };
                 let body = BodyState::new(old.tag, new.position, new.radius, dynamics, new.parts);
+                mark_teleport(&mut self.state, id, angle - old.dynamics.angle);
+                let joints: Vec<JointState> = self.state.joints.of(id).copied().collect();
                 // Its contacts name its old parts, so it leaves and comes back.
-                let joints: Vec<JointState> = state.joints.of(id).copied().collect();
-                let teleport = Teleport::begin(state, id);
                 self.despawn(id)?;
                 self.state.insert_body(circle, body)?;
                 joints.into_iter().for_each(|joint| self.state.insert_joint(joint));
                 self.reshape(id)?;
-                teleport.end(&mut self.state);
             }
             (Built::Wall(_), _) => return Err(state.id_error(id, "a wall")),
             (Built::Body(_), _) => return Err(state.id_error(id, "a body")),

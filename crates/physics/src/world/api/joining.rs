@@ -4,7 +4,7 @@ use super::simulation::World;
 use crate::Error;
 use crate::world::geometry::rotation;
 use crate::world::joint::{Drive, Joint, JointKind, JointState, check_direction};
-use crate::world::projection::Teleport;
+use crate::world::projection::mark_teleport;
 use crate::world::state::{State, Thing};
 use clawfin_core::{BadValue, math};
 use glam::Vec2;
@@ -69,7 +69,7 @@ impl World {
             anchors,
             kind,
             collides: joint.collides,
-            teleported: [false; 2],
+            jumps: [None; 2],
             impulses: [0.0; 5],
         };
         state.insert_joint(joint);
@@ -91,14 +91,15 @@ impl World {
         let path = [from.into(), to.into()].map(Vec2::from);
         let state = &mut self.state;
         state.walls.place_of(wall).ok_or_else(|| state.id_error(wall, "a wall"))?;
-        let teleport = Teleport::begin(state, wall);
         let moved = state.joints.of(wall).map(|joint| joint.moved(wall, path, turn));
-        for joint in moved.collect::<Result<Vec<_>, _>>()? {
+        let moved = moved.collect::<Result<Vec<_>, _>>()?;
+        mark_teleport(state, wall, turn);
+        for joint in moved {
             let stored = state.joints.all.place_of(joint.id).expect("it was just found");
-            state.joints.all[stored] = joint;
+            state.joints.all[stored] =
+                JointState { jumps: state.joints.all[stored].jumps, ..joint };
             state.wake_ends(&joint);
         }
-        teleport.end(state);
         Ok(())
     }
 

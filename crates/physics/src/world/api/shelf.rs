@@ -2,6 +2,7 @@
 
 use super::simulation::World;
 use crate::world::joint::JointState;
+use crate::world::projection::jumps_on_return;
 use crate::world::state::{BodyState, Dynamics, Sleep, State, WallState};
 use crate::{Body, Error};
 use clawfin_core::BadValue;
@@ -65,11 +66,7 @@ impl Shelf {
         self.things.remove(&id);
         self.joints.retain(|_, joint| joint.ends.iter().any(|end| self.things.contains_key(end)));
         for mut joint in joints {
-            // Either end may have moved meanwhile. One that cannot be pushed leads.
-            let is_dynamic = |end| {
-                world.state.thing(end).is_some_and(|thing| world.state.role(thing).is_dynamic())
-            };
-            joint.teleported = [1, 0].map(|other| is_dynamic(joint.ends[other]));
+            joint.jumps = jumps_on_return(&world.state, &joint, id);
             world.state.insert_joint(joint);
             world.state.wake_ends(&joint);
         }

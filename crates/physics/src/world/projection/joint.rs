@@ -1,7 +1,7 @@
 //! How far one joint is from being met, and the moves that mend it.
 
 use crate::world::geometry::rotation;
-use crate::world::joint::{JointKind, JointState};
+use crate::world::joint::{JointKind, JointState, Jump};
 use crate::world::state::State;
 use clawfin_core::math;
 use glam::Vec2;
@@ -32,9 +32,13 @@ impl End {
         }
     }
 
-    /// Swung about `pivot`. One whose rotation is fixed keeps its angle.
-    pub(super) fn turned(self, pivot: Vec2, turn: f32) -> Self {
-        let position = pivot + rotation(turn).rotate(self.position - pivot);
+    pub(super) fn both(state: &State, joint: &JointState) -> [Self; 2] {
+        joint.ends.map(|id| Self::of(state, id))
+    }
+
+    /// Taken along by a jump that ended at `to`. One whose rotation is fixed keeps its angle.
+    pub(super) fn carried(self, Jump { from, turn }: Jump, to: Vec2) -> Self {
+        let position = to + rotation(turn).rotate(self.position - from);
         Self {
             position,
             angle: self.angle + if self.inverse_rim > 0.0 { turn } else { 0.0 },
@@ -48,7 +52,7 @@ impl End {
 }
 
 /// How far the second anchor is beyond where the joint allows it. A spring allows any place.
-pub(super) fn gap(joint: &JointState, ends: [End; 2]) -> Vec2 {
+fn gap(joint: &JointState, ends: [End; 2]) -> Vec2 {
     let [from, to] = [0, 1].map(|nth| anchor(joint, ends, nth));
     let offset = to - from;
     match joint.kind {
@@ -82,12 +86,38 @@ fn lever(joint: &JointState, ends: [End; 2], nth: usize) -> Vec2 {
 
 /// The gap and the twist as one length.
 pub(super) fn error(joint: &JointState, ends: [End; 2]) -> f32 {
-    gap(joint, ends).length() + twist(joint, ends).abs() * math::max(ends[0].radius, ends[1].radius)
+    gap(joint, ends).length() + twist(joint, ends).abs() * radius(ends)
 }
 
-/// The error against the thinner of the dynamic ends. Above 1, the joint is torn.
+/// The error against the thinner of the dynamic ends.
 pub(super) fn strain(joint: &JointState, ends: [End; 2]) -> f32 {
-    error(joint, ends) / math::max(math::min(ends[0].thickness, ends[1].thickness), 1e-4)
+    error(joint, ends) / thickness(ends)
+}
+
+/// How far the jumps of its ends have torn a joint, or 0 if the solver can cope.
+///
+/// The jumps themselves must be long. A joint that is pulled little by little may stretch far around an obstacle, and must
+/// not take its body through that. A slider is torn by a jump along its axis too, or a lift would stay behind its shaft.
+pub(super) fn tear(joint: &JointState, ends: [End; 2], jumps: [Option<Jump>; 2]) -> f32 {
+    let [first, second] = [0, 1].map(|nth| {
+        jumps[nth]
+            .map_or((Vec2::ZERO, 0.0), |jump| (anchor(joint, ends, nth) - jump.from, jump.turn))
+    });
+    let length =
+        first.0.distance(second.0) + math::wrap_angle(first.1 - second.1).abs() * radius(ends);
+    let tear = match joint.kind {
+        JointKind::Slider { .. } => length,
+        _ => math::min(length, error(joint, ends)),
+    };
+    if tear > thickness(ends) { tear } else { 0.0 }
+}
+
+fn radius(ends: [End; 2]) -> f32 {
+    math::max(ends[0].radius, ends[1].radius)
+}
+
+fn thickness(ends: [End; 2]) -> f32 {
+    math::max(math::min(ends[0].thickness, ends[1].thickness), 1e-4)
 }
 
 /// Each end's share of a correction, with the sign that makes the error smaller.
@@ -108,12 +138,16 @@ pub(super) fn close(joint: &JointState, ends: &mut [End; 2], gives_way: [bool; 2
 }
 
 /// Turns the ends of a hinge or a cable toward its pull, as far as that is easier than shifting them.
-pub(super) fn swing(joint: &JointState, ends: &mut [End; 2]) {
+pub(super) fn swing(joint: &JointState, ends: &mut [End; 2], may_turn: [bool; 2]) {
     if !matches!(joint.kind, JointKind::Hinge { .. } | JointKind::Cable { .. }) {
         return;
     }
     let gap = gap(joint, *ends);
-    for (nth, share) in shares(ends.map(|end| end.is_dynamic())).into_iter().enumerate() {
+    for (nth, share) in shares(ends.map(|end| end.is_dynamic()))
+        .into_iter()
+        .enumerate()
+        .filter(|&(nth, _)| may_turn[nth])
+    {
         let lever = lever(joint, *ends, nth);
         let pulled = lever + share * gap;
         let ease = 2.0 * (lever * ends[nth].inverse_rim).length_squared();

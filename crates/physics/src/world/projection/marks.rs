@@ -1,32 +1,34 @@
-//! Marks the joints that an edit tears.
-//!
-//! Only the edit's own share of the error counts. A joint that a wall pulls at, little by little, may stretch far around
-//! an obstacle, and must not take its body through that.
+//! Records how the ends of joints jump between two steps.
 
-use super::joint::{End, strain};
+use super::joint::{End, anchor, close, strain};
+use crate::world::geometry::rotation;
+use crate::world::joint::{JointState, Jump};
 use crate::world::state::State;
+use clawfin_core::math;
+use glam::Vec2;
 
-/// The joints of a thing that is about to be teleported, with their strains.
-#[must_use]
-pub(crate) struct Teleport {
-    thing: u64,
-    strains: Vec<(u64, f32)>,
+/// Call this just before a body or a wall is teleported, and turned by `turn`.
+pub(crate) fn mark_teleport(state: &mut State, thing: u64, turn: f32) {
+    let anchors = state.joints.of(thing).map(|joint| {
+        (joint.id, anchor(joint, End::both(state, joint), usize::from(joint.ends[1] == thing)))
+    });
+    for (joint, from) in anchors.collect::<Vec<(u64, Vec2)>>() {
+        state.joints.add_jump(joint, thing, Jump { from, turn: math::wrap_angle(turn) });
+    }
 }
 
-impl Teleport {
-    pub(crate) fn begin(state: &State, thing: u64) -> Self {
-        let joints = state.joints.of(thing);
-        let strains =
-            joints.map(|joint| (joint.id, strain(joint, joint.ends.map(|id| End::of(state, id)))));
-        Self { thing, strains: strains.collect() }
+/// The jumps for a joint that comes back from a shelf with `thing`. If it is torn, the other end counts as having jumped
+/// away, so that `thing` follows it. One that cannot be pushed leads instead.
+pub(crate) fn jumps_on_return(state: &State, joint: &JointState, thing: u64) -> [Option<Jump>; 2] {
+    let (ends, own) = (End::both(state, joint), usize::from(joint.ends[1] == thing));
+    let follower = if ends[own].is_dynamic() { own } else { 1 - own };
+    let (mut jumps, mut mended) = ([None; 2], ends);
+    if strain(joint, ends) > 1.0 {
+        close(joint, &mut mended, [follower == 0, follower == 1]);
+        let turn = math::wrap_angle(mended[follower].angle - ends[follower].angle);
+        let lever = anchor(joint, ends, 1 - follower) - mended[follower].position;
+        let from = ends[follower].position + rotation(-turn).rotate(lever);
+        jumps[1 - follower] = Some(Jump { from, turn });
     }
-
-    pub(crate) fn end(self, state: &mut State) {
-        let after = Self::begin(state, self.thing);
-        for ((joint, before), (_, after)) in self.strains.into_iter().zip(after.strains) {
-            if after > before + 1.0 {
-                state.joints.mark_teleported(joint, self.thing);
-            }
-        }
-    }
+    jumps
 }

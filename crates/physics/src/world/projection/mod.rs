@@ -2,13 +2,13 @@
 //!
 //! The solver closes a gap in a joint within a few substeps. That is right for a small one, which is how joints follow
 //! motion, but across a wide one it would fling the bodies. This runs as a step begins, when the game has made all its
-//! edits, so their order does not matter and a body that the game has moved itself stays there.
+//! edits, so their order does not matter and no body is carried twice.
 //!
-//! An edit `marks` the joints that it tears. `pass` walks those, and `joint` measures and mends one of them.
+//! An edit `marks` the joints that it moves. `pass` walks those that are torn, and `joint` measures and mends one of them.
 
 mod joint;
 mod marks;
 mod pass;
 
-pub(crate) use marks::Teleport;
+pub(crate) use marks::{jumps_on_return, mark_teleport};
 pub(crate) use pass::project;

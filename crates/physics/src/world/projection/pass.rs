@@ -1,11 +1,10 @@
 //! Finds the torn joints, and spreads their corrections through the bodies that they join.
 
-use super::joint::{End, anchor, close, error, gap, strain, swing};
-use crate::world::joint::JointState;
+use super::joint::{End, anchor, close, error, strain, swing, tear};
+use crate::world::joint::{JointState, Jump};
 use crate::world::state::State;
-use clawfin_core::math;
 use glam::Vec2;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A joint is mended once its error is below this share of its bodies' thickness.
 const TOLERANCE: f32 = 0.1;
@@ -13,11 +12,16 @@ const TOLERANCE: f32 = 0.1;
 const MAX_SWEEPS: usize = 1024;
 const MAX_PROJECTIONS: usize = 100_000;
 
-/// The new position and angle of each body that must move. It clears the joints' marks.
+/// The new position and angle of each body that must move. It clears the joints' jumps.
 pub(crate) fn project(state: &mut State) -> impl Iterator<Item = (u64, Vec2, f32)> + use<> {
-    let edited = state.joints.take_edited();
-    let mut projection = Projection { state, moved: BTreeMap::new() };
-    let torn = projection.carry_all(&edited);
+    let jumps = state.joints.take_jumps();
+    let mut projection =
+        Projection { state, jumps: &jumps, moved: Poses::new(), seen: BTreeSet::new() };
+    let mut torn: BTreeSet<u64> = jumps.keys().flat_map(|&id| projection.carry(id)).collect();
+    torn.retain(|&id| {
+        let joint = projection.joint(id);
+        strain(joint, projection.ends(joint, &Poses::new())) > 1.0
+    });
     projection.relax(torn);
     projection.moved.into_iter().map(|(id, body)| (id, body.position, body.angle))
 }
@@ -27,7 +31,11 @@ type Poses = BTreeMap<u64, End>;
 
 struct Projection<'a> {
     state: &'a State,
+    /// By the id of the joint.
+    jumps: &'a BTreeMap<u64, [Option<Jump>; 2]>,
     moved: Poses,
+    /// The bodies that have had their one chance to be carried.
+    seen: BTreeSet<u64>,
 }
 
 impl<'a> Projection<'a> {
@@ -35,104 +43,48 @@ impl<'a> Projection<'a> {
         self.state.joints.all.with_id(id).expect("no joint goes during a projection")
     }
 
+    fn jumps_of(&self, joint: &JointState) -> [Option<Jump>; 2] {
+        self.jumps.get(&joint.id).copied().unwrap_or_default()
+    }
+
     /// A joint's ends, if the bodies of `trial` were to move too.
-    fn tried(&self, trial: &Poses, joint: &JointState) -> [End; 2] {
-        joint.ends.map(|id| {
-            trial
-                .get(&id)
-                .or(self.moved.get(&id))
-                .copied()
-                .unwrap_or_else(|| End::of(self.state, id))
-        })
+    fn ends(&self, joint: &JointState, trial: &Poses) -> [End; 2] {
+        let moved = |id: u64| trial.get(&id).or(self.moved.get(&id)).copied();
+        joint.ends.map(|id| moved(id).unwrap_or_else(|| End::of(self.state, id)))
     }
 
-    /// Takes bodies along behind whatever was teleported, and returns the joints that are still torn.
-    fn carry_all(&mut self, edited: &BTreeMap<u64, [bool; 2]>) -> BTreeSet<u64> {
-        let mut touched: BTreeSet<u64> = edited.keys().copied().collect();
-        let mut seen = BTreeSet::new();
-        for (&id, &was_teleported) in edited {
-            if was_teleported != [true; 2] {
-                let follower = usize::from(was_teleported[0]);
-                touched.extend(
-                    self.carry(self.joint(id), follower, edited, &mut seen)
-                        .iter()
-                        .map(|joint| joint.id),
-                );
-            }
-        }
-        touched.retain(|&id| strain(self.joint(id), self.ends(self.joint(id))) > 1.0);
-        touched
-    }
-
-    /// Moves the bodies behind one torn joint, unless that would only move the tear, as to the other end of a bridge.
-    /// Returns their joints.
-    fn carry(
-        &mut self,
-        first: &'a JointState,
-        follower: usize,
-        edited: &BTreeMap<u64, [bool; 2]>,
-        seen: &mut BTreeSet<u64>,
-    ) -> Vec<&'a JointState> {
-        let shifted = self.follow(first, follower, edited, seen);
-        let joints = shifted.keys().flat_map(|&id| self.state.joints.of(id));
-        let joints: BTreeMap<u64, &JointState> = joints.map(|joint| (joint.id, joint)).collect();
-        let joints: Vec<&JointState> = joints.into_values().collect();
-        let pivot = anchor(first, self.tried(&shifted, first), 1 - follower);
-        let turned = self.turned(&shifted, &joints, pivot);
-
-        let total = |trial: &Poses| -> f32 {
-            joints.iter().map(|joint| error(joint, self.tried(trial, joint))).sum()
+    /// If one end has torn this joint, the bodies behind the other make the same jump. They stay if that would only move
+    /// the tear, as to the far end of a bridge. Returns the joints that may still be torn.
+    fn carry(&mut self, id: u64) -> BTreeSet<u64> {
+        let (first, still) = (self.joint(id), Poses::new());
+        let (jumps, ends) = (self.jumps_of(first), self.ends(first, &still));
+        let tear = tear(first, ends, jumps);
+        let (leader, jump) = match jumps {
+            _ if tear == 0.0 => return BTreeSet::new(),
+            [Some(jump), None] => (0, jump),
+            [None, Some(jump)] => (1, jump),
+            _ => return BTreeSet::from([id]),
         };
-        let is_better = |new: &Poses, old: &Poses| total(new) < 0.5 * total(old);
-        let best = if is_better(&turned, &shifted) { turned } else { shifted };
-        if is_better(&best, &Poses::new()) {
-            self.moved.extend(best);
-        }
-        joints
-    }
 
-    /// Follow the leader: each body in turn makes the least move that mends its joint to the one before. That is exact
-    /// for a chain or a tree.
-    fn follow(
-        &self,
-        first: &'a JointState,
-        follower: usize,
-        edited: &BTreeMap<u64, [bool; 2]>,
-        seen: &mut BTreeSet<u64>,
-    ) -> Poses {
-        let (mut trial, mut queue) = (Poses::new(), VecDeque::from([(first, follower)]));
-        while let Some((joint, follower)) = queue.pop_front() {
-            let (id, mut ends) = (joint.ends[follower], self.tried(&trial, joint));
-            let leads =
-                edited.get(&joint.id).is_some_and(|ends| ends[follower] && !ends[1 - follower]);
-            // Once the first has moved, the rest keep up with far smaller errors.
-            let least = if trial.is_empty() { 1.0 } else { TOLERANCE };
-            let follows = ends[follower].is_dynamic() && !leads && strain(joint, ends) > least;
-            if follows && seen.insert(id) {
-                close(joint, &mut ends, [follower == 0, follower == 1]);
-                trial.insert(id, ends[follower]);
-                let joints = self.state.joints.of(id);
-                queue.extend(joints.map(|next| (next, usize::from(next.ends[0] == id))));
+        let (mut trial, mut touched) = (Poses::new(), BTreeSet::new());
+        let (to, mut stack) = (anchor(first, ends, leader), vec![(first, 1 - leader)]);
+        while let Some((joint, nth)) = stack.pop() {
+            let (body, end) = (joint.ends[nth], End::of(self.state, joint.ends[nth]));
+            touched.insert(joint.id);
+            if end.is_dynamic() && self.jumps_of(joint)[nth].is_none() && self.seen.insert(body) {
+                trial.insert(body, end.carried(jump, to));
+                let joints = self.state.joints.of(body);
+                stack.extend(joints.map(|next| (next, usize::from(next.ends[0] == body))));
             }
         }
-        trial
-    }
-
-    /// The bodies of `trial`, turned as one about `pivot` to the least-squares fit of their joints to the outside. A bridge
-    /// whose walls have turned needs this, as sweeps would take too long to bring it round.
-    fn turned(&self, trial: &Poses, joints: &[&JointState], pivot: Vec2) -> Poses {
-        let mut fit = Vec2::ZERO;
-        for joint in joints {
-            let is_inside = joint.ends.map(|id| trial.contains_key(&id));
-            if is_inside[0] != is_inside[1] {
-                let ends = self.tried(trial, joint);
-                let from = anchor(joint, ends, usize::from(is_inside[1])) - pivot;
-                let to = from + gap(joint, ends) * if is_inside[0] { 1.0 } else { -1.0 };
-                fit += Vec2::new(from.dot(to), from.perp_dot(to));
-            }
+        let rest = |trial: &Poses| -> f32 {
+            let joints = touched.iter().filter(|&&other| other != id).map(|&id| self.joint(id));
+            joints.map(|joint| error(joint, self.ends(joint, trial))).sum()
+        };
+        if rest(&trial) < rest(&still) + 0.5 * tear {
+            self.moved.extend(trial);
         }
-        let turn = math::atan2(fit.y, fit.x);
-        trial.iter().map(|(&id, body)| (id, body.turned(pivot, turn))).collect()
+        touched
     }
 
     /// Gauss-Seidel sweeps, in which both ends of a joint give way. They spread only as far as bodies move.
@@ -144,14 +96,17 @@ impl<'a> Projection<'a> {
                 break;
             }
             for id in std::mem::take(&mut torn) {
-                let joint = *self.joint(id);
-                let mut ends = self.ends(&joint);
-                if strain(&joint, ends) <= TOLERANCE {
+                let joint = self.joint(id);
+                let mut ends = self.ends(joint, &Poses::new());
+                if strain(joint, ends) <= TOLERANCE {
                     continue;
                 }
-                swing(&joint, &mut ends);
+                // A door keeps the angle that the game gave it, and moves back onto its hinge.
+                let may_turn =
+                    self.jumps_of(joint).map(|jump| jump.is_none_or(|jump| jump.turn == 0.0));
+                swing(joint, &mut ends, may_turn);
                 let gives_way = ends.map(|end| end.is_dynamic());
-                close(&joint, &mut ends, gives_way);
+                close(joint, &mut ends, gives_way);
                 for (id, end) in
                     joint.ends.into_iter().zip(ends).filter(|(_, end)| end.is_dynamic())
                 {
@@ -160,9 +115,5 @@ impl<'a> Projection<'a> {
                 }
             }
         }
-    }
-
-    fn ends(&self, joint: &JointState) -> [End; 2] {
-        self.tried(&Poses::new(), joint)
     }
 }

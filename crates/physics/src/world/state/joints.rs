@@ -2,7 +2,8 @@
 
 use super::by_id::ById;
 use crate::world::event::lower_first;
-use crate::world::joint::JointState;
+use crate::world::joint::{JointState, Jump};
+use clawfin_core::math;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +17,7 @@ pub(crate) struct Joints {
     /// At least every joint with an end that is awake. Each step tidies it.
     pub(crate) awake: Vec<u64>,
     /// The joints with an end that was teleported.
-    edited: BTreeSet<u64>,
+    jumped: BTreeSet<u64>,
 }
 
 impl Joints {
@@ -24,7 +25,7 @@ impl Joints {
         self.all.insert(joint.id, joint);
         self.by_end.extend(joint.ends.map(|end| [end, joint.id]));
         self.awake.push(joint.id);
-        self.edited.extend(joint.teleported.contains(&true).then_some(joint.id));
+        self.jumped.extend(joint.jumps.iter().any(Option::is_some).then_some(joint.id));
         if !joint.collides {
             *self.exempt.entry(lower_first(joint.ends)).or_default() += 1;
         }
@@ -33,7 +34,7 @@ impl Joints {
     pub(super) fn remove(&mut self, id: u64) -> Option<JointState> {
         let joint = self.all.remove(id)?;
         joint.ends.iter().for_each(|&end| _ = self.by_end.remove(&[end, id]));
-        self.edited.remove(&id);
+        self.jumped.remove(&id);
         let ends = lower_first(joint.ends);
         if let Some(count) = self.exempt.get_mut(&ends).filter(|_| !joint.collides) {
             *count -= 1;
@@ -50,21 +51,24 @@ impl Joints {
         ends.filter_map(|&[_, joint]| self.all.with_id(joint))
     }
 
-    pub(crate) fn mark_teleported(&mut self, id: u64, end: u64) {
+    /// Adds to the jump of one end of a joint.
+    pub(crate) fn add_jump(&mut self, id: u64, end: u64, Jump { from, turn }: Jump) {
         if let Some(place) = self.all.place_of(id) {
             let joint = &mut self.all[place];
-            joint.teleported[usize::from(joint.ends[1] == end)] = true;
-            self.edited.insert(id);
+            let jump = joint.jumps[usize::from(joint.ends[1] == end)]
+                .get_or_insert(Jump { from, turn: 0.0 });
+            jump.turn = math::wrap_angle(jump.turn + turn);
+            self.jumped.insert(id);
         }
     }
 
-    /// The marked joints with their marks, which it clears.
-    pub(crate) fn take_edited(&mut self) -> BTreeMap<u64, [bool; 2]> {
+    /// Takes the jumps out of the joints that have any.
+    pub(crate) fn take_jumps(&mut self) -> BTreeMap<u64, [Option<Jump>; 2]> {
         let take = |id: u64| {
             let place = self.all.place_of(id)?;
-            Some((id, std::mem::take(&mut self.all[place].teleported)))
+            Some((id, std::mem::take(&mut self.all[place].jumps)))
         };
-        std::mem::take(&mut self.edited).into_iter().filter_map(take).collect()
+        std::mem::take(&mut self.jumped).into_iter().filter_map(take).collect()
     }
 
     pub(super) fn wake_those_of(&mut self, thing: u64) {
