@@ -82,8 +82,9 @@ impl Machine {
         }
         if settles {
             settings.settle(&mut world);
-            dolls.follow(&world);
         }
+        // A file takes the dolls' places from their bodies, which may differ in a bit, as with −0.
+        dolls.follow(&world);
         let rail = settings.cabinet().min[1];
         let mut last = f32::MIN;
         let hang = |nth| {

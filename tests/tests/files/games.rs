@@ -145,6 +145,13 @@ fn add_boxes(world: &mut World) {
     world.spawn_joint(b, c, Joint::spring([18.0, 0.0], [20.0, 0.0], 2.0, 1.0, 0.1)).unwrap();
 }
 
+#[test]
+fn a_machine_that_has_not_stepped_opens_with_its_hash() {
+    let machine = Machine::with_dolls(claw::Settings::default(), [([-0.0; 2], 5.0, 1.0)]).unwrap();
+    let opened = claw::Snapshot::from_bytes(&machine.snapshot().to_bytes()).unwrap();
+    assert_eq!(Machine::from(opened).hash(), machine.hash());
+}
+
 /// In the middle of its second try.
 pub(crate) fn machine() -> (Machine, Policy) {
     let (mut machine, mut policy) =
