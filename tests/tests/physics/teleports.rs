@@ -1,6 +1,6 @@
 //! Joined bodies follow a body or a wall that is teleported, and are not flung.
 
-use crate::weightless;
+use crate::{place, weightless};
 use clawfin::physics::{Blueprint, Joint, Shelf, Snapshot, World};
 use clawfin::spatial::Shape;
 use glam::Vec2;
@@ -8,10 +8,6 @@ use std::f32::consts::FRAC_PI_2;
 
 fn post(world: &mut World, at: [f32; 2]) -> u64 {
     world.spawn(Blueprint::wall(Shape::point(at))).unwrap()
-}
-
-fn position(world: &World, body: u64) -> Vec2 {
-    world.bodies().get(body).unwrap().position.into()
 }
 
 /// Two discs that hang from a mount at the origin, on this joint and a hinge.
@@ -36,7 +32,7 @@ fn assert_rest<const N: usize>(world: &mut World, bodies: [u64; N], places: [[f3
     let speed = top_speed(world);
     assert!(speed < 0.3, "a speed of {speed}");
     for (body, expected) in bodies.into_iter().zip(places) {
-        let found = position(world, body);
+        let found = Vec2::from(place(world, body));
         assert!(found.distance(expected.into()) < 0.05, "{found} for {expected:?}");
     }
 }
@@ -143,7 +139,7 @@ fn short_moves_take_no_body_through_a_wall() {
         for _ in 0..60 {
             world.move_anchors(wall, [0.0; 2], [0.1, 0.0], 0.0).unwrap();
             world.step();
-            assert!(discs.iter().all(|&disc| position(&world, disc).x < 2.0), "{joint:?}");
+            assert!(discs.iter().all(|&disc| place(&world, disc)[0] < 2.0), "{joint:?}");
         }
     }
 }

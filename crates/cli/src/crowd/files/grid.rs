@@ -14,10 +14,9 @@ pub(super) fn parse(text: &str) -> Result<TileMap> {
     let rows = lines(text).skip(if is_wide { titles } else { 0 });
     let (first, line) = rows.clone().next().context("expected a map, but the file is empty")?;
     let separator = separator(line);
-    let mut width = split(line, separator).count();
-    let header = rows.clone().nth(1).and_then(|(_, next)| index_columns(line, next, separator));
-    width -= usize::from(header.is_some() && split(line, separator).next() == Some(""));
-    let (rows, index) = (rows.skip(usize::from(header.is_some())), header.unwrap_or(0));
+    let header = rows.clone().nth(1).and_then(|(_, next)| header(line, next, separator));
+    let (width, index) = header.unwrap_or((split(line, separator).count(), 0));
+    let rows = rows.skip(usize::from(header.is_some()));
     let mut tiles = Vec::new();
     for (number, line) in rows {
         let start = tiles.len();
@@ -44,8 +43,9 @@ pub(super) fn parse(text: &str) -> Result<TileMap> {
     Ok(TileMap::from_fn(width as u32, (tiles.len() / width) as u32, tile)?)
 }
 
-/// If `line` is the header `0,1,2,…` that pandas writes, the number of columns before the tiles: 1 if it numbers the rows too.
-fn index_columns(line: &str, next: &str, separator: char) -> Option<usize> {
+/// If `line` is the header `0,1,2,…` that pandas writes, the width of the map, and the number of columns before
+/// the tiles: 1 if it numbers the rows too.
+fn header(line: &str, next: &str, separator: char) -> Option<(usize, usize)> {
     let fields = split(line, separator);
     let has_corner = fields.clone().next()?.is_empty();
     let mut names = fields.skip(usize::from(has_corner)).map(str::parse::<u32>);
@@ -57,7 +57,7 @@ fn index_columns(line: &str, next: &str, separator: char) -> Option<usize> {
         true => count > 0 && names.all(|name| name.is_ok()),
         false => count > 2 && names.zip(0..).all(|(name, nth)| name == Ok(nth)),
     };
-    is_header.then_some(usize::from(is_indexed))
+    is_header.then_some((count, usize::from(is_indexed)))
 }
 
 /// Such as `Level 1`, or `Author,me`.
