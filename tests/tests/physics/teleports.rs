@@ -205,11 +205,13 @@ fn a_door_keeps_the_angle_that_it_is_given() {
 #[test]
 fn a_world_whose_joints_overflow_can_still_be_saved() {
     let mut world = World::default();
-    let speck = world.spawn(Blueprint::disc([0.0; 2], 0.001).mass(1e-6)).unwrap();
-    let fixed = Blueprint::disc([2.0, 0.0], 0.5).mass(1e-6).fixed_rotation();
-    let fixed = world.spawn(fixed).unwrap();
-    world.set_position(speck, [1e4; 2]).unwrap();
-    world.spawn_joint(speck, fixed, Joint::slider([1.0; 2])).unwrap();
+    let specks = [0.0, 4.0].map(|x| world.spawn(Blueprint::disc([x, 0.0], 0.001)).unwrap());
+    let fixed = world.spawn(Blueprint::disc([2.0, 0.0], 0.5).fixed_rotation()).unwrap();
+    // A ring of joints, whose levers are ten million times the size of a speck.
+    let far = [1e4, 1.0];
+    world.spawn_joint(specks[0], fixed, Joint::hinge(far)).unwrap();
+    world.spawn_joint(fixed, specks[1], Joint::weld()).unwrap();
+    world.spawn_joint(specks[1], specks[0], Joint::cable(far, [0.0; 2], 1.0)).unwrap();
     for _ in 0..10 {
         world.step();
         assert_eq!(world.motion(fixed).unwrap().spin, 0.0);
